@@ -1,0 +1,3 @@
+name: awslab
+description: AWS resources as Kubernetes objects, on a laptop and in production
+runtime: go

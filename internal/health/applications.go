@@ -1,0 +1,56 @@
+package health
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"k8s-lab.local/awslab/internal/kube"
+)
+
+// Noise around the cause in Argo CD's messages.
+var argoNoise = regexp.MustCompile(`rpc error: code = \w+ desc = |Failed to load target state: |failed to generate manifest for source \d+ of \d+: |Manifest generation error \(cached\): |<path to cached source>/?`)
+
+func application(a *Application) Item {
+	item := applicationState(a)
+	revision := a.Status.Sync.Revision
+	item.Name = "application/" + a.Name
+	item.Detail = strings.TrimSpace(fmt.Sprintf("%s, %s %s", cmp.Or(a.Status.Sync.Status, "Unknown"), cmp.Or(a.Status.Health.Status, "Unknown"), revision[:min(len(revision), 7)]))
+	return item
+}
+
+func applicationState(a *Application) Item {
+	if _, paused := a.Annotations[kube.PausedByReset]; paused {
+		return Item{State: Healthy, Cause: "paused by a reset until the next `awslab up`"}
+	}
+	fix := "correct it in " + a.Spec.Source.Path + " and commit; what was running is untouched"
+	for _, c := range a.Status.Conditions {
+		message := argoNoise.ReplaceAllString(c.Message, "")
+		switch c.Type {
+		case "SharedResourceWarning", "RepeatedResourceWarning":
+			return failed("", "sync-conflict", message, "keep the object in one file of one Application, and commit")
+		case "ComparisonError", "InvalidSpecError":
+			return failed("", "source-broken", message, fix)
+		}
+	}
+	operation := a.Status.OperationState
+	if a.Status.Sync.Status != "Synced" && (operation.Phase == "Failed" || operation.Phase == "Error" || strings.Contains(operation.Message, "Retrying attempt")) {
+		if containsAny(operation.Message, "conflict", "is part of applications", "shared resource") {
+			return failed("", "sync-conflict", operation.Message, "something else manages this object too; keep it in one place, and commit")
+		}
+		return failed("", "sync-refused", operation.Message, fix)
+	}
+	for _, r := range a.Status.Resources {
+		if r.RequiresPruning && operation.Phase != "Running" {
+			return failed("", "not-pruned", r.Kind+" "+r.Name+" is no longer in Git and has not been pruned", "delete it with kubectl, put it back, or set awslab:gitops.prune")
+		}
+	}
+	switch {
+	case a.Status.Health.Status == "Degraded":
+		return failed("", "degraded", "one of its resources has failed", "kubectl describe application.argoproj.io -n "+a.Namespace+" "+a.Name)
+	case a.Status.Sync.Status == "Synced" && a.Status.Health.Status == "Healthy":
+		return Item{State: Healthy}
+	}
+	return Waiting("", "%s", cmp.Or(operation.Message, "not synced yet"))
+}

@@ -1,0 +1,109 @@
+package health
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// State is how a part or resource is doing.
+type State string
+
+// The states.
+const (
+	Healthy     State = "healthy"
+	Progressing State = "progressing"
+	Failed      State = "failed"
+	// Blocked means that another item's fault is the cause.
+	Blocked State = "blocked"
+)
+
+// Item is the diagnosis of one part or resource.
+type Item struct {
+	Name   string `json:"name"`
+	State  State  `json:"state"`
+	Detail string `json:"detail,omitempty"`
+	// Code is the fault's heading in docs/troubleshooting.md.
+	Code  string `json:"code,omitempty"`
+	Cause string `json:"cause,omitempty"`
+	// Next is the command or step to take.
+	Next     string `json:"next,omitempty"`
+	Children []Item `json:"children,omitempty"`
+	// Hopeless is how long the fault may last before it is taken as one that
+	// cannot heal. Zero means that it always may.
+	Hopeless time.Duration `json:"-"`
+}
+
+// How long a fault that does not heal by itself gets, in case it is only the
+// last trace of a spec that has just been corrected.
+const (
+	brief  = 2 * time.Second
+	settle = 15 * time.Second
+)
+
+// Waiting is an item on its way.
+func Waiting(name, format string, args ...any) Item {
+	return Item{Name: name, State: Progressing, Cause: fmt.Sprintf(format, args...)}
+}
+
+func failed(name, code, cause, next string) Item {
+	return Item{Name: name, State: Failed, Code: code, Cause: strings.Join(strings.Fields(cause), " "), Next: next}
+}
+
+func (i Item) hopeless(after time.Duration) Item {
+	i.Hopeless = after
+	return i
+}
+
+func (i Item) blockedBy(root Item) Item {
+	if i.State == Healthy || root.State == Healthy {
+		return i
+	}
+	return Item{Name: i.Name, State: Blocked, Detail: i.Detail, Cause: "waits for " + root.Name}
+}
+
+// Err is nil for a healthy item, and the item otherwise.
+func (i Item) Err() error {
+	if i.State == Healthy {
+		return nil
+	}
+	return &Fault{i}
+}
+
+// Fault is an unhealthy item as an error.
+type Fault struct{ Item }
+
+func (f *Fault) Error() string {
+	message := f.Name + ": " + f.Cause
+	if f.Next != "" {
+		message += "\n  next: " + f.Next
+	}
+	return message
+}
+
+// Worst returns the item that most needs attention.
+func Worst(items ...Item) Item {
+	rank := func(i Item) int {
+		if i.Hopeless > 0 {
+			return 4
+		}
+		return map[State]int{Blocked: 1, Progressing: 2, Failed: 3}[i.State]
+	}
+	worst := Item{State: Healthy}
+	for n, item := range items {
+		if n == 0 || rank(item) > rank(worst) {
+			worst = item
+		}
+	}
+	return worst
+}
+
+func containsAny(text string, parts ...string) bool {
+	text = strings.ToLower(text)
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,132 @@
+// Package health explains the state of a stack. Collect reads the cluster, and
+// everything else is a pure function of what it read.
+package health
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Snapshot is a cluster at one moment. Its JSON form is what tests store.
+type Snapshot struct {
+	Time         time.Time                      `json:"time"`
+	Deployments  []appsv1.Deployment            `json:"deployments,omitempty"`
+	StatefulSets []appsv1.StatefulSet           `json:"statefulSets,omitempty"`
+	Pods         []corev1.Pod                   `json:"pods,omitempty"`
+	Claims       []corev1.PersistentVolumeClaim `json:"claims,omitempty"`
+	Events       []corev1.Event                 `json:"events,omitempty"`
+	Packages     []Object                       `json:"packages,omitempty"`
+	Revisions    []Object                       `json:"revisions,omitempty"`
+	Configs      []Object                       `json:"configs,omitempty"`
+	Resources    []Object                       `json:"resources,omitempty"`
+	Composites   []Object                       `json:"composites,omitempty"`
+	Applications []Application                  `json:"applications,omitempty"`
+	// Unreadable has the error of each kind that could not be listed.
+	Unreadable map[string]string `json:"unreadable,omitempty"`
+	// Endpoint is the result of calling LocalStack through the Ingress.
+	Endpoint *Endpoint `json:"endpoint,omitempty"`
+}
+
+// Endpoint is the result of one call from outside the cluster.
+type Endpoint struct {
+	URL   string `json:"url"`
+	Error string `json:"error,omitempty"`
+}
+
+// Object has the fields of Crossplane's kinds that a diagnosis needs.
+type Object struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata"`
+	// Resource is the kind's plural name.
+	Resource string `json:"resource,omitempty"`
+	Spec     struct {
+		Package           string `json:"package,omitempty"`
+		Image             string `json:"image,omitempty"`
+		DesiredState      string `json:"desiredState,omitempty"`
+		ProviderConfigRef struct {
+			Kind string `json:"kind,omitempty"`
+			Name string `json:"name,omitempty"`
+		} `json:"providerConfigRef,omitzero"`
+	} `json:"spec,omitzero"`
+	Status struct {
+		Conditions      []metav1.Condition `json:"conditions,omitempty"`
+		CurrentRevision string             `json:"currentRevision,omitempty"`
+		AtProvider      struct {
+			ID  string `json:"id,omitempty"`
+			ARN string `json:"arn,omitempty"`
+		} `json:"atProvider,omitzero"`
+	} `json:"status,omitzero"`
+}
+
+// Condition returns one of the object's conditions. One that is absent, or
+// that describes an earlier spec, has no status.
+func (o *Object) Condition(kind string) metav1.Condition {
+	i := slices.IndexFunc(o.Status.Conditions, func(c metav1.Condition) bool { return c.Type == kind })
+	if i < 0 {
+		return metav1.Condition{}
+	}
+	c := o.Status.Conditions[i]
+	// Ready is about the outside world, so it does not age with the spec.
+	if kind != "Ready" && c.ObservedGeneration != 0 && c.ObservedGeneration < o.Generation {
+		return metav1.Condition{}
+	}
+	return c
+}
+
+// Is reports whether all of the conditions are true.
+func (o *Object) Is(kinds ...string) bool {
+	return !slices.ContainsFunc(kinds, func(kind string) bool { return o.Condition(kind).Status != metav1.ConditionTrue })
+}
+
+// GVR is the resource that the object was listed from.
+func (o *Object) GVR() schema.GroupVersionResource {
+	return o.GroupVersionKind().GroupVersion().WithResource(o.Resource)
+}
+
+// Ref names the object as kubectl's arguments do.
+func (o *Object) Ref() string {
+	ref := strings.ToLower(o.Kind) + "." + o.GroupVersionKind().Group + "/" + o.Name
+	if o.Namespace != "" {
+		ref += " -n " + o.Namespace
+	}
+	return ref
+}
+
+// Application has the fields of an Argo CD Application that a diagnosis needs.
+type Application struct {
+	metav1.ObjectMeta `json:"metadata"`
+	Status            struct {
+		Sync struct {
+			Status   string `json:"status"`
+			Revision string `json:"revision"`
+		} `json:"sync"`
+		Health struct {
+			Status string `json:"status"`
+		} `json:"health"`
+		Conditions []struct {
+			Type    string `json:"type"`
+			Message string `json:"message"`
+		} `json:"conditions,omitempty"`
+		OperationState struct {
+			Phase   string `json:"phase"`
+			Message string `json:"message"`
+		} `json:"operationState,omitzero"`
+		Resources []struct {
+			Kind            string `json:"kind"`
+			Name            string `json:"name"`
+			RequiresPruning bool   `json:"requiresPruning,omitempty"`
+		} `json:"resources,omitempty"`
+	} `json:"status"`
+	Spec struct {
+		Source struct {
+			RepoURL string `json:"repoURL"`
+			Path    string `json:"path"`
+		} `json:"source"`
+	} `json:"spec"`
+}

@@ -1,0 +1,85 @@
+package health
+
+import (
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"k8s-lab.local/awslab/internal/kube"
+)
+
+// PartOfPackage is the short name of a Provider or Function object.
+func PartOfPackage(name string) string {
+	switch name {
+	case kube.FamilyProvider:
+		return "family"
+	case kube.Function:
+		return "function"
+	}
+	return strings.TrimPrefix(name, kube.ProviderName(""))
+}
+
+func tag(image string) string { return image[strings.LastIndex(image, ":")+1:] }
+
+// Package diagnoses a provider or function. Its own Healthy condition is not
+// enough: a provider with no pod has that too.
+func (s *Snapshot) Package(name string) Item {
+	i := slices.IndexFunc(s.Packages, func(o Object) bool { return o.Name == name })
+	if i < 0 {
+		return failed(name, "missing", "the package object does not exist", "awslab up --refresh")
+	}
+	pkg := &s.Packages[i]
+	var revisions []string
+	var active *Object
+	for n, revision := range s.Revisions {
+		if revision.Labels["pkg.crossplane.io/package"] != name {
+			continue
+		}
+		revisions = append(revisions, tag(revision.Spec.Image)+" "+strings.ToLower(revision.Spec.DesiredState))
+		if revision.Spec.DesiredState == "Active" {
+			active = &s.Revisions[n]
+		}
+	}
+	slices.Sort(revisions)
+	item := s.packageState(pkg, active)
+	item.Name, item.Detail = name, strings.Join(revisions, ", ")
+	return item
+}
+
+func (s *Snapshot) packageState(pkg, active *Object) Item {
+	key := "provider"
+	if pkg.Kind == "Function" {
+		key = "catalog"
+	}
+	if installed := pkg.Condition("Installed"); installed.Status == metav1.ConditionFalse && containsAny(installed.Message, "cannot") {
+		cause := "package " + pkg.Spec.Package + " cannot be pulled: " + installed.Message
+		if active != nil && active.Spec.Image != pkg.Spec.Package {
+			cause += "; " + tag(active.Spec.Image) + " keeps serving"
+		}
+		item := failed("", "package-pull", cause, "correct awslab:provider.version or awslab:registryMirror, then run `awslab up`")
+		if refusedByRegistry(installed.Message) {
+			return item.hopeless(brief)
+		}
+		return item
+	}
+	if active == nil || active.Spec.Image != pkg.Spec.Package || active.Name != pkg.Status.CurrentRevision {
+		return Waiting("", "fetching %s", pkg.Spec.Package)
+	}
+	pod := s.Workload(Workload{PartOfPackage(pkg.Name), kube.CrossplaneNamespace, active.Name, key})
+	switch pod.Code {
+	case "missing", "scaled-to-zero":
+		// Crossplane starts the pod once the package is unpacked and a kind is active.
+		if message := active.Condition("RevisionHealthy").Message; message != "" {
+			return failed("", "package-unhealthy", message, "kubectl describe "+active.Ref())
+		}
+		return Waiting("", "its pod is not started yet")
+	case "crash", "image-pull":
+		pod.Cause += "; reconciliation of its resources is paused"
+		pod.Next += "; after an upgrade, set awslab:provider.version back and run `awslab up`"
+	}
+	if pod.State == Healthy && !pkg.Is("Installed", "Healthy") {
+		return Waiting("", "Crossplane has not called it healthy yet. %s", pkg.Condition("Healthy").Message)
+	}
+	return pod
+}

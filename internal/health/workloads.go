@@ -1,0 +1,157 @@
+package health
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+)
+
+// Workload names a Deployment or StatefulSet, and how to act on it.
+type Workload struct {
+	// Part is the name that users know it by, and that `awslab logs` takes.
+	Part            string
+	Namespace, Name string
+	// Key is the part's key in the stack file.
+	Key string
+}
+
+// Workload diagnoses one Deployment or StatefulSet.
+func (s *Snapshot) Workload(w Workload) Item {
+	for _, d := range s.Deployments {
+		if d.Namespace != w.Namespace || d.Name != w.Name {
+			continue
+		}
+		for _, c := range d.Status.Conditions {
+			if c.Type == appsv1.DeploymentReplicaFailure && c.Status == corev1.ConditionTrue {
+				return failed(w.Part, "pod-refused", "its pod is refused: "+c.Message, "kubectl describe deployment -n "+w.Namespace+" "+w.Name).hopeless(settle)
+			}
+		}
+		want := *d.Spec.Replicas
+		rolledOut := d.Status.ObservedGeneration >= d.Generation && d.Status.UpdatedReplicas == want && d.Status.Replicas == want
+		return s.replicas(w, "deployment", d.Spec.Selector, want, rolledOut && d.Status.ReadyReplicas == want)
+	}
+	for _, set := range s.StatefulSets {
+		if set.Namespace == w.Namespace && set.Name == w.Name {
+			want := *set.Spec.Replicas
+			return s.replicas(w, "statefulset", set.Spec.Selector, want, set.Status.ObservedGeneration >= set.Generation && set.Status.UpdatedReplicas == want)
+		}
+	}
+	return failed(w.Part, "missing", fmt.Sprintf("%s/%s does not exist", w.Namespace, w.Name), "awslab up --refresh")
+}
+
+func (s *Snapshot) replicas(w Workload, kind string, selector *metav1.LabelSelector, want int32, rolledOut bool) Item {
+	if want == 0 {
+		return failed(w.Part, "scaled-to-zero", "it is scaled to zero", fmt.Sprintf("kubectl scale %s -n %s %s --replicas=1", kind, w.Namespace, w.Name))
+	}
+	var ready int32
+	var unready []corev1.Pod
+	for _, pod := range s.Pods {
+		switch {
+		case pod.Namespace != w.Namespace || pod.DeletionTimestamp != nil || !labels.SelectorFromSet(selector.MatchLabels).Matches(labels.Set(pod.Labels)):
+		case slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue }):
+			ready++
+		default:
+			unready = append(unready, pod)
+		}
+	}
+	switch {
+	case rolledOut && ready >= want:
+		return Item{Name: w.Part, State: Healthy}
+	case len(unready) == 0:
+		return Waiting(w.Part, "%d of %d pods are up to date and ready", min(ready, want-1), want)
+	}
+	// During a rollout the newest pod is the one that matters.
+	return s.pod(w, slices.MaxFunc(unready, func(a, b corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) }))
+}
+
+func (s *Snapshot) pod(w Workload, pod corev1.Pod) Item {
+	for _, volume := range pod.Spec.Volumes {
+		if volume.PersistentVolumeClaim != nil {
+			if item := s.claim(w, volume.PersistentVolumeClaim.ClaimName); item.State == Failed {
+				return item
+			}
+		}
+	}
+	for _, c := range pod.Status.Conditions {
+		if c.Type == corev1.PodScheduled && c.Reason == corev1.PodReasonUnschedulable {
+			item := failed(w.Part, "unschedulable", "its pod cannot be scheduled: "+c.Message,
+				"give the cluster more room, or lower awslab:"+w.Key+".resources.requests; see `kubectl describe nodes`")
+			if containsAny(c.Message, "insufficient", "didn't match") {
+				return item.hopeless(settle)
+			}
+			return item
+		}
+	}
+	for _, c := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		if item := s.container(w, c); item.State == Failed {
+			return item
+		}
+	}
+	return Waiting(w.Part, "pod %s is starting", pod.Name)
+}
+
+func (s *Snapshot) container(w Workload, c corev1.ContainerStatus) Item {
+	if waiting := c.State.Waiting; waiting != nil {
+		switch waiting.Reason {
+		case "ErrImagePull", "ImagePullBackOff", "InvalidImageName":
+			item := failed(w.Part, "image-pull", fmt.Sprintf("image %s cannot be pulled: %s", c.Image, waiting.Message), "check awslab:"+w.Key+" and awslab:registryMirror, then run `awslab up`")
+			if waiting.Reason == "InvalidImageName" || refusedByRegistry(waiting.Message) {
+				return item.hopeless(settle)
+			}
+			return item
+		case "CreateContainerConfigError":
+			return failed(w.Part, "pod-refused", "its container cannot be made: "+waiting.Message, "awslab up --refresh")
+		}
+	}
+	end := c.State.Terminated
+	if end == nil {
+		end = c.LastTerminationState.Terminated
+	}
+	// A container that has been running for a while is past its last exit.
+	if end == nil || end.ExitCode == 0 || c.Ready || (c.State.Running != nil && s.Time.Sub(c.State.Running.StartedAt.Time) > time.Minute) {
+		return Item{State: Progressing}
+	}
+	cause := fmt.Sprintf("container %s exits with code %d (%d restarts)", c.Name, end.ExitCode, c.RestartCount)
+	if end.Message != "" {
+		cause += ": " + end.Message[max(0, len(end.Message)-400):]
+	}
+	item := failed(w.Part, "crash", cause, "awslab logs "+w.Part+" --previous")
+	if end.Reason == "OOMKilled" || containsAny(end.Message, "oom-killed") {
+		item = failed(w.Part, "out-of-memory", fmt.Sprintf("container %s is killed for using too much memory", c.Name), "raise awslab:"+w.Key+".resources.limits.memory, then run `awslab up`")
+	}
+	if c.RestartCount >= 2 && c.State.Running == nil {
+		return item.hopeless(settle)
+	}
+	return item
+}
+
+func refusedByRegistry(message string) bool {
+	return containsAny(message, "not found", "manifest_unknown", "manifest unknown", "name_unknown", "denied", "unauthorized")
+}
+
+func (s *Snapshot) claim(w Workload, name string) Item {
+	i := slices.IndexFunc(s.Claims, func(c corev1.PersistentVolumeClaim) bool { return c.Namespace == w.Namespace && c.Name == name })
+	if i < 0 {
+		return failed(w.Part, "unbound-claim", "its claim "+name+" does not exist", "awslab up --refresh")
+	}
+	if s.Claims[i].Status.Phase == corev1.ClaimBound {
+		return Item{State: Healthy}
+	}
+	for _, event := range s.Events {
+		if event.InvolvedObject.UID != s.Claims[i].UID || (event.Reason != "ProvisioningFailed" && event.Reason != "FailedBinding") {
+			continue
+		}
+		item := failed(w.Part, "unbound-claim", "its claim "+name+" is not bound: "+event.Message,
+			"set awslab:localstack.persistence.storageClass to a class from `kubectl get storageclass`, then run `awslab up`")
+		if containsAny(event.Message, "not found", "no storage class") {
+			return item.hopeless(settle)
+		}
+		return item
+	}
+	return Item{State: Progressing}
+}

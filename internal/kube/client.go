@@ -1,0 +1,142 @@
+// Package kube connects to one named context of a kubeconfig.
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"k8s-lab.local/awslab/internal/suggest"
+)
+
+// Client is a connection to one cluster.
+type Client struct {
+	kubernetes.Interface
+	Dynamic  dynamic.Interface
+	Metadata metadata.Interface
+	Config   *rest.Config
+	Context  string
+}
+
+// Rules finds a kubeconfig. An empty path means KUBECONFIG, else the default file.
+func Rules(kubeconfig string) *clientcmd.ClientConfigLoadingRules {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = kubeconfig
+	return rules
+}
+
+// Connect prepares a client for a context. It never falls back to the current one.
+func Connect(kubeconfig, contextName string) (*Client, error) {
+	if contextName == "" {
+		return nil, errors.New("no kube context is named")
+	}
+	raw, err := Rules(kubeconfig).Load()
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the kubeconfig: %w", err)
+	}
+	if _, ok := raw.Contexts[contextName]; !ok {
+		hint := "it has no contexts, so set KUBECONFIG or awslab:kubeconfig"
+		if len(raw.Contexts) > 0 {
+			hint = suggest.Hint(contextName, slices.Collect(maps.Keys(raw.Contexts)))
+		}
+		return nil, fmt.Errorf("awslab:kubeContext: the kubeconfig has no context %q; %s", contextName, hint)
+	}
+	config, err := clientcmd.NewNonInteractiveClientConfig(*raw, contextName, &clientcmd.ConfigOverrides{}, nil).ClientConfig()
+	if err != nil {
+		return nil, fmt.Errorf("cannot use context %q: %w", contextName, err)
+	}
+	config.QPS, config.Burst = 500, 1000
+	config.WarningHandler = rest.NoWarnings{}
+	c := &Client{Config: config, Context: contextName}
+	if c.Interface, err = kubernetes.NewForConfig(config); err != nil {
+		return nil, err
+	}
+	if c.Metadata, err = metadata.NewForConfig(config); err != nil {
+		return nil, err
+	}
+	c.Dynamic, err = dynamic.NewForConfig(config)
+	return c, err
+}
+
+// ID identifies the cluster by the UID of kube-system.
+func (c *Client) ID(ctx context.Context) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	namespace, err := c.CoreV1().Namespaces().Get(ctx, metav1.NamespaceSystem, metav1.GetOptions{})
+	if err != nil {
+		return "", fmt.Errorf("cannot reach the cluster of context %q: %w", c.Context, err)
+	}
+	return string(namespace.UID), nil
+}
+
+// List decodes a resource's objects in all namespaces. A kind that the cluster
+// lacks has none.
+func List[T any](ctx context.Context, c *Client, gvr schema.GroupVersionResource, selector string) ([]T, error) {
+	data, err := c.Discovery().RESTClient().Get().AbsPath("/apis", gvr.Group, gvr.Version, gvr.Resource).
+		Param("labelSelector", selector).SetHeader("Accept", "application/json").Do(ctx).Raw()
+	if apierrors.IsNotFound(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot list %s: %w", gvr.GroupResource(), err)
+	}
+	var list struct {
+		Items []T `json:"items"`
+	}
+	return list.Items, json.Unmarshal(data, &list)
+}
+
+// Annotate sets one annotation. A nil value removes it.
+func Annotate(ctx context.Context, resource dynamic.ResourceInterface, name, key string, value *string) error {
+	var patch struct {
+		Metadata struct {
+			Annotations map[string]*string `json:"annotations"`
+		} `json:"metadata"`
+	}
+	patch.Metadata.Annotations = map[string]*string{key: value}
+	data, err := json.Marshal(patch)
+	if err != nil {
+		return err
+	}
+	_, err = resource.Patch(ctx, name, types.MergePatchType, data, metav1.PatchOptions{FieldManager: FieldManager})
+	return err
+}
+
+// StripFinalizers lets an object go whatever its controller still has to do.
+func StripFinalizers(ctx context.Context, resource dynamic.ResourceInterface, name string) error {
+	_, err := resource.Patch(ctx, name, types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`), metav1.PatchOptions{})
+	return IgnoreNotFound(err)
+}
+
+// Apply writes an object by server-side apply, refusing unknown fields.
+func Apply(ctx context.Context, resource dynamic.ResourceInterface, object *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	data, err := object.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return resource.Patch(ctx, object.GetName(), types.ApplyPatchType, data,
+		metav1.PatchOptions{FieldManager: FieldManager, Force: new(true), FieldValidation: metav1.FieldValidationStrict})
+}
+
+// IgnoreNotFound drops the error of an object that is already gone.
+func IgnoreNotFound(err error) error {
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,55 @@
+package kube
+
+import "k8s.io/apimachinery/pkg/runtime/schema"
+
+// How awslab marks its objects.
+const (
+	FieldManager = "awslab"
+	// PartLabel names the component that made an object.
+	PartLabel = "k8s-lab.local/part"
+	// StackAnnotation names the stack that owns an object.
+	StackAnnotation = "k8s-lab.local/stack"
+	// PausedByReset marks an Application that `awslab reset` paused.
+	PausedByReset = "k8s-lab.local/paused-by-reset"
+)
+
+// Names in the cluster that the program and the command share.
+const (
+	CrossplaneNamespace = "crossplane-system"
+	LocalStackNamespace = "localstack"
+	IngressNamespace    = "awslab-ingress"
+	FamilyProvider      = "crossplane-contrib-provider-family-aws"
+	Function            = "function-go-templating"
+	// Guard is the ConfigMap that cannot be deleted while resources are alive.
+	Guard = "awslab-guard"
+	// ResetMarker is the ConfigMap whose new `epoch` empties the emulator at its next start.
+	ResetMarker = "localstack-reset"
+	// Probe is the short-lived resource that proves a ProviderConfig.
+	Probe = "awslab-probe"
+)
+
+// ProviderName is the Provider object of a service.
+func ProviderName(service string) string { return "provider-aws-" + service }
+
+func gvr(group, version, resource string) schema.GroupVersionResource {
+	return schema.GroupVersionResource{Group: group, Version: version, Resource: resource}
+}
+
+// The custom resources that awslab reads.
+var (
+	Providers              = gvr("pkg.crossplane.io", "v1", "providers")
+	ProviderRevisions      = gvr("pkg.crossplane.io", "v1", "providerrevisions")
+	Functions              = gvr("pkg.crossplane.io", "v1", "functions")
+	FunctionRevisions      = gvr("pkg.crossplane.io", "v1", "functionrevisions")
+	RuntimeConfigs         = gvr("pkg.crossplane.io", "v1beta1", "deploymentruntimeconfigs")
+	XRDs                   = gvr("apiextensions.crossplane.io", "v2", "compositeresourcedefinitions")
+	CRDs                   = gvr("apiextensions.k8s.io", "v1", "customresourcedefinitions")
+	ProviderConfigs        = gvr("aws.upbound.io", "v1beta1", "providerconfigs")
+	ClusterProviderConfigs = gvr("aws.m.upbound.io", "v1beta1", "clusterproviderconfigs")
+	NamespacedConfigs      = gvr("aws.m.upbound.io", "v1beta1", "providerconfigs")
+	ConfigUsages           = gvr("aws.upbound.io", "v1beta1", "providerconfigusages")
+	NamespacedConfigUsages = gvr("aws.m.upbound.io", "v1beta1", "providerconfigusages")
+	Usages                 = gvr("protection.crossplane.io", "v1beta1", "usages")
+	ClusterUsages          = gvr("protection.crossplane.io", "v1beta1", "clusterusages")
+	Applications           = gvr("argoproj.io", "v1alpha1", "applications")
+)

@@ -1,0 +1,192 @@
+// Package config is the typed stack configuration: decoded strictly, given
+// defaults and validated before anything changes.
+package config
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+)
+
+// Namespace prefixes every key of this program in a stack file.
+const Namespace = "awslab"
+
+// Config is a stack's configuration. The `key` tag names a field in the stack
+// file, and the `doc` tag is its entry in docs/configuration.md.
+type Config struct {
+	KubeContext    string          `key:"kubeContext" doc:"The kubeconfig context to use. The current context is never used."`
+	Kubeconfig     string          `key:"kubeconfig" doc:"Path of the kubeconfig. Unset: KUBECONFIG, else ~/.kube/config."`
+	ConfirmCluster string          `key:"confirmCluster" doc:"The UID of kube-system in the cluster that an installed stack may move to."`
+	PlanOnly       bool            `key:"planOnly" doc:"Preview without contacting any cluster. An update refuses it."`
+	Production     bool            `key:"production" doc:"Protects resources in Pulumi, makes requests equal limits, doubles replicas, and makes down refuse."`
+	Region         string          `key:"region" doc:"The default AWS region."`
+	NamePrefix     string          `key:"namePrefix" doc:"Starts every AWS name that the catalog makes. Unset: the stack's name. It cannot change while catalog objects exist."`
+	Timeout        time.Duration   `key:"timeout" doc:"The limit for each wait."`
+	Services       []string        `key:"services" doc:"The provider packages to install, besides those that the catalog's engines need."`
+	RegistryMirror string          `key:"registryMirror" doc:"Takes the place of the registry host of every image and package."`
+	StandIns       []string        `key:"standIns" doc:"Parts that the mirror serves as stand-ins. They are named in the outputs."`
+	Crossplane     Crossplane      `key:"crossplane"`
+	Provider       Provider        `key:"provider"`
+	LocalStack     *LocalStack     `key:"localstack"`
+	AWS            *AWS            `key:"aws"`
+	Catalog        Catalog         `key:"catalog"`
+	Teams          map[string]Team `key:"teams"`
+	GitOps         *GitOps         `key:"gitops"`
+}
+
+// Crossplane configures the Helm release.
+type Crossplane struct {
+	Version   string    `key:"version" doc:"The chart version, 2.0.0 or later."`
+	Replicas  int       `key:"replicas" doc:"Pods of Crossplane. Production defaults to 2."`
+	Chart     string    `key:"chart" doc:"A local chart folder or oci:// reference to use instead of the chart repository."`
+	Resources Resources `key:"resources"`
+}
+
+// Provider configures the AWS provider family.
+type Provider struct {
+	Version          string        `key:"version" doc:"The tag of every provider package."`
+	Poll             time.Duration `key:"poll" doc:"How often each resource is checked for drift."`
+	MaxReconcileRate int           `key:"maxReconcileRate" doc:"Reconciles per second, for each provider."`
+	Activate         []string      `key:"activate" doc:"More kinds to serve, as names or globs such as keys.kms.aws.m.upbound.io. Activation cannot be undone."`
+	Debug            bool          `key:"debug" doc:"Debug logs."`
+	Resources        Resources     `key:"resources"`
+}
+
+// LocalStack configures a lab's emulator.
+type LocalStack struct {
+	Image         string       `key:"image" doc:"The image, with a tag or digest. With authToken it defaults to the Pro image."`
+	AuthToken     Secret       `key:"authToken" doc:"A LocalStack auth token. It selects the Pro image."`
+	Debug         bool         `key:"debug" doc:"Debug logs."`
+	DockerSidecar bool         `key:"dockerSidecar" doc:"Runs the privileged Docker engine that Lambda needs. On by default only on the kind cluster that awslab makes."`
+	NetworkPolicy bool         `key:"networkPolicy" doc:"Limits provider pods to DNS, the API server and LocalStack."`
+	Persistence   Persistence  `key:"persistence"`
+	Capabilities  Capabilities `key:"capabilities"`
+	Ingress       Ingress      `key:"ingress"`
+	Resources     Resources    `key:"resources"`
+}
+
+// Persistence configures the emulator's volume.
+type Persistence struct {
+	Size         Bytes  `key:"size" doc:"The size of the claim."`
+	StorageClass string `key:"storageClass" doc:"Unset: the cluster's default class."`
+}
+
+// Capabilities override what is assumed of the image.
+type Capabilities struct {
+	Services         []string `key:"services" doc:"The services that the image serves."`
+	Persisted        []string `key:"persisted" doc:"The services whose data is known to survive a restart."`
+	LambdaInvocation *bool    `key:"lambdaInvocation" doc:"Whether functions can run. Unset: the same as dockerSidecar."`
+	MissingKinds     []string `key:"missingKinds" doc:"Kinds that fail although their service is served, such as dynamodb/GlobalTable."`
+}
+
+// Ingress configures the way in from outside the cluster.
+type Ingress struct {
+	Host      string        `key:"host" doc:"The host name of the Ingress."`
+	ClassName string        `key:"className" doc:"An IngressClass that the cluster has. Unset: awslab installs Traefik."`
+	Timeout   time.Duration `key:"timeout" doc:"The limit for reading a request, and for waiting on its answer."`
+	Port      int           `key:"port" doc:"The loopback port on this machine. awslab opens it on kind and embedded; elsewhere, forward it yourself."`
+	NodePort  int           `key:"nodePort" doc:"Publishes our Traefik on this node port. Unset: it has only a cluster address."`
+	URL       string        `key:"url" doc:"The URL that tools outside the cluster use, if it is neither localhost nor http://<host>."`
+	Resources Resources     `key:"resources"`
+}
+
+// AWS makes a stack use real AWS.
+type AWS struct {
+	AccountID              AccountID         `key:"accountId" doc:"The account that resources go to. Quote it."`
+	Identity               string            `key:"identity" doc:"irsa or pod-identity."`
+	RoleARN                string            `key:"roleArn" doc:"The role of the provider's service account."`
+	AssumeRoleChain        []AssumeRole      `key:"assumeRoleChain"`
+	ClusterName            string            `key:"clusterName" doc:"The EKS cluster. Needed for pod-identity."`
+	OIDCIssuer             string            `key:"oidcIssuer" doc:"The cluster's OIDC issuer. Needed for irsa."`
+	PermissionsBoundaryARN string            `key:"permissionsBoundaryArn" doc:"The boundary of every role that the provider makes."`
+	SubnetIDs              []string          `key:"subnetIds" doc:"Subnets for databases and caches, in two zones or more."`
+	SecurityGroupIDs       []string          `key:"securityGroupIds" doc:"Security groups for databases and caches."`
+	AllowedRegions         []string          `key:"allowedRegions" doc:"The regions that catalog objects may use. Unset: only region."`
+	DefaultTags            map[string]string `key:"defaultTags" doc:"Tags on everything that the catalog makes."`
+}
+
+// AssumeRole is one step of a role chain.
+type AssumeRole struct {
+	RoleARN    string `key:"roleArn" doc:"A role to assume next. The last one must be in accountId."`
+	ExternalID string `key:"externalId" doc:"The external id that its trust policy asks for."`
+}
+
+// Catalog configures the self-service kinds.
+type Catalog struct {
+	Enabled   *bool     `key:"enabled" doc:"Unset: on, unless services leaves out iam."`
+	Engines   []string  `key:"engines" doc:"Unset: every engine that the backend serves, narrowed to services if that is set."`
+	Replicas  int       `key:"replicas" doc:"Pods of the composition function. Production defaults to 2."`
+	Resources Resources `key:"resources"`
+}
+
+// Team owns namespaces and may use some engines in them.
+type Team struct {
+	Namespaces     []string `key:"namespaces" doc:"The team's namespaces. Each belongs to one team."`
+	AllowedEngines []string `key:"allowedEngines" doc:"The engines that it may use. Unset: none."`
+	RepoURL        string   `key:"repoURL" doc:"A repository of its own, synced within its namespaces and the catalog's kinds."`
+	Path           string   `key:"path" doc:"The folder in that repository. Unset: its root."`
+	Revision       string   `key:"revision" doc:"The branch, tag or commit. Unset: HEAD."`
+	Token          Secret   `key:"token" doc:"A token for that repository, over HTTPS."`
+	SSHKey         Secret   `key:"sshKey" doc:"A private key for that repository, over SSH."`
+}
+
+// GitOps turns Argo CD on.
+type GitOps struct {
+	RepoURL   string    `key:"repoURL" doc:"The repository to sync."`
+	Path      string    `key:"path" doc:"The folder in it. Unset: its root."`
+	Revision  string    `key:"revision" doc:"The branch, tag or commit. Unset: HEAD."`
+	Token     Secret    `key:"token" doc:"A token for a private repository, over HTTPS."`
+	SSHKey    Secret    `key:"sshKey" doc:"A private key for a private repository, over SSH."`
+	Prune     *bool     `key:"prune" doc:"Deletes what Git no longer has. Unset: on in a lab, off on real AWS."`
+	Install   *bool     `key:"install" doc:"false uses the Argo CD that the cluster has, and adds only our settings and Applications."`
+	Namespace string    `key:"namespace" doc:"The namespace of Argo CD. Unset: argocd."`
+	Host      string    `key:"host" doc:"The host name of the web UI. Unset: argocd.k8s-lab.local in a lab, none on real AWS."`
+	ClassName string    `key:"className" doc:"The IngressClass of the web UI. Unset: the lab's, else the cluster's default."`
+	Manifests string    `key:"manifests" doc:"A local file or URL with Argo CD's manifests, instead of the pinned ones."`
+	NodePath  string    `key:"nodePath" doc:"A Git repository on the node to serve instead of repoURL. awslab up --gitops-dir sets it."`
+	Resources Resources `key:"resources"`
+}
+
+// Resources are a container's requests and limits.
+type Resources struct {
+	Requests Amounts `key:"requests"`
+	Limits   Amounts `key:"limits"`
+}
+
+// Amounts are quantities of CPU and memory.
+type Amounts struct {
+	CPU    CPU   `key:"cpu"`
+	Memory Bytes `key:"memory"`
+}
+
+// Scalars with forms of their own.
+type (
+	// Secret is text that never appears in a message.
+	Secret string
+	// AccountID is twelve digits.
+	AccountID string
+	// CPU is a Kubernetes quantity of cores.
+	CPU string
+	// Bytes is a Kubernetes quantity of bytes.
+	Bytes string
+)
+
+// Lab reports whether the stack uses LocalStack rather than real AWS.
+func (c *Config) Lab() bool { return c.AWS == nil }
+
+// Kubernetes converts validated resources.
+func (r Resources) Kubernetes() corev1.ResourceRequirements {
+	return corev1.ResourceRequirements{Requests: r.Requests.list(), Limits: r.Limits.list()}
+}
+
+func (a Amounts) list() corev1.ResourceList {
+	list := corev1.ResourceList{}
+	if q, err := resource.ParseQuantity(string(a.CPU)); err == nil {
+		list[corev1.ResourceCPU] = q
+	}
+	if q, err := resource.ParseQuantity(string(a.Memory)); err == nil {
+		list[corev1.ResourceMemory] = q
+	}
+	return list
+}

@@ -1,0 +1,193 @@
+package config
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"k8s-lab.local/awslab/components/catalog/engine"
+	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/pins"
+)
+
+// The identities that a stack on real AWS can use.
+const (
+	IdentityIRSA        = "irsa"
+	IdentityPodIdentity = "pod-identity"
+)
+
+// DefaultPort is a lab's port on this machine.
+const DefaultPort = 4566
+
+const maxPrefix = 16
+
+var notInPrefix = regexp.MustCompile(`^[^a-z]+|[^a-z0-9]+`)
+
+func (c *Config) applyDefaults(r *report, stack string) {
+	number := func(key string, value *int, fallback int) {
+		if !r.isSet(key) {
+			*value = fallback
+		}
+	}
+	replicas := 1
+	if c.Production {
+		replicas = 2
+	}
+	prefix := notInPrefix.ReplaceAllString(strings.ToLower(stack), "")
+	c.NamePrefix = cmp.Or(c.NamePrefix, prefix[:min(len(prefix), maxPrefix)], "lab")
+	c.Region = cmp.Or(c.Region, "us-east-1")
+	c.Timeout = cmp.Or(c.Timeout, 10*time.Minute)
+	if c.Services == nil {
+		c.Services = awsapi.DefaultServices()
+	}
+	for i, service := range c.Services {
+		c.Services[i] = strings.ToLower(service)
+	}
+	c.RegistryMirror = strings.TrimRight(c.RegistryMirror, "/")
+
+	c.Crossplane.Version = strings.TrimPrefix(cmp.Or(c.Crossplane.Version, pins.Crossplane), "v")
+	number("crossplane.replicas", &c.Crossplane.Replicas, replicas)
+	c.Crossplane.Resources.fill(Amounts{"100m", "256Mi"}, Amounts{"500m", "1Gi"}, c.Production)
+
+	c.Provider.Version = "v" + strings.TrimPrefix(cmp.Or(c.Provider.Version, pins.Provider), "v")
+	c.Provider.Poll = cmp.Or(c.Provider.Poll, time.Minute)
+	number("provider.maxReconcileRate", &c.Provider.MaxReconcileRate, 100)
+	// Every provider pod loads the whole Terraform provider, so 512Mi is too tight.
+	c.Provider.Resources.fill(Amounts{"10m", "384Mi"}, Amounts{"1", "1Gi"}, c.Production)
+
+	if c.AWS != nil {
+		c.AWS.Identity = strings.ToLower(cmp.Or(c.AWS.Identity, IdentityIRSA))
+		c.AWS.OIDCIssuer = strings.TrimRight(strings.TrimPrefix(c.AWS.OIDCIssuer, "https://"), "/")
+		if c.AWS.AllowedRegions == nil {
+			c.AWS.AllowedRegions = []string{c.Region}
+		}
+	} else {
+		c.LocalStack = cmp.Or(c.LocalStack, &LocalStack{})
+		c.LocalStack.applyDefaults()
+	}
+
+	number("catalog.replicas", &c.Catalog.Replicas, replicas)
+	c.Catalog.Resources.fill(Amounts{"10m", "64Mi"}, Amounts{"1", "512Mi"}, c.Production)
+	c.defaultEngines(r.isSet("services"))
+
+	if g := c.GitOps; g != nil {
+		g.Path, g.Revision = cmp.Or(g.Path, "."), cmp.Or(g.Revision, "HEAD")
+		g.Namespace = cmp.Or(g.Namespace, "argocd")
+		g.Prune, g.Install = cmp.Or(g.Prune, new(c.Lab())), cmp.Or(g.Install, new(true))
+		g.Manifests = cmp.Or(g.Manifests, pins.ArgoCDManifests)
+		g.Resources.fill(Amounts{"10m", "64Mi"}, Amounts{"1", "1Gi"}, c.Production)
+		if c.Lab() {
+			g.Host = cmp.Or(g.Host, "argocd.k8s-lab.local")
+		}
+	}
+	for name, team := range c.Teams {
+		team.Path, team.Revision = cmp.Or(team.Path, "."), cmp.Or(team.Revision, "HEAD")
+		c.Teams[name] = team
+	}
+}
+
+func (l *LocalStack) applyDefaults() {
+	if l.AuthToken != "" {
+		l.Image = cmp.Or(l.Image, pins.LocalStackProImage)
+	}
+	l.Image = cmp.Or(l.Image, pins.LocalStackImage)
+	l.Persistence.Size = cmp.Or(l.Persistence.Size, "10Gi")
+	l.Resources.fill(Amounts{"200m", "512Mi"}, Amounts{"1000m", "2Gi"}, false)
+	l.Ingress.Host = cmp.Or(l.Ingress.Host, "localstack.k8s-lab.local")
+	l.Ingress.Timeout = cmp.Or(l.Ingress.Timeout, 300*time.Second)
+	l.Ingress.Resources.fill(Amounts{"10m", "64Mi"}, Amounts{"1", "512Mi"}, false)
+
+	served := slices.DeleteFunc(awsapi.Services(), func(s string) bool { return s == "rds" || s == "elasticache" || s == "eks" })
+	// The community edition saves nothing, whatever volume it has.
+	persisted := []string{}
+	switch {
+	case l.AuthToken != "":
+		served, persisted = awsapi.Services(), awsapi.Services()
+	case strings.Contains(l.Image, "localstack-persist"):
+		persisted = []string{"dynamodb", "iam", "lambda", "s3", "sqs"}
+	}
+	if l.Capabilities.Services == nil {
+		l.Capabilities.Services = served
+	}
+	if l.Capabilities.Persisted == nil {
+		l.Capabilities.Persisted = persisted
+	}
+	l.Capabilities.LambdaInvocation = cmp.Or(l.Capabilities.LambdaInvocation, new(l.DockerSidecar))
+}
+
+func (c *Config) defaultEngines(servicesNamed bool) {
+	catalog := &c.Catalog
+	catalog.Enabled = cmp.Or(catalog.Enabled, new(len(catalog.Engines) > 0 || slices.Contains(c.Services, "iam")))
+	if !*catalog.Enabled {
+		catalog.Engines = nil
+		return
+	}
+	if catalog.Engines != nil {
+		return
+	}
+	for _, e := range engine.All() {
+		if c.WhyNot(e) == "" && (!servicesNamed || slices.Contains(c.Services, e.Service)) {
+			catalog.Engines = append(catalog.Engines, e.Name)
+		}
+	}
+}
+
+// WhyNot says why the stack's backend cannot serve an engine, or returns "".
+func (c *Config) WhyNot(e engine.Engine) string {
+	switch {
+	case c.Lab() && !slices.Contains(c.LocalStack.Capabilities.Services, e.Service):
+		return "this lab's LocalStack does not serve " + e.Service
+	case !c.Lab() && e.Network && (len(c.AWS.SubnetIDs) == 0 || len(c.AWS.SecurityGroupIDs) == 0):
+		return "the stack sets no awslab:aws.subnetIds or securityGroupIds"
+	}
+	return ""
+}
+
+// Packages lists the services whose provider package the stack installs.
+func (c *Config) Packages() []string {
+	services := slices.Clone(c.Services)
+	if !c.Lab() || *c.Catalog.Enabled {
+		// Workloads have a role, and the credentials check reads one.
+		services = append(services, "iam")
+	}
+	if !c.Lab() && *c.Catalog.Enabled && c.AWS.Identity == IdentityPodIdentity {
+		services = append(services, "eks")
+	}
+	for _, e := range engine.All() {
+		if slices.Contains(c.Catalog.Engines, e.Name) {
+			services = append(services, e.Service)
+		}
+	}
+	slices.Sort(services)
+	return slices.Compact(services)
+}
+
+// fill completes resources. A default gives way to what the user wrote, so
+// that a lone request or limit is never at odds with it.
+func (r *Resources) fill(requests, limits Amounts, equal bool) {
+	fillAmount(&r.Requests.CPU, &r.Limits.CPU, requests.CPU, limits.CPU, equal)
+	fillAmount(&r.Requests.Memory, &r.Limits.Memory, requests.Memory, limits.Memory, equal)
+}
+
+func fillAmount[Q ~string](request, limit *Q, defaultRequest, defaultLimit Q, equal bool) {
+	switch {
+	case equal:
+		both := cmp.Or(*limit, *request, defaultLimit)
+		defaultRequest, defaultLimit = both, both
+	case exceeds(*request, defaultLimit):
+		defaultLimit = *request
+	case exceeds(defaultRequest, *limit):
+		defaultRequest = *limit
+	}
+	*request, *limit = cmp.Or(*request, defaultRequest), cmp.Or(*limit, defaultLimit)
+}
+
+func exceeds[Q ~string](a, b Q) bool {
+	qa, errA := resource.ParseQuantity(string(a))
+	qb, errB := resource.ParseQuantity(string(b))
+	return errA == nil && errB == nil && qa.Cmp(qb) > 0
+}

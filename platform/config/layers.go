@@ -1,0 +1,179 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"k8s-lab.local/awslab/internal/suggest"
+	"k8s-lab.local/awslab/internal/yamlsafe"
+)
+
+// ClusterFileEnv names the variable with the path of the cluster file: ordinary
+// config values, laid out as a stack file, that describe a cluster awslab made.
+const ClusterFileEnv = "AWSLAB_CLUSTER_FILE"
+
+// Layer is one source of config values.
+type Layer struct {
+	// File is named in messages.
+	File     string
+	values   []*yaml.Node
+	problems Problems
+}
+
+// Keys lists the top-level keys, without the namespace.
+func Keys() []string { return fieldKeys(reflect.TypeFor[Config]()) }
+
+// FromPulumi makes a layer from the values that the engine gives a program:
+// full keys, and JSON for anything that is not a single value.
+func FromPulumi(file string, values map[string]string) Layer {
+	layer := Layer{File: file}
+	keys := make([]string, 0, len(values))
+	for key := range values {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	for _, key := range keys {
+		layer.add(&yaml.Node{Kind: yaml.ScalarNode, Value: key}, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: values[key]})
+	}
+	return layer
+}
+
+func (l *Layer) add(key, value *yaml.Node) {
+	namespace, name, found := strings.Cut(key.Value, ":")
+	switch {
+	case !found:
+		// Pulumi gives a key without a namespace to the project.
+		name = namespace
+	case namespace != Namespace:
+		if suggest.Nearest(namespace, []string{Namespace}) != "" && slices.Contains(Keys(), name) {
+			l.problems = append(l.problems, Problem{l.File, key.Line, key.Value, fmt.Sprintf("unknown namespace; did you mean %q?", Namespace+":"+name)})
+		}
+		return
+	}
+	// An object may arrive as JSON text, from the engine or from `pulumi config set`.
+	if value.Kind == yaml.ScalarNode && strings.IndexAny(value.Value, "{[") == 0 {
+		var doc yaml.Node
+		if yaml.Unmarshal([]byte(value.Value), &doc) == nil && yamlsafe.Check(&doc) == nil {
+			setLine(&doc, value.Line)
+			value = doc.Content[0]
+		}
+	}
+	l.values = append(l.values, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: name, Line: key.Line}, value)
+}
+
+func setLine(n *yaml.Node, line int) {
+	n.Line = line
+	for _, child := range n.Content {
+		setLine(child, line)
+	}
+}
+
+// ReadFile makes a layer from a stack file.
+func ReadFile(path string) (Layer, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return Layer{}, err
+	}
+	defer f.Close()
+	data, err := yamlsafe.ReadAll(f)
+	if err != nil {
+		return Layer{}, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	return Parse(path, data), nil
+}
+
+// Parse makes a layer from the text of a stack file. Load reports its faults.
+func Parse(file string, data []byte) Layer {
+	layer := Layer{File: file}
+	fail := func(line int, format string, args ...any) {
+		layer.problems = append(layer.problems, Problem{File: file, Line: line, Message: fmt.Sprintf(format, args...)})
+	}
+	var doc, next yaml.Node
+	reader := yaml.NewDecoder(bytes.NewReader(data))
+	err := reader.Decode(&doc)
+	if err == nil {
+		err = yamlsafe.Check(&doc)
+	}
+	if errors.Is(err, io.EOF) || (err == nil && doc.Content[0].ShortTag() == "!!null") {
+		return layer
+	}
+	if err != nil {
+		line, message := yamlsafe.Explain(err)
+		fail(line, "%s", message)
+		return layer
+	}
+	if reader.Decode(&next) == nil && next.Content[0].ShortTag() != "!!null" {
+		fail(next.Line, "Pulumi ignores a second YAML document; move its keys into the first")
+	}
+	root := doc.Content[0]
+	if root.Kind != yaml.MappingNode {
+		fail(root.Line, "a stack file is a mapping; start it with `config:`")
+		return layer
+	}
+	known := []string{"config", "secretsprovider", "encryptedkey", "encryptionsalt", "environment"}
+	seen := map[string]bool{}
+	for pair := range slices.Chunk(root.Content, 2) {
+		key, value := pair[0], pair[1]
+		switch {
+		case seen[key.Value]:
+			fail(key.Line, "%q is set twice; keep one", key.Value)
+		case strings.HasPrefix(key.Value, Namespace) || slices.Contains(Keys(), key.Value):
+			fail(key.Line, "Pulumi ignores %q here; indent it under `config:`", key.Value)
+		case !slices.Contains(known, key.Value):
+			fail(key.Line, "unknown section %q; %s", key.Value, suggest.Hint(key.Value, known))
+		case key.Value == "config" && value.Kind == yaml.MappingNode:
+			for entry := range slices.Chunk(value.Content, 2) {
+				layer.add(entry[0], entry[1])
+			}
+		case key.Value == "config" && value.ShortTag() != "!!null":
+			fail(value.Line, "`config:` must be a mapping; write lines such as `%s:region: us-east-1` under it", Namespace)
+		}
+		seen[key.Value] = true
+	}
+	return layer
+}
+
+// Load decodes, defaults and validates a stack's configuration. The stack's
+// own layer overrides those that describe its cluster. The error is Problems.
+func Load(stack string, own Layer, cluster ...Layer) (*Config, error) {
+	r := &report{set: map[string]position{}, failed: map[string]bool{}, file: own.File}
+	c := &Config{}
+	decode := func(r *report, c *Config, layer Layer) {
+		r.problems = append(r.problems, layer.problems...)
+		decoder{r, layer}.decode("", &yaml.Node{Kind: yaml.MappingNode, Content: layer.values}, reflect.ValueOf(c).Elem())
+	}
+	var alone Config
+	decode(&report{set: map[string]position{}, failed: map[string]bool{}}, &alone, own)
+
+	for _, layer := range cluster {
+		decode(r, c, layer)
+	}
+	// What a cluster offers does not turn a part on.
+	if alone.AWS != nil {
+		c.LocalStack = nil
+	}
+	if alone.GitOps == nil && (c.GitOps == nil || c.GitOps.NodePath == "") {
+		c.GitOps = nil
+	}
+	given := c.KubeContext
+	decode(r, c, own)
+	if given != "" && c.KubeContext != given {
+		r.add("kubeContext", "%q conflicts with context %q of the cluster that awslab made; remove the key, or unset %s", c.KubeContext, given, ClusterFileEnv)
+	}
+
+	c.applyDefaults(r, stack)
+	c.validate(r)
+	if len(r.problems) > 0 {
+		slices.SortStableFunc(r.problems, func(a, b Problem) int { return a.Line - b.Line })
+		return nil, r.problems
+	}
+	return c, nil
+}

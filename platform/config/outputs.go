@@ -1,0 +1,53 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/platform/outputs"
+)
+
+// Outputs are those of the stack's outputs that follow from its configuration
+// alone. The program corrects the few that depend on the cluster.
+func (c *Config) Outputs() outputs.Outputs {
+	list := func(values []string) []string { return append([]string{}, values...) }
+	out := outputs.Outputs{
+		Lab: c.Lab(), Production: c.Production, Kubeconfig: c.Kubeconfig, KubeContext: c.KubeContext,
+		Namespaces: outputs.Namespaces{Crossplane: "crossplane-system"},
+		Region:     c.Region, NamePrefix: c.NamePrefix, ProviderConfigs: []string{"default"},
+		Services: c.Packages(), Engines: list(c.Catalog.Engines), Poll: c.Provider.Poll.String(),
+		Versions:     outputs.Versions{Crossplane: c.Crossplane.Version, Provider: c.Provider.Version},
+		Capabilities: outputs.Capabilities{Services: awsapi.Services(), Persisted: awsapi.Services(), LambdaInvocation: true, MissingKinds: []string{}},
+		StandIns:     list(c.StandIns),
+	}
+	if *c.Catalog.Enabled {
+		out.Versions.Function = pins.Function
+	}
+	if c.GitOps != nil {
+		out.Namespaces.ArgoCD = c.GitOps.Namespace
+		if *c.GitOps.Install {
+			out.Versions.ArgoCD = pins.ArgoCD
+		}
+	}
+	if !c.Lab() {
+		out.AccountID = string(c.AWS.AccountID)
+		return out
+	}
+	l := c.LocalStack
+	out.AccountID, out.ProviderConfigs = awsapi.LabAccountID, []string{"default", "localstack"}
+	out.Namespaces.LocalStack, out.Namespaces.Ingress = "localstack", "awslab-ingress"
+	out.Versions.LocalStackImage = pins.Mirrored(c.RegistryMirror, l.Image)
+	out.Endpoints = outputs.Endpoints{
+		InCluster:   "http://localstack.localstack.svc.cluster.local:4566",
+		External:    cmp.Or(strings.TrimRight(l.Ingress.URL, "/"), fmt.Sprintf("http://localhost:%d", cmp.Or(l.Ingress.Port, DefaultPort))),
+		IngressHost: l.Ingress.Host,
+	}
+	out.Capabilities = outputs.Capabilities{
+		Services: list(l.Capabilities.Services), Persisted: list(l.Capabilities.Persisted),
+		LambdaInvocation: *l.Capabilities.LambdaInvocation, MissingKinds: list(l.Capabilities.MissingKinds),
+	}
+	return out
+}

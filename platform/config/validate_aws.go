@@ -1,0 +1,95 @@
+package config
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/suggest"
+)
+
+var (
+	roleForm     = regexp.MustCompile(`^arn:aws[a-z-]*:iam::\d{12}:role/([\w+=,.@-]+/)*[\w+=,.@-]{1,64}$`)
+	policyForm   = regexp.MustCompile(`^arn:aws[a-z-]*:iam::(\d{12}|aws):policy/([\w+=,.@-]+/)*[\w+=,.@-]{1,128}$`)
+	clusterForm  = regexp.MustCompile(`^[0-9A-Za-z][\w-]{0,99}$`)
+	issuerForm   = regexp.MustCompile(`^[a-z0-9-]+(\.[a-z0-9-]+)+(/[\w.-]+)*$`)
+	subnetForm   = regexp.MustCompile(`^subnet-([0-9a-f]{8}|[0-9a-f]{17})$`)
+	groupForm    = regexp.MustCompile(`^sg-([0-9a-f]{8}|[0-9a-f]{17})$`)
+	externalForm = regexp.MustCompile(`^[\w+=,.@:/-]{2,1000}$`)
+)
+
+// ProvisionerARN is the role that makes resources: the last of the chain.
+func (a *AWS) ProvisionerARN() string {
+	if n := len(a.AssumeRoleChain); n > 0 {
+		return a.AssumeRoleChain[n-1].RoleARN
+	}
+	return a.RoleARN
+}
+
+func (c *Config) validateAWS(r *report) {
+	a := c.AWS
+	const role = "arn:aws:iam::012345678901:role/crossplane"
+	r.match("aws.accountId", string(a.AccountID), twelveDigits, "an account id", `"012345678901"`)
+	if a.AccountID == awsapi.LabAccountID {
+		r.add("aws.accountId", "%q is LocalStack's account; write your own, or remove awslab:aws for a lab", a.AccountID)
+	}
+	r.match("aws.roleArn", a.RoleARN, roleForm, "a role's ARN", role)
+	last := "aws.roleArn"
+	for i, step := range a.AssumeRoleChain {
+		key := indexKey("aws.assumeRoleChain", i)
+		last = key + ".roleArn"
+		r.match(last, step.RoleARN, roleForm, "a role's ARN", role)
+		if step.ExternalID != "" {
+			r.match(key+".externalId", step.ExternalID, externalForm, "an external id", "awslab-prod")
+		}
+	}
+	if want := "arn:" + awsapi.Partition(c.Region) + ":iam::" + string(a.AccountID) + ":"; !r.failed["aws.accountId"] && !strings.HasPrefix(a.ProvisionerARN(), want) {
+		r.add(last, "%q does not start with %s; correct it or accountId, or reach that account with assumeRoleChain", a.ProvisionerARN(), want)
+	}
+
+	identities := []string{IdentityIRSA, IdentityPodIdentity}
+	if !slices.Contains(identities, a.Identity) {
+		r.add("aws.identity", "%q is not an identity; %s", a.Identity, suggest.Hint(a.Identity, identities))
+	}
+	if a.Identity == IdentityIRSA || a.OIDCIssuer != "" {
+		r.match("aws.oidcIssuer", a.OIDCIssuer, issuerForm, "the cluster's OIDC issuer", "oidc.eks.us-east-1.amazonaws.com/id/0123ABCD")
+	}
+	if a.Identity == IdentityPodIdentity || a.ClusterName != "" {
+		r.match("aws.clusterName", a.ClusterName, clusterForm, "an EKS cluster's name", "prod")
+	}
+	if a.Identity == IdentityPodIdentity && *c.Catalog.Enabled && roleForm.MatchString(a.RoleARN) && !r.failed["aws.accountId"] && !strings.Contains(a.RoleARN, "::"+string(a.AccountID)+":") {
+		r.add("aws.identity", "%q cannot tie workloads to roles in another account than the cluster's; use irsa, or set awslab:catalog.enabled to false", a.Identity)
+	}
+	if slices.Contains(c.Services, "iam") || *c.Catalog.Enabled || a.PermissionsBoundaryARN != "" {
+		r.match("aws.permissionsBoundaryArn", a.PermissionsBoundaryARN, policyForm, "the ARN of the policy that bounds new roles", "arn:aws:iam::012345678901:policy/workload-boundary")
+	}
+
+	for i, id := range a.SubnetIDs {
+		r.match(indexKey("aws.subnetIds", i), id, subnetForm, "a subnet id", "subnet-0123456789abcdef0")
+	}
+	if len(a.SubnetIDs) == 1 && !r.failed["aws.subnetIds[0]"] {
+		r.add("aws.subnetIds", "has only %q, and RDS needs subnets in two zones; add another", a.SubnetIDs[0])
+	}
+	for i, id := range a.SecurityGroupIDs {
+		r.match(indexKey("aws.securityGroupIds", i), id, groupForm, "a security group id", "sg-0123456789abcdef0")
+	}
+	if r.isSet("aws.allowedRegions") {
+		for i, region := range a.AllowedRegions {
+			r.region(indexKey("aws.allowedRegions", i), region)
+		}
+		if !r.failed["region"] && !slices.Contains(a.AllowedRegions, c.Region) {
+			r.add("aws.allowedRegions", "%q lacks the stack's region; add %s", a.AllowedRegions, c.Region)
+		}
+	}
+	// AWS takes 50 tags, of which the catalog and the provider use six.
+	if len(a.DefaultTags) > 44 {
+		r.add("aws.defaultTags", "has %d tags; keep at most 44", len(a.DefaultTags))
+	}
+	for _, key := range slices.Sorted(maps.Keys(a.DefaultTags)) {
+		if err := awsapi.CheckTag(key, a.DefaultTags[key]); err != nil {
+			r.add("aws.defaultTags."+key, "%q %s", a.DefaultTags[key], err)
+		}
+	}
+}

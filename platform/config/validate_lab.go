@@ -1,0 +1,80 @@
+package config
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/semver"
+
+	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/pins"
+)
+
+var imageForm = regexp.MustCompile(`^((?:[a-z0-9.-]+(?::\d+)?/)?[a-z0-9._/-]+)(?::(\w[\w.-]{0,127}))?(@sha256:[0-9a-f]{64})?$`)
+
+func (c *Config) validateLab(r *report) {
+	l := c.LocalStack
+	if c.Production {
+		r.add("production", "is true, but a stack without awslab:aws is a lab; set awslab:aws, or remove this key")
+	}
+	if c.Region != "" && awsapi.Partition(c.Region) != "aws" {
+		r.add("region", "%q is outside the standard partition, which is the only one a lab has; write one such as us-east-1", c.Region)
+	}
+	l.validateImage(r)
+	if strings.ContainsAny(string(l.AuthToken), " \t\n") {
+		r.add("localstack.authToken", "has white space inside; copy the token again")
+	}
+	r.resources("localstack", l.Resources, false)
+	r.objectName("localstack.persistence.storageClass", l.Persistence.StorageClass)
+
+	r.choices("localstack.capabilities.services", l.Capabilities.Services, awsapi.Services(), "a service that awslab knows")
+	r.choices("localstack.capabilities.persisted", l.Capabilities.Persisted, awsapi.Services(), "a service that awslab knows")
+	var kinds []string
+	for _, k := range awsapi.Kinds() {
+		kinds = append(kinds, k.Service+"/"+k.Name)
+	}
+	r.choices("localstack.capabilities.missingKinds", l.Capabilities.MissingKinds, kinds, "a kind")
+	for i, service := range c.Services {
+		if !slices.Contains(l.Capabilities.Services, service) {
+			r.add(indexKey("services", i), "%q is not served by this lab's LocalStack; remove it, or use an image that serves it (see awslab:localstack.authToken and capabilities.services)", service)
+		}
+	}
+
+	r.host("localstack.ingress.host", l.Ingress.Host)
+	r.objectName("localstack.ingress.className", l.Ingress.ClassName)
+	r.resources("localstack.ingress", l.Ingress.Resources, false)
+	if r.isSet("localstack.ingress.port") {
+		r.between("localstack.ingress.port", l.Ingress.Port, 1, 65535)
+	}
+	if r.isSet("localstack.ingress.nodePort") {
+		r.between("localstack.ingress.nodePort", l.Ingress.NodePort, 30000, 32767)
+	}
+	if raw := l.Ingress.URL; raw != "" {
+		u, err := url.Parse(raw)
+		if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || u.User != nil || strings.Trim(u.Path, "/") != "" || strings.HasSuffix(u.Hostname(), "amazonaws.com") {
+			r.add("localstack.ingress.url", "%q is not the URL of a lab; write a scheme, a host and perhaps a port, such as https://aws.example.com", redact(raw))
+		}
+	}
+}
+
+func (l *LocalStack) validateImage(r *report) {
+	const key = "localstack.image"
+	m := imageForm.FindStringSubmatch(l.Image)
+	if m == nil || !strings.Contains(m[1], "/") && m[2] == "" && m[3] == "" {
+		r.add(key, "%q is not an image; write a repository and a tag, such as %s", redact(l.Image), pins.LocalStackImage)
+		return
+	}
+	repository, tag, digest := m[1], m[2], m[3]
+	version := "v" + tag
+	// Tags after the last free release, floating ones included, need an account.
+	free := (semver.IsValid(version) && semver.Compare(version, "v"+pins.LocalStack) <= 0) || (tag == "" && digest != "")
+	needsToken := strings.HasSuffix(repository, "/localstack-pro") || (strings.HasSuffix(repository, "localstack/localstack") && !free)
+	switch {
+	case needsToken && l.AuthToken == "":
+		r.add(key, "%q starts only with an auth token; run `pulumi config set --secret --path awslab:localstack.authToken`, or remove this key to use the free image", l.Image)
+	case tag == "" && digest == "":
+		r.add(key, "%q has no tag; pin one, such as %s:%s", l.Image, repository, pins.LocalStack)
+	}
+}

@@ -1,0 +1,147 @@
+package platform
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"k8s-lab.local/awslab/components/awsprovider"
+	"k8s-lab.local/awslab/components/cluster"
+	"k8s-lab.local/awslab/components/crossplane"
+	"k8s-lab.local/awslab/components/guard"
+	"k8s-lab.local/awslab/components/ingress"
+	"k8s-lab.local/awslab/components/localstack"
+	"k8s-lab.local/awslab/components/providerconfig"
+	"k8s-lab.local/awslab/platform/config"
+	"k8s-lab.local/awslab/platform/outputs"
+)
+
+// stack is one run of the program. Each step adds a component.
+type stack struct {
+	ctx     *pulumi.Context
+	cfg     *config.Config
+	cluster *cluster.Cluster
+	out     outputs.Outputs
+
+	crossplane *crossplane.Crossplane
+	ingress    *ingress.Ingress
+	localstack *localstack.LocalStack
+	provider   *awsprovider.AWSProvider
+	configs    *providerconfig.ProviderConfig
+	// ready has the Ready output of each component so far.
+	ready []pulumi.ResourceArrayInput
+}
+
+func deploy(ctx *pulumi.Context, cfg *config.Config, observer cluster.Observer) (outputs.Outputs, pulumi.ResourceArrayOutput, error) {
+	s := &stack{ctx: ctx, cfg: cfg, out: cfg.Outputs()}
+	var err error
+	s.cluster, err = cluster.New(ctx, "cluster", cluster.Args{
+		Kubeconfig: cfg.Kubeconfig, Context: cfg.KubeContext, Confirm: cfg.ConfirmCluster, PlanOnly: cfg.PlanOnly,
+		Timeout: cfg.Timeout, RegistryMirror: cfg.RegistryMirror, Production: cfg.Production, Observer: observer,
+	})
+	for _, step := range []func() error{s.refuseLoss, s.addCrossplane, s.addLocalStack, s.addProvider, s.addConfigs} {
+		if err == nil {
+			err = step()
+		}
+	}
+	if err != nil {
+		return s.out, pulumi.ResourceArrayOutput{}, err
+	}
+	s.out.ClusterID = s.cluster.ID
+	last, err := guard.New(ctx, "guard", guard.Args{Cluster: s.cluster, Protects: s.ready})
+	if err != nil {
+		return s.out, pulumi.ResourceArrayOutput{}, err
+	}
+	return s.out, last.Ready, nil
+}
+
+// refuseLoss runs the components' own refusals before any of them has changed anything.
+func (s *stack) refuseLoss() error {
+	return cmp.Or(
+		providerconfig.RefuseSwitch(s.ctx.Context(), s.cluster, s.cfg.Lab()),
+		awsprovider.RefuseRemoval(s.ctx.Context(), s.cluster, s.out.Services),
+	)
+}
+
+func (s *stack) addCrossplane() (err error) {
+	c := s.cfg.Crossplane
+	s.crossplane, err = crossplane.New(s.ctx, "crossplane", crossplane.Args{
+		Cluster: s.cluster, Version: c.Version, Chart: c.Chart, Replicas: c.Replicas, Resources: c.Resources.Kubernetes(),
+	})
+	return err
+}
+
+func (s *stack) addLocalStack() (err error) {
+	l := s.cfg.LocalStack
+	if l == nil {
+		return nil
+	}
+	s.ingress, err = ingress.New(s.ctx, "ingress", ingress.Args{
+		Cluster: s.cluster, ClassName: l.Ingress.ClassName, Timeout: l.Ingress.Timeout, NodePort: l.Ingress.NodePort, Resources: l.Ingress.Resources.Kubernetes(),
+	})
+	if err != nil {
+		return err
+	}
+	args := localstack.Args{
+		Cluster: s.cluster, Image: l.Image, AuthToken: string(l.AuthToken), Debug: l.Debug, DockerSidecar: l.DockerSidecar,
+		Size: string(l.Persistence.Size), StorageClass: l.Persistence.StorageClass, Resources: l.Resources.Kubernetes(),
+		Ingress: s.ingress, IngressHost: l.Ingress.Host,
+	}
+	s.out.Namespaces.Ingress = s.ingress.Class.Namespace
+	switch {
+	case s.ingress.Class.Namespace == "":
+		s.out.Endpoints.External = cmp.Or(l.Ingress.URL, "http://"+l.Ingress.Host)
+	case l.Ingress.NodePort != 0 && l.Ingress.Port != 0:
+		// Whoever made the cluster has tied that port to the node port.
+		args.CheckURL = s.out.Endpoints.External
+	}
+	if s.localstack, err = localstack.New(s.ctx, "localstack", args); err != nil {
+		return err
+	}
+	s.ready = append(s.ready, s.localstack.Ready)
+
+	lost := slices.DeleteFunc(slices.Clone(s.out.Services), func(service string) bool { return slices.Contains(l.Capabilities.Persisted, service) })
+	if len(lost) > 0 {
+		s.cluster.Warn("this LocalStack image is not known to keep the data of %s over a restart; such resources come back empty", strings.Join(lost, ", "))
+	}
+	if len(s.cfg.StandIns) > 0 {
+		s.cluster.Warn("stand-ins, not the real programs: %s", strings.Join(s.cfg.StandIns, ", "))
+	}
+	return nil
+}
+
+func (s *stack) addProvider() (err error) {
+	p := s.cfg.Provider
+	args := awsprovider.Args{
+		Cluster: s.cluster, Services: s.out.Services, Version: p.Version, Activate: p.Activate,
+		Poll: p.Poll, MaxReconcileRate: p.MaxReconcileRate, Debug: p.Debug, Resources: p.Resources.Kubernetes(),
+	}
+	if s.cfg.Lab() {
+		args.Emulator = &awsprovider.Emulator{Host: localstack.Host, URL: localstack.URL, IP: s.localstack.IP, Isolate: s.cfg.LocalStack.NetworkPolicy}
+	} else if s.cfg.AWS.Identity == config.IdentityIRSA {
+		args.RoleARN = s.cfg.AWS.RoleARN
+	}
+	s.provider, err = awsprovider.New(s.ctx, "provider", args, pulumi.DependsOnInputs(s.crossplane.Ready))
+	return err
+}
+
+func (s *stack) addConfigs() (err error) {
+	args := providerconfig.Args{Cluster: s.cluster, Services: s.out.Services, Region: s.cfg.Region}
+	after := []pulumi.ResourceOption{pulumi.DependsOnInputs(s.provider.Ready)}
+	if aws := s.cfg.AWS; aws != nil {
+		args.AWS = &providerconfig.AWS{AccountID: string(aws.AccountID), PodIdentity: aws.Identity == config.IdentityPodIdentity, RoleARN: aws.RoleARN}
+		for _, step := range aws.AssumeRoleChain {
+			args.AWS.Chain = append(args.AWS.Chain, providerconfig.AssumeRole(step))
+		}
+	} else {
+		args.Emulator = &providerconfig.Emulator{URL: localstack.URL, Image: s.localstack.Image}
+		after = append(after, pulumi.DependsOnInputs(s.localstack.Ready))
+	}
+	if s.configs, err = providerconfig.New(s.ctx, "providerconfig", args, after...); err != nil {
+		return err
+	}
+	s.ready = append(s.ready, s.configs.Ready)
+	return nil
+}

@@ -1,0 +1,87 @@
+// Package platform is the Pulumi program: it reads a stack's configuration and
+// wires the components together.
+package platform
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"k8s-lab.local/awslab/components/cluster"
+	"k8s-lab.local/awslab/platform/config"
+	"k8s-lab.local/awslab/platform/outputs"
+)
+
+// Run is the program.
+func Run(ctx *pulumi.Context) error {
+	return Program(Options{ClusterFile: os.Getenv(config.ClusterFileEnv)})(ctx)
+}
+
+// Options are what the Automation API cannot pass through the environment.
+type Options struct {
+	// ClusterFile is the path of the cluster file, if there is one.
+	ClusterFile string
+	Observer    cluster.Observer
+}
+
+// Program is Run for the Automation API.
+func Program(opts Options) pulumi.RunFunc {
+	return func(ctx *pulumi.Context) error {
+		cfg, err := load(ctx, opts.ClusterFile)
+		if err != nil {
+			return err
+		}
+		if cfg.KubeContext == "" && !cfg.PlanOnly {
+			return errors.New("this stack names no cluster: either run `awslab up` and then `eval \"$(awslab env)\"`, which sets " + config.ClusterFileEnv +
+				", or name a cluster of your own with `pulumi config set awslab:kubeContext NAME`")
+		}
+		out, ready, err := deploy(ctx, cfg, opts.Observer)
+		if err != nil {
+			return err
+		}
+		return export(ctx, out, ready)
+	}
+}
+
+func load(ctx *pulumi.Context, clusterFile string) (*config.Config, error) {
+	// The SDK cannot list keys, and a misspelt one must be seen to be refused.
+	values := map[string]string{}
+	if all := os.Getenv(pulumi.EnvConfig); all != "" {
+		if err := json.Unmarshal([]byte(all), &values); err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", pulumi.EnvConfig, err)
+		}
+	}
+	for _, key := range config.Keys() {
+		if value, ok := ctx.GetConfig(config.Namespace + ":" + key); ok {
+			values[config.Namespace+":"+key] = value
+		}
+	}
+	own := config.FromPulumi("Pulumi."+ctx.Stack()+".yaml", values)
+	if clusterFile == "" {
+		return config.Load(ctx.Stack(), own)
+	}
+	layer, err := config.ReadFile(clusterFile)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use %s: %w; run `awslab up`, or unset it", config.ClusterFileEnv, err)
+	}
+	return config.Load(ctx.Stack(), own, layer)
+}
+
+// export publishes each field of the outputs, once the stack is usable.
+func export(ctx *pulumi.Context, out outputs.Outputs, ready pulumi.ResourceArrayOutput) error {
+	data, err := json.Marshal(out)
+	if err != nil {
+		return err
+	}
+	var fields map[string]any
+	if err := json.Unmarshal(data, &fields); err != nil {
+		return err
+	}
+	for name, value := range fields {
+		ctx.Export(name, ready.ApplyT(func([]pulumi.Resource) any { return value }))
+	}
+	return nil
+}
