@@ -1,0 +1,26 @@
+"""awslab's stand-in for LocalStack, on moto."""
+import contextlib
+import os
+import threading
+
+ACCOUNT = "000000000000"
+os.environ.update(
+    MOTO_ACCOUNT_ID=ACCOUNT,
+    MOTO_EC2_LOAD_DEFAULT_AMIS="false",
+    S3_IGNORE_SUBDOMAIN_BUCKETNAME="true",
+    # Keys stay in memory, where a save can reach them.
+    MOTO_S3_DEFAULT_KEY_BUFFER_SIZE=str(1 << 31),
+)
+
+# Every request and every save holds this lock, so a save is never torn.
+LOCK = threading.Lock()
+
+
+@contextlib.contextmanager
+def unlocked():
+    """Lets other requests run while this one waits."""
+    LOCK.release()
+    try:
+        yield
+    finally:
+        LOCK.acquire()

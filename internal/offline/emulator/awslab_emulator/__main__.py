@@ -1,0 +1,69 @@
+"""The HTTP server."""
+import logging
+import os
+import signal
+import threading
+
+from . import LOCK, calls, gateway, patches, store
+
+import moto
+from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+from werkzeug.serving import make_server
+from werkzeug.wrappers import Request, Response
+
+SERVICES = """apigateway cloudwatch dynamodb ec2 events iam kinesis kms lambda logs rds s3 s3control
+secretsmanager sns sqs ssm stepfunctions sts""".split()
+READS = ("Get", "List", "Describe", "Head", "Query", "Scan", "BatchGet")
+
+
+def backend_app(service):
+    app = create_backend_app(service)
+    app.url_map.merge_slashes = False
+    return app
+
+
+dispatcher = DomainDispatcherApplication(backend_app)
+state = store.Store(os.environ["PERSIST_BASE_DIR"])
+
+
+def health():
+    services = dict.fromkeys(SERVICES, "error" if state.failure else "running")
+    return {"edition": "awslab stand-in", "version": "moto " + moto.__version__, "services": services}
+
+
+def application(environ, start_response):
+    request = Request(environ)
+    if request.path == "/_localstack/health":
+        return calls.json_response(health())(environ, start_response)
+    call = calls.identify(request)
+    with LOCK:
+        if request.path.startswith(gateway.PREFIX):
+            response = gateway.invoke(request)
+        else:
+            response = patches.refusal(call, request) or Response.from_app(dispatcher, environ, buffered=True)
+            patches.after(call, request, response)
+        state.dirty |= not call.operation.startswith(READS)
+    print("AWS %s.%s => %d" % (call.service, call.operation, response.status_code))
+    return response(environ, start_response)
+
+
+def main():
+    print("This is awslab's stand-in for LocalStack, on moto", moto.__version__)
+    logging.getLogger("werkzeug").setLevel(logging.INFO if os.environ.get("DEBUG") == "1" else logging.ERROR)
+    patches.apply()
+    state.load()
+    server = make_server(os.environ.get("GATEWAY_HOST", "0.0.0.0"), int(os.environ.get("GATEWAY_PORT", 4566)), application, threaded=True)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+
+    stop = threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: stop.set())
+    while not stop.wait(float(os.environ.get("PERSIST_FREQUENCY", 10))):
+        with LOCK:
+            state.save()
+    # The lock is kept, so nothing is acknowledged after the last save.
+    LOCK.acquire()
+    state.save()
+    os._exit(1 if state.failure else 0)
+
+
+main()

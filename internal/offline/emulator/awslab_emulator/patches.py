@@ -1,0 +1,64 @@
+"""Closes the gaps between moto and LocalStack that the lab's kinds meet."""
+import json
+import os
+import time
+from xml.etree import ElementTree
+
+from . import ACCOUNT, calls, functions, unlocked
+
+from moto.apigateway.models import RestAPI
+from moto.awslambda.models import LambdaFunction
+from moto.core.common_models import BaseModel
+from moto.iam import models as iam
+from moto.s3.models import s3_backends
+from moto.sqs.models import Queue
+
+
+def queue_url(queue, _request_url):
+    return "http://%s/%s/%s" % (os.environ["LOCALSTACK_HOST"], queue.account_id, queue.name)
+
+
+def wait_for_messages(queue, timeout):
+    deadline = time.monotonic() + timeout
+    while not queue.messages and time.monotonic() < deadline:
+        with unlocked():
+            time.sleep(0.05)
+
+
+def with_aws_policies(method):
+    """Loads one of AWS's own policies at its first use; all of them take seconds."""
+
+    def wrapper(backend, policy_arn, *args, **kwargs):
+        if policy_arn.startswith("arn:aws:iam::aws:") and policy_arn not in backend.managed_policies:
+            name = policy_arn.rpartition("/")[2]
+            data = json.loads(iam.aws_managed_policies_data).get(name)
+            if data:
+                policy = iam.AWSManagedPolicy.from_data(name, backend.account_id, backend.region_name, data)
+                backend.managed_policies[policy.arn] = policy
+        return method(backend, policy_arn, *args, **kwargs)
+
+    return wrapper
+
+
+def apply():
+    Queue.url = queue_url
+    Queue.wait_for_messages = wait_for_messages
+    LambdaFunction._invoke_lambda = functions.invoke
+    for name in ("attach_role_policy", "get_policy"):
+        setattr(iam.IAMBackend, name, with_aws_policies(getattr(iam.IAMBackend, name)))
+    # These serve moto's in-process mocks and its dashboard, and hold on to memory.
+    RestAPI.update_integration_mocks = lambda *_: None
+    BaseModel.__new__ = lambda cls, *_, **__: object.__new__(cls)
+
+
+def refusal(call, _request):
+    """Answers what moto lacks with a reason, rather than with a crash."""
+    if call.service in ("eks", "elasticache") or call.operation.endswith("GlobalTable"):
+        message = "%s.%s is not implemented by awslab's stand-in for LocalStack" % (call.service, call.operation)
+        return calls.json_response({"__type": "NotImplemented", "message": message}, 400)
+
+
+def after(call, request, response):
+    if call.operation == "CreateBucket" and response.status_code == 200 and call.body:
+        tags = {tag.findtext("{*}Key"): tag.findtext("{*}Value") for tag in ElementTree.fromstring(call.body).iterfind(".//{*}Tag")}
+        s3_backends[ACCOUNT]["aws"].put_bucket_tagging(request.path.strip("/"), tags)

@@ -1,0 +1,72 @@
+"""Saves all of moto's backends in one file, replaced atomically."""
+import importlib
+import os
+import pickle
+import sys
+import threading
+import weakref
+
+import cloudpickle
+from moto.core.base_backend import BackendDict
+
+# A store with another header is never read, and never overwritten.
+HEADER = b"awslab emulator store, format 1\n"
+
+
+def new_lock():
+    return threading.Lock()
+
+
+class Pickler(cloudpickle.Pickler):
+    def reducer_override(self, value):
+        if isinstance(value, threading.Condition):
+            return threading.Condition, ()
+        if isinstance(value, type(threading.RLock())):
+            return threading.RLock, ()
+        if isinstance(value, type(threading.Lock())):
+            return new_lock, ()
+        if isinstance(value, weakref.WeakValueDictionary):
+            return weakref.WeakValueDictionary, (), None, None, iter(list(value.items()))
+        return super().reducer_override(value)
+
+
+class Store:
+    def __init__(self, folder):
+        os.makedirs(folder, exist_ok=True)
+        self.path = os.path.join(folder, "store")
+        self.dirty = False
+        self.failure = None
+
+    def save(self):
+        if not self.dirty:
+            return
+        backends = [entry for service in BackendDict._instances for entry in service.iter_backends()]
+        try:
+            with open(self.path + ".new", "wb") as file:
+                file.write(HEADER)
+                Pickler(file).dump(backends)
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(self.path + ".new", self.path)
+            self.dirty, self.failure = False, None
+        except Exception as error:
+            self.failure = error
+            print("cannot save %s: %r" % (self.path, error), file=sys.stderr)
+
+    def load(self):
+        if not os.path.exists(self.path):
+            return
+        try:
+            with open(self.path, "rb") as file:
+                if file.readline(100) != HEADER:
+                    raise ValueError("its format is unknown")
+                backends = pickle.load(file)
+            for account, region, backend in backends:
+                module = importlib.import_module(type(backend).__module__)
+                service = next(d for d in vars(module).values() if isinstance(d, BackendDict) and d.backend is type(backend))
+                service[account][region] = backend
+                # S3 keeps an index of owners outside its backends.
+                if service.service_name == "s3":
+                    service.bucket_accounts.update(dict.fromkeys(backend.buckets, (region, account)))
+        except Exception as error:
+            sys.exit("cannot read %s: %r. The file is kept as it is; `awslab reset` discards it." % (self.path, error))

@@ -1,0 +1,182 @@
+package provider
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"golang.org/x/sync/singleflight"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/offline/provider/engine"
+)
+
+type configSpec struct {
+	Credentials struct {
+		Source    string                 `json:"source"`
+		SecretRef xpv2.SecretKeySelector `json:"secretRef"`
+	} `json:"credentials"`
+	Endpoint struct {
+		URL struct {
+			Type   string `json:"type"`
+			Static string `json:"static"`
+		} `json:"url"`
+		Services    []string `json:"services"`
+		PartitionID string   `json:"partitionId"`
+	} `json:"endpoint"`
+	PathStyle bool `json:"s3_use_path_style"`
+}
+
+// configObject is an empty config or usage in one API scope.
+func configObject(namespaced bool, kind string) *unstructured.Unstructured {
+	u := &unstructured.Unstructured{}
+	u.SetAPIVersion(awsapi.ClusterGroup + "/v1beta1")
+	if namespaced {
+		u.SetAPIVersion(awsapi.NamespacedGroup + "/v1beta1")
+	}
+	u.SetKind(kind)
+	return u
+}
+
+func (k *kind) connect(ctx context.Context, mg resource.Managed) (managed.ExternalClient, error) {
+	o := mg.(object)
+	ref := o.configRef()
+	config, key := configObject(k.namespaced, "ProviderConfig"), client.ObjectKey{Name: ref.Name}
+	switch ref.Kind {
+	case "ClusterProviderConfig":
+		config.SetKind(ref.Kind)
+	case "ProviderConfig", "":
+		key.Namespace = o.GetNamespace()
+	default:
+		return nil, fmt.Errorf("unknown provider config kind %q", ref.Kind)
+	}
+	if err := k.GetClient().Get(ctx, key, config); err != nil {
+		return nil, fmt.Errorf("cannot get referenced ProviderConfig: %w", err)
+	}
+	if err := k.track(ctx, o); err != nil {
+		return nil, fmt.Errorf("cannot track ProviderConfig usage: %w", err)
+	}
+	var spec configSpec
+	fields, _ := config.Object["spec"].(map[string]any)
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(fields, &spec); err != nil {
+		return nil, err
+	}
+	if key.Namespace != "" {
+		spec.Credentials.SecretRef.Namespace = key.Namespace
+	}
+	if region, ok := o.parameters().ForProvider["region"].(string); ok && spec.Endpoint.PartitionID == "" && awsapi.CheckRegion(region) != nil {
+		return nil, fmt.Errorf("managed resource region %q does not belong to a known partition", region)
+	}
+	settings, err := k.settings(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	e, err := k.engines.get(ctx, settings)
+	if err != nil {
+		return nil, err
+	}
+	t, _ := k.trackers.LoadOrStore(o.GetUID(), &tracker{})
+	return &external{kind: k, engine: e, tracker: t.(*tracker)}, nil
+}
+
+// track writes the usage record before any call, as the real provider does.
+func (k *kind) track(ctx context.Context, o object) error {
+	ref := o.configRef()
+	usage := configObject(k.namespaced, "ProviderConfigUsage")
+	err := k.GetClient().Get(ctx, client.ObjectKey{Namespace: o.GetNamespace(), Name: string(o.GetUID())}, usage)
+	labels := usage.GetLabels()
+	if client.IgnoreNotFound(err) != nil || (labels[xpv2.LabelKeyProviderName] == ref.Name && labels[xpv2.LabelKeyProviderKind] == ref.Kind) {
+		return err
+	}
+	labels, configRef := map[string]string{xpv2.LabelKeyProviderName: ref.Name}, map[string]any{"name": ref.Name}
+	if k.namespaced {
+		labels[xpv2.LabelKeyProviderKind], configRef["kind"] = ref.Kind, ref.Kind
+	}
+	usage.SetName(string(o.GetUID()))
+	usage.SetNamespace(o.GetNamespace())
+	usage.SetLabels(labels)
+	meta.AddOwnerReference(usage, meta.AsController(meta.TypedReferenceTo(o, k.gvk)))
+	usage.Object["providerConfigRef"] = configRef
+	usage.Object["resourceRef"] = map[string]any{"apiVersion": k.gvk.GroupVersion().String(), "kind": k.gvk.Kind, "name": o.GetName()}
+	if apierrors.IsNotFound(err) {
+		return client.IgnoreAlreadyExists(k.GetClient().Create(ctx, usage))
+	}
+	return k.GetClient().Update(ctx, usage)
+}
+
+// settings turns a config into a Terraform provider block.
+func (k *kind) settings(ctx context.Context, spec configSpec) (map[string]any, error) {
+	if spec.Credentials.Source != "Secret" {
+		return nil, fmt.Errorf("cannot retrieve the AWS credentials: source %s gives none in this cluster", spec.Credentials.Source)
+	}
+	ref, secret := spec.Credentials.SecretRef, &corev1.Secret{}
+	if err := k.GetClient().Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, secret); err != nil {
+		return nil, fmt.Errorf("cannot get credentials secret: %w", err)
+	}
+	keys, section := map[string]string{}, ""
+	for line := range strings.Lines(string(secret.Data[ref.Key])) {
+		if name, value, ok := strings.Cut(line, "="); ok && section == "[default]" {
+			keys[strings.TrimSpace(name)] = strings.TrimSpace(value)
+		} else if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
+			section = line
+		}
+	}
+	if keys["aws_access_key_id"] == "" || keys["aws_secret_access_key"] == "" {
+		return nil, errors.New("cannot retrieve the AWS credentials: the secret has no [default] profile with both keys")
+	}
+	endpoints := map[string]any{}
+	if spec.Endpoint.URL.Type == "Static" {
+		// The real provider injects the account id. This engine must ask STS for it.
+		for _, service := range slices.Concat(spec.Endpoint.Services, []string{"sts"}) {
+			endpoints[service] = spec.Endpoint.URL.Static
+		}
+	}
+	return map[string]any{
+		// Each resource names its own region, so one engine serves them all.
+		"region": "us-east-1", "access_key": keys["aws_access_key_id"], "secret_key": keys["aws_secret_access_key"],
+		"endpoints": []any{endpoints}, "s3_use_path_style": spec.PathStyle, "skip_metadata_api_check": "true", "max_retries": 2,
+	}, nil
+}
+
+// engines starts an engine for each distinct configuration, at its first use.
+type engines struct {
+	binary   string
+	schemas  *engine.Schemas
+	mu       sync.Mutex
+	running  map[string]*engine.Engine
+	starting singleflight.Group
+}
+
+func (e *engines) get(ctx context.Context, settings map[string]any) (*engine.Engine, error) {
+	key, err := json.Marshal(settings)
+	if err != nil {
+		return nil, err
+	}
+	e.mu.Lock()
+	found := e.running[string(key)]
+	e.mu.Unlock()
+	if found != nil && !found.Exited() {
+		return found, nil
+	}
+	started, err, _ := e.starting.Do(string(key), func() (any, error) {
+		started, err := engine.Start(ctx, e.binary, e.schemas, settings)
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		e.running[string(key)] = started
+		return started, err
+	})
+	return started.(*engine.Engine), err
+}

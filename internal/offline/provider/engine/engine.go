@@ -1,0 +1,174 @@
+// Package engine drives terraform-provider-aws, the engine that the real
+// provider embeds, over its plugin protocol.
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/opentofu/configs/configschema"
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/opentofu/plans/objchange"
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/opentofu/plugin/convert"
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/tfplugin5"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/msgpack"
+	"google.golang.org/grpc"
+)
+
+// Engine is one running, configured process.
+type Engine struct {
+	process *plugin.Client
+	rpc     tfplugin5.ProviderClient
+	meta    *tfplugin5.DynamicValue
+}
+
+type grpcPlugin struct{ plugin.NetRPCUnsupportedPlugin }
+
+func (grpcPlugin) GRPCServer(*plugin.GRPCBroker, *grpc.Server) error { return errors.ErrUnsupported }
+
+func (grpcPlugin) GRPCClient(_ context.Context, _ *plugin.GRPCBroker, conn *grpc.ClientConn) (any, error) {
+	return tfplugin5.NewProviderClient(conn), nil
+}
+
+func launch(binary string) (*Engine, error) {
+	cmd := exec.Command(binary) //nolint:noctx // it lives until Close
+	cmd.Env = append(os.Environ(), "AWS_EC2_METADATA_DISABLED=true", "TF_LOG=off", "TF_LOG_SDK=off", "TF_LOG_PROVIDER_AWS=off")
+	e := &Engine{process: plugin.NewClient(&plugin.ClientConfig{
+		HandshakeConfig:  plugin.HandshakeConfig{MagicCookieKey: "TF_PLUGIN_MAGIC_COOKIE", MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"},
+		VersionedPlugins: map[int]plugin.PluginSet{5: {"provider": grpcPlugin{}}},
+		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
+		Cmd:              cmd, SkipHostEnv: true, Logger: hclog.NewNullLogger(),
+	})}
+	conn, err := e.process.Client()
+	if err == nil {
+		var client any
+		client, err = conn.Dispense("provider")
+		e.rpc, _ = client.(tfplugin5.ProviderClient)
+	}
+	if err != nil {
+		e.Close()
+		return nil, fmt.Errorf("cannot start the Terraform provider: %w", err)
+	}
+	return e, nil
+}
+
+// Start launches an engine with the settings of a Terraform provider block.
+func Start(ctx context.Context, binary string, schemas *Schemas, settings map[string]any) (*Engine, error) {
+	config, err := Value(convert.ProtoToConfigSchema(schemas.response.Provider.GetBlock()), settings)
+	if err != nil {
+		return nil, err
+	}
+	e, err := launch(binary)
+	if err != nil {
+		return nil, err
+	}
+	if meta := schemas.response.ProviderMeta.GetBlock(); meta != nil {
+		e.meta = encode(cty.NullVal(convert.ProtoToConfigSchema(meta).ImpliedType()))
+	}
+	response, err := e.rpc.Configure(ctx, &tfplugin5.Configure_Request{TerraformVersion: "1.5.5", Config: encode(config)})
+	if err := failure(response.GetDiagnostics(), err); err != nil {
+		e.Close()
+		return nil, err
+	}
+	return e, nil
+}
+
+// Close ends the process.
+func (e *Engine) Close() { e.process.Kill() }
+
+// Exited reports whether the process has ended.
+func (e *Engine) Exited() bool { return e.process.Exited() }
+
+func encode(v cty.Value) *tfplugin5.DynamicValue {
+	// Only marked or infinite values fail, and JSON makes neither.
+	data, _ := msgpack.Marshal(v, v.Type())
+	return &tfplugin5.DynamicValue{Msgpack: data}
+}
+
+func decode(v *tfplugin5.DynamicValue, t cty.Type) (cty.Value, error) {
+	if len(v.GetMsgpack()) == 0 {
+		return cty.NullVal(t), nil
+	}
+	return msgpack.Unmarshal(v.Msgpack, t)
+}
+
+func failure(diagnostics []*tfplugin5.Diagnostic, err error) error {
+	for _, d := range diagnostics {
+		if d.Severity == tfplugin5.Diagnostic_ERROR {
+			err = errors.Join(err, errors.New(strings.TrimSpace(d.Summary+" "+d.Detail)))
+		}
+	}
+	return err
+}
+
+// Read refreshes a state. The result is null if the resource is gone.
+func (e *Engine) Read(ctx context.Context, resourceType string, state cty.Value) (cty.Value, error) {
+	response, err := e.rpc.ReadResource(ctx, &tfplugin5.ReadResource_Request{TypeName: resourceType, CurrentState: encode(state), ProviderMeta: e.meta})
+	if err := failure(response.GetDiagnostics(), err); err != nil {
+		return state, err
+	}
+	return decode(response.NewState, state.Type())
+}
+
+// Change takes a resource from one state to another.
+type Change struct {
+	Type                   string
+	Prior, Config, Planned cty.Value
+	// Replaces names the changed arguments that only a new resource can have.
+	Replaces []string
+	private  []byte
+}
+
+// Empty reports whether there is nothing to do.
+func (c Change) Empty() bool { return same(c.Prior, c.Planned) }
+
+// Deletion is the change that removes a resource.
+func Deletion(resourceType string, state cty.Value) Change {
+	gone := cty.NullVal(state.Type())
+	return Change{Type: resourceType, Prior: state, Config: gone, Planned: gone}
+}
+
+// Plan works out the change from a state, null for none, to a configuration.
+func (e *Engine) Plan(ctx context.Context, resourceType string, schema *configschema.Block, prior, config cty.Value) (Change, error) {
+	change := Change{Type: resourceType, Prior: prior, Config: config}
+	response, err := e.rpc.PlanResourceChange(ctx, &tfplugin5.PlanResourceChange_Request{
+		TypeName: resourceType, PriorState: encode(prior), Config: encode(config), ProviderMeta: e.meta,
+		ProposedNewState: encode(objchange.ProposedNew(schema, prior, config)),
+	})
+	if err := failure(response.GetDiagnostics(), err); err != nil {
+		return change, err
+	}
+	if change.Planned, err = decode(response.PlannedState, prior.Type()); err != nil {
+		return change, err
+	}
+	change.private = response.PlannedPrivate
+	for _, path := range response.RequiresReplace {
+		name := path.Steps[0].GetAttributeName()
+		if !prior.IsNull() && name != "id" && !same(prior.GetAttr(name), change.Planned.GetAttr(name)) {
+			change.Replaces = append(change.Replaces, name)
+		}
+	}
+	return change, nil
+}
+
+// Apply carries a change out. It returns the new state even with an error.
+func (e *Engine) Apply(ctx context.Context, c Change) (cty.Value, error) {
+	response, err := e.rpc.ApplyResourceChange(ctx, &tfplugin5.ApplyResourceChange_Request{
+		TypeName: c.Type, PriorState: encode(c.Prior), PlannedState: encode(c.Planned), Config: encode(c.Config),
+		PlannedPrivate: c.private, ProviderMeta: e.meta,
+	})
+	if err != nil {
+		return c.Prior, err
+	}
+	state, err := decode(response.NewState, c.Prior.Type())
+	if err != nil {
+		return c.Prior, err
+	}
+	return cty.UnknownAsNull(state), failure(response.Diagnostics, nil)
+}

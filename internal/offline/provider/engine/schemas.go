@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/opentofu/configs/configschema"
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/opentofu/plugin/convert"
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/tfplugin5"
+	"google.golang.org/grpc"
+	"google.golang.org/protobuf/proto"
+)
+
+// Schemas are the few of the engine's schemas that are in use. Asking a pod's
+// engine for all of them would cost seconds, and more memory than the engine.
+type Schemas struct {
+	response tfplugin5.GetProviderSchema_Response
+}
+
+// ExtractSchemas writes the schemas of some types to a file. The engine is
+// never configured, so it makes no call.
+func ExtractSchemas(ctx context.Context, binary, file string, types []string) error {
+	e, err := launch(binary)
+	if err != nil {
+		return err
+	}
+	defer e.Close()
+	all, err := e.rpc.GetSchema(ctx, &tfplugin5.GetProviderSchema_Request{}, grpc.MaxCallRecvMsgSize(256<<20))
+	if err != nil {
+		return fmt.Errorf("cannot get the engine's schemas: %w", err)
+	}
+	maps.DeleteFunc(all.ResourceSchemas, func(name string, _ *tfplugin5.Schema) bool { return !slices.Contains(types, name) })
+	data, err := proto.Marshal(&tfplugin5.GetProviderSchema_Response{Provider: all.Provider, ProviderMeta: all.ProviderMeta, ResourceSchemas: all.ResourceSchemas})
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(file, data, 0o644)
+}
+
+// ReadSchemas reads what ExtractSchemas wrote.
+func ReadSchemas(file string) (*Schemas, error) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	s := &Schemas{}
+	return s, proto.Unmarshal(data, &s.response)
+}
+
+// Resource is the schema of one type.
+func (s *Schemas) Resource(name string) *configschema.Block {
+	return convert.ProtoToConfigSchema(s.response.ResourceSchemas[name].GetBlock())
+}

@@ -1,0 +1,220 @@
+package provider
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/zclconf/go-cty/cty"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+
+	"k8s-lab.local/awslab/internal/offline/provider/engine"
+)
+
+// tracker follows one resource between reconciles. Its operations run in the
+// background, because the engine waits for AWS to settle.
+type tracker struct {
+	mu    sync.Mutex
+	state cty.Value
+	// name is the external name that state was read under.
+	name    string
+	running bool
+	// operation is the last one started: create, update or delete.
+	operation  string
+	generation int64
+	failure    error
+}
+
+// external is one reconcile's view of a resource.
+type external struct {
+	*kind
+	*tracker
+	engine *engine.Engine
+	// change is what Observe found to do.
+	change engine.Change
+}
+
+func (e *external) Observe(ctx context.Context, mg resource.Managed) (managed.ExternalObservation, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	o := mg.(object)
+	if e.running {
+		// A retry must not make the last failure look solved.
+		return managed.ExternalObservation{ResourceExists: true, ResourceUpToDate: true}, e.failure
+	}
+	observation, err := e.observe(ctx, o)
+	if err != nil {
+		slog.Error("cannot observe", "kind", e.gvk.Kind, "object", client.ObjectKeyFromObject(o), "error", err)
+		return observation, err
+	}
+	if e.generation != o.GetGeneration() || (observation.ResourceUpToDate && !meta.WasDeleted(o)) {
+		e.failure = nil
+	}
+	if e.operation != "" && e.failure == nil {
+		o.SetConditions(lastOperation(corev1.ConditionTrue, "Success", ""))
+	}
+	if meta.WasDeleted(o) && !observation.ResourceExists {
+		e.trackers.Delete(o.GetUID())
+	}
+	return observation, nil
+}
+
+func (e *external) observe(ctx context.Context, o object) (managed.ExternalObservation, error) {
+	var result managed.ExternalObservation
+	name := meta.GetExternalName(o)
+	arguments, err := e.arguments(ctx, o, name)
+	if err != nil {
+		return result, err
+	}
+	config, err := engine.Value(e.schema, arguments)
+	if err != nil {
+		return result, err
+	}
+	state, err := e.prior(o, name, arguments)
+	if err == nil && !state.IsNull() {
+		state, err = e.engine.Read(ctx, e.TerraformType(), state)
+	}
+	if err != nil {
+		return result, fmt.Errorf("failed to observe the resource: %w", err)
+	}
+	e.state, e.name = state, name
+	result.ResourceExists = !state.IsNull()
+
+	may := func(action xpv2.ManagementAction) bool {
+		return slices.Contains(o.GetManagementPolicies(), action) || slices.Contains(o.GetManagementPolicies(), xpv2.ManagementActionAll)
+	}
+	if attributes, exists := engine.Plain(state).(map[string]any); exists {
+		o.common().Status.AtProvider = observed(e.fields, attributes)
+		result.ConnectionDetails = e.details(attributes)
+		if meta.WasDeleted(o) {
+			return result, nil
+		}
+		if id, _ := attributes["id"].(string); e.Fills == "" && name != expand(e.Name, id, attributes) {
+			// This is stored whatever the policies say: it is the only way back to the resource.
+			e.name = expand(e.Name, id, attributes)
+			if err := e.storeName(ctx, o, e.name); err != nil {
+				return result, err
+			}
+		}
+		o.SetConditions(xpv2.Available().WithObservedGeneration(o.GetGeneration()))
+		result.ResourceLateInitialized = may(xpv2.ManagementActionLateInitialize) && lateInitialize(e.fields, o.parameters(), attributes)
+		if result.ResourceLateInitialized || !may(xpv2.ManagementActionUpdate) {
+			// The changed spec brings another reconcile.
+			result.ResourceUpToDate = true
+			return result, nil
+		}
+	} else if meta.WasDeleted(o) || !may(xpv2.ManagementActionCreate) {
+		return result, nil
+	}
+	if e.change, err = e.engine.Plan(ctx, e.TerraformType(), e.schema, state, config); err != nil {
+		return result, fmt.Errorf("cannot compute the instance diff: %w", err)
+	}
+	result.ResourceUpToDate = result.ResourceExists && e.change.Empty()
+	return result, nil
+}
+
+func (e *external) storeName(ctx context.Context, o object, name string) error {
+	patched := o.DeepCopyObject().(object)
+	meta.SetExternalName(patched, name)
+	if err := e.client.Patch(ctx, patched, client.MergeFromWithOptions(o, client.MergeFromWithOptimisticLock{})); err != nil {
+		e.name = meta.GetExternalName(o)
+		return fmt.Errorf("cannot store the external name: %w", err)
+	}
+	o.common().ObjectMeta = patched.common().ObjectMeta
+	return nil
+}
+
+// prior is the state to refresh. After a restart it is rebuilt from the object.
+func (e *external) prior(o object, name string, arguments map[string]any) (cty.Value, error) {
+	if !e.state.IsNull() && e.name == name {
+		return e.state, nil
+	}
+	if name == "" {
+		return cty.NullVal(e.schema.ImpliedType()), nil
+	}
+	attributes := maps.Clone(arguments)
+	maps.Copy(attributes, toTerraform(e.fields, o.common().Status.AtProvider))
+	attributes["id"] = expand(e.ID, name, attributes)
+	return engine.Value(e.schema, attributes)
+}
+
+func lastOperation(status corev1.ConditionStatus, reason xpv2.ConditionReason, message string) xpv2.Condition {
+	return xpv2.Condition{Type: "LastAsyncOperation", Status: status, Reason: reason, Message: message, LastTransitionTime: metav1.Now()}
+}
+
+var failureReasons = map[string]xpv2.ConditionReason{"create": "AsyncCreateFailure", "update": "AsyncUpdateFailure", "delete": "AsyncDeleteFailure"}
+
+// run starts an operation, and returns the failure of its previous attempt.
+func (e *external) run(mg resource.Managed, operation string, change engine.Change) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.running {
+		return nil
+	}
+	if e.operation != operation {
+		e.failure = nil
+	}
+	e.operation, e.generation = operation, mg.GetGeneration()
+	if len(change.Replaces) > 0 {
+		e.failure = fmt.Errorf("async update failed: refuse to update the external resource because the following update requires replacing it: cannot change the value of the argument %q", change.Replaces[0])
+	} else {
+		e.running = true
+		go e.apply(mg.DeepCopyObject().(client.Object), operation, change)
+	}
+	if e.failure != nil {
+		mg.SetConditions(lastOperation(corev1.ConditionFalse, failureReasons[operation], e.failure.Error()))
+	}
+	return e.failure
+}
+
+func (e *external) apply(o client.Object, operation string, change engine.Change) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
+	defer cancel()
+	state, err := e.engine.Apply(ctx, change)
+	e.mu.Lock()
+	repeated := err != nil && e.failure != nil
+	e.running, e.failure = false, nil
+	if err != nil {
+		slog.Error("cannot "+operation, "kind", e.gvk.Kind, "object", client.ObjectKeyFromObject(o), "error", err)
+		e.failure = fmt.Errorf("async %s failed: %w", operation, err)
+	}
+	if err == nil || operation == "create" {
+		e.state = state
+	}
+	e.mu.Unlock()
+	// A repeated failure waits for the controller's backoff.
+	if !repeated {
+		e.finished <- event.GenericEvent{Object: o}
+	}
+}
+
+func (e *external) Create(_ context.Context, mg resource.Managed) (managed.ExternalCreation, error) {
+	return managed.ExternalCreation{}, e.run(mg, "create", e.change)
+}
+
+func (e *external) Update(_ context.Context, mg resource.Managed) (managed.ExternalUpdate, error) {
+	return managed.ExternalUpdate{}, e.run(mg, "update", e.change)
+}
+
+func (e *external) Delete(_ context.Context, mg resource.Managed) (managed.ExternalDelete, error) {
+	e.mu.Lock()
+	state := e.state
+	e.mu.Unlock()
+	if state.IsNull() {
+		return managed.ExternalDelete{}, nil
+	}
+	return managed.ExternalDelete{}, e.run(mg, "delete", engine.Deletion(e.TerraformType(), state))
+}
+
+func (*external) Disconnect(context.Context) error { return nil }

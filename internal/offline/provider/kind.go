@@ -1,0 +1,143 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	xpevent "github.com/crossplane/crossplane-runtime/v2/pkg/event"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/ratelimiter"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/statemetrics"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/opentofu/configs/configschema"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/cluster"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"k8s-lab.local/awslab/internal/offline/provider/table"
+)
+
+// kind is the controller of one kind in one API scope.
+type kind struct {
+	*provider
+	table.Row
+	gvk        schema.GroupVersionKind
+	namespaced bool
+	schema     *configschema.Block
+	fields     []table.Field
+
+	client   client.Client
+	finished chan event.GenericEvent
+	// trackers has a *tracker for each object's UID.
+	trackers sync.Map
+}
+
+// scoped gives a reconciler a scheme in which the shared Go type is one kind.
+type scoped struct {
+	manager.Manager
+	own cluster.Cluster
+}
+
+func (s scoped) GetClient() client.Client   { return s.own.GetClient() }
+func (s scoped) GetScheme() *runtime.Scheme { return s.own.GetScheme() }
+
+func (k *kind) served(api discovery.DiscoveryInterface) bool {
+	list, err := api.ServerResourcesForGroupVersion(k.gvk.GroupVersion().String())
+	return err == nil && slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Kind == k.gvk.Kind })
+}
+
+func (k *kind) start() error {
+	var one client.Object = &clusterScoped{}
+	var many resource.ManagedList = &list[clusterScoped, *clusterScoped]{}
+	if k.namespaced {
+		one, many = &namespaced{}, &list[namespaced, *namespaced]{}
+	}
+	scheme := runtime.NewScheme()
+	scheme.AddKnownTypeWithName(k.gvk, one)
+	scheme.AddKnownTypeWithName(k.gvk.GroupVersion().WithKind(k.gvk.Kind+"List"), many)
+	metav1.AddToGroupVersion(scheme, k.gvk.GroupVersion())
+	if err := corev1.AddToScheme(scheme); err != nil {
+		return err
+	}
+	own, err := cluster.New(k.GetConfig(), func(o *cluster.Options) {
+		o.Scheme, o.HTTPClient = scheme, k.GetHTTPClient()
+		// A stale read would look like an interrupted create.
+		o.Client.Cache = &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, one}}
+	})
+	if err != nil {
+		return err
+	}
+	k.client, k.finished = own.GetClient(), make(chan event.GenericEvent, 1024)
+
+	name := managed.ControllerName(k.gvk.GroupKind().String())
+	reconciler := managed.NewReconciler(scoped{k.Manager, own}, resource.ManagedKind(k.gvk),
+		managed.WithExternalConnector(managed.ExternalConnectorFn(k.connect)),
+		managed.WithInitializers(managed.InitializerFn(k.initialize)),
+		managed.WithReferenceResolver(managed.ReferenceResolverFn(k.resolve)),
+		managed.WithRecorder(xpevent.NewAPIRecorder(own.GetEventRecorderFor(name))), //nolint:staticcheck // the runtime takes only this recorder
+		managed.WithManagementPolicies(), managed.WithMetricRecorder(k.timings),
+		managed.WithPollInterval(k.poll), managed.WithPollJitterHook(k.poll/20), managed.WithTimeout(3*time.Minute),
+		// A create is tracked to its end, and the emulator has no eventual consistency.
+		managed.WithCreationGracePeriod(0),
+	)
+	c, err := controller.New(name, k.Manager, controller.Options{Reconciler: reconciler, MaxConcurrentReconciles: k.workers, RateLimiter: ratelimiter.NewController()})
+	if err != nil {
+		return err
+	}
+	return errors.Join(
+		k.Add(own),
+		c.Watch(source.Kind(own.GetCache(), one, &handler.EnqueueRequestForObject{}, resource.DesiredStateChanged())),
+		c.Watch(source.Channel(k.finished, &handler.EnqueueRequestForObject{})),
+		k.Add(statemetrics.NewMRStateRecorder(cached{k.client, own.GetCache()}, logging.NewNopLogger(), k.counts, many, 5*time.Second)),
+	)
+}
+
+// cached lists from the informer.
+type cached struct {
+	client.Client
+	reader client.Reader
+}
+
+func (c cached) List(ctx context.Context, l client.ObjectList, opts ...client.ListOption) error {
+	return c.reader.List(ctx, l, opts...)
+}
+
+// initialize defaults the external name and adds the provider's own tags.
+func (k *kind) initialize(ctx context.Context, mg resource.Managed) error {
+	o, changed := mg.(object), false
+	if k.Fills != "" && meta.GetExternalName(o) == "" {
+		meta.SetExternalName(o, o.GetName())
+		changed = true
+	}
+	observeOnly := slices.Equal(o.GetManagementPolicies(), xpv2.ManagementPolicies{xpv2.ManagementActionObserve})
+	if _, tagged := k.schema.Attributes["tags"]; tagged && k.defaultTags && !observeOnly {
+		was, _ := o.parameters().ForProvider["tags"].(map[string]any)
+		tags := map[string]any{}
+		maps.Copy(tags, was)
+		tags["crossplane-kind"] = strings.ToLower(k.gvk.GroupKind().String())
+		tags["crossplane-name"], tags["crossplane-providerconfig"] = o.GetName(), o.configRef().Name
+		o.parameters().ForProvider["tags"] = tags
+		changed = changed || !maps.Equal(was, tags)
+	}
+	if err := k.generateSecret(ctx, o); err != nil || !changed {
+		return err
+	}
+	return k.client.Update(ctx, o)
+}

@@ -1,0 +1,216 @@
+package table
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+type (
+	schema = extv1.JSONSchemaProps
+	props  = map[string]schema
+)
+
+var (
+	text    = schema{Type: "string"}
+	boolean = schema{Type: "boolean"}
+	integer = schema{Type: "integer", Format: "int64"}
+	policy  = object(props{"resolution": withDefault(enum("Required", "Optional"), "Required"), "resolve": enum("Always", "IfNotPresent")})
+
+	conditions = schema{Type: "array", XListType: new("map"), XListMapKeys: []string{"type"}, Items: &extv1.JSONSchemaPropsOrArray{Schema: new(object(props{
+		"lastTransitionTime": {Type: "string", Format: "date-time"}, "observedGeneration": integer,
+		"message": text, "reason": text, "status": text, "type": text,
+	}, "lastTransitionTime", "reason", "status", "type"))}}
+)
+
+func object(properties props, required ...string) schema {
+	return schema{Type: "object", Properties: properties, Required: required}
+}
+
+// record is an object of required strings.
+func record(names ...string) schema {
+	properties := props{}
+	for _, name := range names {
+		properties[name] = text
+	}
+	return object(properties, names...)
+}
+
+func array(item schema) schema {
+	return schema{Type: "array", Items: &extv1.JSONSchemaPropsOrArray{Schema: &item}}
+}
+
+func mapOf(value schema) schema {
+	return schema{Type: "object", AdditionalProperties: &extv1.JSONSchemaPropsOrBool{Allows: true, Schema: &value}}
+}
+
+func raw(value any) extv1.JSON {
+	data, _ := json.Marshal(value) //nolint:errchkjson // only constants come here
+	return extv1.JSON{Raw: data}
+}
+
+func enum(values ...string) schema {
+	s := text
+	for _, value := range values {
+		s.Enum = append(s.Enum, raw(value))
+	}
+	return s
+}
+
+func withDefault(s schema, value any) schema {
+	s.Default = new(raw(value))
+	return s
+}
+
+func valueSchema(t cty.Type) schema {
+	switch {
+	case t == cty.Bool:
+		return boolean
+	case t == cty.Number:
+		return schema{Type: "number"}
+	case t.IsMapType():
+		return mapOf(valueSchema(t.ElementType()))
+	case t.IsCollectionType():
+		return array(valueSchema(t.ElementType()))
+	}
+	return text
+}
+
+// view is one of the three places where fields appear, in one version.
+type view struct {
+	row                Row
+	version, section   string
+	namespaced, latest bool
+}
+
+func (v view) schema(fields []Field) schema {
+	properties := props{}
+	status := v.section == "atProvider"
+	for _, f := range fields {
+		switch {
+		case !v.namespaced && listed(v.row.Omit, v.version+":"+f.Path):
+			continue
+		case status && f.Sensitive, !status && !f.Argument, v.section == "initProvider" && !f.Init:
+			continue
+		case f.Sensitive && v.namespaced:
+			properties[f.Name+"SecretRef"] = record("key", "name")
+		case f.Sensitive:
+			properties[f.Name+"SecretRef"] = record("key", "name", "namespace")
+		case f.Children == nil:
+			properties[f.Name] = valueSchema(f.Type)
+		case f.Single && v.latest:
+			properties[f.Name] = v.schema(f.Children)
+		default:
+			properties[f.Name] = array(v.schema(f.Children))
+		}
+		if f.Ref == nil || status {
+			continue
+		}
+		ref := object(props{"name": text, "policy": policy}, "name")
+		selector := object(props{"matchControllerRef": boolean, "matchLabels": mapOf(text), "policy": policy})
+		if v.namespaced {
+			ref.Properties["namespace"], selector.Properties["namespace"] = text, text
+		}
+		if f.Type.IsCollectionType() {
+			ref = array(ref)
+		}
+		properties[f.Ref.Field], properties[f.Ref.Selector] = ref, selector
+	}
+	return object(properties)
+}
+
+func (v view) root(fields []Field) schema {
+	section := func(name string) schema {
+		v.section = name
+		return v.schema(fields)
+	}
+	forProvider := section("forProvider")
+	if _, regional := forProvider.Properties["region"]; regional {
+		forProvider.Required = []string{"region"}
+	}
+	if name, _, ok := strings.Cut(v.row.Generate, ">"); ok {
+		forProvider.Properties[Camel(name)] = boolean
+	}
+	spec := object(props{
+		"forProvider": forProvider, "initProvider": section("initProvider"),
+		"managementPolicies":         withDefault(array(enum("Observe", "Create", "Update", "Delete", "LateInitialize", "*")), []string{"*"}),
+		"providerConfigRef":          withDefault(record("kind", "name"), map[string]string{"kind": "ClusterProviderConfig", "name": "default"}),
+		"writeConnectionSecretToRef": record("name"),
+	}, "forProvider")
+	if !v.namespaced {
+		spec.Properties["deletionPolicy"] = withDefault(enum("Orphan", "Delete"), "Delete")
+		spec.Properties["providerConfigRef"] = withDefault(object(props{"name": text, "policy": policy}, "name"), map[string]string{"name": "default"})
+		spec.Properties["writeConnectionSecretToRef"] = record("name", "namespace")
+	}
+	for _, f := range fields {
+		if !f.Required || !f.Argument || f.Ref != nil {
+			continue
+		}
+		// CEL reserves this word.
+		name := strings.Replace(f.Name, "namespace", "__namespace__", 1)
+		spec.XValidations = append(spec.XValidations, extv1.ValidationRule{
+			Message: "spec.forProvider." + f.Name + " is a required parameter",
+			Rule:    fmt.Sprintf("!self.managementPolicies.exists(p, p in ['*', 'Create', 'Update']) || has(self.forProvider.%s) || (has(self.initProvider) && has(self.initProvider.%[1]s))", name),
+		})
+	}
+	status := object(props{"atProvider": section("atProvider"), "conditions": conditions, "observedGeneration": integer})
+	return object(props{"spec": spec, "status": status}, "spec")
+}
+
+// CRD derives a kind's definition in one API scope.
+func (r Row) CRD(fields []Field, namespaced bool) *extv1.CustomResourceDefinition {
+	kind := r.API()
+	crd := definition(kind.GVK(namespaced).Group, kind.Name, kind.Plural(), "managed", namespaced)
+	versions := kind.Versions
+	if namespaced {
+		versions = []string{"v1beta1"}
+	}
+	for i, name := range versions {
+		latest := i == len(versions)-1
+		v := version(name, view{row: r, version: name, namespaced: namespaced, latest: latest}.root(fields))
+		v.Storage, v.Deprecated = latest, !latest && !slices.Contains([]string{"BucketLifecycleConfiguration", "ReplicationGroup"}, kind.Name)
+		v.AdditionalPrinterColumns = []extv1.CustomResourceColumnDefinition{
+			{Name: "SYNCED", Type: "string", JSONPath: ".status.conditions[?(@.type=='Synced')].status"},
+			{Name: "READY", Type: "string", JSONPath: ".status.conditions[?(@.type=='Ready')].status"},
+			{Name: "EXTERNAL-NAME", Type: "string", JSONPath: `.metadata.annotations.crossplane\.io/external-name`},
+			{Name: "AGE", Type: "date", JSONPath: ".metadata.creationTimestamp"},
+		}
+		crd.Spec.Versions = append(crd.Spec.Versions, v)
+	}
+	if len(versions) > 1 {
+		// Crossplane fills in where the webhook is.
+		crd.Spec.Conversion = &extv1.CustomResourceConversion{Strategy: extv1.WebhookConverter, Webhook: &extv1.WebhookConversion{
+			ConversionReviewVersions: []string{"v1"},
+			ClientConfig:             &extv1.WebhookClientConfig{Service: &extv1.ServiceReference{Path: new("/convert")}},
+		}}
+	}
+	return crd
+}
+
+func definition(group, kind, plural, category string, namespaced bool) *extv1.CustomResourceDefinition {
+	scope := extv1.ClusterScoped
+	if namespaced {
+		scope = extv1.NamespaceScoped
+	}
+	return &extv1.CustomResourceDefinition{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"},
+		ObjectMeta: metav1.ObjectMeta{Name: plural + "." + group},
+		Spec: extv1.CustomResourceDefinitionSpec{Group: group, Scope: scope, Names: extv1.CustomResourceDefinitionNames{
+			Kind: kind, ListKind: kind + "List", Plural: plural, Singular: strings.ToLower(kind), Categories: []string{"crossplane", category, "aws"},
+		}},
+	}
+}
+
+func version(name string, root schema) extv1.CustomResourceDefinitionVersion {
+	root.Properties["apiVersion"], root.Properties["kind"], root.Properties["metadata"] = text, text, schema{Type: "object"}
+	v := extv1.CustomResourceDefinitionVersion{Name: name, Served: true, Storage: true, Schema: &extv1.CustomResourceValidation{OpenAPIV3Schema: &root}}
+	if _, ok := root.Properties["status"]; ok {
+		v.Subresources = &extv1.CustomResourceSubresources{Status: &extv1.CustomResourceSubresourceStatus{}}
+	}
+	return v
+}

@@ -1,0 +1,123 @@
+package provider
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/offline/provider/engine"
+	"k8s-lab.local/awslab/internal/offline/provider/table"
+)
+
+// toTerraform renames an object's fields, and makes every block a list.
+func toTerraform(fields []table.Field, object map[string]any) map[string]any {
+	out := map[string]any{}
+	for _, f := range fields {
+		value, ok := object[f.Name]
+		if ok && f.Children != nil {
+			var blocks []any
+			for _, block := range table.Blocks(value) {
+				blocks = append(blocks, toTerraform(f.Children, block))
+			}
+			value = blocks
+		}
+		if ok {
+			out[f.Terraform] = value
+		}
+	}
+	return out
+}
+
+// fromTerraform is the opposite, for the fields that keep accepts.
+func fromTerraform(fields []table.Field, state map[string]any, keep func(table.Field, any) bool) map[string]any {
+	out := map[string]any{}
+	for _, f := range fields {
+		value := state[f.Terraform]
+		if f.Children != nil {
+			var blocks []any
+			for _, block := range table.Blocks(value) {
+				blocks = append(blocks, fromTerraform(f.Children, block, keep))
+			}
+			if value = nil; len(blocks) > 0 {
+				if value = blocks; f.Single {
+					value = blocks[0]
+				}
+			}
+		}
+		if value != nil && !f.Sensitive && keep(f, value) {
+			out[f.Name] = value
+		}
+	}
+	return out
+}
+
+func observed(fields []table.Field, state map[string]any) map[string]any {
+	return fromTerraform(fields, state, func(table.Field, any) bool { return true })
+}
+
+// lateInitialize copies observed arguments into those that the spec leaves unset.
+func lateInitialize(fields []table.Field, p *parameters, state map[string]any) (changed bool) {
+	values := fromTerraform(fields, state, func(f table.Field, value any) bool { return f.Argument && f.LateInit && !engine.Zero(value) })
+	for name, value := range values {
+		if p.ForProvider[name] == nil && p.InitProvider[name] == nil {
+			p.ForProvider[name], changed = value, true
+		}
+	}
+	return changed
+}
+
+// expression is what the real provider would evaluate as HCL.
+var expression = regexp.MustCompile(`\$\{\w+\s*\([\S\s]*\}`)
+
+// arguments are the Terraform arguments that an object asks for. Those of
+// initProvider count only at creation; afterwards they follow the state.
+func (k *kind) arguments(ctx context.Context, o object, externalName string) (map[string]any, error) {
+	p := o.parameters().copy()
+	spec := map[string]any{}
+	for name, value := range p.InitProvider {
+		if now, exists := o.common().Status.AtProvider[name]; exists {
+			value = runtime.DeepCopyJSONValue(now)
+		}
+		spec[name] = value
+	}
+	maps.Copy(spec, p.ForProvider)
+	err := table.Each(k.fields, spec, func(f table.Field, holder map[string]any) error {
+		if text, _ := holder[f.Name].(string); expression.MatchString(text) {
+			return fmt.Errorf("%s holds a ${function(...)} expression, which the real provider would evaluate and this stand-in does not", f.Name)
+		}
+		if ref, ok := holder[f.Name+"SecretRef"].(map[string]any); ok && f.Sensitive {
+			secret, key, err := k.secretOf(ctx, o, ref)
+			if err != nil && o.GetDeletionTimestamp() == nil {
+				return fmt.Errorf("cannot get the secret of %s: %w", f.Name, err)
+			}
+			holder[f.Name] = string(secret.Data[key])
+		}
+		return nil
+	})
+	arguments := toTerraform(k.fields, spec)
+	if k.Fills != "" {
+		arguments[k.Fills] = externalName
+	}
+	return arguments, err
+}
+
+var placeholder = regexp.MustCompile(`\{\w+\}`)
+
+// expand fills a row's template. An empty one gives fallback.
+func expand(template, fallback string, attributes map[string]any) string {
+	if template == "" {
+		return fallback
+	}
+	return placeholder.ReplaceAllStringFunc(template, func(match string) string {
+		name := strings.Trim(match, "{}")
+		if value, ok := attributes[name].(string); ok {
+			return value
+		}
+		return map[string]string{"account": awsapi.LabAccountID, "path": "/"}[name]
+	})
+}
