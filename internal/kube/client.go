@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -20,6 +22,7 @@ import (
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/util/homedir"
 
 	"k8s-lab.local/awslab/internal/suggest"
 )
@@ -37,6 +40,9 @@ type Client struct {
 func Rules(kubeconfig string) *clientcmd.ClientConfigLoadingRules {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath = kubeconfig
+	if rest, ok := strings.CutPrefix(kubeconfig, "~/"); ok {
+		rules.ExplicitPath = filepath.Join(homedir.HomeDir(), rest)
+	}
 	return rules
 }
 

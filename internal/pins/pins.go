@@ -52,6 +52,7 @@ const (
 	Moto              = "5.1.22"
 	Python            = "3.12"
 	AWSCLI            = "2.36.47"
+	Redis             = "8.8.0"
 )
 
 // Mirrored returns image as served by mirror, which takes the place of the

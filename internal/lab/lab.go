@@ -1,0 +1,161 @@
+// Package lab is the folder in which awslab keeps what it knows of one stack.
+package lab
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/gofrs/flock"
+)
+
+// HomeEnv names the variable that moves every lab's folder.
+const HomeEnv = "AWSLAB_HOME"
+
+// Format is the version of the folder's layout.
+const Format = 1
+
+// Record is the content of lab.json.
+type Record struct {
+	Format int `json:"format"`
+	// Cluster is kind, embedded or existing. It is empty until the first `up`.
+	Cluster string `json:"cluster"`
+	// ClusterID is the UID of that cluster's kube-system namespace.
+	ClusterID string `json:"clusterId,omitempty"`
+	// GitOpsDir is the local repository that is served to the cluster.
+	GitOpsDir string `json:"gitopsDir,omitempty"`
+}
+
+// Lab is one stack's folder, which need not exist yet.
+type Lab struct {
+	Record
+	Stack, Dir string
+}
+
+// Home is the folder of all labs.
+func Home() (string, error) {
+	if home := os.Getenv(HomeEnv); home != "" {
+		return filepath.Abs(home)
+	}
+	user, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("cannot find a place for the lab: %w; set %s", err, HomeEnv)
+	}
+	return filepath.Join(cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(user, ".local", "state")), "awslab"), nil
+}
+
+var stackName = regexp.MustCompile(`^\w[\w.-]{0,99}$`)
+
+// Open reads a stack's record, and changes nothing.
+func Open(stack string) (*Lab, error) {
+	if !stackName.MatchString(stack) {
+		return nil, fmt.Errorf("--stack: %q is not a stack's name; write letters, digits, dots, hyphens and underscores, such as lab", stack)
+	}
+	home, err := Home()
+	if err != nil {
+		return nil, err
+	}
+	l := &Lab{Stack: stack, Dir: filepath.Join(home, stack)}
+	return l, l.read()
+}
+
+func (l *Lab) read() error {
+	l.Record = Record{Format: Format}
+	file := l.Path("lab.json")
+	data, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		// `down` removes this folder, so it must never be someone else's.
+		if entries, _ := os.ReadDir(l.Dir); len(entries) > 1 || (len(entries) == 1 && entries[0].Name() != "lab.json.new") {
+			return fmt.Errorf("%s is not empty and is not a lab; move it away, or set %s to another folder", l.Dir, HomeEnv)
+		}
+		return nil
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &l.Record)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w; it is left as it is, so repair or restore it", file, err)
+	}
+	if l.Format != Format {
+		return fmt.Errorf("%s has format %d, and this awslab reads format %d; use a newer awslab", file, l.Format, Format)
+	}
+	return nil
+}
+
+// Exists reports whether `up` has begun to make the lab.
+func (l *Lab) Exists() bool { return l.Cluster != "" }
+
+// Path names a file in the folder.
+func (l *Lab) Path(parts ...string) string {
+	return filepath.Join(append([]string{l.Dir}, parts...)...)
+}
+
+// Kubeconfig is the path of the lab's kubeconfig.
+func (l *Lab) Kubeconfig() string { return l.Path("kubeconfig") }
+
+// ClusterFile is the path of the config values that describe a cluster of ours.
+func (l *Lab) ClusterFile() string { return l.Path("cluster.yaml") }
+
+// Lock keeps other commands out until unlock is called or the process dies.
+func (l *Lab) Lock() (unlock func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(l.Dir), 0o700); err != nil {
+		return nil, err
+	}
+	// No stack's name starts with a dot.
+	lock := flock.New(filepath.Join(filepath.Dir(l.Dir), "."+l.Stack+".lock"))
+	locked, err := lock.TryLock()
+	if err != nil {
+		return nil, err
+	}
+	if !locked {
+		return nil, fmt.Errorf("another awslab command is changing stack %s; wait for it to end, then try again", l.Stack)
+	}
+	unlock = func() { _ = lock.Unlock() }
+	if err := l.read(); err != nil {
+		unlock()
+		return nil, err
+	}
+	return unlock, nil
+}
+
+// Save writes the record.
+func (l *Lab) Save() error { return WriteJSON(l.Path("lab.json"), l.Record) }
+
+// Remove deletes the folder, the record last, so that it can be tried again.
+func (l *Lab) Remove() error {
+	entries, _ := os.ReadDir(l.Dir)
+	for _, entry := range entries {
+		if entry.Name() == "lab.json" {
+			continue
+		}
+		if err := os.RemoveAll(l.Path(entry.Name())); err != nil {
+			return err
+		}
+	}
+	return os.RemoveAll(l.Dir)
+}
+
+// WriteFile replaces a private file in one step.
+func WriteFile(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
+}
+
+// WriteJSON is WriteFile for a value.
+func WriteJSON(path string, value any) error {
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return WriteFile(path, append(data, '\n'))
+}

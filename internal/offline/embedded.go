@@ -1,0 +1,164 @@
+// Package offline is the embedded cluster with its stand-ins, for a Linux
+// machine that has no Docker and can pull no image. Only cmd/awslab imports it.
+package offline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/cluster"
+	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/internal/offline/node"
+	"k8s-lab.local/awslab/internal/offline/tools"
+	"k8s-lab.local/awslab/internal/ui"
+)
+
+// Embedded is the cluster.Driver of the embedded cluster.
+type Embedded struct{}
+
+func nodeTools(needs cluster.Needs) []tools.Tool {
+	all := []tools.Tool{tools.Kubernetes, tools.Python, tools.Terraform, tools.Schemas, tools.Crossplane, tools.Function, tools.LocalPath}
+	if !tools.HostRuntime() {
+		all = append(all, tools.Runtime)
+	}
+	if needs.ArgoCD {
+		all = append(all, tools.Redis, tools.ArgoCD)
+	}
+	return all
+}
+
+// missingPackages lists the Debian packages that this machine lacks.
+func missingPackages(needs cluster.Needs) []string {
+	var missing []string
+	for _, need := range [][2]string{{"ip", "iproute2"}, {"iptables", "iptables"}, {"mount", "mount"}, {"git", "git"}} {
+		if !tools.Has(need[0]) && !tools.Has("/usr/sbin/"+need[0]) && (need[0] != "git" || needs.ArgoCD) {
+			missing = append(missing, need[1])
+		}
+	}
+	return missing
+}
+
+var howToGet = map[string]string{
+	"go":         "Go builds the cluster's tools; install it from https://go.dev/dl",
+	"micromamba": "micromamba fetches Kubernetes and moto from conda-forge; install it with `\"${SHELL}\" <(curl -L https://micro.mamba.pm/install.sh)`",
+}
+
+// Check implements cluster.Driver.
+func (Embedded) Check(_ context.Context, needs cluster.Needs) error {
+	if runtime.GOOS != "linux" {
+		return errors.New("the embedded cluster runs only on Linux; start Docker and use --cluster kind")
+	}
+	var problems []string
+	if os.Geteuid() != 0 {
+		problems = append(problems, "the embedded cluster needs root; run `sudo env \"PATH=$PATH\" awslab up`, or start Docker and use --cluster kind")
+	}
+	if !tools.Has("apt-get") && (len(missingPackages(needs)) > 0 || !tools.HostRuntime()) {
+		problems = append(problems, "it needs a container runtime and network tools; install them, as with `dnf install containerd runc containernetworking-plugins iptables iproute git`")
+	}
+	for _, t := range append(nodeTools(needs), tools.PulumiKubernetes) {
+		if how := howToGet[t.Needs]; how != "" && !t.Cached() && !tools.Has(t.Needs) && !slices.Contains(problems, how) {
+			problems = append(problems, how)
+		}
+	}
+	if err := cluster.CheckMemory("this machine", memory(), 1536+256*int64(needs.Services)); err != nil {
+		problems = append(problems, err.Error())
+	}
+	if len(problems) > 0 {
+		return errors.New(strings.Join(problems, "\n"))
+	}
+	return nil
+}
+
+// memory is what this process may use, in MiB.
+func memory() int64 {
+	var kib int64
+	info, _ := os.ReadFile("/proc/meminfo")
+	_, _ = fmt.Sscanf(string(info), "MemTotal: %d", &kib)
+	have := kib >> 10
+	for _, file := range []string{"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"} {
+		var limit int64
+		if text, err := os.ReadFile(file); err == nil {
+			if _, err := fmt.Sscan(string(text), &limit); err == nil {
+				have = min(have, limit>>20)
+			}
+		}
+	}
+	return have
+}
+
+func contextName(l *lab.Lab) string { return "awslab-" + l.Stack }
+
+// Values implements cluster.Driver.
+func (Embedded) Values(l *lab.Lab, needs cluster.Needs) (cluster.Values, error) {
+	v := cluster.Common(l, contextName(l), needs)
+	v.RegistryMirror = node.Registry
+	v.StandIns = []string{"AWS provider (on terraform-provider-aws)", "LocalStack (on moto)"}
+	v.Crossplane.Chart = tools.Crossplane.Path("cluster/charts/crossplane")
+	v.GitOps.Manifests = tools.ArgoCD.Path("manifests/core-install.yaml")
+	can := &v.LocalStack.Capabilities
+	can.Services = slices.DeleteFunc(awsapi.Services(), func(s string) bool { return s == "eks" || s == "elasticache" })
+	can.Persisted, can.LambdaInvocation, can.MissingKinds = can.Services, true, []string{"dynamodb/GlobalTable"}
+	return v, nil
+}
+
+// Start implements cluster.Driver.
+func (Embedded) Start(ctx context.Context, out *ui.Printer, l *lab.Lab, needs cluster.Needs) error {
+	if missing := missingPackages(needs); len(missing) > 0 {
+		if err := out.Step("install "+strings.Join(missing, " and ")+" with apt-get", func() error { return tools.Install(ctx, missing...) }); err != nil {
+			return err
+		}
+	}
+	if err := ensure(ctx, out, nodeTools(needs)...); err != nil {
+		return err
+	}
+	spec := node.Spec{
+		Dir: l.Path("node"), Binary: l.Path("bin", "awslab"), Port: needs.Port, ArgoCD: needs.ArgoCD, GitOpsDir: l.GitOpsDir,
+		Kubeconfig: l.Kubeconfig(), Context: contextName(l),
+	}
+	var err error
+	if spec.Build, err = installSelf(l); err != nil {
+		return err
+	}
+	for name, target := range map[string]string{"kubectl": tools.Kubernetes.Path("bin/kubectl"), "aws": tools.Python.Path("bin/aws")} {
+		if err := link(target, l.Path("bin", name)); err != nil {
+			return err
+		}
+	}
+	if state, running := node.Running(spec.Dir); running && !state.Covers(spec) {
+		if err := out.Step("stop the node, whose program or settings have changed", func() error { return node.Stop(ctx, spec.Dir) }); err != nil {
+			return err
+		}
+	}
+	const step = "embedded cluster"
+	return out.Step(step, func() error { return node.Start(ctx, spec, func(status string) { out.Waiting(step, status) }) })
+}
+
+func ensure(ctx context.Context, out *ui.Printer, all ...tools.Tool) error {
+	if slices.ContainsFunc(all, func(t tools.Tool) bool { return !t.Cached() && t.Needs == "go" }) {
+		out.Say("Nothing is pulled here, so tools are built from source: minutes each, once. They are kept in %s.", tools.Root())
+	}
+	return tools.Ensure(ctx, out, all...)
+}
+
+// Running implements cluster.Driver.
+func (Embedded) Running(_ context.Context, l *lab.Lab) bool {
+	_, running := node.Running(l.Path("node"))
+	return running
+}
+
+// Stop implements cluster.Driver.
+func (Embedded) Stop(ctx context.Context, l *lab.Lab) error { return node.Stop(ctx, l.Path("node")) }
+
+// Delete implements cluster.Driver.
+func (e Embedded) Delete(ctx context.Context, l *lab.Lab) error {
+	if err := e.Stop(ctx, l); err != nil {
+		return err
+	}
+	return os.RemoveAll(l.Path("node"))
+}

@@ -1,0 +1,139 @@
+// Package images packs the embedded cluster's programs into images under their
+// real names. An image holds little more than links: every container has the
+// tools mounted read-only, so nothing large is ever copied or unpacked.
+package images
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"runtime"
+	"strings"
+
+	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/empty"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+
+	"k8s-lab.local/awslab/internal/offline/emulator"
+	"k8s-lab.local/awslab/internal/offline/tools"
+	"k8s-lab.local/awslab/internal/pins"
+)
+
+// Where containers find the tools, and the awslab binary.
+const (
+	ToolsMount = "/opt/awslab/tools"
+	SelfMount  = "/opt/awslab/awslab"
+)
+
+// Shell is an image with a shell, whose command sleeps.
+const Shell = "awslab/shell:1"
+
+type image struct {
+	name   string
+	config v1.Config
+	files  *layer
+	// manifest is the /package.yaml of a Crossplane package.
+	manifest []byte
+}
+
+// mounted is the path in a container of a tool's file.
+func mounted(file string) string { return ToolsMount + strings.TrimPrefix(file, tools.Root()) }
+
+func command(args ...string) v1.Config { return v1.Config{Entrypoint: args} }
+
+// Push makes every image and puts it in a registry.
+func Push(ctx context.Context, registry string, argoCD bool) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	base, err := newLayer().dir("/tmp", 0o1777).
+		file("/etc/passwd", []byte("root:x:0:0::/root:/bin/sh\nargocd:x:999:999::/home/argocd:/bin/sh\n")).
+		programs(ctx, "sh", "sleep", "cat", "rm", "mkdir", "ls", "cp", "ln").libraries(ctx, self).finish()
+	if err != nil {
+		return err
+	}
+	all, err := packages()
+	if err != nil {
+		return err
+	}
+	all = append(programs(), all...)
+	if argoCD {
+		all = append(all, gitOps(ctx)...)
+	}
+	for _, i := range all {
+		if err := i.push(ctx, registry, base); err != nil {
+			return fmt.Errorf("cannot make image %s: %w", i.name, err)
+		}
+	}
+	return nil
+}
+
+func programs() []image {
+	crossplane := func(folder string) string { return tools.Crossplane.Path("cluster", folder) }
+	return []image{
+		{name: Shell, config: v1.Config{Cmd: []string{"sleep", "infinity"}}},
+		{name: pins.TraefikImage, config: command(mounted(tools.Kubernetes.Path("bin/traefik")))},
+		{
+			name: pins.CrossplaneImage + ":v" + pins.Crossplane, config: command("crossplane"),
+			files: newLayer().link("/bin/crossplane", mounted(tools.Crossplane.Path("crossplane"))).
+				tree("/crds", os.DirFS(crossplane("crds"))).tree("/webhookconfigurations", os.DirFS(crossplane("webhookconfigurations"))),
+		},
+		{
+			name: pins.LocalStackImage, files: newLayer().tree("/app", emulator.Source),
+			config: v1.Config{
+				Cmd: []string{"python3", "-u", "-m", emulator.Module},
+				Env: []string{"PATH=" + mounted(tools.Python.Path("bin")) + ":/bin", "PYTHONPATH=/app", "AWS_EC2_METADATA_DISABLED=true"},
+			},
+		},
+	}
+}
+
+func gitOps(ctx context.Context) []image {
+	argo := newLayer().programs(ctx, "git").dir("/home/argocd", 0o777).link("/bin/git-upload-pack", "git")
+	for _, helper := range []string{"git-daemon", "git-remote-http", "git-remote-https"} {
+		source := path.Join("/usr/lib/git-core", helper)
+		argo.file(source, argo.read(source)).libraries(ctx, source)
+	}
+	argo.link("/usr/lib/git-core/git", "/bin/git").link("/usr/bin/git", "/bin/git").link("/bin/kustomize", SelfMount)
+	for _, part := range []string{"", "-application-controller", "-applicationset-controller", "-repo-server"} {
+		argo.link("/usr/local/bin/argocd"+part, mounted(tools.ArgoCD.Path("argocd")))
+	}
+	return []image{
+		{name: pins.ArgoCDImage, files: argo, config: v1.Config{User: "999", Env: []string{"ARGOCD_GPG_ENABLED=false", "HOME=/home/argocd"}}},
+		{name: pins.RedisImage, config: command(mounted(tools.Redis.Path("bin/redis-server")))},
+	}
+}
+
+func (i image) push(ctx context.Context, registry string, base v1.Layer) error {
+	layers := []mutate.Addendum{{Layer: base}}
+	var annotations map[string]string
+	if i.manifest != nil {
+		i.files, annotations = newLayer().file("/package.yaml", i.manifest), map[string]string{"io.crossplane.xpkg": "base"}
+	}
+	if i.files != nil {
+		own, err := i.files.finish()
+		if err != nil {
+			return err
+		}
+		layers = append(layers, mutate.Addendum{Layer: own, Annotations: annotations})
+	}
+	if len(i.config.Env) == 0 || !strings.HasPrefix(i.config.Env[0], "PATH=") {
+		i.config.Env = append(i.config.Env, "PATH=/usr/local/bin:/bin")
+	}
+	built, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{OS: "linux", Architecture: runtime.GOARCH, Config: i.config, RootFS: v1.RootFS{Type: "layers"}})
+	if err != nil {
+		return err
+	}
+	if built, err = mutate.Append(built, layers...); err != nil {
+		return err
+	}
+	ref, err := name.ParseReference(pins.Mirrored(registry, i.name))
+	if err != nil {
+		return err
+	}
+	return remote.Write(ref, built, remote.WithContext(ctx))
+}

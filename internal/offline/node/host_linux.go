@@ -1,0 +1,198 @@
+package node
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/tools/clientcmd/api"
+
+	"k8s-lab.local/awslab/internal/cluster"
+	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/internal/offline/tools"
+	"k8s-lab.local/awslab/internal/run"
+)
+
+// The descriptors that the first process inherits.
+const (
+	fdGate = 3 + iota
+	fdAPI
+	fdIngress
+)
+
+// The node writes what it is doing to statusFile, and statusReady last.
+const (
+	statusFile  = "status"
+	statusReady = "ready"
+)
+
+// born identifies a live process across reuse of its number, and across reboots.
+func born(pid int) string {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	if err != nil {
+		return ""
+	}
+	fields := strings.Fields(string(stat[strings.LastIndex(string(stat), ")")+1:]))
+	if fields[0] == "Z" && fields[17] == "1" {
+		return ""
+	}
+	boot, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
+	return strings.TrimSpace(string(boot)) + "/" + fields[19]
+}
+
+// Running returns a node's state, and whether its first process is alive.
+func Running(dir string) (State, bool) {
+	var s State
+	data, err := os.ReadFile(filepath.Join(dir, "node.json"))
+	return s, err == nil && json.Unmarshal(data, &s) == nil && s.Born != "" && born(s.PID) == s.Born
+}
+
+// Start launches the node unless it runs, and waits until it can run pods.
+func Start(ctx context.Context, spec Spec, progress func(string)) error {
+	if _, running := Running(spec.Dir); !running {
+		if err := Stop(ctx, spec.Dir); err != nil {
+			return err
+		}
+		if err := launch(ctx, spec); err != nil {
+			return err
+		}
+	}
+	err := kube.Poll(ctx, 4*time.Minute, func(context.Context) error {
+		if _, running := Running(spec.Dir); !running {
+			log, _ := os.ReadFile(filepath.Join(spec.Dir, "logs", "node.log"))
+			return kube.Final(errors.New(run.Tail(string(log), 20)))
+		}
+		status, _ := os.ReadFile(filepath.Join(spec.Dir, statusFile))
+		if string(status) == statusReady {
+			return nil
+		}
+		progress(string(status))
+		return errors.New(string(status))
+	})
+	if err != nil && ctx.Err() == nil {
+		return fmt.Errorf("the embedded node did not start: %w\nits logs are in %s", err, filepath.Join(spec.Dir, "logs"))
+	}
+	if err != nil {
+		return err
+	}
+	return writeKubeconfig(spec)
+}
+
+func launch(ctx context.Context, spec Spec) error {
+	for _, stale := range []string{statusFile, "logs", "scratch"} {
+		if err := os.RemoveAll(filepath.Join(spec.Dir, stale)); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(filepath.Join(spec.Dir, "logs"), 0o700); err != nil {
+		return err
+	}
+	log, err := os.Create(filepath.Join(spec.Dir, "logs", "node.log"))
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	gate, open, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer gate.Close()
+	defer open.Close()
+
+	cmd := exec.Command(spec.Binary, Command, "enter", spec.Dir) //nolint:noctx // it outlives this command
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = "/", log, log, []*os.File{gate}
+	// None of the caller's credentials, proxies or endpoints get in.
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH") + ":/usr/sbin:/sbin", "XDG_CACHE_HOME=" + filepath.Dir(filepath.Dir(tools.Root())), "HOME=/run"}
+	cmd.SysProcAttr = &syscall.SysProcAttr{
+		Setsid:     true,
+		Cloneflags: syscall.CLONE_NEWPID | syscall.CLONE_NEWNS | syscall.CLONE_NEWNET | syscall.CLONE_NEWUTS | syscall.CLONE_NEWIPC,
+	}
+	// Sockets opened out here are the only ways in.
+	for _, port := range []int{0, spec.Port} {
+		listener, err := cluster.Listen(ctx, port)
+		if err != nil {
+			return err
+		}
+		file, err := listener.File()
+		if err := errors.Join(err, listener.Close()); err != nil {
+			return err
+		}
+		defer file.Close()
+		cmd.ExtraFiles = append(cmd.ExtraFiles, file)
+		if port == 0 {
+			if err := lab.WriteFile(filepath.Join(spec.Dir, "api"), []byte(listener.Addr().String())); err != nil {
+				return err
+			}
+		}
+	}
+	if err := cmd.Start(); err != nil {
+		return fmt.Errorf("cannot make the node's namespaces: %w; the embedded cluster needs root with all capabilities", err)
+	}
+	go cmd.Wait() //nolint:errcheck // its log has the reason
+
+	// The process does nothing until the gate opens, and exits if this one dies first.
+	state := State{Spec: spec, PID: cmd.Process.Pid, Born: born(cmd.Process.Pid)}
+	if err := confine(ctx, &state, func() error { return lab.WriteJSON(filepath.Join(spec.Dir, "node.json"), state) }); err != nil {
+		return fmt.Errorf("cannot give the node cgroups of its own: %w", err)
+	}
+	_, err = open.Write([]byte{1})
+	return err
+}
+
+func writeKubeconfig(spec Spec) error {
+	admin, err := clientcmd.LoadFromFile(filepath.Join(spec.Dir, "data", "pki", "super-admin.conf"))
+	if err != nil {
+		return err
+	}
+	address, err := os.ReadFile(filepath.Join(spec.Dir, "api"))
+	if err != nil {
+		return err
+	}
+	current := admin.Contexts[admin.CurrentContext]
+	server := admin.Clusters[current.Cluster]
+	server.Server = "https://" + string(address)
+	data, err := clientcmd.Write(api.Config{
+		CurrentContext: spec.Context,
+		Contexts:       map[string]*api.Context{spec.Context: {Cluster: spec.Context, AuthInfo: spec.Context}},
+		Clusters:       map[string]*api.Cluster{spec.Context: server},
+		AuthInfos:      map[string]*api.AuthInfo{spec.Context: admin.AuthInfos[current.AuthInfo]},
+	})
+	if err != nil {
+		return err
+	}
+	return lab.WriteFile(spec.Kubeconfig, data)
+}
+
+// Stop ends the node and removes its cgroups. Its data stays.
+func Stop(ctx context.Context, dir string) error {
+	state, _ := Running(dir)
+	// The end of the first process takes every other one with it, and every mount.
+	var err error
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
+		if _, running := Running(dir); running {
+			_ = syscall.Kill(state.PID, signal)
+		}
+		err = kube.Poll(ctx, time.Minute, func(context.Context) error {
+			if _, running := Running(dir); running {
+				return fmt.Errorf("the node's process %d is still running", state.PID)
+			}
+			return nil
+		})
+		if err == nil || ctx.Err() != nil {
+			break
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return kube.Poll(ctx, 30*time.Second, func(context.Context) error { return removeCgroups(state.Cgroups) })
+}

@@ -1,0 +1,65 @@
+package node
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"k8s-lab.local/awslab/internal/kube"
+)
+
+const volumeScripts = "local-path-config"
+
+// prepare readies the API for the node's controllers.
+func prepare(ctx context.Context, client *kube.Client) error {
+	if err := client.Discovery().RESTClient().Get().AbsPath("/readyz").Do(ctx).Error(); err != nil {
+		return err
+	}
+	_, err := client.CoreV1().ConfigMaps(metav1.NamespaceSystem).Create(ctx, &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{Name: volumeScripts},
+		Data:       map[string]string{"setup": `mkdir -m 0777 -p "$VOL_DIR"`, "teardown": `rm -rf "$VOL_DIR"`},
+	}, metav1.CreateOptions{})
+	if err != nil && !apierrors.IsAlreadyExists(err) {
+		return err
+	}
+	_, err = client.StorageV1().StorageClasses().Create(ctx, &storagev1.StorageClass{
+		ObjectMeta:  metav1.ObjectMeta{Name: "local-path", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}},
+		Provisioner: "rancher.io/local-path", VolumeBindingMode: new(storagev1.VolumeBindingWaitForFirstConsumer),
+	}, metav1.CreateOptions{})
+	if err != nil && !apierrors.IsAlreadyExists(err) {
+		return err
+	}
+	// After a stop, pods still claim to be ready. Their controllers make new ones.
+	pods, err := client.CoreV1().Pods("").List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return err
+	}
+	for _, pod := range pods.Items {
+		if metav1.GetControllerOf(&pod) == nil || pod.Status.Phase == corev1.PodSucceeded {
+			continue
+		}
+		if err := client.CoreV1().Pods(pod.Namespace).Delete(ctx, pod.Name, *metav1.NewDeleteOptions(0)); kube.IgnoreNotFound(err) != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// nodeReady holds once the kubelet of this boot has reported in.
+func nodeReady(ctx context.Context, client *kube.Client, since time.Time) error {
+	node, err := client.CoreV1().Nodes().Get(ctx, hostname, metav1.GetOptions{})
+	if err != nil {
+		return err
+	}
+	for _, c := range node.Status.Conditions {
+		if c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue && !c.LastHeartbeatTime.Time.Before(since.Truncate(time.Second)) {
+			return nil
+		}
+	}
+	return errors.New("the node is not ready")
+}

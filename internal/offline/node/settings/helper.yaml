@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: Pod
+metadata: {name: helper-pod}
+spec:
+  containers: [{name: helper-pod, image: "{{.Shell}}"}]

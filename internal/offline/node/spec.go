@@ -1,0 +1,48 @@
+// Package node runs a one-node Kubernetes cluster as plain processes, confined
+// to namespaces and cgroups of their own, with no way out to any network.
+package node
+
+// Command is the hidden command of awslab that is the node's first process.
+const Command = "embedded-node"
+
+// Addresses inside the node's network.
+const (
+	Address  = "10.254.0.1"
+	Registry = Address + ":5000"
+	hostname = "awslab"
+)
+
+// Spec is what a node was started with.
+type Spec struct {
+	// Dir holds the node's data, logs and scratch space.
+	Dir string `json:"dir"`
+	// Binary is the copy of awslab that the node runs, and Build identifies it.
+	Binary string `json:"binary"`
+	Build  string `json:"build"`
+	// Port leads from this machine's loopback to the Ingress.
+	Port      int    `json:"port"`
+	ArgoCD    bool   `json:"argocd"`
+	GitOpsDir string `json:"gitopsDir"`
+	// Kubeconfig is written for this machine, with Context as its only context.
+	Kubeconfig string `json:"kubeconfig"`
+	Context    string `json:"context"`
+}
+
+// Covers reports whether a node started with s can serve as one started with want.
+func (s Spec) Covers(want Spec) bool {
+	want.ArgoCD = want.ArgoCD || s.ArgoCD
+	if want.GitOpsDir == "" {
+		want.GitOpsDir = s.GitOpsDir
+	}
+	return s == want
+}
+
+// State is the content of node.json.
+type State struct {
+	Spec
+	// PID is the first process. Born tells it from a later one with that number.
+	PID  int    `json:"pid"`
+	Born string `json:"born"`
+	// Cgroups are the folders that were made for it.
+	Cgroups []string `json:"cgroups"`
+}

@@ -1,0 +1,121 @@
+package offline
+
+import (
+	"context"
+	"crypto/sha256"
+	"debug/elf"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/internal/offline/langhost"
+	"k8s-lab.local/awslab/internal/offline/node"
+	"k8s-lab.local/awslab/internal/offline/provider"
+	"k8s-lab.local/awslab/internal/offline/tools"
+	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/ui"
+)
+
+// Hidden returns the part of the offline mode that a command line asks for, if any.
+func Hidden(args []string) func(context.Context) error {
+	main, rest := map[string]func(context.Context, []string) error{langhost.Name: langhost.Main, "kustomize": kustomize}[filepath.Base(args[0])], args[1:]
+	if main == nil && len(args) > 1 {
+		main, rest = map[string]func(context.Context, []string) error{node.Command: node.Main, provider.Command: provider.Main}[args[1]], args[2:]
+	}
+	if main == nil {
+		return nil
+	}
+	return func(ctx context.Context) error { return main(ctx, rest) }
+}
+
+// Toolchain gives a lab the Pulumi plugin, and unless it has one Pulumi itself,
+// from their Go modules. Without build it uses only what is cached.
+func Toolchain(ctx context.Context, out *ui.Printer, l *lab.Lab, hasPulumi, build bool) error {
+	all := []tools.Tool{tools.PulumiKubernetes}
+	if !hasPulumi {
+		all = append(all, tools.Pulumi)
+	}
+	if build {
+		if err := ensure(ctx, out, all...); err != nil {
+			return err
+		}
+	}
+	if plugin := tools.PulumiKubernetes; plugin.Cached() {
+		if err := link(plugin.Path(plugin.Name), l.Path("pulumi", "plugins", "resource-kubernetes-v"+pins.PulumiKubernetes, plugin.Name)); err != nil {
+			return err
+		}
+	}
+	if hasPulumi || !tools.Pulumi.Cached() {
+		return nil
+	}
+	if _, err := installSelf(l); err != nil {
+		return err
+	}
+	// Pulumi looks for the language host beside its real path, so a symbolic link will not do.
+	return errors.Join(install(tools.Pulumi.Path("pulumi"), l.Path("bin", "pulumi")), link("awslab", l.Path("bin", langhost.Name)))
+}
+
+// installSelf keeps this program in the lab, since `go run` removes it, and identifies it.
+func installSelf(l *lab.Lab) (build string, err error) {
+	source, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if build, err = buildID(source); err != nil {
+		return "", err
+	}
+	return build, install(source, l.Path("bin", "awslab"))
+}
+
+func buildID(program string) (string, error) {
+	file, err := elf.Open(program)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	note := file.Section(".note.go.buildid")
+	if note == nil {
+		return "", fmt.Errorf("%s has no Go build id", program)
+	}
+	data, err := note.Data()
+	return fmt.Sprintf("%.8x", sha256.Sum256(data)), err
+}
+
+// install copies a Go program, unless the target is the same build.
+func install(source, target string) error {
+	want, err := buildID(source)
+	if have, _ := buildID(target); err != nil || have == want {
+		return err
+	}
+	next := target + ".new"
+	if err := errors.Join(os.MkdirAll(filepath.Dir(target), 0o755), os.RemoveAll(next)); err != nil {
+		return err
+	}
+	from, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	to, err := os.Create(next)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(to, from)
+	if err := errors.Join(err, to.Chmod(0o755), to.Close()); err != nil {
+		return err
+	}
+	return os.Rename(next, target)
+}
+
+func link(target, name string) error {
+	if now, _ := os.Readlink(name); now == target {
+		return nil
+	}
+	if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.RemoveAll(name)); err != nil {
+		return err
+	}
+	return os.Symlink(target, name)
+}

@@ -1,0 +1,99 @@
+package tools
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/run"
+)
+
+// Each tool has a module of its own, because their dependencies clash. The
+// suffix keeps the go command from taking these for nested modules.
+//
+//go:embed modules
+var modules embed.FS
+
+// The programs that are built from their Go modules.
+var (
+	Pulumi = goTool{
+		name: "pulumi", title: "Pulumi " + pins.Pulumi, pkg: "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi",
+		set: "github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=" + pins.Pulumi,
+	}.tool()
+	PulumiKubernetes = goTool{
+		name: "pulumi-resource-kubernetes", title: "Pulumi's Kubernetes provider", pkg: ".", set: "main.version=" + pins.PulumiKubernetes,
+	}.tool()
+	Crossplane = goTool{
+		name: "crossplane", title: "Crossplane " + pins.Crossplane, pkg: "github.com/crossplane/crossplane/v2/cmd/crossplane",
+		set:     "github.com/crossplane/crossplane-runtime/v2/pkg/version.version=v" + pins.Crossplane,
+		folders: []string{"cluster/crds", "cluster/webhookconfigurations", "cluster/charts/crossplane"},
+	}.tool()
+	Function = goTool{
+		name: "function", title: "function-go-templating " + pins.Function, pkg: "github.com/crossplane-contrib/function-go-templating",
+		folders: []string{"package"},
+	}.tool()
+	LocalPath = goTool{name: "local-path-provisioner", title: "local-path-provisioner", pkg: "github.com/rancher/local-path-provisioner"}.tool()
+	ArgoCD    = goTool{
+		name: "argocd", title: "Argo CD " + pins.ArgoCD, pkg: "github.com/argoproj/argo-cd/v3/cmd",
+		set: "github.com/argoproj/argo-cd/v3/common.version=" + pins.ArgoCD[1:], folders: []string{"manifests"},
+	}.tool()
+)
+
+type goTool struct {
+	name, title, pkg string
+	// set is a variable for the linker to set.
+	set string
+	// folders are copied from the package's module.
+	folders []string
+}
+
+func (g goTool) files() map[string][]byte {
+	files := map[string][]byte{}
+	names, _ := fs.Glob(modules, "modules/"+g.name+"/*.txt")
+	for _, name := range names {
+		files[strings.TrimSuffix(path.Base(name), ".txt")], _ = modules.ReadFile(name)
+	}
+	return files
+}
+
+func (g goTool) tool() Tool {
+	return Tool{Name: g.name, Step: "build " + g.title, Needs: "go", Get: g.build, Recipe: fmt.Sprintf("%s %s %s %s %s", pins.GoToolchain, g.pkg, g.set, g.folders, g.files())}
+}
+
+func (g goTool) build(ctx context.Context, dir string) error {
+	source := filepath.Join(dir, "module")
+	if err := os.MkdirAll(source, 0o755); err != nil {
+		return err
+	}
+	for name, data := range g.files() {
+		if err := os.WriteFile(filepath.Join(source, name), data, 0o644); err != nil {
+			return err
+		}
+	}
+	in := run.Options{Dir: source, Env: []string{"GOTOOLCHAIN=" + pins.GoToolchain, "CGO_ENABLED=0", "GOWORK=off", "GOFLAGS=-buildvcs=false", "GOOS=", "GOARCH="}}
+	flags := "-s -w"
+	if g.set != "" {
+		flags += " -X " + g.set
+	}
+	// Fetching is bound by the network, and the go command fetches one module for each core.
+	fetch := run.Options{Dir: source, Env: append([]string{"GOMAXPROCS=16"}, in.Env...)}
+	module, err := fetch.Output(ctx, "go", "list", "-f", "{{.Module.Dir}}", g.pkg)
+	if err != nil {
+		return err
+	}
+	if _, err := in.Output(ctx, "go", "build", "-trimpath", "-ldflags", flags, "-o", filepath.Join(dir, g.name), g.pkg); err != nil {
+		return err
+	}
+	for _, folder := range g.folders {
+		if err := os.CopyFS(filepath.Join(dir, folder), os.DirFS(filepath.Join(strings.TrimSpace(module), folder))); err != nil {
+			return err
+		}
+	}
+	return nil
+}

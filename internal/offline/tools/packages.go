@@ -1,0 +1,117 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"k8s-lab.local/awslab/internal/offline/provider/engine"
+	"k8s-lab.local/awslab/internal/offline/provider/table"
+	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/run"
+)
+
+// The programs that come from conda-forge.
+var (
+	Kubernetes = conda("kubernetes", "Kubernetes "+pins.Kubernetes+", etcd, CoreDNS and Traefik",
+		"kubernetes-server="+pins.Kubernetes, "kubernetes-node="+pins.Kubernetes, "kubernetes-client="+pins.Kubernetes,
+		"etcd="+pins.Etcd, "coredns="+pins.CoreDNS, "traefik="+pins.Traefik)
+	Python = conda("python", "moto "+pins.Moto+" and the AWS CLI",
+		"python="+pins.Python, "moto="+pins.Moto, "flask", "flask-cors", "cloudpickle", "awscli="+pins.AWSCLI)
+	Terraform = conda("terraform-provider-aws", "terraform-provider-aws "+pins.TerraformProvider, "terraform-provider-aws="+pins.TerraformProvider)
+	Redis     = conda("redis", "Redis", "redis-server="+pins.Redis)
+)
+
+func conda(name, title string, specs ...string) Tool {
+	return Tool{Name: name, Step: "fetch " + title, Needs: "micromamba", Recipe: strings.Join(specs, " "), Get: func(ctx context.Context, dir string) error {
+		args := append([]string{"create", "--yes", "--quiet", "--prefix", dir, "--channel", "conda-forge", "--override-channels"}, specs...)
+		_, err := run.Options{Env: []string{"PYTHONDONTWRITEBYTECODE="}}.Output(ctx, "micromamba", args...)
+		return err
+	}}
+}
+
+// Engine is the path of the Terraform provider's binary.
+func Engine() string {
+	matches, _ := filepath.Glob(Terraform.Path("plugins/*/hashicorp/aws/*/*/terraform-provider-aws*"))
+	return strings.Join(matches, "")
+}
+
+// SchemaFile is the name of the file in Schemas.
+const SchemaFile = "schemas.pb"
+
+// Schemas has the engine's schemas of the kinds in the table. It needs Terraform.
+var Schemas = func() Tool {
+	var types []string
+	for _, row := range table.Rows("") {
+		types = append(types, row.TerraformType())
+	}
+	return Tool{Name: "schemas", Step: "read the engine's schemas", Recipe: fmt.Sprint(Terraform.Recipe, types), Get: func(ctx context.Context, dir string) error {
+		if err := os.MkdirAll(dir, 0o755); err != nil {
+			return err
+		}
+		return engine.ExtractSchemas(ctx, Engine(), filepath.Join(dir, SchemaFile), types)
+	}}
+}()
+
+// Runtime has containerd, runc and the CNI plugins. They are unpacked rather
+// than installed: containerd's package starts a service and clashes with Docker's.
+var Runtime = Tool{Name: "runtime", Step: "unpack containerd, runc and the CNI plugins", Needs: "apt-get", Recipe: "1", Get: func(ctx context.Context, dir string) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	if err := apt(ctx, dir, "download", "containerd", "runc", "containernetworking-plugins"); err != nil {
+		return err
+	}
+	archives, _ := filepath.Glob(filepath.Join(dir, "*.deb"))
+	for _, archive := range archives {
+		if err := run.Do(ctx, "dpkg-deb", "--extract", archive, dir); err != nil {
+			return err
+		}
+		if err := os.Remove(archive); err != nil {
+			return err
+		}
+	}
+	return nil
+}}
+
+// HostCNI is the folder of this machine's CNI plugins, or "".
+func HostCNI() string {
+	for _, dir := range []string{"/usr/lib/cni", "/usr/libexec/cni", "/opt/cni/bin"} {
+		if _, err := os.Stat(filepath.Join(dir, "host-local")); err == nil {
+			return dir
+		}
+	}
+	return ""
+}
+
+// HostRuntime reports whether this machine has all that Runtime has.
+func HostRuntime() bool {
+	return HostCNI() != "" && Has("containerd") && Has("ctr") && Has("runc")
+}
+
+// Has reports whether a program is on PATH.
+func Has(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}
+
+// Install installs Debian packages on this machine.
+func Install(ctx context.Context, packages ...string) error {
+	return apt(ctx, "", append([]string{"install", "--yes", "--no-install-recommends"}, packages...)...)
+}
+
+// apt tries again with new package lists, which a fresh machine lacks.
+func apt(ctx context.Context, dir string, args ...string) error {
+	in := run.Options{Dir: dir, Env: []string{"DEBIAN_FRONTEND=noninteractive"}}
+	if _, err := in.Output(ctx, "apt-get", args...); err == nil {
+		return nil
+	}
+	if _, err := in.Output(ctx, "apt-get", "update"); err != nil {
+		return err
+	}
+	_, err := in.Output(ctx, "apt-get", args...)
+	return err
+}
