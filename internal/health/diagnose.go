@@ -10,6 +10,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/platform/outputs"
 )
 
 // Expected is what the stack should have. An empty field is a part that is off.
@@ -24,6 +25,15 @@ type Expected struct {
 	URL string `json:"url"`
 	// MissingKinds, such as dynamodb/GlobalTable, are those that the emulator lacks.
 	MissingKinds []string `json:"missingKinds"`
+}
+
+// Expect is what a stack with these outputs should have.
+func Expect(out outputs.Outputs) Expected {
+	return Expected{
+		Services: out.Services, Catalog: out.Versions.Function != "", Configs: out.ProviderConfigs,
+		LocalStackNamespace: out.Namespaces.LocalStack, IngressNamespace: out.Namespaces.Ingress, ArgoCDNamespace: out.Namespaces.ArgoCD,
+		URL: out.Endpoints.External, MissingKinds: out.Capabilities.MissingKinds,
+	}
 }
 
 // Report is the diagnosis of a whole stack.

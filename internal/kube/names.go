@@ -11,7 +11,12 @@ const (
 	StackAnnotation = "k8s-lab.local/stack"
 	// PausedByReset marks an Application that `awslab reset` paused.
 	PausedByReset = "k8s-lab.local/paused-by-reset"
+	// SkipReconcile makes Argo CD leave an Application alone.
+	SkipReconcile = "argocd.argoproj.io/skip-reconcile"
 )
+
+// CatalogGroups are the API groups of the catalog's kinds.
+var CatalogGroups = []string{"platform.io", "storage.platform.io", "platform.example.com"}
 
 // Names in the cluster that the program and the command share.
 const (

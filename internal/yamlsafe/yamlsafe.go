@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -85,4 +86,18 @@ func Explain(err error) (line int, message string) {
 		message += "; save the file as UTF-8 text"
 	}
 	return line, "cannot be read as YAML: " + message
+}
+
+// ReadFile is ReadAll for a path.
+func ReadFile(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	data, err := ReadAll(f)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	return data, nil
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -78,14 +77,9 @@ func setLine(n *yaml.Node, line int) {
 
 // ReadFile makes a layer from a stack file.
 func ReadFile(path string) (Layer, error) {
-	f, err := os.Open(path)
+	data, err := yamlsafe.ReadFile(path)
 	if err != nil {
 		return Layer{}, err
-	}
-	defer f.Close()
-	data, err := yamlsafe.ReadAll(f)
-	if err != nil {
-		return Layer{}, fmt.Errorf("cannot read %s: %w", path, err)
 	}
 	return Parse(path, data), nil
 }
@@ -176,4 +170,14 @@ func Load(stack string, own Layer, cluster ...Layer) (*Config, error) {
 		return nil, r.problems
 	}
 	return c, nil
+}
+
+// Has reports whether the layer sets a top-level key.
+func (l Layer) Has(key string) bool {
+	for pair := range slices.Chunk(l.values, 2) {
+		if pair[0].Value == key && pair[1].ShortTag() != "!!null" {
+			return true
+		}
+	}
+	return false
 }

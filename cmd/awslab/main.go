@@ -1,0 +1,34 @@
+// The awslab command.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"k8s-lab.local/awslab/internal/cli"
+	"k8s-lab.local/awslab/internal/offline"
+)
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "error:", err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second Ctrl-C does not wait.
+	context.AfterFunc(ctx, stop)
+	if hidden := offline.Hidden(os.Args); hidden != nil {
+		return hidden(ctx)
+	}
+	return cli.Run(ctx, cli.Options{
+		Args: os.Args[1:], In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
+		Embedded: offline.Embedded{}, Toolchain: offline.Toolchain,
+	})
+}

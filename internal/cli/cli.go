@@ -1,0 +1,127 @@
+// Package cli is the awslab command. Progress goes to stderr and data to stdout.
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"k8s-lab.local/awslab/internal/cluster"
+	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/ui"
+)
+
+// stackEnv names the default of --stack. `awslab env` exports it.
+const stackEnv = "AWSLAB_STACK"
+
+// Options are all that the command gets from outside.
+type Options struct {
+	Args     []string
+	In       io.Reader
+	Out, Err io.Writer
+	Embedded cluster.Driver
+	// Toolchain gives a lab a Pulumi and plugin made from source. With build
+	// false, it gives only what is cached.
+	Toolchain func(ctx context.Context, out *ui.Printer, l *lab.Lab, hasPulumi, build bool) error
+}
+
+type app struct {
+	Options
+	ui    *ui.Printer
+	stack string
+}
+
+// Run runs one command.
+func Run(ctx context.Context, options Options) error {
+	a := &app{Options: options, ui: ui.New(options.Err)}
+	root := &cobra.Command{
+		Use: "awslab", Short: "AWS resources as Kubernetes objects, on a laptop and in production",
+		Example:      "  awslab up\n  eval \"$(awslab env)\"\n  kubectl apply -f examples/quickstart",
+		SilenceUsage: true, SilenceErrors: true, Version: version(),
+	}
+	root.PersistentFlags().StringVarP(&a.stack, "stack", "s", cmp.Or(os.Getenv(stackEnv), "lab"), "the stack, as in Pulumi.<stack>.yaml")
+	root.AddCommand(a.up(), a.preview(), a.env(), a.status(), a.logs(), a.stop(), a.reset(), a.down(), a.version())
+	root.SetArgs(options.Args)
+	root.SetIn(options.In)
+	root.SetOut(options.Out)
+	root.SetErr(options.Err)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	err := root.ExecuteContext(ctx)
+	a.ui.Abandon()
+	if err != nil && ctx.Err() != nil {
+		return errors.New("interrupted; it is safe to run the command again")
+	}
+	return err
+}
+
+// action adapts a command that takes no arguments.
+func action(cmd *cobra.Command, run func(context.Context) error) *cobra.Command {
+	cmd.Args = cobra.NoArgs
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return run(cmd.Context()) }
+	return cmd
+}
+
+func (a *app) confirm(ctx context.Context, yes bool, question string) error {
+	if yes {
+		return nil
+	}
+	fmt.Fprintf(a.Err, "%s [y/N] ", question)
+	answers := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(a.In).ReadString('\n')
+		answers <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case answer := <-answers:
+		if answer == "y" || answer == "yes" {
+			return nil
+		}
+	case <-ctx.Done():
+	}
+	return errors.New("nothing was changed; answer y, or pass --yes")
+}
+
+// self is how the user starts this program.
+func self() string {
+	if strings.Contains(os.Args[0], "go-build") {
+		return "go run ./cmd/awslab"
+	}
+	return quote(os.Args[0])
+}
+
+// command is a command to paste, for the same stack.
+func (a *app) command(name string) string {
+	if a.stack != cmp.Or(os.Getenv(stackEnv), "lab") {
+		name += " --stack " + a.stack
+	}
+	return self() + " " + name
+}
+
+// release is set by the linker in a release archive.
+var release string
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return cmp.Or(release, info.Main.Version)
+	}
+	return release
+}
+
+func (a *app) version() *cobra.Command {
+	return action(&cobra.Command{Use: "version", Short: "Print the version of awslab and of what it installs", Example: "  awslab version"}, func(context.Context) error {
+		_, err := fmt.Fprintf(a.Out, "awslab %s\nPulumi %s\nCrossplane %s\nAWS provider %s\nLocalStack %s\nTraefik %s\nArgo CD %s\n",
+			version(), pins.Pulumi, pins.Crossplane, pins.Provider, pins.LocalStack, pins.Traefik, pins.ArgoCD)
+		return err
+	})
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"k8s-lab.local/awslab/internal/health"
+	"k8s-lab.local/awslab/internal/kube"
+)
+
+func (a *app) status() *cobra.Command {
+	var asJSON, all bool
+	cmd := &cobra.Command{
+		Use: "status", Short: "Show every part and resource, with the cause of each fault",
+		Example: "  awslab status\n  awslab status --json | jq '.resources[] | select(.state != \"healthy\")'",
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&all, "all", false, "list every resource, however many are healthy")
+	return action(cmd, func(ctx context.Context) error {
+		t, client, err := a.reach(ctx)
+		if err != nil {
+			return err
+		}
+		want := health.Expect(t.cfg.Outputs())
+		if want.IngressNamespace != "" {
+			t.adjustIngress(ctx, client, &want)
+		}
+		snapshot, err := health.Collect(ctx, client, want)
+		if err != nil {
+			return err
+		}
+		report := health.Diagnose(snapshot, want)
+		if len(t.cfg.StandIns) > 0 {
+			a.ui.Say("stand-ins: %s", strings.Join(t.cfg.StandIns, ", "))
+		}
+		t.warnUncommitted(ctx)
+		if asJSON {
+			encoder := json.NewEncoder(a.Out)
+			encoder.SetIndent("", "  ")
+			encoder.SetEscapeHTML(false)
+			err = encoder.Encode(report)
+		} else {
+			_, err = fmt.Fprint(a.Out, report.Tree(all))
+		}
+		if err == nil && !report.Healthy {
+			return errors.New("not everything is healthy; docs/troubleshooting.md has an entry for each code in brackets")
+		}
+		return err
+	})
+}
+
+// adjustIngress expects only what the stack can have: its own Traefik unless
+// it uses the cluster's class, and an endpoint only where one is known.
+func (t *target) adjustIngress(ctx context.Context, client *kube.Client, want *health.Expected) {
+	ingress := t.cfg.LocalStack.Ingress
+	if ingress.ClassName != "" {
+		class, err := client.NetworkingV1().IngressClasses().Get(ctx, ingress.ClassName, metav1.GetOptions{})
+		if err == nil && class.Labels[kube.PartLabel] == "" {
+			want.IngressNamespace = ""
+		}
+	}
+	if ingress.URL == "" && (t.driver == nil || want.IngressNamespace == "") {
+		want.URL = ""
+	}
+}

@@ -1,0 +1,56 @@
+package health
+
+import (
+	"fmt"
+	"strings"
+)
+
+// many is the number of resources from which those with nothing to say are only counted.
+const many = 25
+
+var marks = map[State]string{Healthy: "✔", Progressing: "►", Failed: "✗", Blocked: "·"}
+
+// Tree is the report for people. With all, nothing is left out.
+func (r Report) Tree(all bool) string {
+	var text strings.Builder
+	text.WriteString("Platform\n")
+	tree(&text, r.Platform, "  ", true, all)
+	if len(r.Applications) > 0 {
+		text.WriteString("Applications\n")
+		tree(&text, r.Applications, "  ", true, all)
+	}
+	fmt.Fprintf(&text, "Resources (%d)\n", len(r.Resources))
+	tree(&text, r.Resources, "  ", all || len(r.Resources) < many, all)
+	return text.String()
+}
+
+func tree(text *strings.Builder, items []Item, indent string, each, all bool) {
+	var healthy, blocked int
+	for _, item := range items {
+		switch {
+		case !each && item.State == Healthy:
+			healthy++
+			continue
+		case !each && item.State == Blocked && len(item.Children) == 0:
+			blocked++
+			continue
+		}
+		line := fmt.Sprintf("%s%s %s  %s", indent, marks[item.State], item.Name, item.Detail)
+		if item.State != Failed {
+			line = strings.TrimRight(line, " ") + "  " + item.Cause
+		}
+		fmt.Fprintln(text, strings.TrimRight(line, " "))
+		if item.State == Failed {
+			fmt.Fprintf(text, "%s    [%s] %s\n%[1]s    next: %[4]s\n", indent, item.Code, item.Cause, item.Next)
+		}
+		if all || item.State != Healthy {
+			tree(text, item.Children, indent+"  ", all, all)
+		}
+	}
+	if blocked > 0 {
+		fmt.Fprintf(text, "%s· %d wait for a fault above\n", indent, blocked)
+	}
+	if healthy > 0 {
+		fmt.Fprintf(text, "%s✔ %d are healthy\n", indent, healthy)
+	}
+}
