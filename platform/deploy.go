@@ -8,6 +8,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"k8s-lab.local/awslab/components/awsprovider"
+	"k8s-lab.local/awslab/components/catalog"
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/crossplane"
 	"k8s-lab.local/awslab/components/guard"
@@ -41,7 +42,7 @@ func deploy(ctx *pulumi.Context, cfg *config.Config, observer cluster.Observer) 
 		Kubeconfig: cfg.Kubeconfig, Context: cfg.KubeContext, Confirm: cfg.ConfirmCluster, PlanOnly: cfg.PlanOnly,
 		Timeout: cfg.Timeout, RegistryMirror: cfg.RegistryMirror, Production: cfg.Production, Observer: observer,
 	})
-	for _, step := range []func() error{s.refuseLoss, s.addCrossplane, s.addLocalStack, s.addProvider, s.addConfigs} {
+	for _, step := range []func() error{s.refuseLoss, s.addCrossplane, s.addLocalStack, s.addProvider, s.addConfigs, s.addCatalog} {
 		if err == nil {
 			err = step()
 		}
@@ -61,6 +62,7 @@ func deploy(ctx *pulumi.Context, cfg *config.Config, observer cluster.Observer) 
 func (s *stack) refuseLoss() error {
 	return cmp.Or(
 		providerconfig.RefuseSwitch(s.ctx.Context(), s.cluster, s.cfg.Lab()),
+		catalog.RefuseLoss(s.ctx.Context(), s.cluster, s.cfg.Compose()),
 		awsprovider.RefuseRemoval(s.ctx.Context(), s.cluster, s.out.Services),
 	)
 }
@@ -118,6 +120,9 @@ func (s *stack) addProvider() (err error) {
 		Cluster: s.cluster, Services: s.out.Services, Version: p.Version, Activate: p.Activate,
 		Poll: p.Poll, MaxReconcileRate: p.MaxReconcileRate, Debug: p.Debug, Resources: p.Resources.Kubernetes(),
 	}
+	if c := s.cfg.Compose(); c != nil {
+		args.Activate = slices.Concat(args.Activate, catalog.Activations(*c))
+	}
 	if s.cfg.Lab() {
 		args.Emulator = &awsprovider.Emulator{Host: localstack.Host, URL: localstack.URL, IP: s.localstack.IP, Isolate: s.cfg.LocalStack.NetworkPolicy}
 	} else if s.cfg.AWS.Identity == config.IdentityIRSA {
@@ -143,5 +148,20 @@ func (s *stack) addConfigs() (err error) {
 		return err
 	}
 	s.ready = append(s.ready, s.configs.Ready)
+	return nil
+}
+
+func (s *stack) addCatalog() error {
+	offer := s.cfg.Compose()
+	if offer == nil {
+		return nil
+	}
+	c, err := catalog.New(s.ctx, "catalog", catalog.Args{
+		Cluster: s.cluster, Catalog: *offer, Replicas: s.cfg.Catalog.Replicas, Resources: s.cfg.Catalog.Resources.Kubernetes(), Provider: s.provider.Ready,
+	}, pulumi.DependsOnInputs(s.crossplane.Ready))
+	if err != nil {
+		return err
+	}
+	s.ready = append(s.ready, c.Ready)
 	return nil
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/packages"
@@ -113,14 +112,9 @@ func runtime(args Args) packages.Runtime {
 				"--poll=" + flagDuration(cmp.Or(args.Poll, time.Minute)),
 				fmt.Sprintf("--max-reconcile-rate=%d", cmp.Or(args.MaxReconcileRate, 100)),
 			},
-			Env:       []corev1.EnvVar{{Name: "AWS_EC2_METADATA_DISABLED", Value: "true"}},
-			Resources: pods.OrDefault(args.Resources, pods.Resources("10m", "384Mi", "1", "1Gi")),
-			// Without a probe, a pod counts as ready before it serves version
-			// conversion, and even between two crashes.
-			ReadinessProbe: &corev1.Probe{
-				ProbeHandler:  corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(8080)}},
-				PeriodSeconds: 1, TimeoutSeconds: 5, FailureThreshold: 5,
-			},
+			Env:            []corev1.EnvVar{{Name: "AWS_EC2_METADATA_DISABLED", Value: "true"}},
+			Resources:      pods.OrDefault(args.Resources, pods.Resources("10m", "384Mi", "1", "1Gi")),
+			ReadinessProbe: packages.Listening(8080),
 		},
 	}
 	if args.Debug {

@@ -16,6 +16,9 @@ var regions = strings.Fields(`
 	eu-west-1 eu-west-2 eu-west-3 il-central-1 me-central-1 me-south-1 mx-central-1 sa-east-1
 	us-east-1 us-east-2 us-gov-east-1 us-gov-west-1 us-west-1 us-west-2`)
 
+// Regions lists the regions of every partition.
+func Regions() []string { return slices.Clone(regions) }
+
 var zone = regexp.MustCompile(`^(.*\d)[a-f]$`)
 
 // CheckRegion says what is wrong with a region's name.

@@ -18,7 +18,7 @@ import (
 // otherwise write a new salt into the committed stack file on each machine.
 const (
 	PublicPassphrase = "awslab"
-	PublicSalt       = "@SALT@"
+	PublicSalt       = "v1:N6awP+LWWtY=:v1:VAPTCVm6va2givEc:zBiLV2nX59SCz7RCHXPJswOANM3yLg=="
 )
 
 // File is a stack file, which need not exist.

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/pods"
@@ -31,6 +32,15 @@ type Runtime struct {
 	// HostAlias, if set, resolves to HostAliasIP in the pods.
 	HostAlias   string
 	HostAliasIP pulumi.StringInput
+}
+
+// Listening is a readiness probe. Without one, a pod counts as ready before it
+// serves, and even between two crashes.
+func Listening(port int32) *corev1.Probe {
+	return &corev1.Probe{
+		ProbeHandler:  corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(port)}},
+		PeriodSeconds: 1, TimeoutSeconds: 5, FailureThreshold: 5,
+	}
 }
 
 // Config is the runtime as a DeploymentRuntimeConfig.

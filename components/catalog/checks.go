@@ -1,0 +1,86 @@
+package catalog
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"k8s-lab.local/awslab/components/catalog/compose"
+	"k8s-lab.local/awslab/components/cluster"
+	"k8s-lab.local/awslab/internal/health"
+	"k8s-lab.local/awslab/internal/kube"
+)
+
+// namingAnnotation records what the stack puts into every AWS name.
+const namingAnnotation = "k8s-lab.local/naming"
+
+func naming(c *compose.Catalog) string {
+	return fmt.Sprintf("account %s, namePrefix %s, region %s", c.AccountID, c.NamePrefix, c.Region)
+}
+
+func established(ctx context.Context, client *kube.Client) error {
+	definitions, err := kube.List[health.Object](ctx, client, kube.XRDs, kube.PartLabel)
+	for _, d := range definitions {
+		if !d.Is("Established") {
+			return fmt.Errorf("%s is not established yet; see `kubectl describe xrd %[1]s`", d.Name)
+		}
+	}
+	return err
+}
+
+type object struct {
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              struct {
+		Resources map[string]struct {
+			Engine string `json:"engine"`
+		} `json:"resources"`
+	} `json:"spec"`
+}
+
+// RefuseLoss fails if objects exist that would lose their kind, their engine or
+// their names under next. A nil next is a stack without the catalog.
+func RefuseLoss(ctx context.Context, c *cluster.Cluster, next *compose.Catalog) error {
+	if c.Client() == nil {
+		return nil
+	}
+	definitions, err := kube.List[health.Object](ctx, c.Client(), kube.XRDs, kube.PartLabel)
+	if err != nil || len(definitions) == 0 {
+		return err
+	}
+	users := map[string][]string{}
+	for _, kind := range compose.Kinds() {
+		objects, err := kube.List[object](ctx, c.Client(), kind.GVR(), "")
+		if err != nil {
+			return err
+		}
+		for _, o := range objects {
+			engines := map[string]bool{"": true, kind.Engine: true}
+			for _, entry := range o.Spec.Resources {
+				engines[entry.Engine] = true
+			}
+			for name := range engines {
+				users[name] = append(users[name], kind.Name+" "+o.Namespace+"/"+o.Name)
+			}
+		}
+	}
+	refuse := func(what string, names []string) error {
+		if len(names) == 0 {
+			return nil
+		}
+		return fmt.Errorf("%s while %d catalog objects are in use: %s; delete them first, or undo the change", what, len(names), strings.Join(names[:min(len(names), 10)], ", "))
+	}
+	if next == nil {
+		return refuse("awslab:catalog.enabled: cannot remove the catalog", users[""])
+	}
+	if was := definitions[0].Annotations[namingAnnotation]; was != naming(next) && len(users[""]) > 0 {
+		return refuse("AWS names come from "+was+", which cannot change", users[""])
+	}
+	for _, e := range next.Engines {
+		if next.Unavailable[e.Name] != "" && len(users[e.Name]) > 0 {
+			return refuse("awslab:catalog.engines: cannot remove "+e.Name, users[e.Name])
+		}
+	}
+	return nil
+}

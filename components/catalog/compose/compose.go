@@ -1,0 +1,156 @@
+// Package compose is the catalog without Pulumi: its kinds, their schemas, the
+// template that composes them and the rules on who may ask for what.
+package compose
+
+import (
+	"cmp"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"k8s-lab.local/awslab/components/catalog/engine"
+	"k8s-lab.local/awslab/internal/awsapi"
+)
+
+// Catalog is the catalog of one stack.
+type Catalog struct {
+	// AccountID, NamePrefix and Region go into every AWS name.
+	AccountID  string `json:"accountId"`
+	NamePrefix string `json:"namePrefix"`
+	Region     string `json:"region"`
+	// Endpoint is LocalStack's URL for pods, or "" on real AWS.
+	Endpoint string `json:"endpoint"`
+	// PodIdentity, in cluster ClusterName, ties roles to service accounts. Otherwise IRSA does, by OIDCIssuer.
+	PodIdentity            bool              `json:"podIdentity"`
+	ClusterName            string            `json:"clusterName"`
+	OIDCIssuer             string            `json:"oidcIssuer"`
+	PermissionsBoundaryARN string            `json:"permissionsBoundaryArn"`
+	SubnetIDs              []string          `json:"subnetIds"`
+	SecurityGroupIDs       []string          `json:"securityGroupIds"`
+	DefaultTags            map[string]string `json:"defaultTags"`
+
+	// AllowedRegions is empty where any region will do.
+	AllowedRegions []string `json:"-"`
+	// Engines are all that exist. Unavailable has the reason for each that this stack does not offer.
+	Engines     []engine.Engine   `json:"-"`
+	Unavailable map[string]string `json:"-"`
+	Teams       map[string]Team   `json:"-"`
+}
+
+// Team owns namespaces, and may use some engines in them.
+type Team struct{ Namespaces, AllowedEngines []string }
+
+// Offered lists the engines that the stack has.
+func (c Catalog) Offered() []engine.Engine {
+	return slices.DeleteFunc(slices.Clone(c.Engines), func(e engine.Engine) bool { return c.Unavailable[e.Name] != "" })
+}
+
+// Kind is one of the catalog's Kubernetes kinds.
+type Kind struct {
+	Name    string `json:"name"`
+	Group   string `json:"-"`
+	Summary string `json:"-"`
+	// Engine is the one that a single-purpose kind is a view of, with the options in Fixed.
+	Engine string          `json:"engine"`
+	Fixed  map[string]bool `json:"fixed"`
+	// Policy makes an IAM policy that a workload's role can be given.
+	Policy bool `json:"policy"`
+}
+
+// Version is that of every kind.
+const Version = "v1alpha1"
+
+// Kinds lists the catalog's kinds.
+func Kinds() []Kind {
+	const storage = "storage.platform.io"
+	return []Kind{
+		{Name: "Workload", Group: "platform.io", Summary: "An application's resources, its IAM role and its environment variables."},
+		{Name: "AppWorkloadBucket", Group: storage, Engine: "s3", Policy: true, Summary: "A bucket and the policy to use it."},
+		{Name: "PostgresInstance", Group: "platform.example.com", Engine: "postgres", Fixed: map[string]bool{"iamAuthentication": false}, Summary: "A database with a password."},
+		{Name: "AppWorkloadDatabase", Group: storage, Engine: "postgres", Policy: true, Fixed: map[string]bool{"highAvailability": true}, Summary: "A Multi-AZ database and the policy to connect with IAM."},
+		{Name: "AppWorkloadCache", Group: storage, Engine: "redis", Summary: "A Redis cache."},
+	}
+}
+
+// FindKind looks a kind up.
+func FindKind(gk schema.GroupKind) (Kind, bool) {
+	i := slices.IndexFunc(Kinds(), func(k Kind) bool { return k.Group == gk.Group && k.Name == gk.Kind })
+	if i < 0 {
+		return Kind{}, false
+	}
+	return Kinds()[i], true
+}
+
+// GVR is the kind's resource.
+func (k Kind) GVR() schema.GroupVersionResource {
+	return schema.GroupVersionResource{Group: k.Group, Version: Version, Resource: strings.ToLower(k.Name) + "s"}
+}
+
+//go:embed compose.tmpl
+var body string
+
+// Template is the Go template of a kind's Composition.
+func (c Catalog) Template(kind Kind) (string, error) {
+	type facts struct {
+		Service  string                     `json:"service"`
+		Network  bool                       `json:"network"`
+		MaxName  int                        `json:"maxName"`
+		Read     []string                   `json:"read"`
+		Write    []string                   `json:"write"`
+		Defaults map[string]json.RawMessage `json:"defaults"`
+	}
+	var text strings.Builder
+	engines := map[string]facts{}
+	for _, e := range c.Engines {
+		if kind.Engine != "" && kind.Engine != e.Name {
+			continue
+		}
+		f := facts{e.Service, e.Network, e.MaxName, append([]string{}, e.Read...), e.Write, map[string]json.RawMessage{}}
+		for name, option := range e.Options {
+			if option.Default != nil {
+				f.Defaults[name] = option.Default.Raw
+			}
+		}
+		engines[e.Name] = f
+		fmt.Fprintf(&text, "{{- define %q }}\n%s{{ end }}\n", "engine/"+e.Name, e.Template)
+	}
+
+	stack := struct {
+		Catalog
+		Partition string            `json:"partition"`
+		Domain    string            `json:"domain"`
+		Owners    map[string]string `json:"owners"`
+	}{c, awsapi.Partition(c.Region), "amazonaws.com", c.owners()}
+	if stack.Partition == "aws-cn" {
+		stack.Domain += ".cn"
+	}
+	stack.OIDCIssuer = cmp.Or(c.OIDCIssuer, "oidc.k8s-lab.local")
+	if c.DefaultTags == nil {
+		stack.DefaultTags = map[string]string{}
+	}
+	if kind.Fixed == nil {
+		kind.Fixed = map[string]bool{}
+	}
+	for i, value := range []any{stack, kind, engines} {
+		data, err := json.Marshal(value)
+		if err != nil {
+			return "", err
+		}
+		fmt.Fprintf(&text, "{{- $%s := fromJson %q }}\n", []string{"cfg", "kind", "engines"}[i], data)
+	}
+	return text.String() + body, nil
+}
+
+func (c Catalog) owners() map[string]string {
+	owners := map[string]string{}
+	for name, team := range c.Teams {
+		for _, namespace := range team.Namespaces {
+			owners[namespace] = name
+		}
+	}
+	return owners
+}

@@ -1,0 +1,130 @@
+package compose
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/ext"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+
+	"k8s-lab.local/awslab/internal/awsapi"
+)
+
+// Gate says who may ask for what. The API server and `awslab validate` both
+// run these expressions, so they cannot disagree.
+func (c Catalog) Gate() ([]admissionv1.Variable, []admissionv1.Validation) {
+	owners, allowed, views := c.owners(), map[string][]string{}, map[string]string{}
+	for name, team := range c.Teams {
+		allowed[name] = append([]string{}, team.AllowedEngines...)
+	}
+	for _, kind := range Kinds() {
+		views[kind.Name] = kind.Engine
+	}
+	_, taken := owners["default"]
+	open := c.Endpoint != "" && !taken
+	regions, advice := c.AllowedRegions, "' + "+literal(c.AllowedRegions)+".join(', ')"
+	if len(regions) == 0 {
+		regions, advice = awsapi.Regions(), "AWS\\'s regions, such as us-east-1'"
+	}
+	unavailable := map[string]string{"": ""}
+	for name, reason := range c.Unavailable {
+		unavailable[name] = reason
+	}
+
+	// Only what is new is judged, so that an object can still be changed and
+	// removed after its team has lost an engine.
+	variables := []admissionv1.Variable{
+		{Name: "view", Expression: literal(views) + "[string(object.kind)]"},
+		{Name: "entries", Expression: "variables.view != '' ? (oldObject == null ? [dyn(object.spec)] : []) : !has(object.spec.resources) ? [] : " +
+			"object.spec.resources.filter(n, oldObject == null || !has(oldObject.spec.resources) || !(n in oldObject.spec.resources)).map(n, dyn(object.spec.resources[n]))"},
+		{Name: "engines", Expression: "variables.entries.map(e, variables.view != '' ? variables.view : string(e.engine))"},
+		{Name: "team", Expression: "dyn(" + literal(owners) + ")[?request.namespace].orValue('')"},
+		{Name: "open", Expression: fmt.Sprintf("%t && request.namespace == 'default'", open)},
+		{Name: "lacking", Expression: "variables.engines.filter(e, e in " + literal(unavailable) + ")"},
+		{Name: "denied", Expression: "variables.open ? [] : variables.engines.filter(e, !(e in dyn(" + literal(allowed) + ")[?variables.team].orValue([])))"},
+		{Name: "regions", Expression: "variables.entries.filter(e, has(e.region) && !(e.region in " + literal(regions) + ")).map(e, string(e.region))"},
+	}
+	return variables, []admissionv1.Validation{
+		{
+			Expression:        "oldObject != null || variables.open || variables.team != ''",
+			MessageExpression: "'namespace ' + string(request.namespace) + ' belongs to no team; add it to awslab:teams.<team>.namespaces'",
+		},
+		{
+			Expression:        "size(variables.lacking) == 0",
+			MessageExpression: "'engine ' + string(variables.lacking[0]) + ' is not available, because ' + " + literal(unavailable) + "[string(variables.lacking[0])]",
+		},
+		{
+			Expression:        "size(variables.denied) == 0",
+			MessageExpression: "'team ' + string(variables.team) + ' may not use engine ' + string(variables.denied[0]) + '; add it to awslab:teams.' + string(variables.team) + '.allowedEngines'",
+		},
+		{
+			Expression:        "size(variables.regions) == 0",
+			MessageExpression: "'region ' + string(variables.regions[0]) + ' is not allowed; use one of " + advice,
+		},
+		{
+			Expression: "object.spec.?crossplane.?compositionUpdatePolicy.orValue('Automatic') == 'Automatic' && !object.spec.?crossplane.?compositionRevisionSelector.hasValue()",
+			Message:    "a catalog object follows the current composition; remove spec.crossplane",
+		},
+	}
+}
+
+// Judge runs the gate on a new object that its schema has accepted and defaulted.
+type Judge func(object map[string]any, namespace string) error
+
+// Judge compiles the gate.
+func (c Catalog) Judge() (Judge, error) {
+	var options []cel.EnvOption
+	for _, name := range []string{"object", "oldObject", "request", "variables"} {
+		options = append(options, cel.Variable(name, cel.DynType))
+	}
+	env, err := cel.NewEnv(append(options, cel.OptionalTypes(), ext.Strings())...)
+	if err != nil {
+		return nil, err
+	}
+	variables, validations := c.Gate()
+	var sources []string
+	for _, v := range variables {
+		sources = append(sources, v.Expression)
+	}
+	for _, v := range validations {
+		sources = append(sources, v.Expression, v.MessageExpression)
+	}
+	programs := map[string]cel.Program{}
+	for _, source := range slices.DeleteFunc(sources, func(s string) bool { return s == "" }) {
+		ast, issues := env.Compile(source)
+		if issues.Err() != nil {
+			return nil, issues.Err()
+		}
+		if programs[source], err = env.Program(ast); err != nil {
+			return nil, err
+		}
+	}
+	return func(object map[string]any, namespace string) error {
+		values := map[string]any{}
+		input := map[string]any{"object": object, "oldObject": nil, "request": map[string]any{"namespace": namespace}, "variables": values}
+		for _, v := range variables {
+			value, _, err := programs[v.Expression].Eval(input)
+			if err != nil {
+				return fmt.Errorf("cannot work out %s: %w", v.Name, err)
+			}
+			values[v.Name] = value
+		}
+		for _, v := range validations {
+			holds, _, err := programs[v.Expression].Eval(input)
+			if err != nil {
+				return err
+			}
+			if holds.Value() == true {
+				continue
+			}
+			if v.Message != "" {
+				return errors.New(v.Message)
+			}
+			message, _, err := programs[v.MessageExpression].Eval(input)
+			return errors.Join(err, fmt.Errorf("%v", message))
+		}
+		return nil
+	}, nil
+}

@@ -1,0 +1,94 @@
+summary: A private, encrypted, versioned bucket.
+kind: bucket
+service: s3
+resources: [buckets, bucketversionings, bucketpublicaccessblocks, bucketserversideencryptionconfigurations, bucketpolicies, bucketlifecycleconfigurations, bucketcorsconfigurations]
+maxName: 63
+read: [s3:GetObject, s3:GetObjectVersion, s3:ListBucket, s3:GetBucketLocation, s3:GetBucketCORS, s3:GetLifecycleConfiguration]
+write: [s3:PutObject, s3:DeleteObject, s3:AbortMultipartUpload, s3:ListMultipartUploadParts]
+options:
+  retentionDays:
+    description: Objects expire after this many days, and their old versions after as many more.
+    type: integer
+    minimum: 1
+    maximum: 36500
+  cors:
+    description: With enabled, browsers on allowedOrigins may read and upload.
+    type: object
+    properties:
+      enabled: {type: boolean}
+      allowedOrigins:
+        type: array
+        maxItems: 50
+        items: {type: string, maxLength: 270, pattern: '^(\*|https?://(\*\.)?[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?(:[0-9]{1,5})?)$'}
+    x-kubernetes-validations:
+      - rule: "!has(self.enabled) || !self.enabled || (has(self.allowedOrigins) && size(self.allowedOrigins) > 0)"
+        message: list at least one of allowedOrigins, such as https://app.example.com
+provisioner:
+  - resources: ["arn:{partition}:s3:::{prefix}-*"]
+    actions: [s3:CreateBucket, s3:DeleteBucket, s3:ListBucket, s3:ListBucketVersions, s3:GetBucketAcl, s3:GetBucketCORS, s3:PutBucketCORS,
+      s3:GetBucketWebsite, s3:GetBucketVersioning, s3:PutBucketVersioning, s3:GetAccelerateConfiguration, s3:GetBucketRequestPayment,
+      s3:GetBucketLogging, s3:GetLifecycleConfiguration, s3:PutLifecycleConfiguration, s3:GetReplicationConfiguration,
+      s3:GetEncryptionConfiguration, s3:PutEncryptionConfiguration, s3:GetBucketObjectLockConfiguration, s3:GetBucketPolicy,
+      s3:PutBucketPolicy, s3:DeleteBucketPolicy, s3:GetBucketPublicAccessBlock, s3:PutBucketPublicAccessBlock,
+      s3:GetBucketOwnershipControls, s3:PutBucketOwnershipControls, s3:GetBucketTagging, s3:PutBucketTagging, s3:ListTagsForResource,
+      s3:TagResource, s3:UntagResource, s3:GetObject, s3:PutObject, s3:PutObjectAcl, s3:GetObjectTagging, s3:PutObjectTagging,
+      s3:DeleteObject, s3:DeleteObjectVersion]
+template: |
+  {{- $arn := printf "arn:%s:s3:::%s" .partition .name }}
+  arns: [{{ toJson $arn }}, {{ toJson (print $arn "/*") }}]
+  env: {BUCKET_NAME: {{ toJson .name }}}
+  parts:
+    main:
+      kind: Bucket
+      externalName: {{ toJson .name }}
+      # It counts only if the bucket may be deleted at all, and must be in place before that.
+      forProvider: {forceDestroy: true, tags: {{ toJson .tags }}}
+    private:
+      kind: BucketPublicAccessBlock
+      needs: main
+      forProvider: {bucket: {{ toJson .name }}, blockPublicAcls: true, blockPublicPolicy: true, ignorePublicAcls: true, restrictPublicBuckets: true}
+    encryption:
+      kind: BucketServerSideEncryptionConfiguration
+      needs: main
+      forProvider: {bucket: {{ toJson .name }}, rule: [{applyServerSideEncryptionByDefault: {sseAlgorithm: AES256}}]}
+    versioning:
+      kind: BucketVersioning
+      needs: main
+      forProvider: {bucket: {{ toJson .name }}, versioningConfiguration: {status: Enabled}}
+    {{- if not .lab }}
+    tls:
+      kind: BucketPolicy
+      needs: main
+      forProvider:
+        bucket: {{ toJson .name }}
+        policy: {{ include "denyPlainHTTP" (dict "actions" (list "s3:*") "arns" (list $arn (print $arn "/*"))) }}
+    {{- end }}
+    {{- with .spec.retentionDays }}
+    lifecycle:
+      kind: BucketLifecycleConfiguration
+      needs: versioning
+      # Left behind, it would go on deleting data.
+      disposable: true
+      forProvider:
+        bucket: {{ toJson $.name }}
+        rule:
+          - id: retention
+            status: Enabled
+            filter: [{prefix: ""}]
+            expiration: [{days: {{ int . }}}]
+            noncurrentVersionExpiration: [{noncurrentDays: {{ int . }}}]
+    {{- end }}
+    {{- if dig "cors" "enabled" false .spec }}
+    cors:
+      kind: BucketCorsConfiguration
+      needs: main
+      disposable: true
+      forProvider:
+        bucket: {{ toJson .name }}
+        corsRule:
+          - allowedOrigins: {{ toJson (uniq .spec.cors.allowedOrigins) }}
+            allowedMethods: [GET, HEAD, PUT, POST]
+            allowedHeaders: ["*"]
+            exposeHeaders: [ETag]
+            maxAgeSeconds: 3600
+    {{- end }}

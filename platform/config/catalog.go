@@ -1,0 +1,35 @@
+package config
+
+import (
+	"cmp"
+	"slices"
+
+	"k8s-lab.local/awslab/components/catalog/compose"
+	"k8s-lab.local/awslab/components/catalog/engine"
+)
+
+// Compose describes the stack to its catalog. It is nil if the catalog is off.
+func (c *Config) Compose() *compose.Catalog {
+	if !*c.Catalog.Enabled {
+		return nil
+	}
+	out := c.Outputs()
+	catalog := &compose.Catalog{
+		AccountID: out.AccountID, NamePrefix: c.NamePrefix, Region: c.Region, Endpoint: out.Endpoints.InCluster,
+		Engines: engine.All(), Unavailable: map[string]string{}, Teams: map[string]compose.Team{},
+	}
+	if a := c.AWS; a != nil {
+		catalog.PodIdentity, catalog.ClusterName, catalog.OIDCIssuer = a.Identity == IdentityPodIdentity, a.ClusterName, a.OIDCIssuer
+		catalog.PermissionsBoundaryARN, catalog.DefaultTags, catalog.AllowedRegions = a.PermissionsBoundaryARN, a.DefaultTags, a.AllowedRegions
+		catalog.SubnetIDs, catalog.SecurityGroupIDs = a.SubnetIDs, a.SecurityGroupIDs
+	}
+	for _, e := range catalog.Engines {
+		if !slices.Contains(c.Catalog.Engines, e.Name) {
+			catalog.Unavailable[e.Name] = cmp.Or(c.WhyNot(e), "the stack does not list it in awslab:catalog.engines")
+		}
+	}
+	for name, team := range c.Teams {
+		catalog.Teams[name] = compose.Team{Namespaces: team.Namespaces, AllowedEngines: team.AllowedEngines}
+	}
+	return catalog
+}
