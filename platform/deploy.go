@@ -17,6 +17,7 @@ import (
 	"k8s-lab.local/awslab/components/providerconfig"
 	"k8s-lab.local/awslab/platform/config"
 	"k8s-lab.local/awslab/platform/outputs"
+	"k8s-lab.local/awslab/platform/provisioner"
 )
 
 // stack is one run of the program. Each step adds a component.
@@ -42,7 +43,7 @@ func deploy(ctx *pulumi.Context, cfg *config.Config, observer cluster.Observer) 
 		Kubeconfig: cfg.Kubeconfig, Context: cfg.KubeContext, Confirm: cfg.ConfirmCluster, PlanOnly: cfg.PlanOnly,
 		Timeout: cfg.Timeout, RegistryMirror: cfg.RegistryMirror, Production: cfg.Production, Observer: observer,
 	})
-	for _, step := range []func() error{s.refuseLoss, s.addCrossplane, s.addLocalStack, s.addProvider, s.addConfigs, s.addCatalog} {
+	for _, step := range []func() error{s.refuseLoss, s.addCrossplane, s.addLocalStack, s.addProvider, s.addConfigs, s.addCatalog, s.addGitOps} {
 		if err == nil {
 			err = step()
 		}
@@ -50,7 +51,7 @@ func deploy(ctx *pulumi.Context, cfg *config.Config, observer cluster.Observer) 
 	if err != nil {
 		return s.out, pulumi.ResourceArrayOutput{}, err
 	}
-	s.out.ClusterID = s.cluster.ID
+	s.out.ClusterID, s.out.Provisioner = s.cluster.ID, provisioner.Policies(cfg)
 	last, err := guard.New(ctx, "guard", guard.Args{Cluster: s.cluster, Protects: s.ready})
 	if err != nil {
 		return s.out, pulumi.ResourceArrayOutput{}, err

@@ -20,7 +20,7 @@ import (
 
 // ServiceAccount is that of every provider pod. Crossplane's own are named
 // after revisions, which would break an IAM trust policy at each upgrade.
-const ServiceAccount = "provider-aws"
+const ServiceAccount = kube.ProviderAccount
 
 var providerPods = map[string]string{"k8s-lab.local/provider": "aws"}
 

@@ -25,6 +25,8 @@ const (
 	IngressNamespace    = "awslab-ingress"
 	FamilyProvider      = "crossplane-contrib-provider-family-aws"
 	Function            = "function-go-templating"
+	// ProviderAccount is the service account of every provider pod.
+	ProviderAccount = "provider-aws"
 	// Guard is the ConfigMap that cannot be deleted while resources are alive.
 	Guard = "awslab-guard"
 	// ResetMarker is the ConfigMap whose new `epoch` empties the emulator at its next start.
