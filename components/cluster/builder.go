@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -49,8 +50,29 @@ func (c *Cluster) Component(ctx *pulumi.Context, token, name string, component p
 	}
 	b := &Builder{cluster: c, component: component, part: name}
 	// The URN resolves once the component's own dependencies have.
-	b.previous = component.URN().ApplyT(func(pulumi.URN) []pulumi.Resource { return nil }).(pulumi.ResourceArrayOutput)
+	b.previous = b.after([]any{component.URN()}, func([]any) ([]pulumi.Resource, error) { return nil, nil })
 	return b, nil
+}
+
+// after is pulumi.All and ApplyT, except that the result does not inherit the
+// dependencies of inputs. Every object would depend on all before it, and on its
+// own component, which deadlocks.
+func (b *Builder) after(inputs []any, then func([]any) ([]pulumi.Resource, error)) pulumi.ResourceArrayOutput {
+	ctx := b.cluster.ctx
+	output, resolve, reject := ctx.NewOutput()
+	go func() {
+		result, err := internals.UnsafeAwaitOutput(ctx.Context(), pulumi.All(inputs...))
+		var resources []pulumi.Resource
+		if values, _ := result.Value.([]any); err == nil {
+			resources, err = then(values)
+		}
+		if err != nil {
+			reject(err)
+			return
+		}
+		resolve(func() []pulumi.Resource { return resources })
+	}()
+	return output.ApplyT(func(get any) []pulumi.Resource { return get.(func() []pulumi.Resource)() }).(pulumi.ResourceArrayOutput)
 }
 
 // Protected makes Pulumi refuse to delete a resource of a production stack.
@@ -172,7 +194,7 @@ func (b *Builder) Wait(step string, check Check) {
 		inputs = append(inputs, r.URN())
 	}
 	b.stage = nil
-	b.previous = pulumi.All(inputs...).ApplyT(func(values []any) ([]pulumi.Resource, error) {
+	b.previous = b.after(inputs, func(values []any) ([]pulumi.Resource, error) {
 		if len(stage) == 0 {
 			stage, _ = values[0].([]pulumi.Resource)
 		}
@@ -180,7 +202,7 @@ func (b *Builder) Wait(step string, check Check) {
 			return stage, nil
 		}
 		return stage, b.cluster.wait(step, b.component, check)
-	}).(pulumi.ResourceArrayOutput)
+	})
 }
 
 // After holds later objects back until another component is ready too.
@@ -189,11 +211,11 @@ func (b *Builder) After(ready pulumi.ResourceArrayInput) {
 		return
 	}
 	b.Then()
-	b.previous = pulumi.All(b.previous, ready).ApplyT(func(values []any) []pulumi.Resource {
+	b.previous = b.after([]any{b.previous, ready}, func(values []any) ([]pulumi.Resource, error) {
 		ours, _ := values[0].([]pulumi.Resource)
 		theirs, _ := values[1].([]pulumi.Resource)
-		return slices.Concat(ours, theirs)
-	}).(pulumi.ResourceArrayOutput)
+		return slices.Concat(ours, theirs), nil
+	})
 }
 
 // Finish registers the component's outputs. The result resolves when the
@@ -206,5 +228,7 @@ func (b *Builder) Finish(outputs pulumi.Map) (pulumi.ResourceArrayOutput, error)
 	b.Then()
 	all := pulumi.Map{"ready": b.previous.ApplyT(func([]pulumi.Resource) bool { return true })}
 	maps.Copy(all, outputs)
-	return b.previous, b.cluster.ctx.RegisterResourceOutputs(b.component, all)
+	// This call blocks until the component's dependencies are ready, which would hold up its siblings.
+	b.component.URN().ApplyT(func(pulumi.URN) (bool, error) { return true, b.cluster.ctx.RegisterResourceOutputs(b.component, all) })
+	return b.previous, nil
 }

@@ -119,7 +119,7 @@ func (c *Cluster) connect(name string) (err error) {
 	if org := c.ctx.Organization(); org != "" {
 		request.StackName = org + "/" + c.owner
 	}
-	if err := c.ctx.Invoke("pulumi:pulumi:readStackResourceOutputs", request, &state); err != nil {
+	if _, err := c.ctx.InvokePackageRaw("pulumi:pulumi:readStackResourceOutputs", request, &state, ""); err != nil {
 		return fmt.Errorf("cannot read the stack's state: %w", err)
 	}
 	for urn, resource := range state.Outputs {

@@ -141,7 +141,7 @@ func (Embedded) Start(ctx context.Context, out *ui.Printer, l *lab.Lab, needs cl
 
 func ensure(ctx context.Context, out *ui.Printer, all ...tools.Tool) error {
 	if slices.ContainsFunc(all, func(t tools.Tool) bool { return !t.Cached() && t.Needs == "go" }) {
-		out.Say("Nothing is pulled here, so tools are built from source: minutes each, once. They are kept in %s.", tools.Root())
+		out.SayOnce("The embedded cluster pulls nothing, so its tools are built from source: minutes each, once. They are kept in " + tools.Root() + ".")
 	}
 	return tools.Ensure(ctx, out, all...)
 }

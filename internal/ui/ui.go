@@ -23,6 +23,7 @@ type Printer struct {
 	// terminal is the descriptor of out, or -1 for a file or pipe.
 	terminal int
 
+	said    sync.Map
 	mu      sync.Mutex
 	running []*step
 	ticking bool
@@ -92,6 +93,13 @@ func (p *Printer) Warn(message string) { p.line("", "! "+message) }
 
 // Say prints a line.
 func (p *Printer) Say(format string, args ...any) { p.line("", fmt.Sprintf(format, args...)) }
+
+// SayOnce prints a line, unless it has been printed before.
+func (p *Printer) SayOnce(text string) {
+	if _, said := p.said.LoadOrStore(text, true); !said {
+		p.line("", text)
+	}
+}
 
 // Abandon forgets the steps that another's failure has cut short.
 func (p *Printer) Abandon() {

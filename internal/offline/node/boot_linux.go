@@ -186,5 +186,7 @@ func apiServerFlags() []string {
 		"--kubelet-preferred-address-types=InternalIP", "--service-account-issuer=https://kubernetes.default.svc.cluster.local",
 		"--service-account-key-file=" + pki + "/sa.pub", "--service-account-signing-key-file=" + pki + "/sa.key",
 		"--enable-priority-and-fairness=false", "--profiling=false",
+		// This needs a newer etcd.
+		"--feature-gates=SizeBasedListCostEstimate=false",
 	}
 }
