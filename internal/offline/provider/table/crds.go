@@ -155,7 +155,7 @@ func (v view) root(fields []Field) schema {
 		name := strings.Replace(f.Name, "namespace", "__namespace__", 1)
 		spec.XValidations = append(spec.XValidations, extv1.ValidationRule{
 			Message: "spec.forProvider." + f.Name + " is a required parameter",
-			Rule:    fmt.Sprintf("!self.managementPolicies.exists(p, p in ['*', 'Create', 'Update']) || has(self.forProvider.%s) || (has(self.initProvider) && has(self.initProvider.%[1]s))", name),
+			Rule:    fmt.Sprintf("!('*' in self.managementPolicies || 'Create' in self.managementPolicies || 'Update' in self.managementPolicies) || has(self.forProvider.%s) || (has(self.initProvider) && has(self.initProvider.%[1]s))", name),
 		})
 	}
 	status := object(props{"atProvider": section("atProvider"), "conditions": conditions, "observedGeneration": integer})

@@ -51,7 +51,7 @@ const (
 )
 
 var rows = []Row{
-	{Kind: "s3/Bucket", Type: "s3_bucket", Fills: "bucket", Omit: "bucket_prefix", Details: "id=id arn=arn region=region",
+	{Kind: "s3/Bucket", Type: "s3_bucket", Fills: "bucket", Omit: "bucket_prefix bucket_namespace", Details: "id=id arn=arn region=region",
 		StatusOnly: "acl policy grant versioning cors_rule lifecycle_rule logging website request_payer acceleration_status object_lock_configuration replication_configuration server_side_encryption_configuration"},
 	{Kind: "s3/BucketPolicy", Type: "s3_bucket_policy", Refs: bucketID},
 	{Kind: "s3/BucketVersioning", Type: "s3_bucket_versioning", Refs: bucketID},
@@ -60,14 +60,14 @@ var rows = []Row{
 	{Kind: "s3/BucketPublicAccessBlock", Type: "s3_bucket_public_access_block", Refs: bucketID},
 	{Kind: "s3/BucketServerSideEncryptionConfiguration", Type: "s3_bucket_server_side_encryption_configuration", Refs: bucketID},
 	{Kind: "s3/BucketOwnershipControls", Type: "s3_bucket_ownership_controls", Refs: bucketID},
-	{Kind: "s3/Object", Type: "s3_object", Refs: bucketID, NoLateInit: "etag kms_key_id"},
+	{Kind: "s3/Object", Type: "s3_object", Omit: "checksum_crc32c checksum_crc64nvme", Refs: bucketID, NoLateInit: "etag kms_key_id"},
 
 	{Kind: "iam/Role", Type: "iam_role", Fills: "name", Refs: "managed_policy_arns>iam/Policy.arn", NoLateInit: "inline_policy managed_policy_arns"},
 	{Kind: "iam/Policy", Type: "iam_policy", Fills: "name", ID: "arn:aws:iam::{account}:policy{path}{name}"},
 	{Kind: "iam/RolePolicy", Type: "iam_role_policy", Fills: "name", ID: "{role}:{name}", Refs: "role>iam/Role.id", NoInit: "role"},
 	{Kind: "iam/RolePolicyAttachment", Type: "iam_role_policy_attachment", Name: "{role}/{policy_arn}", Refs: "role>iam/Role.ext policy_arn>iam/Policy.arn"},
 
-	{Kind: "dynamodb/Table", Type: "dynamodb_table", Fills: "name"},
+	{Kind: "dynamodb/Table", Type: "dynamodb_table", Fills: "name", Omit: "restore_backup_arn"},
 	{Kind: "dynamodb/GlobalTable", Type: "dynamodb_global_table", Fills: "name"},
 
 	{Kind: "lambda/Function", Type: "lambda_function", Fills: "function_name", Omit: "filename", NoLateInit: "source_code_hash code_sha256",
@@ -94,7 +94,7 @@ var rows = []Row{
 	{Kind: "rds/Instance", Type: "db_instance", Refs: "db_subnet_group_name>rds/SubnetGroup.ext monitoring_role_arn>iam/Role.arn", Generate: "auto_generate_password>password",
 		NoLateInit: "db_name availability_zone", Details: "endpoint=endpoint address=address host=address port=port username=username password=password"},
 	{Kind: "rds/SubnetGroup", Type: "db_subnet_group", Fills: "name"},
-	{Kind: "elasticache/ReplicationGroup", Type: "elasticache_replication_group", Fills: "replication_group_id", Refs: "subnet_group_name>elasticache/SubnetGroup.ext",
+	{Kind: "elasticache/ReplicationGroup", Type: "elasticache_replication_group", Fills: "replication_group_id", Omit: "v1beta1:cluster_mode", Refs: "subnet_group_name>elasticache/SubnetGroup.ext",
 		Generate: "auto_generate_auth_token>auth_token", Details: "port=port primary_endpoint_address=primary_endpoint_address reader_endpoint_address=reader_endpoint_address"},
 	{Kind: "elasticache/SubnetGroup", Type: "elasticache_subnet_group", Fills: "name"},
 	{Kind: "eks/PodIdentityAssociation", Type: "eks_pod_identity_association", Refs: "role_arn>iam/Role.arn"},
