@@ -87,7 +87,7 @@ func roleProbe(aws *AWS) *probe {
 	kind, _ := awsapi.FindKind("iam", "Role")
 	return &probe{
 		kind: kind, externalName: arn[strings.LastIndex(arn, "/")+1:], forProvider: map[string]any{}, policies: []string{"Observe"},
-		next: "check that " + aws.RoleARN + " trusts service account crossplane-system/provider-aws and has the policy that `awslab iam` prints",
+		next: "check that " + aws.RoleARN + " trusts service account crossplane-system/provider-aws and has the policy that `awslab iam policy` prints",
 		passed: func(o *health.Object) (bool, error) {
 			found := o.Status.AtProvider.ARN
 			if found != "" && !strings.Contains(found, "::"+aws.AccountID+":") {

@@ -1,0 +1,62 @@
+// Package backstage describes composed resources for Backstage's software catalog.
+package backstage
+
+import (
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"k8s-lab.local/awslab/components/catalog/compose"
+	"k8s-lab.local/awslab/components/catalog/engine"
+	"k8s-lab.local/awslab/internal/awsapi"
+)
+
+// Entity is a Backstage Resource.
+type Entity struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Metadata   struct {
+		Name        string            `json:"name"`
+		Title       string            `json:"title"`
+		Description string            `json:"description"`
+		Annotations map[string]string `json:"annotations"`
+	} `json:"metadata"`
+	Spec struct {
+		Type         string   `json:"type"`
+		Owner        string   `json:"owner"`
+		DependencyOf []string `json:"dependencyOf,omitempty"`
+	} `json:"spec"`
+}
+
+// Entities has one entity for each resource that a catalog object asks for.
+func Entities(object *unstructured.Unstructured, parts []*unstructured.Unstructured) []Entity {
+	workload, _, _ := unstructured.NestedString(object.Object, "spec", "workloadRef", "name")
+	if object.GetKind() == "Workload" {
+		workload = object.GetName()
+	}
+	var all []Entity
+	for _, part := range parts {
+		entry, main := strings.CutSuffix(part.GetAnnotations()[compose.PartAnnotation], ".main")
+		service, _ := awsapi.ServiceOf(part.GroupVersionKind().Group)
+		for _, e := range engine.All() {
+			if !main || e.Service != service {
+				continue
+			}
+			entity := Entity{APIVersion: "backstage.io/v1alpha1", Kind: "Resource"}
+			// Backstage takes 63 characters, and the hash at the end keeps the name unique.
+			name := part.GetName()
+			entity.Metadata.Name = strings.TrimLeft(name[max(0, len(name)-63):], "-")
+			entity.Metadata.Title, entity.Metadata.Description = object.GetName()+" "+entry, e.Summary
+			entity.Metadata.Annotations = map[string]string{
+				"backstage.io/kubernetes-namespace": object.GetNamespace(), "backstage.io/kubernetes-label-selector": "crossplane.io/composite=" + object.GetName(),
+			}
+			entity.Spec.Type = e.Name + "-" + e.Kind
+			entity.Spec.Owner, _, _ = unstructured.NestedString(part.Object, "spec", "forProvider", "tags", "team")
+			if workload != "" {
+				entity.Spec.DependencyOf = []string{"component:" + workload}
+			}
+			all = append(all, entity)
+		}
+	}
+	return all
+}

@@ -1,0 +1,174 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/internal/manifest"
+	"k8s-lab.local/awslab/internal/stack"
+	"k8s-lab.local/awslab/internal/validate"
+	"k8s-lab.local/awslab/internal/yamlsafe"
+	"k8s-lab.local/awslab/platform/config"
+)
+
+func stackFileFlag(cmd *cobra.Command, path *string) {
+	cmd.Flags().StringVar(path, "stack-file", "", "the Pulumi.<stack>.yaml to use, such as that of the base branch")
+}
+
+// configure loads the stack's config, or that of one file. It needs no cluster.
+func (a *app) configure(path string) (t *target, err error) {
+	if path == "" {
+		if t, err = a.open(); err != nil {
+			return nil, err
+		}
+		return t, t.load()
+	}
+	file := stack.File{Stack: cmp.Or(manifest.StackOf(path), a.stack), Dir: filepath.Dir(path), Path: path}
+	if file.Data, err = yamlsafe.ReadFile(path); err != nil {
+		return nil, err
+	}
+	own := *a
+	own.stack = file.Stack
+	t = &target{app: &own, file: file}
+	if t.lab, err = lab.Open(file.Stack); err != nil {
+		return nil, err
+	}
+	if !file.Layer().Has("kubeContext") {
+		t.use(t.lab.Cluster)
+	}
+	return t, t.load()
+}
+
+func (a *app) validate() *cobra.Command {
+	var crds, stackFile, format string
+	cmd := &cobra.Command{
+		Use: "validate PATH...", Short: "Check stack files and manifests: files, folders, Kustomize folders, or - for standard input",
+		Example: "  awslab validate Pulumi.lab.yaml examples/quickstart\n  helm template . | awslab validate --stack prod -",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if format != "text" && format != "github" {
+				return fmt.Errorf("--format: %q is not a format; write text or github", format)
+			}
+			in, err := manifest.Read(paths, a.In)
+			if err != nil {
+				return err
+			}
+			if len(in.StackFiles)+len(in.Documents)+len(in.Faults) == 0 {
+				return fmt.Errorf("there is nothing to check in %s; name YAML or JSON files with objects in them", strings.Join(paths, ", "))
+			}
+			var result validate.Result
+			for _, path := range in.StackFiles {
+				a.checkStackFile(path, &result)
+			}
+			if len(in.Documents)+len(in.Faults) > 0 {
+				err = a.checkManifests(cmd.Context(), in, crds, stackFile, &result)
+			}
+			for _, f := range result.Findings {
+				fmt.Fprintln(a.Out, formatFinding(f, format))
+			}
+			summary := fmt.Sprintf("%d passed, %d failed, %d skipped", result.Passed, result.Failed, result.Skipped)
+			if err == nil && result.Failed > 0 {
+				return errors.New(summary)
+			} else if err == nil {
+				a.ui.Say("✔ %s", summary)
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&crds, "crds", "", "a folder with the provider's CRDs; otherwise they come from the running stack, else from its packages")
+	cmd.Flags().StringVar(&format, "format", "text", "text, or github for annotations")
+	stackFileFlag(cmd, &stackFile)
+	return cmd
+}
+
+func formatFinding(f validate.Finding, format string) string {
+	if format == "text" {
+		return f.String()
+	}
+	level := map[bool]string{false: "error", true: "warning"}[f.Warning]
+	escape := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A").Replace
+	file := strings.NewReplacer(":", "%3A", ",", "%2C").Replace(escape(f.File))
+	return fmt.Sprintf("::%s file=%s,line=%d::%s", level, file, max(f.Line, 1), escape(f.Text()))
+}
+
+func (a *app) checkStackFile(path string, result *validate.Result) {
+	_, err := a.configure(path)
+	if err == nil {
+		result.Passed++
+		return
+	}
+	result.Failed++
+	problems, ok := errors.AsType[config.Problems](err)
+	if !ok {
+		problems = config.Problems{{File: path, Message: err.Error()}}
+	}
+	for _, p := range problems {
+		result.Findings = append(result.Findings, validate.Finding{File: p.File, Line: p.Line, Path: p.Key, Message: p.Message})
+	}
+}
+
+func (a *app) checkManifests(ctx context.Context, in *manifest.Input, crds, stackFile string, result *validate.Result) error {
+	t, err := a.configure(stackFile)
+	if err != nil {
+		return fmt.Errorf("cannot check the manifests, because %w", err)
+	}
+	checker, err := t.checker(ctx, crds)
+	if err != nil {
+		return err
+	}
+	found, err := checker.Check(ctx, in)
+	result.Findings = append(result.Findings, found.Findings...)
+	result.Passed, result.Failed, result.Skipped = result.Passed+found.Passed, result.Failed+found.Failed, found.Skipped
+	if found.Unrendered > 0 {
+		a.ui.Say("What %d catalog objects render to was not checked, for want of the provider's schemas; pass --crds for that.", found.Unrendered)
+	}
+	return err
+}
+
+func (t *target) checker(ctx context.Context, crds string) (c *validate.Checker, err error) {
+	c = &validate.Checker{Config: t.cfg}
+	if crds != "" {
+		c.Schemas, err = validate.FromFolder(crds)
+		return c, err
+	}
+	if t.lab.Exists() || t.cfg.KubeContext != "" {
+		// Any error means only that the stack is not running.
+		if client, err := t.connect(ctx); err == nil {
+			if missing, err := client.Unserved(kube.ProviderConfigs.GroupResource().String()); err == nil && len(missing) == 0 {
+				c.Schemas = validate.FromCluster(client)
+				c.Configs, err = liveConfigs(ctx, client)
+				return c, err
+			}
+		}
+	}
+	mirror := t.cfg.RegistryMirror
+	if mirror == t.values.RegistryMirror {
+		// That one is inside the stopped cluster.
+		mirror = ""
+	}
+	cache, _ := os.UserCacheDir()
+	c.Schemas = validate.FromPackages(mirror, t.cfg.Provider.Version, filepath.Join(cmp.Or(cache, os.TempDir()), "awslab", "schemas"))
+	return c, nil
+}
+
+func liveConfigs(ctx context.Context, client *kube.Client) (all []*unstructured.Unstructured, err error) {
+	for _, gvr := range []schema.GroupVersionResource{kube.ProviderConfigs, kube.ClusterProviderConfigs, kube.NamespacedConfigs} {
+		found, err := kube.List[*unstructured.Unstructured](ctx, client, gvr, "")
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	return all, nil
+}

@@ -1,0 +1,174 @@
+package validate
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/yaml"
+
+	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/suggest"
+)
+
+type definition = extv1.CustomResourceDefinition
+
+// family is the service of the config kinds.
+const family = "family"
+
+// Schemas are the provider's CRDs, read for each service when it is first needed.
+type Schemas struct {
+	// Origin says where they come from.
+	Origin string
+	// AtHand reports whether a service's can be had without a download.
+	AtHand func(service string) bool
+
+	load     func(ctx context.Context, service string) ([]definition, error)
+	loaded   map[string][]definition
+	compiled map[schema.GroupVersionKind]*kindSchema
+}
+
+func always(string) bool { return true }
+
+func serviceOf(group string) string {
+	if isConfigGroup(group) {
+		return family
+	}
+	if service, ok := awsapi.ServiceOf(group); ok {
+		return service
+	}
+	return ""
+}
+
+var (
+	documentBreak = regexp.MustCompile(`(?m)^---.*$`)
+	groupField    = regexp.MustCompile(`"?group"?: ?"?([a-z0-9.]+\.upbound\.io)`)
+)
+
+// parse decodes the CRDs of one service. Those of the others are large, so they are told by a glance.
+func parse(text, service string) ([]definition, error) {
+	var all []definition
+	for _, document := range documentBreak.Split(text, -1) {
+		if m := groupField.FindStringSubmatch(document); m == nil || serviceOf(m[1]) != service {
+			continue
+		}
+		var d definition
+		if err := yaml.Unmarshal([]byte(document), &d); err != nil {
+			return nil, err
+		}
+		if d.Kind == "CustomResourceDefinition" {
+			all = append(all, d)
+		}
+	}
+	return all, nil
+}
+
+// FromFolder reads the CRD files in a folder.
+func FromFolder(dir string) (*Schemas, error) {
+	entries, err := os.ReadDir(dir)
+	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool {
+		return !slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(e.Name()))
+	})
+	if err != nil || len(entries) == 0 {
+		return nil, fmt.Errorf("--crds: %s is not a folder with YAML files; name package/crds of crossplane-contrib/provider-upjet-aws", dir)
+	}
+	return &Schemas{Origin: dir, AtHand: always, load: func(_ context.Context, service string) ([]definition, error) {
+		var all []definition
+		for _, entry := range entries {
+			// The provider names each file after its group.
+			if group, _, ok := strings.Cut(entry.Name(), "_"); ok && serviceOf(group) != "" && serviceOf(group) != service {
+				continue
+			}
+			file := filepath.Join(dir, entry.Name())
+			data, err := os.ReadFile(file)
+			if err != nil {
+				return nil, err
+			}
+			found, err := parse(string(data), service)
+			if err != nil {
+				return nil, fmt.Errorf("--crds: cannot read %s: %w", file, err)
+			}
+			all = append(all, found...)
+		}
+		return all, nil
+	}}, nil
+}
+
+// FromCluster reads what a cluster serves.
+func FromCluster(client *kube.Client) *Schemas {
+	var all []definition
+	return &Schemas{Origin: "context " + client.Context, AtHand: always, load: func(ctx context.Context, service string) (_ []definition, err error) {
+		if all == nil {
+			all, err = kube.List[definition](ctx, client, kube.CRDs, "")
+		}
+		return slices.DeleteFunc(slices.Clone(all), func(d definition) bool { return serviceOf(d.Spec.Group) != service }), err
+	}}
+}
+
+// find returns a kind's schema, or else the field that is wrong.
+func (s *Schemas) find(ctx context.Context, gvk schema.GroupVersionKind) (*kindSchema, Finding, error) {
+	if found := s.compiled[gvk]; found != nil {
+		return found, Finding{}, nil
+	}
+	if s.compiled == nil {
+		s.compiled, s.loaded = map[schema.GroupVersionKind]*kindSchema{}, map[string][]definition{}
+	}
+	service := serviceOf(gvk.Group)
+	all, ok := s.loaded[service]
+	if known := service == family || slices.Contains(awsapi.Services(), service); !ok && (known || s.AtHand(service)) {
+		var err error
+		if all, err = s.load(ctx, service); err != nil {
+			return nil, Finding{}, err
+		}
+		s.loaded[service] = all
+	}
+	var kinds []string
+	for _, d := range all {
+		if d.Spec.Group != gvk.Group {
+			continue
+		}
+		if kinds = append(kinds, d.Spec.Names.Kind); d.Spec.Names.Kind == gvk.Kind {
+			return s.version(&d, gvk)
+		}
+	}
+	switch {
+	case len(kinds) > 0:
+		return nil, Finding{Path: "kind", Message: fmt.Sprintf("%s has no kind %q in %s; %s", s.Origin, gvk.Kind, gvk.Group, suggest.Hint(gvk.Kind, kinds))}, nil
+	case service == family || slices.Contains(awsapi.Services(), service):
+		return nil, Finding{Path: "apiVersion", Message: fmt.Sprintf("%s has no CRDs of %s; add %s to awslab:services, or name a folder that has them with --crds", s.Origin, gvk.Group, service)}, nil
+	}
+	return nil, Finding{Path: "apiVersion", Message: fmt.Sprintf("%q is not a service that awslab knows; %s", service, suggest.Hint(service, awsapi.Services()))}, nil
+}
+
+func (s *Schemas) version(d *definition, gvk schema.GroupVersionKind) (*kindSchema, Finding, error) {
+	served := slices.DeleteFunc(slices.Clone(d.Spec.Versions), func(v extv1.CustomResourceDefinitionVersion) bool { return !v.Served || v.Schema == nil })
+	if len(served) == 0 {
+		return nil, Finding{}, fmt.Errorf("%s: %s has no version with a schema", s.Origin, d.Name)
+	}
+	latest := gvk.Group + "/" + served[len(served)-1].Name
+	for _, v := range served {
+		if v.Name != gvk.Version {
+			continue
+		}
+		found, err := compile(v.Schema.OpenAPIV3Schema)
+		if err != nil {
+			return nil, Finding{}, fmt.Errorf("%s: cannot use the schema of %s: %w", s.Origin, d.Name, err)
+		}
+		if found.namespaced, found.resource = d.Spec.Scope == extv1.NamespaceScoped, d.Name; v.Deprecated {
+			found.successor = latest + ", where a single block is a mapping rather than a list"
+		}
+		s.compiled[gvk] = found
+		return found, Finding{}, nil
+	}
+	if kind, ok := awsapi.FindKind(serviceOf(gvk.Group), gvk.Kind); ok && d.Spec.Scope == extv1.NamespaceScoped {
+		latest += ", or " + kind.GVK(false).GroupVersion().String() + " for the cluster-scoped kind"
+	}
+	return nil, Finding{Path: "apiVersion", Message: fmt.Sprintf("%s has no version %s; write %s", gvk.Kind, gvk.Version, latest)}, nil
+}
