@@ -212,7 +212,7 @@ func (s *Snapshot) resources(explain func(*Object, Item) Item) []Item {
 	for i := range s.Composites {
 		o := &s.Composites[i]
 		item := explain(o, Resource(o))
-		if part := Worst(children[o.UID]...); part.State != Healthy && item.State != Failed {
+		if part := Worst(children[o.UID]...); part.State != Healthy && (item.State != Failed || o.Is("Synced")) {
 			item.State = Progressing
 			item = item.blockedBy(part)
 		}

@@ -16,6 +16,9 @@ func Resource(o *Object) Item {
 		// The real provider reports success while it retries in the background.
 		synced.Status, message = metav1.ConditionFalse, async.Message
 	}
+	if parts := o.Condition("PartsSynced"); synced.Status != metav1.ConditionFalse && parts.Status == metav1.ConditionFalse {
+		synced.Status, message = metav1.ConditionFalse, parts.Message
+	}
 	describe := "kubectl describe " + ref
 	switch {
 	case o.Annotations["crossplane.io/paused"] == "true":

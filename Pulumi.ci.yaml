@@ -1,0 +1,8 @@
+# The lab that .ci/run tests: quick to notice drift and to give up, and on a
+# port that leaves yours alone.
+config:
+  awslab:timeout: 5m
+  awslab:provider: {poll: 15s}
+  awslab:localstack:
+    ingress: {port: 14566}
+encryptionsalt: v1:N6awP+LWWtY=:v1:VAPTCVm6va2givEc:zBiLV2nX59SCz7RCHXPJswOANM3yLg==

@@ -1,0 +1,4 @@
+resources:
+  - role.yaml
+  - function.yaml
+  - workload.yaml

@@ -1,0 +1,14 @@
+namespace: shop
+resources:
+  - ../../base
+patches:
+  # The provisioner may touch only names that start with the stack's namePrefix,
+  # and makes roles only under its permissions boundary.
+  - target: {kind: Role|Bucket|Function}
+    patch: |
+      kind: any
+      metadata:
+        name: any
+        annotations: {crossplane.io/external-name: staging-gitops-hello}
+  - target: {kind: Role}
+    patch: '[{op: add, path: /spec/forProvider/permissionsBoundary, value: "arn:aws:iam::012345678901:policy/workload-boundary"}]'

@@ -1,0 +1,182 @@
+package labtest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/dynamic"
+	"sigs.k8s.io/yaml"
+
+	"k8s-lab.local/awslab/internal/health"
+	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/manifest"
+)
+
+// Object is a Kubernetes object as it was last read.
+type Object struct {
+	*unstructured.Unstructured
+	// API is the client of its kind, in its namespace.
+	API dynamic.ResourceInterface
+}
+
+// Text returns a string field, such as "status.atProvider.arn", or "".
+func (o *Object) Text(path string) string {
+	text, _, _ := unstructured.NestedString(o.Object, strings.Split(path, ".")...)
+	return text
+}
+
+// Refresh reads the object again.
+func (o *Object) Refresh(ctx context.Context) error {
+	live, err := o.API.Get(ctx, o.GetName(), metav1.GetOptions{})
+	if err == nil {
+		o.Unstructured = live
+	}
+	return err
+}
+
+// Ready reads the object again, and says why it is not both Ready and Synced.
+func (o *Object) Ready(ctx context.Context) error {
+	if err := o.Refresh(ctx); err != nil {
+		return err
+	}
+	if o.Text("apiVersion") == "v1" {
+		return nil
+	}
+	var view health.Object
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(o.Object, &view); err != nil {
+		return err
+	}
+	return health.Resource(&view).Err()
+}
+
+// Objects parses YAML without applying it. Those that need a namespace and name none get this one.
+func (l *Lab) Objects(namespace, text string) ([]*Object, error) {
+	documents, faults := manifest.Parse("manifest", []byte(text))
+	if len(faults) > 0 {
+		return nil, faults[0]
+	}
+	if len(documents) == 0 {
+		return nil, errors.New("the manifest has no object")
+	}
+	var all []*Object
+	for _, d := range documents {
+		gvk := d.GroupVersionKind()
+		mapping, err := l.mapper.RESTMapping(gvk.GroupKind(), gvk.Version)
+		if meta.IsNoMatchError(err) {
+			l.mapper.Reset()
+			mapping, err = l.mapper.RESTMapping(gvk.GroupKind(), gvk.Version)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if mapping.Scope.Name() != meta.RESTScopeNameNamespace {
+			d.SetNamespace("")
+		} else if d.GetNamespace() == "" {
+			d.SetNamespace(namespace)
+		}
+		all = append(all, &Object{d.Unstructured, l.Dynamic.Resource(mapping.Resource).Namespace(d.GetNamespace())})
+	}
+	return all, nil
+}
+
+// TryApply is Apply for a manifest that may be refused.
+func (l *Lab) TryApply(t testing.TB, namespace, text string) ([]*Object, error) {
+	t.Helper()
+	objects, err := l.Objects(namespace, text)
+	var made []*Object
+	t.Cleanup(func() { l.Delete(t, made...) })
+	for i := 0; i < len(objects) && err == nil; i++ {
+		o := objects[i]
+		_, absent := o.API.Get(t.Context(), o.GetName(), metav1.GetOptions{})
+		if err = kube.IgnoreNotFound(absent); err == nil {
+			o.Unstructured, err = kube.Apply(t.Context(), o.API, o.Unstructured)
+		}
+		if err == nil && absent != nil {
+			made = append(made, o)
+		}
+	}
+	return objects, err
+}
+
+// Apply applies YAML, refusing unknown fields. The objects that it makes are
+// deleted when the test ends; one that already exists is only updated.
+func (l *Lab) Apply(t testing.TB, namespace, text string) []*Object {
+	t.Helper()
+	objects, err := l.TryApply(t, namespace, text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return objects
+}
+
+// ApplyAndWait is Apply and then Wait.
+func (l *Lab) ApplyAndWait(t testing.TB, namespace, text string) []*Object {
+	t.Helper()
+	objects := l.Apply(t, namespace, text)
+	l.Wait(t, objects...)
+	return objects
+}
+
+// Wait returns when managed resources and catalog objects are Ready and Synced.
+func (l *Lab) Wait(t testing.TB, objects ...*Object) {
+	t.Helper()
+	l.each(t, objects, func(ctx context.Context, o *Object) error { return o.Ready(ctx) })
+}
+
+// Delete deletes objects, and returns when they have gone.
+func (l *Lab) Delete(t testing.TB, objects ...*Object) {
+	t.Helper()
+	// In the foreground, a catalog object stays until its parts have gone.
+	ask := func(ctx context.Context, o *Object) error {
+		options := metav1.DeleteOptions{}
+		if slices.Contains(kube.CatalogGroups, o.GroupVersionKind().Group) {
+			options.PropagationPolicy = new(metav1.DeletePropagationForeground)
+		}
+		return kube.IgnoreNotFound(o.API.Delete(ctx, o.GetName(), options))
+	}
+	l.each(t, objects, ask)
+	l.each(t, objects, func(ctx context.Context, o *Object) error {
+		if err := o.Refresh(ctx); err != nil {
+			return kube.IgnoreNotFound(err)
+		}
+		return errors.New("it has not gone")
+	})
+}
+
+// each waits until check has held for every object. At the limit it shows the one that is stuck.
+func (l *Lab) each(t testing.TB, objects []*Object, check func(context.Context, *Object) error) {
+	t.Helper()
+	err := kube.Poll(context.Background(), l.Timeout, func(ctx context.Context) error {
+		for ; len(objects) > 0; objects = objects[1:] {
+			if err := check(ctx, objects[0]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatalf("%s %s: %s\n%s", objects[0].GetKind(), objects[0].GetName(), err, l.describe(objects[0]))
+	}
+}
+
+func (l *Lab) describe(o *Object) string {
+	shown := o.DeepCopy()
+	shown.SetManagedFields(nil)
+	if shown.GetKind() == "Secret" {
+		shown.Object = nil
+	}
+	text, _ := yaml.Marshal(shown.Object)
+	events, err := l.Kube.CoreV1().Events("").List(context.Background(), metav1.ListOptions{FieldSelector: "involvedObject.uid=" + string(o.GetUID())})
+	for i := 0; err == nil && i < len(events.Items); i++ {
+		text = fmt.Appendf(text, "event %s: %s\n", events.Items[i].Reason, events.Items[i].Message)
+	}
+	return string(text)
+}
