@@ -97,7 +97,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		provider(kube.ProviderName(service), kube.ProviderName(service), true)
 	}
 	b.Wait(fmt.Sprintf("AWS provider %s, %d services", p.Version, len(args.Services)), cluster.All(
-		activated(names, patterns), packages.Running(names...), served(patterns),
+		activated(names, patterns), packages.Running(names...), recorded(names), activated(names, patterns), served(patterns),
 	))
 	p.Ready, err = b.Finish(pulumi.Map{"version": pulumi.String(p.Version)})
 	return p, err

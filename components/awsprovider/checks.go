@@ -1,13 +1,16 @@
 package awsprovider
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 	"time"
 
+	authorizationv1 "k8s.io/api/authorization/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/components/cluster"
@@ -85,6 +88,39 @@ func activated(packages, patterns []string) cluster.Check {
 	}
 }
 
+// recorded waits until each running package's revision lists its kinds, from
+// which Crossplane derives the pod's rights. On a busy API server that write
+// can lose a race and back off for a minute, which touching the revision ends.
+func recorded(packages []string) cluster.Check {
+	touched := map[string]bool{}
+	return func(ctx context.Context, client *kube.Client) error {
+		revisions, err := kube.List[revision](ctx, client, kube.ProviderRevisions, "")
+		for _, r := range revisions {
+			if r.Spec.DesiredState != "Active" || len(r.Status.ObjectRefs) > 0 || !slices.Contains(packages, r.Labels["pkg.crossplane.io/package"]) {
+				continue
+			}
+			if !touched[r.Name] {
+				touched[r.Name] = true
+				err = errors.Join(err, kube.Annotate(ctx, client.Dynamic.Resource(kube.ProviderRevisions), r.Name, kube.RetryAnnotation, new(time.Now().String())))
+			}
+			err = cmp.Or(err, fmt.Errorf("%s has not listed its kinds yet", r.Name))
+		}
+		return err
+	}
+}
+
+func authorized(ctx context.Context, client *kube.Client, name string) error {
+	resource, group, _ := strings.Cut(name, ".")
+	review, err := client.AuthorizationV1().SubjectAccessReviews().Create(ctx, &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
+		User:               "system:serviceaccount:" + kube.CrossplaneNamespace + ":" + ServiceAccount,
+		ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: "watch", Group: group, Resource: resource},
+	}}, metav1.CreateOptions{})
+	if err == nil && !review.Status.Allowed {
+		return fmt.Errorf("the provider may not watch %s yet; see `awslab logs rbac-manager`", name)
+	}
+	return err
+}
+
 func served(patterns []string) cluster.Check {
 	return func(ctx context.Context, client *kube.Client) error {
 		byPackage, err := definitions(ctx, client)
@@ -93,6 +129,9 @@ func served(patterns []string) cluster.Check {
 		}
 		names := []string{kube.ProviderConfigs.GroupResource().String(), kube.ClusterProviderConfigs.GroupResource().String()}
 		for _, kinds := range byPackage {
+			if err := authorized(ctx, client, kinds[0]); err != nil {
+				return err
+			}
 			names = append(names, matching(kinds, patterns)...)
 		}
 		return cluster.Serving(names...)(ctx, client)

@@ -2,6 +2,7 @@
 rule_files: [alerts.yml]
 tests:
   - name: a healthy stack is quiet
+    interval: 1m
     input_series:
       - {series: 'up{job="crossplane",instance="s3"}', values: 1x60}
       - {series: 'crossplane_managed_resource_exists{gvk="Bucket"}', values: 3x60}
@@ -10,6 +11,7 @@ tests:
     promql_expr_test:
       - {expr: 'count_over_time(ALERTS{alertstate="firing"}[1h])', eval_time: 1h, exp_samples: []}
   - name: each fault fires
+    interval: 1m
     input_series:
       - {series: 'up{job="crossplane",instance="s3"}', values: 0x20}
       - {series: 'crossplane_managed_resource_exists{gvk="Bucket"}', values: 3x60}

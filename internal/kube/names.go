@@ -11,6 +11,8 @@ const (
 	StackAnnotation = "k8s-lab.local/stack"
 	// PausedByReset marks an Application that `awslab reset` paused.
 	PausedByReset = "k8s-lab.local/paused-by-reset"
+	// RetryAnnotation gets a new value to end a controller's backoff.
+	RetryAnnotation = "k8s-lab.local/retry"
 	// SkipReconcile makes Argo CD leave an Application alone.
 	SkipReconcile = "argocd.argoproj.io/skip-reconcile"
 )

@@ -136,7 +136,7 @@ func (t Teardown) Resources(ctx context.Context) error {
 			// A change ends the backoff of a delete that has been failing.
 			now := time.Now().Format(time.RFC3339Nano)
 			if err := each(left, func(o *health.Object) error {
-				return kube.Annotate(ctx, t.resource(o), o.Name, "k8s-lab.local/retry", &now)
+				return kube.Annotate(ctx, t.resource(o), o.Name, kube.RetryAnnotation, &now)
 			}); err != nil {
 				return err
 			}

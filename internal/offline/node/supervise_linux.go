@@ -26,6 +26,8 @@ func (s *supervisor) start(program string, args ...string) {
 	go func() {
 		for {
 			cmd := exec.Command(program, args...) //nolint:noctx // stop ends it
+			// Installing hundreds of kinds makes the API server's heap spike, and it would keep that size.
+			cmd.Env = append(os.Environ(), "GOMEMLIMIT=900MiB")
 			err := s.launch(name, cmd)
 			if err == nil && cmd.Process == nil {
 				return

@@ -22,7 +22,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/metadata"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/cluster"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -58,9 +58,10 @@ type scoped struct {
 func (s scoped) GetClient() client.Client   { return s.own.GetClient() }
 func (s scoped) GetScheme() *runtime.Scheme { return s.own.GetScheme() }
 
-func (k *kind) served(api discovery.DiscoveryInterface) bool {
-	list, err := api.ServerResourcesForGroupVersion(k.gvk.GroupVersion().String())
-	return err == nil && slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Kind == k.gvk.Kind })
+// served is true once the kind is active and the pod has been given its rights.
+func (k *kind) served(ctx context.Context, api metadata.Interface) bool {
+	_, err := api.Resource(k.API().GVR(k.namespaced)).List(ctx, metav1.ListOptions{Limit: 1})
+	return err == nil
 }
 
 func (k *kind) start() error {

@@ -14,7 +14,7 @@ import (
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
@@ -75,7 +75,7 @@ func Main(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	config.QPS, config.Burst = -1, 0
+	config.QPS, config.Burst, config.WarningHandler = -1, 0, rest.NoWarnings{}
 	scheme := runtime.NewScheme()
 	if err := corev1.AddToScheme(scheme); err != nil {
 		return err
@@ -124,11 +124,11 @@ func (p *provider) setupService(service string) error {
 
 // safeStart starts each kind's controller once the kind has been activated.
 func (p *provider) safeStart(ctx context.Context, waiting []*kind) error {
-	api, err := discovery.NewDiscoveryClientForConfig(p.GetConfig())
-	for pause := 200 * time.Millisecond; err == nil && len(waiting) > 0; pause = min(pause*3/2, 5*time.Second) {
+	api, err := metadata.NewForConfig(p.GetConfig())
+	for pause := 500 * time.Millisecond; err == nil && len(waiting) > 0; pause = min(pause*3/2, 2*time.Second) {
 		var still []*kind
 		for _, k := range waiting {
-			if !k.served(api) {
+			if !k.served(ctx, api) {
 				still = append(still, k)
 			} else if err := k.start(); err != nil {
 				return err

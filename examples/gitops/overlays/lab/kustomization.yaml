@@ -4,4 +4,5 @@ resources:
 patches:
   # A lab's data is not worth keeping.
   - target: {kind: Workload}
-    patch: '[{op: add, path: /spec/deletionPolicy, value: Delete}]'
+    patch: |
+      - {op: add, path: /spec/deletionPolicy, value: Delete}

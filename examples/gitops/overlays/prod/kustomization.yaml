@@ -11,4 +11,5 @@ patches:
         name: any
         annotations: {crossplane.io/external-name: prod-gitops-hello}
   - target: {kind: Role}
-    patch: '[{op: add, path: /spec/forProvider/permissionsBoundary, value: "arn:aws:iam::012345678901:policy/workload-boundary"}]'
+    patch: |
+      - {op: add, path: /spec/forProvider/permissionsBoundary, value: "arn:aws:iam::012345678901:policy/workload-boundary"}
