@@ -3,9 +3,15 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
+	"k8s-lab.local/awslab/internal/health"
+	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/manifest"
 	"k8s-lab.local/awslab/internal/run"
+	"k8s-lab.local/awslab/internal/validate"
 )
 
 // repositoryRoot checks the value of --gitops-dir.
@@ -37,5 +43,35 @@ func (t *target) warnUncommitted(ctx context.Context) {
 	out, _ := run.Output(ctx, "git", "--no-optional-locks", "-C", t.lab.GitOpsDir, "status", "--porcelain")
 	if out != "" {
 		t.ui.Warn(fmt.Sprintf("%s has uncommitted changes, which are not deployed:\n%s", t.lab.GitOpsDir, run.Tail(out, 10)))
+	}
+}
+
+// locate adds file and line to the fault of an Application that syncs the local
+// repository. Argo CD names only the object that the API server refused.
+func (t *target) locate(ctx context.Context, client *kube.Client, item *health.Item) {
+	if t.lab.GitOpsDir == "" || item.Name != "application/awslab" || item.Code != "sync-refused" {
+		return
+	}
+	clone, err := os.MkdirTemp("", "awslab-commit-")
+	if err != nil {
+		return
+	}
+	defer os.RemoveAll(clone)
+	if run.Do(ctx, "git", "clone", "--shared", t.lab.GitOpsDir, clone) != nil || run.Do(ctx, "git", "-C", clone, "checkout", t.cfg.GitOps.Revision) != nil {
+		return
+	}
+	in, err := manifest.Read([]string{filepath.Join(clone, t.cfg.GitOps.Path)}, nil)
+	if err != nil {
+		return
+	}
+	result, _ := (&validate.Checker{Config: t.cfg, Schemas: validate.FromCluster(client)}).Check(ctx, in)
+	var found []string
+	for _, f := range result.Findings {
+		if !f.Warning && len(found) < 3 {
+			found = append(found, strings.TrimPrefix(f.String(), clone+"/"))
+		}
+	}
+	if found != nil {
+		item.Cause = strings.Join(found, "; ")
 	}
 }

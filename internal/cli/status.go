@@ -36,6 +36,9 @@ func (a *app) status() *cobra.Command {
 			return err
 		}
 		report := health.Diagnose(snapshot, want)
+		for i := range report.Applications {
+			t.locate(ctx, client, &report.Applications[i])
+		}
 		if len(t.cfg.StandIns) > 0 {
 			a.ui.Say("stand-ins: %s", strings.Join(t.cfg.StandIns, ", "))
 		}

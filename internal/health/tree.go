@@ -2,6 +2,7 @@ package health
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -53,4 +54,16 @@ func tree(text *strings.Builder, items []Item, indent string, each, all bool) {
 	if healthy > 0 {
 		fmt.Fprintf(text, "%s✔ %d are healthy\n", indent, healthy)
 	}
+}
+
+// Faults lists the root causes.
+func (r Report) Faults() []Item {
+	var faults []Item
+	for _, item := range slices.Concat(r.Platform, r.Applications, r.Resources) {
+		if item.State == Failed {
+			faults = append(faults, item)
+		}
+		faults = append(faults, Report{Resources: item.Children}.Faults()...)
+	}
+	return faults
 }

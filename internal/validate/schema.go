@@ -20,6 +20,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
+	"k8s-lab.local/awslab/internal/manifest"
 	"k8s-lab.local/awslab/internal/suggest"
 )
 
@@ -128,4 +129,13 @@ func (s *kindSchema) metadata(o object) {
 		err.Detail, _, _ = strings.Cut(err.Detail, " (e.g.")
 		report(o, err)
 	}
+}
+
+// Against returns a check of objects against any CRD's schema.
+func Against(root *extv1.JSONSchemaProps) (func(manifest.Document) []Finding, error) {
+	s, err := compile(root)
+	return func(d manifest.Document) (findings []Finding) {
+		s.check(object{Unstructured: d.Unstructured, source: d, findings: &findings})
+		return findings
+	}, err
 }

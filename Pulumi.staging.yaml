@@ -1,0 +1,17 @@
+# Real AWS. Fill in every <placeholder>; docs/environments.md has the steps.
+config:
+  awslab:kubeContext: <context of the staging cluster>
+  awslab:region: us-east-1
+  awslab:namePrefix: staging
+  awslab:aws:
+    accountId: "<twelve digits>"
+    identity: irsa
+    oidcIssuer: <the cluster's OIDC issuer>
+    roleArn: <ARN of the provider's role>
+    permissionsBoundaryArn: <ARN of the boundary for workloads' roles>
+    defaultTags:
+      environment: staging
+  awslab:teams:
+    shop:
+      namespaces: [shop]
+      allowedEngines: [s3, sqs, sns, dynamodb]

@@ -1,0 +1,317 @@
+package compose_test
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"pgregory.net/rapid"
+	"sigs.k8s.io/yaml"
+
+	"k8s-lab.local/awslab/components/catalog/compose"
+	"k8s-lab.local/awslab/components/catalog/engine"
+	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/manifest"
+	"k8s-lab.local/awslab/internal/shared"
+	"k8s-lab.local/awslab/internal/validate"
+	"k8s-lab.local/awslab/platform/config"
+)
+
+func stacks(t *testing.T) map[string]*config.Config {
+	team := "teams: {retail: {namespaces: [shop], allowedEngines: [" + strings.Join(engine.Names(), ", ") + "]}}"
+	return map[string]*config.Config{
+		"lab": shared.Config(t, "lab", "localstack: {authToken: x}", team), "aws": shared.Config(t, "prod", shared.AWS, team),
+		"pod-identity": shared.Config(t, "prod", strings.Replace(shared.AWS, "clusterName", "identity: pod-identity, clusterName", 1), team),
+	}
+}
+
+func object(kind, spec string) string {
+	i := slices.IndexFunc(compose.Kinds(), func(k compose.Kind) bool { return k.Name == kind })
+	return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {name: app, namespace: shop, labels: {cost-center: '42'}}, spec: {%s}}", compose.Kinds()[i].GVR().GroupVersion(), kind, spec)
+}
+
+func input(t testing.TB, text string) *manifest.Input {
+	documents, faults := manifest.Parse("test.yaml", []byte(text))
+	require.Empty(t, faults)
+	return &manifest.Input{Documents: documents}
+}
+
+func render(t *testing.T, cfg *config.Config, text string) validate.Rendered {
+	t.Helper()
+	all, findings, err := validate.Render(cfg, input(t, text))
+	require.NoError(t, err)
+	require.Empty(t, findings)
+	return all[0]
+}
+
+func asYAML(t *testing.T, objects []*unstructured.Unstructured) (text string) {
+	for _, o := range objects {
+		data, err := yaml.Marshal(o)
+		require.NoError(t, err)
+		text += "---\n" + string(data)
+	}
+	return text
+}
+
+// cases has each engine, without a line here, and each kind.
+func cases() map[string]string {
+	all := map[string]string{
+		"Workload":            object("Workload", "serviceAccount: runner"),
+		"sqs-fifo":            object("Workload", "deletionPolicy: Delete, resources: {jobs: {engine: sqs, kind: queue, fifo: true, region: eu-west-1}}"),
+		"AppWorkloadBucket":   object("AppWorkloadBucket", "region: us-east-1, retentionDays: 30, cors: {enabled: true, allowedOrigins: ['https://app.example.com']}, workloadRef: {name: app}"),
+		"PostgresInstance":    object("PostgresInstance", "storageGB: 1000, size: large, version: '15', deletionPolicy: Delete"),
+		"AppWorkloadDatabase": object("AppWorkloadDatabase", "size: medium"),
+		"AppWorkloadCache":    object("AppWorkloadCache", "highAvailability: true"),
+	}
+	for _, name := range engine.Names() {
+		all[name] = object("Workload", "resources: {main-data: {engine: "+name+", access: readwrite}}")
+	}
+	return all
+}
+
+func TestGolden(t *testing.T) {
+	for stack, cfg := range stacks(t) {
+		for name, text := range cases() {
+			if stack != "pod-identity" || name == "Workload" {
+				shared.Golden(t, filepath.Join("testdata", stack, name+".yaml"), asYAML(t, render(t, cfg, text).Objects))
+			}
+		}
+	}
+}
+
+func TestEveryRenderedObjectPassesTheRealCRDs(t *testing.T) {
+	schemas, err := validate.FromFolder(shared.Provider(t, "crds"))
+	require.NoError(t, err)
+	for _, cfg := range stacks(t) {
+		result, err := (&validate.Checker{Config: cfg, Schemas: schemas}).Check(t.Context(), input(t, strings.Join(slices.Collect(maps.Values(cases())), "\n---\n")))
+		require.NoError(t, err)
+		assert.Equal(t, validate.Result{Passed: len(cases())}, result)
+	}
+}
+
+func field(o *unstructured.Unstructured, path string) string {
+	text, _, _ := unstructured.NestedString(o.Object, strings.Split(path, ".")...)
+	return text
+}
+
+func part(t *testing.T, objects []*unstructured.Unstructured, kind string) *unstructured.Unstructured {
+	i := slices.IndexFunc(objects, func(o *unstructured.Unstructured) bool { return o.GetKind() == kind })
+	require.GreaterOrEqual(t, i, 0, kind)
+	return objects[i]
+}
+
+func TestEachEngineGrantsOnlyNamedActionsOnItsOwnARNAndComposesOnlyWhatItDeclares(t *testing.T) {
+	cfg := stacks(t)["aws"]
+	for _, e := range engine.All() {
+		objects := render(t, cfg, cases()[e.Name]).Objects
+		statements := shared.ParsePolicy(t, field(part(t, objects, "RolePolicy"), "spec.forProvider.policy")).Statement
+		require.Len(t, statements, 1)
+		assert.NotContains(t, strings.Join(statements[0].Action, " "), "*")
+		for _, arn := range statements[0].Resource {
+			assert.Regexp(t, `^arn:aws:[^*]*(prod-app-main-[a-z-]*[0-9a-f]{16}(/\*)?|dbuser:db-\w+/app)$`, arn)
+		}
+		assert.Equal(t, cfg.AWS.PermissionsBoundaryARN, field(part(t, objects, "Role"), "spec.forProvider.permissionsBoundary"))
+		for _, o := range objects {
+			if service, _ := awsapi.ServiceOf(o.GroupVersionKind().Group); service == e.Service {
+				assert.Contains(t, e.Resources, awsapi.Kind{Name: o.GetKind()}.Plural())
+				assert.NotContains(t, fmt.Sprint(o.Object["spec"].(map[string]any)["managementPolicies"]), "*", "its data is kept by default")
+			}
+		}
+		assert.NotContains(t, asYAML(t, []*unstructured.Unstructured{part(t, objects, "ConfigMap")}), "generated-in-the-cluster")
+		if len(e.Read) > 0 {
+			reader := field(part(t, render(t, cfg, strings.Replace(cases()[e.Name], "readwrite", "read", 1)).Objects, "RolePolicy"), "spec.forProvider.policy")
+			for _, action := range e.Write {
+				assert.NotContains(t, reader, `"`+action+`"`)
+			}
+		}
+	}
+}
+
+func TestTheLargestWorkloadsPolicyFitsARole(t *testing.T) {
+	var entries []string
+	for i := range 25 {
+		entries = append(entries, fmt.Sprintf("%s%d: {engine: %s, access: %s}", strings.Repeat("e", 61), i,
+			[]string{"sqs", "sns", "dynamodb", "kinesis", "s3"}[min(i/2, 4)], []string{"read", "readwrite"}[i%2]))
+	}
+	objects := render(t, stacks(t)["aws"], object("Workload", "resources: {"+strings.Join(entries, ", ")+"}")).Objects
+	assert.Less(t, len(field(part(t, objects, "RolePolicy"), "spec.forProvider.policy")), 10240)
+}
+
+func TestTheDocumentedEngineWorksAndChangesNoOtherWorkload(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(shared.Root(), "docs", "catalog.md"))
+	require.NoError(t, err)
+	_, example, _ := strings.Cut(string(page), "# components/catalog/engine/logs.yaml\n")
+	example, _, _ = strings.Cut(example, "```")
+	added, err := engine.Parse("logs", []byte(example))
+	require.NoError(t, err)
+
+	catalog := *stacks(t)["aws"].Compose()
+	printed := func(text string) string {
+		renderer, err := catalog.Renderer()
+		require.NoError(t, err)
+		result, err := renderer.Render(input(t, text).Documents[0].Unstructured)
+		require.NoError(t, err)
+		return asYAML(t, result.Objects)
+	}
+	before := printed(cases()["Workload"])
+	catalog.Engines = append(catalog.Engines, added)
+	assert.Equal(t, before, printed(cases()["Workload"]))
+	assert.Regexp(t, `(?s)logs:PutLogEvents.*kind: Group.*AUDIT_GROUP_NAME: prod-app-audit-`, printed(object("Workload", "resources: {audit: {engine: logs, access: readwrite}}")))
+	assert.Contains(t, fmt.Sprintf("%s", catalog.Schema(compose.Kinds()[0]).Properties["spec"].Properties["resources"].AdditionalProperties.Schema.Properties["engine"].Enum), `"logs"`)
+}
+
+func TestReadinessAndErrorsFollowTheParts(t *testing.T) {
+	cfg := stacks(t)["lab"]
+	renderer, err := cfg.Compose().Renderer()
+	require.NoError(t, err)
+	for _, c := range []struct {
+		name, conditions string
+		ready            bool
+		error            string
+	}{
+		{"all is well", "[{type: Ready, status: 'True'}, {type: Synced, status: 'True', observedGeneration: 2}]", true, ""},
+		{"no status", "[]", false, ""},
+		{"a stale Synced", "[{type: Ready, status: 'True'}, {type: Synced, status: 'True', observedGeneration: 1}]", false, ""},
+		{"Ready through an outage", "[{type: Ready, status: 'True'}, {type: Synced, status: 'False', message: \"refused: \\\"{{ x }}\\\"\\n---\\n\"}]", false, "refused: \"{{ x }}\"\n---\n"},
+		{"a failed background update", "[{type: LastAsyncOperation, status: 'False', message: denied}, {type: Ready, status: 'True'}, {type: Synced, status: 'True'}]", false, "denied"},
+	} {
+		r := render(t, cfg, cases()["sns"])
+		for _, o := range r.Objects {
+			var conditions []any
+			require.NoError(t, yaml.Unmarshal([]byte(map[bool]string{true: c.conditions, false: "[{type: Ready, status: 'True'}, {type: Synced, status: 'True'}]"}[o.GetKind() == "Topic"]), &conditions))
+			o.SetGeneration(2)
+			o.Object["status"] = map[string]any{"conditions": conditions}
+		}
+		result, err := renderer.Step(r.Unstructured, r.Objects)
+		require.NoError(t, err)
+		assert.Equal(t, c.ready, result.Ready, c.name)
+		assert.True(t, strings.HasSuffix(result.Error, c.error) && (result.Error == "") == (c.error == ""), "%s: %q", c.name, result.Error)
+
+		r.Object["spec"].(map[string]any)["deletionPolicy"] = "Delete"
+		result, err = renderer.Step(r.Unstructured, r.Objects)
+		require.NoError(t, err)
+		assert.Equal(t, "Changing", result.Status["deletionPolicy"])
+		assert.False(t, result.Ready)
+	}
+}
+
+func TestGeneratedNamesAreValidAndNeverCollide(t *testing.T) {
+	word := func(limit int) *rapid.Generator[string] {
+		return rapid.OneOf(rapid.SampledFrom([]string{"a", "a-b", "b", "xn--a"}), rapid.StringMatching(fmt.Sprintf(`[a-z](-?[a-z0-9]){0,%d}`, limit/2)), rapid.Just(strings.Repeat("z", limit)))
+	}
+	type request struct{ prefix, account, region, namespace, name, entry, origin string }
+	requests := rapid.Custom(func(t *rapid.T) request {
+		return request{
+			rapid.SampledFrom([]string{"a", "a-b", "sixteen-chars-xy"}).Draw(t, "prefix"), rapid.SampledFrom([]string{"012345678901", "112345678901"}).Draw(t, "account"),
+			rapid.SampledFrom([]string{"us-east-1", "eu-west-1"}).Draw(t, "region"), word(63).Draw(t, "namespace"),
+			word(30).Draw(t, "name") + rapid.SampledFrom([]string{"", ".1", "--x-s3", "-s3alias"}).Draw(t, "ending"), strings.ReplaceAll(word(63).Draw(t, "entry"), "--", "-"),
+			rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{`"`, "{{ .x }}", "a\n---\nb: c", `\`})).Draw(t, "origin"),
+		}
+	})
+	catalog, owners := *stacks(t)["aws"].Compose(), map[string]string{}
+	for seed := range 150 {
+		r, e := requests.Example(seed), engine.All()[seed%len(engine.All())]
+		catalog.NamePrefix, catalog.AccountID, catalog.Region = r.prefix, r.account, r.region
+		renderer, err := catalog.Renderer()
+		require.NoError(t, err)
+		// The schema refuses most such origins; the template must not depend on that.
+		entry := map[string]any{"engine": e.Name, "access": "readwrite", "cors": map[string]any{"enabled": true, "allowedOrigins": []any{r.origin}}}
+		result, err := renderer.Render(&unstructured.Unstructured{Object: map[string]any{
+			"apiVersion": "platform.io/v1alpha1", "kind": "Workload", "metadata": map[string]any{"name": r.name, "namespace": r.namespace},
+			"spec": map[string]any{"resources": map[string]any{r.entry: entry}},
+		}})
+		require.NoError(t, err, "%q", r)
+		for _, o := range result.Objects {
+			if rules, ok, _ := unstructured.NestedSlice(o.Object, "spec", "forProvider", "corsRule"); ok {
+				assert.Equal(t, []any{r.origin}, rules[0].(map[string]any)["allowedOrigins"])
+			}
+			service, _ := awsapi.ServiceOf(o.GroupVersionKind().Group)
+			rule, named := awsapi.NameRuleOf(service, o.GetKind())
+			if !named || o.GetKind() == "RolePolicy" {
+				continue
+			}
+			name, owner := cmp.Or(field(o, "spec.forProvider."+rule.Field), o.GetAnnotations()["crossplane.io/external-name"]), r
+			require.NoError(t, rule.Check(name), name)
+			if owner.origin = ""; o.GetKind() == "Role" {
+				owner.entry = ""
+			}
+			assert.Equal(t, cmp.Or(owners[name], fmt.Sprint(owner)), fmt.Sprint(owner), name)
+			owners[name] = fmt.Sprint(owner)
+		}
+	}
+	assert.Greater(t, len(owners), 250)
+}
+
+func TestRefusals(t *testing.T) {
+	cfg := shared.Config(t, "prod", shared.AWS, "catalog: {engines: [s3, sqs, postgres, dynamodb]}", "teams: {retail: {namespaces: [shop], allowedEngines: [s3, postgres, redis]}}")
+	for text, want := range map[string]string{
+		object("Workload", "resources: {a: {engine: sqs}}"):                            "spec.resources.a.engine: team retail may not use engine sqs; add it to awslab:teams.retail.allowedEngines",
+		object("AppWorkloadCache", ""):                                                 "engine redis is not available, because the stack does not list it",
+		object("AppWorkloadBucket", "region: us-west-2"):                               "spec.region: region us-west-2 is not allowed; use one of us-east-1, eu-west-1",
+		strings.Replace(object("Workload", ""), "shop", "default", 1):                  "namespace default belongs to no team",
+		object("Workload", "resources: {a: {engine: postgres}}"):                       "set access: readwrite",
+		object("Workload", "resources: {A_b: {engine: s3}}"):                           "name each resource with",
+		object("Workload", "resources: {a: {engine: s3, arn: 'arn:aws:s3:::theirs'}}"): "spec.resources.a.arn: unknown field",
+		object("Workload", "crossplane: {compositionUpdatePolicy: Manual}"):            "follows the current composition",
+		object("Workload", "compositionSelector: {}"):                                  "spec.crossplane.compositionSelector",
+		object("AppWorkloadBucket", "cors: {allowedOrigins: ['https://${file(x)}']}"):  "spec.cors.allowedOrigins[0]",
+		object("AppWorkloadBucket", "cors: {enabled: true}"):                           "list at least one",
+		object("PostgresInstance", "storageGB: 19"):                                    "greater than or equal to 20",
+		object("PostgresInstance", "version: 16"):                                      "put it in quotes",
+		object("AppWorkloadDatabase", "highAvailability: false"):                       "unknown field",
+	} {
+		_, findings, err := validate.Render(cfg, input(t, text))
+		require.NoError(t, err)
+		require.Len(t, findings, 1, text)
+		assert.Contains(t, findings[0].String(), want)
+	}
+}
+
+func table(properties map[string]extv1.JSONSchemaProps) string {
+	if len(properties) == 0 {
+		return ""
+	}
+	text := "\n| Field | Values | Default | Meaning |\n| --- | --- | --- | --- |\n"
+	for _, name := range slices.Sorted(maps.Keys(properties)) {
+		p := properties[name]
+		values := cmp.Or(strings.Join(slices.Sorted(maps.Keys(p.Properties)), ", "), p.Type)
+		if p.Minimum != nil {
+			values = fmt.Sprint(*p.Minimum, " to ", *p.Maximum)
+		}
+		for i, value := range p.Enum {
+			values = strings.Repeat(values+", ", min(i, 1)) + string(value.Raw)
+		}
+		text += fmt.Sprintf("| `%s` | %s | %s | %s |\n", name, values, cmp.Or(p.Default, &extv1.JSON{}).Raw, p.Description)
+	}
+	return text
+}
+
+func TestReferenceIsCurrent(t *testing.T) {
+	cfg := stacks(t)["aws"]
+	text := "# Catalog reference\n\nThis page is generated from the engines' files. [The catalog](catalog.md) explains the rules.\n\n## Engines\n"
+	for _, e := range engine.All() {
+		variables := slices.Sorted(maps.Keys(part(t, render(t, cfg, cases()[e.Name]).Objects, "ConfigMap").Object["data"].(map[string]any)))
+		text += fmt.Sprintf("\n### %s\n\n%s Its `kind` is `%s`.\n\n- Variables: `%s`\n- `read`: %s\n- `readwrite` adds: %s\n", e.Name, e.Summary, e.Kind,
+			strings.ReplaceAll(strings.Join(variables[2:], "`, `"), "MAIN_DATA", "<NAME>"), cmp.Or(strings.Join(e.Read, ", "), "not offered"), strings.Join(e.Write, ", "))
+		if len(e.Frozen) > 0 {
+			text += "- Cannot change: `" + strings.Join(e.Frozen, "`, `") + "`\n"
+		}
+		text += table(e.Options)
+	}
+	text += "\n## Kinds\n"
+	for _, kind := range compose.Kinds() {
+		schema := cfg.Compose().Schema(kind).Properties
+		text += fmt.Sprintf("\n### %s\n\n`%s`. %s Its status has `%s`.\n%s", kind.Name, kind.GVR().GroupVersion(), kind.Summary,
+			strings.Join(slices.Sorted(maps.Keys(schema["status"].Properties)), "`, `"), table(schema["spec"].Properties))
+	}
+	shared.Golden(t, filepath.Join(shared.Root(), "docs", "catalog-reference.md"), text)
+}

@@ -1,0 +1,42 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/ui"
+)
+
+func TestModulesBuildThePinnedVersions(t *testing.T) {
+	for tool, want := range map[*Tool]string{
+		&Pulumi: "pulumi/pkg/v3 v" + pins.Pulumi, &Crossplane: "crossplane/crossplane/v2 v" + pins.Crossplane,
+		&Function: "function-go-templating " + pins.Function, &ArgoCD: "argo-cd/v3 " + pins.ArgoCD,
+	} {
+		assert.Contains(t, string(goTool{name: tool.Name}.files()["go.mod"]), want)
+	}
+}
+
+func TestAnInterruptedToolIsMadeAfreshAndThenKept(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	t.Setenv("HOME", t.TempDir())
+	runs := 0
+	tool := Tool{Name: "test", Get: func(_ context.Context, dir string) error {
+		require.NoError(t, os.Mkdir(dir, 0o700))
+		if runs++; runs == 1 {
+			return errors.New("interrupted")
+		}
+		return nil
+	}}
+	require.Error(t, Ensure(t.Context(), ui.New(io.Discard), tool))
+	require.NoError(t, Ensure(t.Context(), ui.New(io.Discard), tool, tool))
+	assert.Equal(t, 2, runs)
+	tool.Recipe = "another"
+	assert.False(t, tool.Cached())
+}

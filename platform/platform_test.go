@@ -1,0 +1,224 @@
+package platform_test
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/client-go/kubernetes/scheme"
+	"sigs.k8s.io/yaml"
+
+	"k8s-lab.local/awslab/internal/manifest"
+	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/shared"
+	"k8s-lab.local/awslab/internal/validate"
+)
+
+const (
+	teams  = "teams: {shop: {namespaces: [shop], allowedEngines: [s3], repoURL: 'git@git.example.com:shop.git', sshKey: '-----BEGIN PRIVATE KEY-----hidden-key'}}"
+	sealed = "localstack: {dockerSidecar: true, networkPolicy: true, authToken: hidden-token}"
+)
+
+func argoCD(t *testing.T) string {
+	return shared.Module(t, "github.com/argoproj/argo-cd/v3@"+pins.ArgoCD)
+}
+
+func gitOps(t *testing.T, more string) string {
+	return "gitops: {repoURL: 'https://git.example.com/infra.git', token: hidden-password, manifests: '" + argoCD(t) + "/manifests/install.yaml', " + more + "}"
+}
+
+func stacks(t *testing.T) map[string]*program {
+	chained := strings.NewReplacer("clusterName", "identity: pod-identity, assumeRoleChain: [{roleArn: 'arn:aws:iam::012345678901:role/next', externalId: abc}], clusterName")
+	return map[string]*program{
+		"lab":      run(t, "lab"),
+		"lab-full": run(t, "lab", sealed, teams, gitOps(t, "nodePath: /repo"), "registryMirror: mirror.example.com"),
+		"staging":  run(t, "staging", chained.Replace(shared.AWS), gitOps(t, "install: false")),
+		"prod":     run(t, "prod", shared.AWS, "production: true", teams, gitOps(t, "")),
+	}
+}
+
+func TestResourceAndOutputNamesNeverChange(t *testing.T) {
+	for name, p := range stacks(t) {
+		var lines []string
+		for _, r := range p.resources {
+			lines = append(lines, r.urn+map[bool]string{true: " (protected)"}[r.protected])
+		}
+		slices.Sort(lines)
+		assert.Len(t, slices.Compact(slices.Clone(lines)), len(lines), "two resources of %s share a URN", name)
+		shared.Golden(t, "testdata/"+name+".golden", strings.Join(lines, "\n")+"\noutputs: "+strings.Join(p.outputs, " ")+"\n")
+	}
+}
+
+func TestEveryObjectPassesTheRealCRDs(t *testing.T) {
+	dirs := []string{shared.Provider(t, "crds"), shared.Module(t, "github.com/crossplane/crossplane/v2@v"+pins.Crossplane) + "/cluster/crds", argoCD(t) + "/manifests/crds"}
+	checks := map[string]func(manifest.Document) []validate.Finding{}
+	for _, dir := range dirs {
+		files, _ := filepath.Glob(dir + "/*.yaml")
+		for _, file := range slices.DeleteFunc(files, regexp.MustCompile(`/\w+\.aws\.[^/]*$|applicationset`).MatchString) {
+			data, err := os.ReadFile(file)
+			require.NoError(t, err)
+			var crd extv1.CustomResourceDefinition
+			require.NoError(t, yaml.Unmarshal(data, &crd))
+			for _, version := range crd.Spec.Versions {
+				checks[crd.Spec.Group+"/"+version.Name+crd.Spec.Names.Kind], err = validate.Against(version.Schema.OpenAPIV3Schema)
+				require.NoError(t, err)
+			}
+		}
+	}
+	for name, p := range stacks(t) {
+		checked := 0
+		for _, r := range p.resources {
+			documents, faults := manifest.Parse(name, r.json(true))
+			require.Empty(t, faults)
+			d := documents[0]
+			// The built-in kinds are typed, and Argo CD's definitions are its own.
+			if d.GetKind() == "" || d.GetKind() == "CustomResourceDefinition" || scheme.Scheme.Recognizes(d.GroupVersionKind()) {
+				continue
+			}
+			require.Contains(t, checks, d.GetAPIVersion()+d.GetKind())
+			assert.Empty(t, checks[d.GetAPIVersion()+d.GetKind()](d), r.urn)
+			checked++
+		}
+		assert.Greater(t, checked, 25, name)
+	}
+}
+
+func TestLabInputs(t *testing.T) {
+	p := run(t, "lab")
+	const pod, runtime = "spec.template.spec.containers.0.", "spec.deploymentTemplate.spec.template.spec."
+	for _, c := range [][4]string{
+		{"Release", "crossplane", "version", `"2.4.3"`},
+		{"Release", "crossplane", "values.resourcesCrossplane", `{"limits":{"cpu":"500m","memory":"1Gi"},"requests":{"cpu":"100m","memory":"256Mi"}}`},
+		{"Release", "crossplane", "values.provider.defaultActivations", `["none.k8s-lab.local"]`},
+		{"Release", "crossplane", "values.metrics.enabled", `true`},
+		{"Provider", "crossplane-contrib-provider-family-aws", "spec.skipDependencyResolution", `false`},
+		{"Provider", "provider-aws-s3", "spec.skipDependencyResolution", `true`},
+		{"Provider", "provider-aws-s3", "spec.package", `"xpkg.crossplane.io/crossplane-contrib/provider-aws-s3:v2.6.0"`},
+		{"DeploymentRuntimeConfig", "provider-aws", runtime + "containers.0.args", `["--poll=1m","--max-reconcile-rate=100"]`},
+		{"DeploymentRuntimeConfig", "provider-aws", runtime + "containers.0.env.0", `{"name":"AWS_EC2_METADATA_DISABLED","value":"true"}`},
+		{"DeploymentRuntimeConfig", "provider-aws", runtime + "hostAliases", `[{"hostnames":["000000000000.localstack.localstack.svc.cluster.local"],"ip":"10.96.0.7"}]`},
+		{"Deployment", "localstack/localstack", "spec.strategy.type", `"Recreate"`},
+		{"Deployment", "localstack/localstack", pod + "image", `"docker.io/gresau/localstack-persist:4.14.0"`},
+		{"Deployment", "localstack/localstack", pod + "resources", `{"limits":{"cpu":"1","memory":"2Gi"},"requests":{"cpu":"200m","memory":"512Mi"}}`},
+		{"PersistentVolumeClaim", "localstack/localstack-data", "spec", `{"accessModes":["ReadWriteOnce"],"resources":{"requests":{"storage":"10Gi"}}}`},
+		{"Ingress", "localstack/localstack", "spec.rules.0.host", `"localstack.k8s-lab.local"`},
+		{"ClusterProviderConfig", "default", "spec.endpoint.services", `["apigateway","dynamodb","iam","kinesis","kms","lambda","logs","s3","s3control","sns","sqs","sts"]`},
+		{"ProviderConfig", "localstack", "spec.endpoint.url.static", `"http://localstack.localstack.svc.cluster.local:4566"`},
+	} {
+		assert.JSONEq(t, c[3], p.find(t, c[0], c[1]).at(c[2]), c[:3])
+	}
+	assert.NotContains(t, p.find(t, "ManagedResourceActivationPolicy", "awslab").at("spec.activate"), "*")
+	assert.NotContains(t, string(p.find(t, "Deployment", "localstack/localstack").json(true)), "privileged")
+}
+
+func TestOrderLetsAFirstInstallAndADestroyWork(t *testing.T) {
+	p := run(t, "lab", gitOps(t, ""))
+	find := func(ref string) registered {
+		kind, name, _ := strings.Cut(ref, " ")
+		return p.find(t, kind, name)
+	}
+	for _, chain := range [][]string{
+		{"Namespace crossplane-system", "Release crossplane", "DeploymentRuntimeConfig provider-aws", "Provider crossplane-contrib-provider-family-aws", "Provider provider-aws-s3", "ProviderConfig default", "Application argocd/awslab"},
+		{"Deployment localstack/localstack", "Secret crossplane-system/localstack-creds", "ClusterProviderConfig default"},
+		{"Function function-go-templating", "Composition workloads.platform.io", "CompositeResourceDefinition workloads.platform.io", "Application argocd/awslab"},
+		{"Provider provider-aws-s3", "CompositeResourceDefinition workloads.platform.io"},
+		{"StatefulSet argocd/argocd-application-controller", "AppProject argocd/awslab", "Application argocd/awslab"},
+	} {
+		for i := 1; i < len(chain); i++ {
+			assert.True(t, p.follows(find(chain[i]), find(chain[i-1])), "%s comes after %s", chain[i], chain[i-1])
+		}
+	}
+	assert.False(t, p.follows(find("Provider provider-aws-s3"), find("Deployment localstack/localstack")), "they start side by side")
+	guard := find("ConfigMap crossplane-system/awslab-guard")
+	for _, r := range p.resources {
+		if strings.Contains(r.urn, "$kubernetes:") && r.urn != guard.urn {
+			assert.True(t, p.follows(guard, r), "a destroy must meet the guard before %s", r.urn)
+		}
+	}
+}
+
+func TestSecretsReachTheEngineOnlyAsSecrets(t *testing.T) {
+	p := run(t, "lab", sealed, teams, gitOps(t, ""))
+	var plain, all strings.Builder
+	for _, r := range p.resources {
+		plain.Write(r.json(false))
+		all.Write(r.json(true))
+	}
+	for _, secret := range []string{"hidden-token", "hidden-password", "-----BEGIN PRIVATE KEY-----hidden-key\n"} {
+		encoded := base64.StdEncoding.EncodeToString([]byte(secret))
+		assert.Contains(t, all.String(), encoded)
+		assert.NotContains(t, plain.String(), encoded)
+	}
+	assert.NotContains(t, plain.String(), "hidden-")
+	assert.Contains(t, p.find(t, "Deployment", "localstack/localstack").at("spec.template.spec.containers.0.image"), "localstack-pro")
+}
+
+func TestALabWithEverythingOnRequestsUnder900m(t *testing.T) {
+	p := run(t, "lab", sealed, gitOps(t, "nodePath: /repo"))
+	var total int64
+	for _, r := range p.resources {
+		text := r.json(true)
+		if r.kind == "Provider" {
+			text = p.find(t, "DeploymentRuntimeConfig", "provider-aws").json(true)
+		}
+		for _, m := range regexp.MustCompile(`"requests":\{"cpu":"(\w+)"`).FindAllSubmatch(text, -1) {
+			total += new(resource.MustParse(string(m[1]))).MilliValue()
+		}
+	}
+	// LocalStack's init container ends before it starts.
+	assert.Less(t, total-200, int64(900))
+	assert.Greater(t, total, int64(600))
+}
+
+func TestRealAWSHasNothingOfALab(t *testing.T) {
+	for name, p := range stacks(t) {
+		if strings.HasPrefix(name, "lab") {
+			continue
+		}
+		for _, r := range p.resources {
+			if r.kind != "Composition" {
+				assert.NotRegexp(t, `(?i)localstack|skip_|aws_access_key|AWS_ENDPOINT_URL`, string(r.json(true)), r.urn)
+			}
+		}
+		var spec struct{ Credentials struct{ Source string } }
+		require.NoError(t, json.Unmarshal([]byte(p.find(t, "ClusterProviderConfig", "default").at("spec")), &spec))
+		assert.Equal(t, map[string]string{"staging": "PodIdentity", "prod": "IRSA"}[name], spec.Credentials.Source)
+		assert.JSONEq(t, `{"allowEmpty":false,"prune":false,"selfHeal":true}`, p.find(t, "Application", "argocd/awslab").at("spec.syncPolicy.automated"))
+		assert.Equal(t, "null", p.find(t, "Application", "argocd/awslab").at("metadata.finalizers"))
+	}
+}
+
+func TestTeamProjectIsLimitedToItsNamespacesAndTheCatalog(t *testing.T) {
+	project := run(t, "lab", teams, gitOps(t, "")).find(t, "AppProject", "argocd/team-shop")
+	assert.JSONEq(t, `[{"namespace":"shop","server":"https://kubernetes.default.svc"}]`, project.at("spec.destinations"))
+	assert.Equal(t, "null", project.at("spec.clusterResourceWhitelist"))
+	assert.NotRegexp(t, `\*|upbound`, project.at("spec.namespaceResourceWhitelist"))
+	assert.Contains(t, project.at("spec.namespaceResourceWhitelist"), `"Workload"`)
+}
+
+func TestNetworkPolicyAllowsOnlyDNSAndLocalStackBesidesTheAPIServer(t *testing.T) {
+	policy := run(t, "lab", sealed).find(t, "NetworkPolicy", "crossplane-system/provider-aws")
+	assert.Equal(t, []string{`"port":53`, `"port":53`, `"port":4566`}, regexp.MustCompile(`"port":\d+`).FindAllString(policy.at("spec.egress"), -1))
+	assert.JSONEq(t, `["Egress"]`, policy.at("spec.policyTypes"))
+}
+
+func TestBadConfigRegistersNothing(t *testing.T) {
+	for says, entries := range map[string][]string{
+		"AWSLAB_CLUSTER_FILE, or name a cluster": nil,
+		`did you mean "region"`:                  {"kubeContext: test", "regoin: x"},
+		"cannot be set together":                 {"kubeContext: test", shared.AWS, "localstack: {}"},
+	} {
+		p, err := try(t, "lab", entries...)
+		assert.ErrorContains(t, err, says)
+		assert.Empty(t, p.resources)
+	}
+}

@@ -1,0 +1,126 @@
+//go:build disruptive
+
+package disruptive
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/offline/tools"
+	"k8s-lab.local/awslab/internal/shared"
+	"k8s-lab.local/awslab/tests/internal/kit"
+)
+
+func timed(b *testing.B, unit string, work func()) float64 {
+	start := time.Now()
+	work()
+	seconds := time.Since(start).Seconds()
+	b.ReportMetric(seconds, unit)
+	return seconds
+}
+
+// memory is the proportional set size of all the lab's processes, in GiB.
+func (l *lab) memory(t testing.TB) (total float64) {
+	for _, pid := range l.processes(t) {
+		rollup, _ := os.ReadFile("/proc/" + pid + "/smaps_rollup")
+		if m := regexp.MustCompile(`Pss: +(\d+)`).FindSubmatch(rollup); m != nil {
+			total += kit.Must(strconv.ParseFloat(string(m[1]), 64))(t) / (1 << 20)
+		}
+	}
+	return total
+}
+
+func BenchmarkEverydayCommands(b *testing.B) {
+	l := ownLab(b, config{})
+	timed(b, "s/up", func() { l.must(b, "up", "--cluster", "embedded") })
+	l.connect(b)
+	l.Wait(b, l.apply(b, "default", kit.Example(b, "quickstart/resources.yaml"))...)
+	b.ReportMetric(l.memory(b), "GiB")
+	timed(b, "s/up-unchanged", func() { require.Contains(b, l.must(b, "up"), "no changes") })
+	timed(b, "s/reset", func() { l.must(b, "reset", "--yes") })
+	l.must(b, "stop")
+	timed(b, "s/up-after-stop", func() { l.must(b, "up") })
+	l.connect(b)
+
+	l.Timeout = 20 * time.Minute
+	mixed := func(prefix string, count int) func() {
+		var manifest strings.Builder
+		for i := range count {
+			name := fmt.Sprint(prefix, i)
+			manifest.WriteString([]string{
+				kit.Resource("s3", "Bucket", name, ""), kit.Resource("iam", "Role", name, kit.RoleFields), kit.Resource("dynamodb", "Table", name, kit.TableFields),
+				kit.Resource("sqs", "Queue", name, "name: "+name), kit.Resource("sns", "Topic", name, ""),
+			}[i%5])
+		}
+		return func() { l.Wait(b, l.apply(b, "default", manifest.String())...) }
+	}
+	few := timed(b, "s/50", mixed("few-", 50))
+	l.must(b, "reset", "--yes")
+	b.ReportMetric(timed(b, "s/500", mixed("many-", 500))/few, "500/50")
+	timed(b, "s/status-500", func() { require.Contains(b, l.must(b, "status"), "500 are healthy") })
+	restarts := 0
+	for _, pod := range kit.Must(l.Kube.CoreV1().Pods("").List(b.Context(), metav1.ListOptions{}))(b).Items {
+		restarts += int(pod.Status.ContainerStatuses[0].RestartCount)
+	}
+	failures := kit.Must(l.Kube.CoreV1().Events("default").List(b.Context(), metav1.ListOptions{FieldSelector: "reason=CannotCreateExternalResource"}))(b).Items
+	b.ReportMetric(float64(restarts), "restarts")
+	b.ReportMetric(float64(len(failures)), "failed-creates")
+}
+
+// dump writes the objects of some parts as a person would have kept them.
+func (l *lab) dump(b *testing.B, file, kinds, parts string) {
+	var list unstructured.UnstructuredList
+	require.NoError(b, list.UnmarshalJSON([]byte(kit.Must(l.shell("kubectl", "get", kinds, "--all-namespaces", "--output", "json", "--selector", kube.PartLabel+" in ("+parts+")"))(b))))
+	require.NotEmpty(b, list.Items, file)
+	var text []byte
+	for _, o := range list.Items {
+		kept := unstructured.Unstructured{Object: o.Object}
+		name, namespace, labels := o.GetName(), o.GetNamespace(), o.GetLabels()
+		delete(kept.Object, "status")
+		delete(kept.Object, "metadata")
+		unstructured.RemoveNestedField(kept.Object, "spec", "volumeName")
+		kept.SetName(name)
+		kept.SetNamespace(namespace)
+		kept.SetLabels(labels)
+		text = append(text, kit.Must(kept.MarshalJSON())(b)...)
+	}
+	require.NoError(b, os.WriteFile(filepath.Join(l.dir, file), text, 0o600))
+}
+
+// BenchmarkFirstBucket sets awslab beside baseline.sh, each on a new, empty cluster.
+func BenchmarkFirstBucket(b *testing.B) {
+	l := ownLab(b, config{})
+	bucket := filepath.Join(l.dir, "bucket.yaml")
+	require.NoError(b, os.WriteFile(bucket, []byte(kit.Resource("s3", "Bucket", "first", "")), 0o600))
+	emptyCluster(b, l)
+	ours := timed(b, "s/awslab", func() {
+		l.must(b, "up")
+		kit.Must(l.shell("sh", "-c", `kubectl apply -f "$0" && kubectl wait --for=condition=Ready --timeout=5m -f "$0"`, bucket))(b)
+	})
+	const policies = "validatingadmissionpolicies,validatingadmissionpolicybindings,"
+	l.dump(b, "1-emulator.json", "namespaces,serviceaccounts,clusterroles,clusterrolebindings,ingressclasses,persistentvolumeclaims,services,deployments,ingresses", "ingress,localstack")
+	l.dump(b, "2-runtime.json", "imageconfigs,serviceaccounts,deploymentruntimeconfigs,managedresourceactivationpolicies", "provider,catalog")
+	l.dump(b, "2-mirror.json", "imageconfigs", "crossplane")
+	l.dump(b, "3-packages.json", "providers.pkg.crossplane.io,functions.pkg.crossplane.io", "provider,catalog")
+	l.dump(b, "4-configs.json", policies+"secrets,configmaps,serviceaccounts,clusterroles,clusterrolebindings,deployments,providerconfigs.aws.upbound.io,clusterproviderconfigs,compositions,xrd", "providerconfig,catalog,guard")
+	values := kit.Must(l.shell("helm", "get", "values", "crossplane", "--namespace", kube.CrossplaneNamespace, "--output", "yaml"))(b)
+	require.NoError(b, os.WriteFile(filepath.Join(l.dir, "values.yaml"), []byte(values), 0o600))
+
+	l.must(b, "down", "--yes")
+	emptyCluster(b, l)
+	baseline := timed(b, "s/baseline", func() {
+		kit.Must(l.shell("sh", filepath.Join(shared.Root(), "tests/disruptive/testdata/baseline.sh"), l.dir, tools.Crossplane.Path("cluster/charts/crossplane")))(b)
+	})
+	b.ReportMetric(ours/baseline, "awslab/baseline")
+}
