@@ -99,8 +99,8 @@ func TestClusterFileGivesWayButCannotBeContradictedOnTheContext(t *testing.T) {
 }
 
 func TestCommittedStacksAreValidOrHaveOnlyPlaceholders(t *testing.T) {
-	for stack, placeholders := range map[string]int{"lab": 0, "ci": 0, "staging": 5, "prod": 5} {
-		data, err := os.ReadFile(filepath.Join(shared.Root(), "Pulumi."+stack+".yaml"))
+	for stack, placeholders := range map[string]int{"Pulumi.lab": 0, "Pulumi.ci": 0, ".github/Pulumi.kind": 0, "Pulumi.staging": 5, "Pulumi.prod": 5} {
+		data, err := os.ReadFile(filepath.Join(shared.Root(), stack+".yaml"))
 		require.NoError(t, err)
 		_, err = config.Load(stack, config.Parse(stack, data))
 		found, _ := errors.AsType[config.Problems](err)

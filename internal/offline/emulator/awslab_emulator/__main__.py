@@ -40,7 +40,7 @@ def application(environ, start_response):
         if request.path.startswith(gateway.PREFIX):
             response = gateway.invoke(request)
         else:
-            response = patches.refusal(call, request) or Response.from_app(dispatcher, environ, buffered=True)
+            response = patches.instead(call, request) or Response.from_app(dispatcher, environ, buffered=True)
             patches.after(call, request, response)
         state.dirty |= not call.operation.startswith(READS)
     print("AWS %s.%s => %d" % (call.service, call.operation, response.status_code))

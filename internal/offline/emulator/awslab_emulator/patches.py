@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from . import ACCOUNT, calls, functions, unlocked
 
-from moto.apigateway.models import RestAPI
+from moto.apigateway.models import RestAPI, apigateway_backends
 from moto.awslambda.models import LambdaFunction
 from moto.core.common_models import BaseModel
 from moto.iam import models as iam
@@ -51,8 +51,21 @@ def apply():
     BaseModel.__new__ = lambda cls, *_, **__: object.__new__(cls)
 
 
-def refusal(call, _request):
-    """Answers what moto lacks with a reason, rather than with a crash."""
+def api_tags(call, request):
+    parts = request.path.split("::/restapis/")[1].split("/")
+    api = apigateway_backends[ACCOUNT][call.region].apis.get(parts[0])
+    target = api.stages.get(parts[-1]) if api and len(parts) > 1 else api
+    if not target:
+        return calls.json_response({"__type": "NotFoundException", "message": "Invalid resource identifier specified"}, 404)
+    tags = {**(target.tags or {}), **json.loads(call.body or "{}").get("tags", {})}
+    target.tags = {key: value for key, value in tags.items() if key not in request.args.getlist("tagKeys")}
+    return calls.json_response({"tags": target.tags})
+
+
+def instead(call, request):
+    """Answers what moto lacks, if only with a reason."""
+    if call.service == "apigateway" and request.path.startswith("/tags/") and "::/restapis/" in request.path:
+        return api_tags(call, request)
     if call.service in ("eks", "elasticache") or call.operation.endswith("GlobalTable"):
         message = "%s.%s is not implemented by awslab's stand-in for LocalStack" % (call.service, call.operation)
         return calls.json_response({"__type": "NotImplemented", "message": message}, 400)

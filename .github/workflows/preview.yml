@@ -1,0 +1,34 @@
+name: preview
+on: pull_request
+permissions: {}
+jobs:
+  preview:
+    # A fork gets no token and no secret.
+    if: vars.AWSLAB_STACKS != '' && github.event.pull_request.head.repo.full_name == github.repository
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    permissions:
+      contents: read
+      id-token: write
+      pull-requests: write
+    strategy:
+      fail-fast: false
+      matrix:
+        stack: ${{ fromJSON(vars.AWSLAB_STACKS) }}
+    environment: ${{ matrix.stack }}-preview
+    concurrency:
+      group: stack-${{ matrix.stack }}
+    env:
+      PULUMI_BACKEND_URL: ${{ vars.PULUMI_BACKEND_URL }}
+      PULUMI_STACK: ${{ matrix.stack }}
+    steps:
+      - uses: actions/checkout@v4
+        with: {persist-credentials: false}
+      - uses: ./.github/actions/connect
+        with: {role: "${{ vars.ROLE_ARN }}", region: "${{ vars.REGION }}", cluster: "${{ vars.CLUSTER }}"}
+      - run: pulumi preview --diff --non-interactive
+      - run: go run ./cmd/awslab preview --stack "$PULUMI_STACK" --format markdown > "$RUNNER_TEMP/plan.md"
+      - run: gh pr comment "$NUMBER" --body-file "$RUNNER_TEMP/plan.md"
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.number }}

@@ -1,0 +1,18 @@
+version: "2"
+run:
+  build-tags: [live, disruptive]
+  timeout: 20m
+linters:
+  enable: [bodyclose, errchkjson, errorlint, misspell, nilerr, nilnil, noctx, nolintlint, unconvert, usestdlibvars, wastedassign]
+  settings:
+    nolintlint: {require-explanation: true, require-specific: true}
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      # A test's own deadline ends these calls.
+      - {path: _test\.go, linters: [noctx, errchkjson]}
+formatters:
+  enable: [gofmt]
+issues:
+  max-same-issues: 0
+  max-issues-per-linter: 0

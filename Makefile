@@ -1,0 +1,40 @@
+# The disruptive tests and the benchmarks make labs of their own, on the embedded cluster.
+TAGS := live,disruptive
+
+.PHONY: verify format tidy lint vet test rules workflows test-live test-full bench
+
+## verify: all that needs no cluster. It reports every step that fails.
+verify:
+	$(MAKE) --keep-going format tidy lint vet test rules workflows
+
+format:
+	golangci-lint fmt --diff
+
+tidy:
+	go mod tidy -diff
+
+lint:
+	golangci-lint run
+
+vet:
+	go vet -tags $(TAGS) ./...
+
+test:
+	go test ./...
+
+rules:
+	promtool test rules examples/monitoring/alerts_test.yml
+
+workflows:
+	actionlint
+
+## test-live: needs `eval "$(awslab env)"`.
+test-live:
+	go test -tags live -count=1 -timeout 15m ./tests ./examples/gotest
+
+test-full:
+	go test -tags disruptive -count=1 -timeout 90m -v ./tests/disruptive
+
+bench:
+	go test -run '^$$' -bench . ./internal/validate
+	go test -tags disruptive -run '^$$' -bench . -benchtime 1x -timeout 60m ./tests/disruptive

@@ -1,0 +1,2 @@
+// Package gotest shows how an application's own tests use the lab.
+package gotest
