@@ -20,7 +20,7 @@ func (s *stack) addGitOps() error {
 		Source: argocd.Source{RepoURL: g.RepoURL, Path: g.Path, Revision: g.Revision, Token: string(g.Token), SSHKey: string(g.SSHKey)},
 	}
 	if s.cfg.Lab() {
-		args.Poll = 4 * time.Second
+		args.Poll = 3 * time.Second
 		if g.ClassName == "" {
 			args.Ingress = s.ingress.Class
 		}

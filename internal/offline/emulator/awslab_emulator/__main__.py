@@ -38,7 +38,7 @@ def application(environ, start_response):
     call = calls.identify(request)
     with LOCK:
         if request.path.startswith(gateway.PREFIX):
-            response = gateway.invoke(request)
+            call, response = call._replace(service="apigateway", operation="Invoke"), gateway.invoke(request)
         else:
             response = patches.instead(call, request) or Response.from_app(dispatcher, environ, buffered=True)
             patches.after(call, request, response)

@@ -62,10 +62,20 @@ def api_tags(call, request):
     return calls.json_response({"tags": target.tags})
 
 
+def has_code(arguments):
+    """moto would make a function with no code, where AWS refuses."""
+    code, s3 = arguments.get("Code", arguments), s3_backends[ACCOUNT]["aws"]
+    return "S3Bucket" not in code or code["S3Bucket"] in s3.buckets and s3.get_object(code["S3Bucket"], code.get("S3Key", ""))
+
+
 def instead(call, request):
     """Answers what moto lacks, if only with a reason."""
     if call.service == "apigateway" and request.path.startswith("/tags/") and "::/restapis/" in request.path:
         return api_tags(call, request)
+    if call.operation in ("CreateFunction", "UpdateFunctionCode") and not has_code(json.loads(call.body)):
+        response = calls.json_response({"Type": "User", "message": "Error occurred while GetObject. S3 Error Code: NoSuchKey."}, 400)
+        response.headers["X-Amzn-Errortype"] = "InvalidParameterValueException"
+        return response
     if call.service in ("eks", "elasticache") or call.operation.endswith("GlobalTable"):
         message = "%s.%s is not implemented by awslab's stand-in for LocalStack" % (call.service, call.operation)
         return calls.json_response({"__type": "NotImplemented", "message": message}, 400)

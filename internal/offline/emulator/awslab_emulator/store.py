@@ -7,6 +7,8 @@ import threading
 import weakref
 
 import cloudpickle
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from moto.core.base_backend import BackendDict
 
 # A store with another header is never read, and never overwritten.
@@ -15,6 +17,10 @@ HEADER = b"awslab emulator store, format 1\n"
 
 def new_lock():
     return threading.Lock()
+
+
+def load_key(data):
+    return serialization.load_der_private_key(data, None)
 
 
 class Pickler(cloudpickle.Pickler):
@@ -27,6 +33,8 @@ class Pickler(cloudpickle.Pickler):
             return new_lock, ()
         if isinstance(value, weakref.WeakValueDictionary):
             return weakref.WeakValueDictionary, (), None, None, iter(list(value.items()))
+        if isinstance(value, (rsa.RSAPrivateKey, ec.EllipticCurvePrivateKey)):
+            return load_key, (value.private_bytes(serialization.Encoding.DER, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()),)
         return super().reducer_override(value)
 
 
