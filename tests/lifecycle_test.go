@@ -185,6 +185,8 @@ func TestGeneratedResourcesKeepTheLifecycleProperties(t *testing.T) {
 			s.Within(t, max(time.Until(deadlines[r.name]), 2*time.Second), r.tagged(s, r.next))
 		}
 	})
+	// Nothing after this has a deadline that other tests' load could break.
+	t.Parallel()
 	step("the AWS resource is gone before the finalizer is", func(t *testing.T) {
 		for _, r := range all {
 			require.NotEmpty(t, r.GetFinalizers())

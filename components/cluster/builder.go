@@ -49,8 +49,15 @@ func (c *Cluster) Component(ctx *pulumi.Context, token, name string, component p
 		return nil, err
 	}
 	b := &Builder{cluster: c, component: component, part: name}
-	// The URN resolves once the component's own dependencies have.
-	b.previous = b.after([]any{component.URN()}, func([]any) ([]pulumi.Resource, error) { return nil, nil })
+	// What the component depends on, its first objects do.
+	options, err := pulumi.NewResourceOptions(opts...)
+	if err != nil {
+		return nil, err
+	}
+	b.previous = b.after([]any{component.URN()}, func([]any) ([]pulumi.Resource, error) { return options.DependsOn, nil })
+	for _, ready := range options.DependsOnInputs {
+		b.After(ready)
+	}
 	return b, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"k8s-lab.local/awslab/internal/pins"
 	"k8s-lab.local/awslab/internal/run"
 	"k8s-lab.local/awslab/platform/config"
 )
@@ -29,7 +30,7 @@ func Golden(t testing.TB, path, got string) {
 // Module returns the folder of a Go module, given as path@version.
 func Module(t testing.TB, module string) string {
 	t.Helper()
-	out, err := run.Options{Dir: t.TempDir()}.Output(t.Context(), "go", "mod", "download", "-json", module)
+	out, err := run.Options{Dir: t.TempDir(), Env: []string{"GOTOOLCHAIN=" + pins.GoToolchain}}.Output(t.Context(), "go", "mod", "download", "-json", module)
 	require.NoError(t, err)
 	var found struct{ Dir string }
 	require.NoError(t, json.Unmarshal([]byte(out), &found))

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -52,6 +53,10 @@ func (e *external) Observe(ctx context.Context, mg resource.Managed) (managed.Ex
 	if e.running {
 		// A retry must not make the last failure look solved.
 		return managed.ExternalObservation{ResourceExists: true, ResourceUpToDate: true}, e.failure
+	}
+	if e.operation == "delete" && e.failure == nil && e.state.IsNull() {
+		e.trackers.Delete(o.GetUID())
+		return managed.ExternalObservation{}, nil
 	}
 	observation, err := e.observe(ctx, o)
 	if err != nil {
@@ -181,7 +186,17 @@ func (e *external) run(mg resource.Managed, operation string, change engine.Chan
 func (e *external) apply(o client.Object, operation string, change engine.Change) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
 	defer cancel()
+	var gone atomic.Bool
+	if operation == "delete" {
+		go e.watchDeletion(ctx, change, func() {
+			gone.Store(true)
+			cancel()
+		})
+	}
 	state, err := e.engine.Apply(ctx, change)
+	if gone.Load() {
+		state, err = change.Planned, nil
+	}
 	e.mu.Lock()
 	repeated := err != nil && e.failure != nil
 	e.running, e.failure = false, nil
@@ -196,6 +211,22 @@ func (e *external) apply(o client.Object, operation string, change engine.Change
 	// A repeated failure waits for the controller's backoff.
 	if !repeated {
 		e.finished <- event.GenericEvent{Object: o}
+	}
+}
+
+// watchDeletion calls gone once the resource is. The engine would go on
+// confirming that for minutes, since AWS is only eventually consistent.
+func (e *external) watchDeletion(ctx context.Context, change engine.Change, gone func()) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(2 * time.Second):
+		}
+		if state, err := e.engine.Read(ctx, change.Type, change.Prior); err == nil && state.IsNull() {
+			gone()
+			return
+		}
 	}
 }
 

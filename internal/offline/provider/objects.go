@@ -5,6 +5,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // Two Go types serve every kind, one for each API scope.
@@ -32,6 +33,18 @@ type object interface {
 }
 
 func (c *Common) common() *Common { return c }
+
+// lasting keeps the kind that a client would clear, since the Go type does not tell it.
+type lasting struct{ *metav1.TypeMeta }
+
+func (l lasting) SetGroupVersionKind(gvk schema.GroupVersionKind) {
+	if !gvk.Empty() {
+		l.TypeMeta.SetGroupVersionKind(gvk)
+	}
+}
+
+// GetObjectKind implements runtime.Object.
+func (c *Common) GetObjectKind() schema.ObjectKind { return lasting{&c.TypeMeta} }
 
 // SetConditions implements resource.Conditioned.
 func (c *Common) SetConditions(conditions ...xpv2.Condition) { c.Status.SetConditions(conditions...) }

@@ -43,7 +43,7 @@ def application(environ, start_response):
             response = patches.instead(call, request) or Response.from_app(dispatcher, environ, buffered=True)
             patches.after(call, request, response)
         state.dirty |= not call.operation.startswith(READS)
-    print("AWS %s.%s => %d" % (call.service, call.operation, response.status_code))
+        print("AWS %s.%s => %d" % (call.service, call.operation, response.status_code))
     return response(environ, start_response)
 
 

@@ -1,7 +1,10 @@
 """Closes the gaps between moto and LocalStack that the lab's kinds meet."""
+import html
 import json
 import os
+import re
 import time
+from urllib.parse import quote
 from xml.etree import ElementTree
 
 from . import ACCOUNT, calls, functions, unlocked
@@ -82,6 +85,9 @@ def instead(call, request):
 
 
 def after(call, request, response):
+    if call.operation == "ListObjectVersions" and request.args.get("encoding-type") == "url":
+        response.set_data(re.sub("(?s)(?<=<Key>).*?(?=</Key>)", lambda key: quote(html.unescape(key[0])), response.get_data(as_text=True)))
+        response.set_data(response.get_data(as_text=True).replace("</Name>", "</Name><EncodingType>url</EncodingType>", 1))
     if call.operation == "CreateBucket" and response.status_code == 200 and call.body:
         tags = {tag.findtext("{*}Key"): tag.findtext("{*}Value") for tag in ElementTree.fromstring(call.body).iterfind(".//{*}Tag")}
         s3_backends[ACCOUNT]["aws"].put_bucket_tagging(request.path.strip("/"), tags)

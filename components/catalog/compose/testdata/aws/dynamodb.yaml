@@ -1,0 +1,91 @@
+---
+apiVersion: iam.aws.m.upbound.io/v1beta1
+kind: RolePolicy
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: access
+    crossplane.io/external-name: resources
+    platform.io/spec: ac1652a5af88
+  name: prod-app-5aea7e271812786f
+  namespace: shop
+spec:
+  forProvider:
+    policy: '{"Statement":[{"Action":["dynamodb:GetItem","dynamodb:BatchGetItem","dynamodb:Query","dynamodb:Scan","dynamodb:DescribeTable","dynamodb:ConditionCheckItem","dynamodb:PutItem","dynamodb:UpdateItem","dynamodb:DeleteItem","dynamodb:BatchWriteItem"],"Condition":{"Bool":{"aws:SecureTransport":"true"}},"Effect":"Allow","Resource":["arn:aws:dynamodb:us-east-1:012345678901:table/prod-app-main-data-681f41e8eaedf438"]}],"Version":"2012-10-17"}'
+    role: prod-app-5aea7e271812786f
+  managementPolicies:
+  - '*'
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: account-a172ce
+    eks.amazonaws.com/role-arn: arn:aws:iam::012345678901:role/prod-app-5aea7e271812786f
+  name: app
+  namespace: shop
+---
+apiVersion: dynamodb.aws.m.upbound.io/v1beta1
+kind: Table
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: main-data.main
+    crossplane.io/external-name: prod-app-main-data-681f41e8eaedf438
+    platform.io/spec: 9de84df8986e
+  name: prod-app-main-data-681f41e8eaedf438
+  namespace: shop
+spec:
+  forProvider:
+    attribute:
+    - name: id
+      type: S
+    billingMode: PAY_PER_REQUEST
+    hashKey: id
+    pointInTimeRecovery:
+      enabled: true
+    region: us-east-1
+    serverSideEncryption:
+      enabled: true
+    tags:
+      cost-center: "42"
+      environment: prod
+      namespace: shop
+      team: retail
+  managementPolicies:
+  - Observe
+  - Create
+  - Update
+  - LateInitialize
+---
+apiVersion: iam.aws.m.upbound.io/v1beta1
+kind: Role
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: role
+    crossplane.io/external-name: prod-app-5aea7e271812786f
+    platform.io/spec: 01fc463e5bd2
+  name: prod-app-5aea7e271812786f
+  namespace: shop
+spec:
+  forProvider:
+    assumeRolePolicy: '{"Statement":[{"Action":"sts:AssumeRoleWithWebIdentity","Condition":{"StringEquals":{"oidc.example.com/id/A:aud":"sts.amazonaws.com","oidc.example.com/id/A:sub":"system:serviceaccount:shop:app"}},"Effect":"Allow","Principal":{"Federated":"arn:aws:iam::012345678901:oidc-provider/oidc.example.com/id/A"}}],"Version":"2012-10-17"}'
+    forceDetachPolicies: true
+    permissionsBoundary: arn:aws:iam::012345678901:policy/boundary
+    tags:
+      cost-center: "42"
+      environment: prod
+      namespace: shop
+      team: retail
+  managementPolicies:
+  - '*'
+---
+apiVersion: v1
+data:
+  AWS_DEFAULT_REGION: us-east-1
+  AWS_REGION: us-east-1
+  MAIN_DATA_TABLE_NAME: prod-app-main-data-681f41e8eaedf438
+kind: ConfigMap
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: variables
+  name: app-resources
+  namespace: shop

@@ -1,0 +1,165 @@
+---
+apiVersion: iam.aws.m.upbound.io/v1beta1
+kind: RolePolicy
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: access
+    crossplane.io/external-name: resources
+    platform.io/spec: ce8021dbd074
+  name: prod-app-5aea7e271812786f
+  namespace: shop
+spec:
+  forProvider:
+    policy: '{"Statement":[{"Action":["s3:GetObject","s3:GetObjectVersion","s3:ListBucket","s3:GetBucketLocation","s3:GetBucketCORS","s3:GetLifecycleConfiguration","s3:PutObject","s3:DeleteObject","s3:AbortMultipartUpload","s3:ListMultipartUploadParts"],"Condition":{"Bool":{"aws:SecureTransport":"true"}},"Effect":"Allow","Resource":["arn:aws:s3:::prod-app-main-data-681f41e8eaedf438","arn:aws:s3:::prod-app-main-data-681f41e8eaedf438/*"]}],"Version":"2012-10-17"}'
+    role: prod-app-5aea7e271812786f
+  managementPolicies:
+  - '*'
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: account-a172ce
+    eks.amazonaws.com/role-arn: arn:aws:iam::012345678901:role/prod-app-5aea7e271812786f
+  name: app
+  namespace: shop
+---
+apiVersion: s3.aws.m.upbound.io/v1beta1
+kind: BucketServerSideEncryptionConfiguration
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: main-data.encryption
+    platform.io/spec: 3517194c290f
+  name: prod-app-main-data-681f41e8eaedf438
+  namespace: shop
+spec:
+  forProvider:
+    bucket: prod-app-main-data-681f41e8eaedf438
+    region: us-east-1
+    rule:
+    - applyServerSideEncryptionByDefault:
+        sseAlgorithm: AES256
+  managementPolicies:
+  - Observe
+  - Create
+  - Update
+  - LateInitialize
+---
+apiVersion: s3.aws.m.upbound.io/v1beta1
+kind: Bucket
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: main-data.main
+    crossplane.io/external-name: prod-app-main-data-681f41e8eaedf438
+    platform.io/spec: 0eb6cb12dc64
+  name: prod-app-main-data-681f41e8eaedf438
+  namespace: shop
+spec:
+  forProvider:
+    forceDestroy: true
+    region: us-east-1
+    tags:
+      cost-center: "42"
+      environment: prod
+      namespace: shop
+      team: retail
+  managementPolicies:
+  - Observe
+  - Create
+  - Update
+  - LateInitialize
+---
+apiVersion: s3.aws.m.upbound.io/v1beta1
+kind: BucketPublicAccessBlock
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: main-data.private
+    platform.io/spec: 4ab419f4aca2
+  name: prod-app-main-data-681f41e8eaedf438
+  namespace: shop
+spec:
+  forProvider:
+    blockPublicAcls: true
+    blockPublicPolicy: true
+    bucket: prod-app-main-data-681f41e8eaedf438
+    ignorePublicAcls: true
+    region: us-east-1
+    restrictPublicBuckets: true
+  managementPolicies:
+  - Observe
+  - Create
+  - Update
+  - LateInitialize
+---
+apiVersion: s3.aws.m.upbound.io/v1beta1
+kind: BucketPolicy
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: main-data.tls
+    platform.io/spec: 12accb7509ea
+  name: prod-app-main-data-681f41e8eaedf438
+  namespace: shop
+spec:
+  forProvider:
+    bucket: prod-app-main-data-681f41e8eaedf438
+    policy: '{"Statement":[{"Action":["s3:*"],"Condition":{"Bool":{"aws:SecureTransport":"false"}},"Effect":"Deny","Principal":"*","Resource":["arn:aws:s3:::prod-app-main-data-681f41e8eaedf438","arn:aws:s3:::prod-app-main-data-681f41e8eaedf438/*"],"Sid":"DenyPlainHTTP"}],"Version":"2012-10-17"}'
+    region: us-east-1
+  managementPolicies:
+  - Observe
+  - Create
+  - Update
+  - LateInitialize
+---
+apiVersion: s3.aws.m.upbound.io/v1beta1
+kind: BucketVersioning
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: main-data.versioning
+    platform.io/spec: 637b80a0c9bf
+  name: prod-app-main-data-681f41e8eaedf438
+  namespace: shop
+spec:
+  forProvider:
+    bucket: prod-app-main-data-681f41e8eaedf438
+    region: us-east-1
+    versioningConfiguration:
+      status: Enabled
+  managementPolicies:
+  - Observe
+  - Create
+  - Update
+  - LateInitialize
+---
+apiVersion: iam.aws.m.upbound.io/v1beta1
+kind: Role
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: role
+    crossplane.io/external-name: prod-app-5aea7e271812786f
+    platform.io/spec: 01fc463e5bd2
+  name: prod-app-5aea7e271812786f
+  namespace: shop
+spec:
+  forProvider:
+    assumeRolePolicy: '{"Statement":[{"Action":"sts:AssumeRoleWithWebIdentity","Condition":{"StringEquals":{"oidc.example.com/id/A:aud":"sts.amazonaws.com","oidc.example.com/id/A:sub":"system:serviceaccount:shop:app"}},"Effect":"Allow","Principal":{"Federated":"arn:aws:iam::012345678901:oidc-provider/oidc.example.com/id/A"}}],"Version":"2012-10-17"}'
+    forceDetachPolicies: true
+    permissionsBoundary: arn:aws:iam::012345678901:policy/boundary
+    tags:
+      cost-center: "42"
+      environment: prod
+      namespace: shop
+      team: retail
+  managementPolicies:
+  - '*'
+---
+apiVersion: v1
+data:
+  AWS_DEFAULT_REGION: us-east-1
+  AWS_REGION: us-east-1
+  MAIN_DATA_BUCKET_NAME: prod-app-main-data-681f41e8eaedf438
+kind: ConfigMap
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: variables
+  name: app-resources
+  namespace: shop

@@ -1,0 +1,55 @@
+---
+apiVersion: rds.aws.m.upbound.io/v1beta1
+kind: Instance
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: postgres.main
+    platform.io/spec: 151d6b00e04e
+  name: lab-app-dc78298f558f3ce1
+  namespace: shop
+spec:
+  forProvider:
+    allocatedStorage: 1000
+    allowMajorVersionUpgrade: true
+    applyImmediately: true
+    autoMinorVersionUpgrade: true
+    backupRetentionPeriod: 7
+    copyTagsToSnapshot: true
+    dbName: app
+    deletionProtection: false
+    engine: postgres
+    engineVersion: "15"
+    finalSnapshotIdentifier: lab-app-dc78298f558f3ce1-final-33a6eed5
+    iamDatabaseAuthenticationEnabled: false
+    identifier: lab-app-dc78298f558f3ce1
+    instanceClass: db.m5.2xlarge
+    multiAz: false
+    passwordSecretRef:
+      key: password
+      name: app-conn
+    publiclyAccessible: false
+    region: us-east-1
+    skipFinalSnapshot: false
+    storageEncrypted: true
+    storageType: gp3
+    tags:
+      cost-center: "42"
+      namespace: shop
+      team: retail
+    username: postgres
+  managementPolicies:
+  - '*'
+---
+apiVersion: v1
+data:
+  database: YXBw
+  host: a25vd24tYWZ0ZXItY3JlYXRpb24=
+  password: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
+  port: NTQzMg==
+  username: cG9zdGdyZXM=
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: postgres.secret
+  name: app-conn
+  namespace: shop

@@ -1,0 +1,92 @@
+---
+apiVersion: iam.aws.m.upbound.io/v1beta1
+kind: RolePolicy
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: access
+    crossplane.io/external-name: resources
+    platform.io/spec: 139cd7e97c97
+  name: lab-app-cc18fe64fb233480
+  namespace: shop
+spec:
+  forProvider:
+    policy: '{"Statement":[{"Action":["sns:GetTopicAttributes","sns:ListSubscriptionsByTopic","sns:Publish"],"Effect":"Allow","Resource":["arn:aws:sns:us-east-1:000000000000:lab-app-main-data-6e8e99455a3cd10d"]}],"Version":"2012-10-17"}'
+    role: lab-app-cc18fe64fb233480
+  managementPolicies:
+  - '*'
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: account-a172ce
+    eks.amazonaws.com/role-arn: arn:aws:iam::000000000000:role/lab-app-cc18fe64fb233480
+  name: app
+  namespace: shop
+---
+apiVersion: v1
+data:
+  AWS_ACCESS_KEY_ID: dGVzdA==
+  AWS_SECRET_ACCESS_KEY: dGVzdA==
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: credentials
+  name: app-credentials
+  namespace: shop
+---
+apiVersion: sns.aws.m.upbound.io/v1beta1
+kind: Topic
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: main-data.main
+    crossplane.io/external-name: lab-app-main-data-6e8e99455a3cd10d
+    platform.io/spec: 466232e73c09
+  name: lab-app-main-data-6e8e99455a3cd10d
+  namespace: shop
+spec:
+  forProvider:
+    kmsMasterKeyId: alias/aws/sns
+    region: us-east-1
+    tags:
+      cost-center: "42"
+      namespace: shop
+      team: retail
+  managementPolicies:
+  - Observe
+  - Create
+  - Update
+  - LateInitialize
+---
+apiVersion: iam.aws.m.upbound.io/v1beta1
+kind: Role
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: role
+    crossplane.io/external-name: lab-app-cc18fe64fb233480
+    platform.io/spec: f763567cfb5f
+  name: lab-app-cc18fe64fb233480
+  namespace: shop
+spec:
+  forProvider:
+    assumeRolePolicy: '{"Statement":[{"Action":"sts:AssumeRoleWithWebIdentity","Condition":{"StringEquals":{"oidc.k8s-lab.local:aud":"sts.amazonaws.com","oidc.k8s-lab.local:sub":"system:serviceaccount:shop:app"}},"Effect":"Allow","Principal":{"Federated":"arn:aws:iam::000000000000:oidc-provider/oidc.k8s-lab.local"}}],"Version":"2012-10-17"}'
+    forceDetachPolicies: true
+    tags:
+      cost-center: "42"
+      namespace: shop
+      team: retail
+  managementPolicies:
+  - '*'
+---
+apiVersion: v1
+data:
+  AWS_DEFAULT_REGION: us-east-1
+  AWS_ENDPOINT_URL: http://localstack.localstack.svc.cluster.local:4566
+  AWS_REGION: us-east-1
+  MAIN_DATA_TOPIC_ARN: arn:aws:sns:us-east-1:000000000000:lab-app-main-data-6e8e99455a3cd10d
+kind: ConfigMap
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: variables
+  name: app-resources
+  namespace: shop
