@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+	"golang.org/x/mod/semver"
 	corev1 "k8s.io/api/core/v1"
 
 	"k8s-lab.local/awslab/components/cluster"
@@ -117,6 +118,10 @@ func values(b *cluster.Builder, part string, args Args) map[string]any {
 		"leaderElection":     false,
 		"deploymentStrategy": "Recreate",
 		"rbacManager":        map[string]any{"leaderElection": false},
+	}
+	if semver.Compare("v"+args.Version, "v2.4.0") >= 0 {
+		// A dozen parts being made would trip the default, and slow their composite for five minutes.
+		v["args"] = []any{"--circuit-breaker-burst=1000", "--circuit-breaker-refill-rate=5"}
 	}
 	if args.Replicas > 1 {
 		v["leaderElection"], v["deploymentStrategy"] = true, "RollingUpdate"

@@ -49,7 +49,7 @@ func (t *target) warnUncommitted(ctx context.Context) {
 // locate adds file and line to the fault of an Application that syncs the local
 // repository. Argo CD names only the object that the API server refused.
 func (t *target) locate(ctx context.Context, client *kube.Client, item *health.Item) {
-	if t.lab.GitOpsDir == "" || item.Name != "application/awslab" || item.Code != "sync-refused" {
+	if t.lab.GitOpsDir == "" || item.Name != "application/awslab" || (item.Code != "sync-refused" && item.State != health.Progressing) {
 		return
 	}
 	clone, err := os.MkdirTemp("", "awslab-commit-")
@@ -72,6 +72,6 @@ func (t *target) locate(ctx context.Context, client *kube.Client, item *health.I
 		}
 	}
 	if found != nil {
-		item.Cause = strings.Join(found, "; ")
+		item.State, item.Code, item.Cause, item.Next = health.Failed, "sync-refused", strings.Join(found, "; "), "correct it and commit"
 	}
 }

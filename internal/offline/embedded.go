@@ -109,6 +109,9 @@ func (Embedded) Values(l *lab.Lab, needs cluster.Needs) (cluster.Values, error) 
 
 // Start implements cluster.Driver.
 func (Embedded) Start(ctx context.Context, out *ui.Printer, l *lab.Lab, needs cluster.Needs) error {
+	if _, err := os.Stat(l.Path("node", "data", "etcd")); err != nil && l.ClusterID != "" {
+		return fmt.Errorf("the embedded cluster of stack %s is gone; run `awslab down`, then `awslab up` for a new lab", l.Stack)
+	}
 	if missing := missingPackages(needs); len(missing) > 0 {
 		if err := out.Step("install "+strings.Join(missing, " and ")+" with apt-get", func() error { return tools.Install(ctx, missing...) }); err != nil {
 			return err

@@ -99,7 +99,7 @@ func (w *walker) fields(path string, s *structural.Structural, object map[string
 		return
 	}
 	for _, name := range s.ValueValidation.Required {
-		if object[name] == nil && s.Properties[name].Default.Object == nil {
+		if object[name] == nil && s.Properties[name].Default.Object == nil && prefix+name != "metadata" {
 			if w.broken = true; !meant[name] {
 				w.fail(prefix+name, "is missing; add it%s", map[string]string{"region": ", such as us-east-1"}[name])
 			}

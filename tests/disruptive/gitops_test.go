@@ -63,9 +63,9 @@ func TestArgoCDTellsTheTruthAndDeletesOnlyWhatGitDrops(t *testing.T) {
 		untouched(t)
 	})
 	step("a broken commit changes nothing, and status names the file", func(t *testing.T) {
-		for cause, text := range map[string]string{"yaml": "kind: [", "did you mean": kit.Resource("s3", "Bucket", "typo", "forceDestory: true")} {
+		for cause, text := range map[string]string{"Failed to unmarshal": kit.Resource("s3", "Bucket", "torn", "tags: ["), "did you mean": kit.Resource("s3", "Bucket", "typo", "forceDestory: true")} {
 			kit.Commit(t, dir, map[string]string{"broken.yaml": text})
-			l.Eventually(t, func(context.Context) error {
+			l.Within(t, 90*time.Second, func(context.Context) error {
 				out, _, err := l.awslab("status")
 				return kit.Want(out, err != nil && strings.Contains(out, "broken.yaml") && strings.Contains(out, cause), true)
 			})

@@ -117,7 +117,7 @@ func launch(ctx context.Context, spec Spec) error {
 		Cloneflags: syscall.CLONE_NEWPID | syscall.CLONE_NEWNS | syscall.CLONE_NEWNET | syscall.CLONE_NEWUTS | syscall.CLONE_NEWIPC,
 	}
 	// Sockets opened out here are the only ways in.
-	for _, port := range []int{0, spec.Port} {
+	for i, port := range []int{0, spec.Port} {
 		listener, err := cluster.Listen(ctx, port)
 		if err != nil {
 			return err
@@ -128,7 +128,7 @@ func launch(ctx context.Context, spec Spec) error {
 		}
 		defer file.Close()
 		cmd.ExtraFiles = append(cmd.ExtraFiles, file)
-		if port == 0 {
+		if i == 0 {
 			if err := lab.WriteFile(filepath.Join(spec.Dir, "api"), []byte(listener.Addr().String())); err != nil {
 				return err
 			}
