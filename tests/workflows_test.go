@@ -69,7 +69,8 @@ func TestRESTAPIIsCreatedCalledUpdatedAndDeleted(t *testing.T) {
 	stage := s.ApplyAndWait(t, namespace, kit.Example(t, "workflows/rest-api/2-stage.yaml", "example-api", name))
 	id := kit.Find(t, objects, "RestAPI").Text("status.atProvider.id")
 	call := func() string {
-		response := kit.Must(http.Get(s.Endpoints.External + "/_aws/execute-api/" + id + "/dev/hello?name=you"))(t)
+		response, err := http.Get(s.Endpoints.External + "/_aws/execute-api/" + id + "/dev/hello?name=you")
+		require.NoError(t, err)
 		defer response.Body.Close()
 		return fmt.Sprintf("%d %s", response.StatusCode, kit.Must(io.ReadAll(response.Body))(t))
 	}

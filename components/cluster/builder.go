@@ -116,7 +116,8 @@ func (b *Builder) Object(object runtime.Object, opts ...pulumi.ResourceOption) *
 	if owner, exists := b.ownerOf(u); exists && owner != b.cluster.owner && b.err == nil {
 		b.err = fmt.Errorf("%s %s already exists and does not belong to this stack (owner: %q); awslab takes over nothing, so remove it or use another cluster", u.GetKind(), name, owner)
 	}
-	annotations := map[string]string{kube.StackAnnotation: b.cluster.owner}
+	// The object is ours, so the program wins over an edit by hand.
+	annotations := map[string]string{kube.StackAnnotation: b.cluster.owner, "pulumi.com/patchForce": "true"}
 	if slices.Contains([]string{"Deployment", "StatefulSet", "Service", "Ingress", "PersistentVolumeClaim"}, u.GetKind()) {
 		// Pulumi would wait for addresses and volumes that may never come first.
 		annotations["pulumi.com/skipAwait"] = "true"

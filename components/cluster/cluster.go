@@ -74,7 +74,6 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		Context:                pulumi.String(args.Context),
 		EnableConfigMapMutable: pulumi.Bool(true),
 		EnableSecretMutable:    pulumi.Bool(true),
-		EnablePatchForce:       pulumi.Bool(true),
 		// An interrupted update leaves objects that the state lacks. Builder
 		// has checked that any object it finds is ours.
 		UpsertExistingObjects: pulumi.Bool(true),

@@ -44,7 +44,7 @@ func TestBadInputChangesNothingAndSaysWhatToDo(t *testing.T) {
 		"up --stack mine":            `the kubeconfig has no context "a"`,
 		"up --stack prdo":            "there is no Pulumi.prdo.yaml here",
 		"up --stack ../x":            "is not a stack's name",
-		"up --cluster embeded":       `did you mean "embedded"?`,
+		"up --cluster embdeded":      `did you mean "embedded"?`,
 		"up --cluster existing":      "awslab:kubeContext: is missing",
 		"up --gitops-dir empty":      "is not a Git repository",
 		"status":                     "stack lab does not exist yet; run",

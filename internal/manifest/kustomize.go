@@ -34,7 +34,8 @@ func (t *tracing) ReadFile(path string) ([]byte, error) {
 		return nil, faults[0]
 	}
 	var k types.Kustomization
-	if !isRoot || k.Unmarshal(data) != nil || k.Kind == types.ComponentKind || slices.Contains(k.BuildMetadata, types.OriginAnnotations) {
+	// Kustomize says itself what is wrong with its own file.
+	if readable := isRoot && k.Unmarshal(data) == nil; !readable || k.Kind == types.ComponentKind || slices.Contains(k.BuildMetadata, types.OriginAnnotations) {
 		return data, nil
 	}
 	k.BuildMetadata = append(k.BuildMetadata, types.OriginAnnotations)

@@ -88,7 +88,8 @@ func command(ctx context.Context, out *ui.Printer, l *lab.Lab) (found auto.Pulum
 // in the user's own backend. Pulumi works on a copy of the stack file, so that
 // it never rewrites the user's.
 func Open(ctx context.Context, out *ui.Printer, l *lab.Lab, f File, realAWS bool) (*Stack, error) {
-	env, data, err := map[string]string{}, f.Data, error(nil)
+	var err error
+	env, data := map[string]string{}, f.Data
 	if realAWS {
 		err = refuseLabState(l)
 		if _, missing := os.Stat(l.Path("pulumi", "plugins")); missing == nil {

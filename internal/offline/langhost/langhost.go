@@ -86,7 +86,7 @@ func (h *host) Run(ctx context.Context, request *rpc.RunRequest) (*rpc.RunRespon
 		return &rpc.RunResponse{Bail: true}, nil
 	}
 	if err != nil {
-		return &rpc.RunResponse{Error: err.Error()}, nil
+		return &rpc.RunResponse{Error: fmt.Sprintf("the program failed: %v", err)}, nil
 	}
 	return &rpc.RunResponse{}, nil
 }
