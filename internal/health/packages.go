@@ -70,7 +70,7 @@ func (s *Snapshot) packageState(pkg, active *Object) Item {
 	switch pod.Code {
 	case "missing", "scaled-to-zero":
 		// Crossplane starts the pod once the package is unpacked and a kind is active.
-		if message := active.Condition("RevisionHealthy").Message; message != "" {
+		if message := active.Condition("RevisionHealthy").Message; message != "" && !containsAny(message, "waiting for") {
 			return failed("", "package-unhealthy", message, "kubectl describe "+active.Ref())
 		}
 		return Waiting("", "its pod is not started yet")

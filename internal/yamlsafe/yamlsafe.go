@@ -81,7 +81,7 @@ func Explain(err error) (line int, message string) {
 	case strings.Contains(message, "cannot start any token"), strings.Contains(message, "tab character"):
 		message += "; indent with spaces, not tabs, and quote a value that starts with @, ` or %"
 	case strings.Contains(message, "mapping values are not allowed"), strings.Contains(message, "did not find expected"), strings.Contains(message, "could not find expected"):
-		message += "; check the indentation and brackets near this line, and quote a value that holds \": \""
+		message += "; check the indentation and brackets near this line, replace any non-breaking space, and quote a value that holds \": \""
 	case strings.Contains(message, "UTF-8"), strings.Contains(message, "control characters"):
 		message += "; save the file as UTF-8 text"
 	}
