@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"k8s-lab.local/awslab/internal/kube"
 )
 
 // Resource diagnoses a managed resource or composite by its own status.
@@ -32,8 +34,11 @@ func Resource(o *Object) Item {
 	case synced.Status != metav1.ConditionFalse:
 		return Waiting(ref, "%s", cmp.Or(o.Condition("Ready").Message, "being created"))
 	case strings.Contains(message, "cannot determine creation result"):
+		// The provider does not notice the removal by itself, so the command changes another annotation too.
+		const pending = "crossplane.io/external-create-pending"
 		return failed(ref, "create-interrupted", "a create was interrupted, so the resource may or may not exist",
-			"look for it in AWS; if it exists under an id that AWS chose, put that id in the crossplane.io/external-name annotation; then run `kubectl annotate "+ref+" crossplane.io/external-create-pending-`")
+			"look for it in AWS; if it exists under an id that AWS chose, put that id in the crossplane.io/external-name annotation; then run `kubectl annotate --overwrite "+
+				ref+" "+pending+"- "+kube.RetryAnnotation+"="+o.ResourceVersion+"`")
 	case strings.Contains(message, "cannot resolve references"):
 		return failed(ref, "reference", message, "create the object that it refers to, or correct the reference: kubectl edit "+ref)
 	case containsAny(message, "providerconfig") && containsAny(message, "not found"):

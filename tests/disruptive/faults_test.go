@@ -133,6 +133,8 @@ func TestStatusNamesFaultsOfResources(t *testing.T) {
 		"create-interrupted restapi.", "create-failed rolepolicyattachment.", "update-failed table.")
 
 	kit.Must(l.S3.DeleteObject(t.Context(), &s3.DeleteObjectInput{Bucket: new("full"), Key: new("key")}))(t)
-	kit.Patch(t, bad[0], `{"metadata": {"annotations": {"crossplane.io/external-create-pending": null}}}`)
+	faults := l.report(t).Faults()
+	advice := faults[slices.IndexFunc(faults, func(item health.Item) bool { return item.Code == "create-interrupted" })].Next
+	kit.Must(l.shell(strings.Fields(strings.Split(advice, "`")[1])...))(t)
 	l.Wait(t, bad[0])
 }

@@ -79,6 +79,8 @@ def instead(call, request):
         response = calls.json_response({"Type": "User", "message": "Error occurred while GetObject. S3 Error Code: NoSuchKey."}, 400)
         response.headers["X-Amzn-Errortype"] = "InvalidParameterValueException"
         return response
+    if call.operation == "DescribeGlobalTable":
+        return calls.json_response({"__type": "GlobalTableNotFoundException", "message": "Global table not found"}, 400)
     if call.service in ("eks", "elasticache") or call.operation.endswith("GlobalTable"):
         message = "%s.%s is not implemented by awslab's stand-in for LocalStack" % (call.service, call.operation)
         return calls.json_response({"__type": "NotImplemented", "message": message}, 400)
