@@ -4,6 +4,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/packages"
@@ -30,7 +31,7 @@ func serveGit(b *cluster.Builder, args Args) string {
 	d.Labels = map[string]string{"app.kubernetes.io/part-of": "argocd"}
 	b.Object(d)
 	b.Object(&corev1.Service{ObjectMeta: pods.Meta(args.Namespace, name), Spec: corev1.ServiceSpec{
-		Selector: pods.Labels(name), Ports: []corev1.ServicePort{{Name: "git", Port: port}},
+		Selector: pods.Labels(name), Ports: []corev1.ServicePort{{Name: "git", Port: port, TargetPort: intstr.FromInt32(port)}},
 	}})
 	b.Object(&networkingv1.NetworkPolicy{ObjectMeta: pods.Meta(args.Namespace, name), Spec: networkingv1.NetworkPolicySpec{
 		PodSelector: metav1.LabelSelector{MatchLabels: pods.Labels(name)},
