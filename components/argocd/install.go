@@ -144,6 +144,8 @@ func complete(c *corev1.ConfigMap, args Args) error {
 	case "argocd-cmd-params-cm":
 		// A wave that never gets healthy must not hold later commits back for good.
 		c.Data["controller.sync.timeout.seconds"] = "1800"
+		// Otherwise only the web UI would show why a resource is Degraded.
+		c.Data["controller.resource.health.persist"] = "true"
 		// By default, a commit that cannot be built leaves its Application Synced and Healthy for three minutes.
 		c.Data["controller.repo.error.grace.period.seconds"] = "0"
 		if args.Host != "" {
