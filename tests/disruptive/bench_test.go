@@ -43,7 +43,7 @@ func (l *lab) memory(t testing.TB) (total float64) {
 
 func BenchmarkEverydayCommands(b *testing.B) {
 	l := ownLab(b, config{})
-	timed(b, "s/up", func() { l.must(b, "up", "--cluster", "embedded") })
+	timed(b, "s/up", func() { b.Log(l.must(b, "up", "--cluster", "embedded")) })
 	l.connect(b)
 	l.Wait(b, l.apply(b, "default", kit.Example(b, "quickstart/resources.yaml"))...)
 	b.ReportMetric(l.memory(b), "GiB")
