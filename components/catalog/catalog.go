@@ -4,7 +4,6 @@ package catalog
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	corev1 "k8s.io/api/core/v1"
@@ -47,7 +46,7 @@ func Activations(c compose.Catalog) []string {
 			names = append(names, fmt.Sprintf("%s.%s.aws.m.upbound.io", plural, e.Service))
 		}
 	}
-	return slices.Compact(names)
+	return names
 }
 
 // New installs the catalog. Make it depend on Crossplane's Ready.

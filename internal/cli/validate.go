@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -157,8 +156,7 @@ func (t *target) checker(ctx context.Context, crds string) (c *validate.Checker,
 		// That one is inside the stopped cluster.
 		mirror = ""
 	}
-	cache, _ := os.UserCacheDir()
-	c.Schemas = validate.FromPackages(mirror, t.cfg.Provider.Version, filepath.Join(cmp.Or(cache, os.TempDir()), "awslab", "schemas"))
+	c.Schemas = validate.FromPackages(mirror, t.cfg.Provider.Version, filepath.Join(lab.CacheDir(), "schemas"))
 	return c, nil
 }
 

@@ -49,6 +49,12 @@ func Home() (string, error) {
 	return filepath.Join(cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(user, ".local", "state")), "awslab"), nil
 }
 
+// CacheDir is the folder of what all labs share and can get again.
+func CacheDir() string {
+	cache, _ := os.UserCacheDir()
+	return filepath.Join(cmp.Or(cache, os.TempDir()), "awslab")
+}
+
 var stackName = regexp.MustCompile(`^\w[\w.-]{0,99}$`)
 
 // Open reads a stack's record, and changes nothing.

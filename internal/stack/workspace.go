@@ -1,7 +1,6 @@
 package stack
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -52,10 +51,7 @@ func HasPulumi() bool {
 	return err != nil
 }
 
-func installRoot() string {
-	cache, _ := os.UserCacheDir()
-	return filepath.Join(cmp.Or(cache, os.TempDir()), "awslab", "pulumi")
-}
+func installRoot() string { return filepath.Join(lab.CacheDir(), "pulumi") }
 
 // InstalledBin is the folder of the Pulumi that awslab installed, or "".
 func InstalledBin() string {

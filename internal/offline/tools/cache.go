@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/ui"
 )
 
@@ -30,13 +31,7 @@ type Tool struct {
 }
 
 // Root is the folder of all tools.
-func Root() string {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		cache = os.TempDir()
-	}
-	return filepath.Join(cache, "awslab", "tools")
-}
+func Root() string { return filepath.Join(lab.CacheDir(), "tools") }
 
 // Folder is the name of the tool's folder.
 func (t Tool) Folder() string {
