@@ -194,7 +194,7 @@ func RefuseSwitch(ctx context.Context, c *cluster.Cluster, lab bool) error {
 	if err != nil {
 		return kube.IgnoreNotFound(err)
 	}
-	if _, wasLab, _ := unstructured.NestedMap(config.Object, "spec", "endpoint"); wasLab != lab {
+	if kube.LeadsToEmulator(config) != lab {
 		return errors.New("awslab:aws: this cluster has an installation that cannot switch between LocalStack and real AWS; use another stack and cluster, or run `awslab down` first")
 	}
 	return nil

@@ -95,23 +95,25 @@ func (t *target) load() (err error) {
 		t.cfg, err = config.Load(t.stack, t.file.Layer())
 		return err
 	}
+	if err := t.loadAt(config.DefaultPort); err != nil || t.needs.Port == config.DefaultPort {
+		return err
+	}
 	// The values depend on the config's port, which none of them changes.
-	t.needs.Port = config.DefaultPort
-	for range 2 {
-		if t.values, err = t.driver.Values(t.lab, t.needs); err != nil {
-			return err
-		}
-		data, err := t.values.File()
-		if err != nil {
-			return err
-		}
-		if t.cfg, err = config.Load(t.stack, t.file.Layer(), config.Parse(t.lab.ClusterFile(), data)); err != nil {
-			return err
-		}
-		t.needs = cluster.Needs{Services: len(t.cfg.Packages()), ArgoCD: t.cfg.GitOps != nil}
-		if t.cfg.Lab() {
-			t.needs.Port = t.cfg.LocalStack.Ingress.Port
-		}
+	return t.loadAt(t.needs.Port)
+}
+
+func (t *target) loadAt(port int) error {
+	t.values = t.driver.Values(t.lab, port)
+	data, err := t.values.File()
+	if err != nil {
+		return err
+	}
+	if t.cfg, err = config.Load(t.stack, t.file.Layer(), config.Parse(t.lab.ClusterFile(), data)); err != nil {
+		return err
+	}
+	t.needs = cluster.Needs{Services: len(t.cfg.Packages()), ArgoCD: t.cfg.GitOps != nil}
+	if t.cfg.Lab() {
+		t.needs.Port = t.cfg.LocalStack.Ingress.Port
 	}
 	return nil
 }

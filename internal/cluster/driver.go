@@ -41,7 +41,7 @@ type Driver interface {
 	// Check lists every prerequisite that is missing.
 	Check(context.Context, Needs) error
 	// Values describe the cluster to the program. They need no cluster.
-	Values(*lab.Lab, Needs) (Values, error)
+	Values(l *lab.Lab, port int) Values
 	// Start makes or resumes the cluster, and writes the lab's kubeconfig.
 	Start(context.Context, *ui.Printer, *lab.Lab, Needs) error
 	Running(context.Context, *lab.Lab) bool
@@ -79,9 +79,9 @@ type Values struct {
 }
 
 // Common are the values that every cluster of ours has.
-func Common(l *lab.Lab, kubeContext string, needs Needs) Values {
+func Common(l *lab.Lab, kubeContext string, port int) Values {
 	v := Values{Kubeconfig: l.Kubeconfig(), KubeContext: kubeContext}
-	v.LocalStack.Ingress.Port, v.LocalStack.Ingress.NodePort = needs.Port, NodePort
+	v.LocalStack.Ingress.Port, v.LocalStack.Ingress.NodePort = port, NodePort
 	if l.GitOpsDir != "" {
 		v.GitOps.NodePath = GitOpsDir
 	}

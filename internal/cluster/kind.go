@@ -54,10 +54,10 @@ func kindNode(l *lab.Lab) string { return kindName(l) + "-control-plane" }
 func kindProvider() *kind.Provider { return kind.NewProvider(kind.ProviderWithDocker()) }
 
 // Values implements Driver.
-func (KindDriver) Values(l *lab.Lab, needs Needs) (Values, error) {
-	v := Common(l, "kind-"+kindName(l), needs)
+func (KindDriver) Values(l *lab.Lab, port int) Values {
+	v := Common(l, "kind-"+kindName(l), port)
 	v.LocalStack.DockerSidecar = true
-	return v, nil
+	return v
 }
 
 func kindConfig(l *lab.Lab, needs Needs) *v1alpha4.Cluster {

@@ -13,9 +13,7 @@ import (
 
 func TestKindPublishesTraefikOnLoopbackAndTurnsTheSidecarOn(t *testing.T) {
 	l, needs := &lab.Lab{Stack: "lab", Dir: "/home/a/lab", Record: lab.Record{GitOpsDir: "/src/infra"}}, Needs{Port: 4567}
-	values, err := KindDriver{}.Values(l, needs)
-	require.NoError(t, err)
-	data, err := values.File()
+	data, err := KindDriver{}.Values(l, needs.Port).File()
 	require.NoError(t, err)
 	cfg, err := config.Load("lab", config.Layer{}, config.Parse("cluster.yaml", data))
 	require.NoError(t, err)

@@ -107,6 +107,12 @@ func List[T any](ctx context.Context, c *Client, gvr schema.GroupVersionResource
 	return list.Items, json.Unmarshal(data, &list)
 }
 
+// LeadsToEmulator reports whether a provider config is a lab's.
+func LeadsToEmulator(config *unstructured.Unstructured) bool {
+	_, found, _ := unstructured.NestedMap(config.Object, "spec", "endpoint")
+	return found
+}
+
 // Annotate sets one annotation. A nil value removes it.
 func Annotate(ctx context.Context, resource dynamic.ResourceInterface, name, key string, value *string) error {
 	var patch struct {

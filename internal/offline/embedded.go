@@ -95,8 +95,8 @@ func memory() int64 {
 func contextName(l *lab.Lab) string { return "awslab-" + l.Stack }
 
 // Values implements cluster.Driver.
-func (Embedded) Values(l *lab.Lab, needs cluster.Needs) (cluster.Values, error) {
-	v := cluster.Common(l, contextName(l), needs)
+func (Embedded) Values(l *lab.Lab, port int) cluster.Values {
+	v := cluster.Common(l, contextName(l), port)
 	v.RegistryMirror = node.Registry
 	v.StandIns = []string{"AWS provider (on terraform-provider-aws)", "LocalStack (on moto)"}
 	v.Crossplane.Chart = tools.Crossplane.Path("cluster/charts/crossplane")
@@ -104,7 +104,7 @@ func (Embedded) Values(l *lab.Lab, needs cluster.Needs) (cluster.Values, error) 
 	can := &v.LocalStack.Capabilities
 	can.Services = slices.DeleteFunc(awsapi.Services(), func(s string) bool { return s == "eks" || s == "elasticache" })
 	can.Persisted, can.LambdaInvocation, can.MissingKinds = can.Services, true, []string{"dynamodb/GlobalTable"}
-	return v, nil
+	return v
 }
 
 // Start implements cluster.Driver.

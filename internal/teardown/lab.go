@@ -8,7 +8,6 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	corev1 "k8s.io/client-go/applyconfigurations/core/v1"
 
 	"k8s-lab.local/awslab/internal/health"
@@ -81,7 +80,7 @@ func (t Teardown) RefuseOthers(ctx context.Context, stack string) error {
 	if owner := config.GetAnnotations()[kube.StackAnnotation]; path.Base(owner) != stack {
 		return fmt.Errorf("the provider config in context %s belongs to %q, not to stack %s; nothing was removed", t.Client.Context, owner, stack)
 	}
-	if _, isLab, _ := unstructured.NestedMap(config.Object, "spec", "endpoint"); isLab != t.Lab {
+	if kube.LeadsToEmulator(config) != t.Lab {
 		return fmt.Errorf("awslab:aws: the stack file and context %s disagree on whether this is a lab; nothing was removed", t.Client.Context)
 	}
 	return nil
