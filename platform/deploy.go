@@ -71,7 +71,7 @@ func (s *stack) refuseLoss() error {
 func (s *stack) addCrossplane() (err error) {
 	c := s.cfg.Crossplane
 	s.crossplane, err = crossplane.New(s.ctx, "crossplane", crossplane.Args{
-		Cluster: s.cluster, Version: c.Version, Chart: c.Chart, Replicas: c.Replicas, Resources: c.Resources.Kubernetes(),
+		Cluster: s.cluster, Version: c.Version, Chart: c.Chart, Replicas: c.Replicas, Workers: c.Workers, Resources: c.Resources.Kubernetes(),
 	})
 	return err
 }

@@ -99,6 +99,7 @@ func TestLabInputs(t *testing.T) {
 		{"Release", "crossplane", "version", `"2.4.3"`},
 		{"Release", "crossplane", "values.resourcesCrossplane", `{"limits":{"cpu":"500m","memory":"1Gi"},"requests":{"cpu":"100m","memory":"256Mi"}}`},
 		{"Release", "crossplane", "values.provider.defaultActivations", `["none.k8s-lab.local"]`},
+		{"Release", "crossplane", "values.args.2", `"--max-concurrent-reconciles=2"`},
 		{"Release", "crossplane", "values.metrics.enabled", `true`},
 		{"Provider", "crossplane-contrib-provider-family-aws", "spec.skipDependencyResolution", `false`},
 		{"Provider", "provider-aws-s3", "spec.skipDependencyResolution", `true`},
@@ -186,7 +187,7 @@ func TestRealAWSHasNothingOfALab(t *testing.T) {
 		}
 		for _, r := range p.resources {
 			if r.kind != "Composition" {
-				assert.NotRegexp(t, `(?i)localstack|skip_|aws_access_key|AWS_ENDPOINT_URL`, string(r.json(true)), r.urn)
+				assert.NotRegexp(t, `(?i)localstack|skip_|aws_access_key|AWS_ENDPOINT_URL|max-concurrent-reconciles`, string(r.json(true)), r.urn)
 			}
 		}
 		var spec struct{ Credentials struct{ Source string } }

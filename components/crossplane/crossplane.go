@@ -3,6 +3,7 @@ package crossplane
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"strings"
 
@@ -23,6 +24,8 @@ const Namespace = kube.CrossplaneNamespace
 const (
 	release     = "crossplane"
 	releaseType = "kubernetes:helm.sh/v3:Release"
+	// defaultWorkers is Crossplane's own.
+	defaultWorkers = 100
 )
 
 // Args configure Crossplane. Only Cluster is required.
@@ -36,6 +39,8 @@ type Args struct {
 	Resources corev1.ResourceRequirements
 	// Values replace top-level Helm values.
 	Values map[string]any
+	// Workers limits the reconciles at once, for each kind. It needs version 2.4 or later.
+	Workers int
 }
 
 // Crossplane is the installed release.
@@ -121,7 +126,11 @@ func values(b *cluster.Builder, part string, args Args) map[string]any {
 	}
 	if semver.Compare("v"+args.Version, "v2.4.0") >= 0 {
 		// A dozen parts being made would trip the default, and slow their composite for five minutes.
-		v["args"] = []any{"--circuit-breaker-burst=1000", "--circuit-breaker-refill-rate=5"}
+		flags := []any{"--circuit-breaker-burst=1000", "--circuit-breaker-refill-rate=5"}
+		if cmp.Or(args.Workers, defaultWorkers) != defaultWorkers {
+			flags = append(flags, fmt.Sprintf("--max-concurrent-reconciles=%d", args.Workers))
+		}
+		v["args"] = flags
 	}
 	if args.Replicas > 1 {
 		v["leaderElection"], v["deploymentStrategy"] = true, "RollingUpdate"

@@ -39,6 +39,7 @@ type Config struct {
 type Crossplane struct {
 	Version   string    `key:"version" doc:"The chart version, 2.0.0 or later."`
 	Replicas  int       `key:"replicas" doc:"Pods of Crossplane. Production defaults to 2."`
+	Workers   int       `key:"workers" doc:"Reconciles at once, for each kind. Real AWS defaults to 100. It needs version 2.4 or later."`
 	Chart     string    `key:"chart" doc:"A local chart folder or oci:// reference to use instead of the chart repository."`
 	Resources Resources `key:"resources"`
 }

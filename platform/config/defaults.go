@@ -33,7 +33,11 @@ func (c *Config) applyDefaults(r *report, stack string) {
 			*value = fallback
 		}
 	}
-	replicas := 1
+	replicas, workers := 1, 100
+	if c.Lab() {
+		// Each reconcile of a package writes all its kinds again, and a queue merges those that wait.
+		workers = 2
+	}
 	if c.Production {
 		replicas = 2
 	}
@@ -51,6 +55,7 @@ func (c *Config) applyDefaults(r *report, stack string) {
 
 	c.Crossplane.Version = strings.TrimPrefix(cmp.Or(c.Crossplane.Version, pins.Crossplane), "v")
 	number("crossplane.replicas", &c.Crossplane.Replicas, replicas)
+	number("crossplane.workers", &c.Crossplane.Workers, workers)
 	c.Crossplane.Resources.fill(Amounts{"100m", "256Mi"}, Amounts{"500m", "1Gi"}, c.Production)
 
 	c.Provider.Version = "v" + strings.TrimPrefix(cmp.Or(c.Provider.Version, pins.Provider), "v")

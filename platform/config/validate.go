@@ -36,6 +36,7 @@ func (c *Config) validate(r *report) {
 
 	r.match("crossplane.version", c.Crossplane.Version, versionForm, "a full version of Crossplane 2 or later", pins.Crossplane)
 	r.between("crossplane.replicas", c.Crossplane.Replicas, 1, 10)
+	r.between("crossplane.workers", c.Crossplane.Workers, 1, 1000)
 	r.resources("crossplane", c.Crossplane.Resources, c.Production)
 
 	r.match("provider.version", c.Provider.Version, versionForm, "a full version of the provider, 2 or later", pins.Provider)
