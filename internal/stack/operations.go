@@ -106,7 +106,7 @@ func (o *operation) end(ctx context.Context, err error) (Plan, error) {
 // Up runs the program, and returns what it changed.
 func (s *Stack) Up(ctx context.Context, clusterFile string, refresh bool) (Plan, outputs.Outputs, error) {
 	o := s.begin(clusterFile)
-	options := []optup.Option{optup.EventStreams(o.events), optup.SuppressProgress(), optup.Parallel(32)}
+	options := []optup.Option{optup.EventStreams(o.events), optup.SuppressProgress(), optup.Parallel(32), optup.ShowSecrets(false)}
 	if refresh {
 		options = append(options, optup.Refresh())
 	}

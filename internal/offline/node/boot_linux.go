@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -149,6 +150,8 @@ func boot(ctx context.Context, s *supervisor, spec Spec) error {
 		return err
 	}
 	report(statusReady)
+	// Packing the images has left garbage, and this process does too little to collect it.
+	debug.FreeOSMemory()
 	return nil
 }
 

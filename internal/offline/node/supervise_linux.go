@@ -26,8 +26,7 @@ func (s *supervisor) start(program string, args ...string) {
 	go func() {
 		for {
 			cmd := exec.Command(program, args...) //nolint:noctx // stop ends it
-			// Installing hundreds of kinds makes the API server's heap spike, and it would keep that size.
-			cmd.Env = append(os.Environ(), "GOMEMLIMIT=900MiB")
+			cmd.Env = append(os.Environ(), collector(name))
 			err := s.launch(name, cmd)
 			if err == nil && cmd.Process == nil {
 				return
@@ -42,6 +41,16 @@ func (s *supervisor) start(program string, args ...string) {
 			time.Sleep(time.Second)
 		}
 	}()
+}
+
+// collector is the setting of a program's garbage collector. Most programs allocate
+// little, so collecting often is cheap. The API server allocates much while kinds
+// are installed, and would keep that size; about 300 MiB of its heap is live.
+func collector(name string) string {
+	if name == "kube-apiserver" {
+		return "GOMEMLIMIT=600MiB"
+	}
+	return "GOGC=40"
 }
 
 func (s *supervisor) launch(name string, cmd *exec.Cmd) error {

@@ -38,7 +38,8 @@ func (grpcPlugin) GRPCClient(_ context.Context, _ *plugin.GRPCBroker, conn *grpc
 
 func launch(binary string) (*Engine, error) {
 	cmd := exec.Command(binary) //nolint:noctx // it lives until Close
-	cmd.Env = append(os.Environ(), "AWS_EC2_METADATA_DISABLED=true", "TF_LOG=off", "TF_LOG_SDK=off", "TF_LOG_PROVIDER_AWS=off")
+	// Most of its heap is schemas that never change, so the default would double that for nothing.
+	cmd.Env = append(os.Environ(), "GOGC=15", "AWS_EC2_METADATA_DISABLED=true", "TF_LOG=off", "TF_LOG_SDK=off", "TF_LOG_PROVIDER_AWS=off")
 	e := &Engine{process: plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig:  plugin.HandshakeConfig{MagicCookieKey: "TF_PLUGIN_MAGIC_COOKIE", MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"},
 		VersionedPlugins: map[int]plugin.PluginSet{5: {"provider": grpcPlugin{}}},
