@@ -29,6 +29,8 @@ func TestPolicyIsLimitedToThePrefixTheRegionsAndTheBoundary(t *testing.T) {
 		{false, "s3:CreateBucket", "arn:aws:s3:::prod-a", in("eu-west-2")},
 		{false, "s3:DeleteBucket", "arn:aws:s3:::payroll", in("us-east-1")},
 		{false, "sqs:ReceiveMessage", "arn:aws:sqs:us-east-1:012345678901:prod-a", in("us-east-1")},
+		{true, "elasticache:DescribeCacheClusters", "arn:aws:elasticache:us-east-1:012345678901:cluster:*", in("us-east-1")},
+		{false, "elasticache:DeleteReplicationGroup", "arn:aws:elasticache:us-east-1:012345678901:replicationgroup:payroll", in("us-east-1")},
 		{true, "iam:CreateRole", iam + "role/prod-a", bounded},
 		{false, "iam:CreateRole", iam + "role/prod-a", nil},
 		{false, "iam:PutRolePolicy", iam + "role/prod-a", map[string]string{"iam:PermissionsBoundary": iam + "policy/other"}},

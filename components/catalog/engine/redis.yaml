@@ -14,9 +14,12 @@ provisioner:
       "arn:{partition}:elasticache:*:{account}:subnetgroup:{prefix}-*", "arn:{partition}:elasticache:*:{account}:snapshot:{prefix}-*",
       "arn:{partition}:elasticache:*:{account}:parametergroup:*"]
     actions: [elasticache:CreateReplicationGroup, elasticache:ModifyReplicationGroup, elasticache:DeleteReplicationGroup,
-      elasticache:DescribeReplicationGroups, elasticache:DescribeCacheClusters, elasticache:IncreaseReplicaCount, elasticache:DecreaseReplicaCount,
+      elasticache:DescribeReplicationGroups, elasticache:IncreaseReplicaCount, elasticache:DecreaseReplicaCount,
       elasticache:CreateCacheSubnetGroup, elasticache:ModifyCacheSubnetGroup, elasticache:DeleteCacheSubnetGroup, elasticache:DescribeCacheSubnetGroups,
       elasticache:CreateSnapshot, elasticache:ListTagsForResource, elasticache:AddTagsToResource, elasticache:RemoveTagsFromResource]
+  # After a change of replicas, the provider finds a group's members by listing every cluster.
+  - resources: ["arn:{partition}:elasticache:*:{account}:cluster:*"]
+    actions: [elasticache:DescribeCacheClusters]
 template: |
   {{- $host := dig "status" "atProvider" "primaryEndpointAddress" "" .observed }}
   arns: [{{ toJson (printf "arn:%s:elasticache:%s:%s:replicationgroup:%s" .partition .region .account .name) }}]
