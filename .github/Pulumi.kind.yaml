@@ -1,7 +1,8 @@
 # The lab of the live workflow, on the cluster of kind.yaml.
 config:
   awslab:kubeContext: kind-awslab
-  awslab:provider: {poll: 30s}
+  # The real provider logs a resource's errors only with debug.
+  awslab:provider: {poll: 30s, debug: true}
   awslab:localstack:
     dockerSidecar: true
     networkPolicy: true

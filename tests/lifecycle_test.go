@@ -66,8 +66,9 @@ func (r *sample) tags(ctx context.Context, s *kit.Stack) (map[string]string, err
 		out, err := s.DynamoDB.ListTagsOfResource(ctx, &dynamodb.ListTagsOfResourceInput{ResourceArn: &arn})
 		return collect(cmp.Or(out, &dynamodb.ListTagsOfResourceOutput{}).Tags, func(t dynamotypes.Tag) (*string, *string) { return t.Key, t.Value }), cmp.Or(absent, err)
 	case "Topic":
+		_, absent := s.SNS.GetTopicAttributes(ctx, &sns.GetTopicAttributesInput{TopicArn: &arn})
 		out, err := s.SNS.ListTagsForResource(ctx, &sns.ListTagsForResourceInput{ResourceArn: &arn})
-		return collect(cmp.Or(out, &sns.ListTagsForResourceOutput{}).Tags, func(t snstypes.Tag) (*string, *string) { return t.Key, t.Value }), err
+		return collect(cmp.Or(out, &sns.ListTagsForResourceOutput{}).Tags, func(t snstypes.Tag) (*string, *string) { return t.Key, t.Value }), cmp.Or(absent, err)
 	case "Queue":
 		out, err := s.SQS.ListQueueTags(ctx, &sqs.ListQueueTagsInput{QueueUrl: &id})
 		return cmp.Or(out, &sqs.ListQueueTagsOutput{}).Tags, err

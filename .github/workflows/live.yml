@@ -25,7 +25,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - uses: pulumi/actions@v6
       - uses: ./.github/actions/provider-files
-      - run: bash .ci/tools >> "$GITHUB_PATH"
+      - run: sudo apt-get update && bash .ci/tools >> "$GITHUB_PATH"
       - uses: helm/kind-action@v1
         with: {cluster_name: awslab, config: .github/kind.yaml, version: v0.33.0}
       - run: |

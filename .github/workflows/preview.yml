@@ -16,8 +16,10 @@ jobs:
       matrix:
         stack: ${{ fromJSON(vars.AWSLAB_STACKS) }}
     environment: ${{ matrix.stack }}-preview
+    # A preview takes no lock. In the deploy's group it would cancel a deploy that is queued.
     concurrency:
-      group: stack-${{ matrix.stack }}
+      group: preview-${{ matrix.stack }}-${{ github.ref }}
+      cancel-in-progress: true
     env:
       PULUMI_BACKEND_URL: ${{ vars.PULUMI_BACKEND_URL }}
       PULUMI_STACK: ${{ matrix.stack }}

@@ -19,5 +19,5 @@ jobs:
         with: {go-version-file: go.mod}
       - uses: mamba-org/setup-micromamba@v2
       - uses: ./.github/actions/provider-files
-      - run: bash .ci/tools >> "$GITHUB_PATH"
+      - run: sudo apt-get update && bash .ci/tools >> "$GITHUB_PATH"
       - run: make verify

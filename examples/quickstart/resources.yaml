@@ -1,5 +1,5 @@
-# A bucket, a role, a table, a REST API and a function. They name no provider config, so the same file works in a
-# lab and on real AWS.
+# A bucket, a role, a table, a REST API and a function. They name no provider config, so they use the stack's.
+# On real AWS, names need the stack's prefix and a role needs its boundary, as in examples/gitops/overlays/prod.
 apiVersion: s3.aws.m.upbound.io/v1beta1
 kind: Bucket
 metadata:

@@ -170,7 +170,9 @@ func arguments(t *testing.T, row table.Row, stack, object string) map[string]any
 // The emulator has no ElastiCache and a lab has no subnets, so here the provider's engine calls a recorder on loopback.
 func TestProvisionerPolicyAllowsTheCallsForCachesAndSubnetGroups(t *testing.T) {
 	require.NoError(t, tools.Ensure(t.Context(), ui.New(io.Discard), tools.Terraform, tools.Schemas))
-	stray := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Error("a call to another service:", r.URL, r.FormValue("Action")) }))
+	stray := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		t.Error("a call to another service:", r.URL, r.FormValue("Action"))
+	}))
 	t.Cleanup(stray.Close)
 	t.Setenv("AWS_ENDPOINT_URL", stray.URL)
 	schemas := kit.Must(engine.ReadSchemas(tools.Schemas.Path(tools.SchemaFile)))(t)
