@@ -23,6 +23,7 @@ func TestKindPublishesTraefikOnLoopbackAndTurnsTheSidecarOn(t *testing.T) {
 	assert.Equal(t, []v1alpha4.Mount{{HostPath: "/src/infra", ContainerPath: cfg.GitOps.NodePath, Readonly: true}}, node.ExtraMounts)
 	assert.Equal(t, "http://localhost:4567", cfg.Outputs().Endpoints.External)
 	assert.True(t, cfg.Outputs().Capabilities.LambdaInvocation)
+	assert.False(t, cfg.Outputs().Capabilities.Serves("dynamodb", "GlobalTable"))
 	assert.Empty(t, cfg.StandIns)
 	assert.NotEqual(t, kindName(l), kindName(&lab.Lab{Stack: "lab", Dir: "/home/b/lab"}))
 }

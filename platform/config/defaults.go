@@ -121,6 +121,10 @@ func (l *LocalStack) applyDefaults() {
 	if l.Capabilities.Persisted == nil {
 		l.Capabilities.Persisted = persisted
 	}
+	if l.Capabilities.MissingKinds == nil && l.AuthToken == "" {
+		// The community edition gives a global table no status, so the provider would wait for ever.
+		l.Capabilities.MissingKinds = []string{"dynamodb/GlobalTable"}
+	}
 	l.Capabilities.LambdaInvocation = cmp.Or(l.Capabilities.LambdaInvocation, new(l.DockerSidecar))
 }
 
