@@ -44,7 +44,7 @@ func (a *app) adopt() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		a.ui.Say("%d resources are not managed by Kubernetes", len(objects))
+		a.ui.Say("resources that Kubernetes does not manage: %d", len(objects))
 		return printYAML(a, objects)
 	})
 }

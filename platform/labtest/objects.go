@@ -178,5 +178,21 @@ func (l *Lab) describe(o *Object) string {
 	for i := 0; err == nil && i < len(events.Items); i++ {
 		text = fmt.Appendf(text, "event %s: %s\n", events.Items[i].Reason, events.Items[i].Message)
 	}
-	return string(text)
+	return string(text) + l.waitingParts(o)
+}
+
+// waitingParts names the parts of a catalog object that are not ready, or have not gone.
+func (l *Lab) waitingParts(o *Object) (text string) {
+	refs, _, _ := unstructured.NestedSlice(o.Object, "spec", "crossplane", "resourceRefs")
+	for _, item := range refs {
+		ref, _ := item.(map[string]any)
+		parts, err := l.Objects(o.GetNamespace(), fmt.Sprintf("{apiVersion: %q, kind: %q, metadata: {name: %q}}", ref["apiVersion"], ref["kind"], ref["name"]))
+		if err == nil {
+			err = parts[0].Ready(context.Background())
+		}
+		if kube.IgnoreNotFound(err) != nil {
+			text += fmt.Sprintf("part %s %s: %s\n", ref["kind"], ref["name"], err)
+		}
+	}
+	return text
 }

@@ -69,6 +69,10 @@ func (e *external) Observe(ctx context.Context, mg resource.Managed) (managed.Ex
 	if e.operation != "" && e.failure == nil {
 		o.SetConditions(lastOperation(corev1.ConditionTrue, "Success", ""))
 	}
+	if observation.ResourceExists && len(o.GetFinalizers()) == 0 && !meta.WasDeleted(o) {
+		// Adding the finalizer discards this status, and an adopted resource would wait a whole poll for the next.
+		e.finished <- event.GenericEvent{Object: o.DeepCopyObject().(client.Object)}
+	}
 	if meta.WasDeleted(o) && !observation.ResourceExists {
 		e.trackers.Delete(o.GetUID())
 	}
