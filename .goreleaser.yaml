@@ -8,6 +8,6 @@ builds:
     ldflags: ["-s -w -X k8s-lab.local/awslab/internal/cli.release={{ .Tag }}"]
 archives:
   - formats: [tar.gz]
-    files: [LICENSE, README.md, docs/*, examples/**/*.yaml]
+    files: [LICENSE, README.md, docs/*, examples/**/*.yaml, examples/**/*.yml]
 checksum:
   name_template: checksums.txt
