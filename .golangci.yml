@@ -11,6 +11,8 @@ linters:
     rules:
       # A test's own deadline ends these calls.
       - {path: _test\.go, linters: [noctx, errchkjson]}
+      # crossplane-runtime leaves no other way. As directives, these would count as unused whenever the linter's cache forgets the deprecation.
+      - {path: internal/offline/provider/, linters: [staticcheck], text: "SA1019: .*(GetEventRecorderFor|LegacyManaged)"}
 formatters:
   enable: [gofmt]
 issues:

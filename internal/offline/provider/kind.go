@@ -92,7 +92,7 @@ func (k *kind) start() error {
 		managed.WithExternalConnector(managed.ExternalConnectorFn(k.connect)),
 		managed.WithInitializers(managed.InitializerFn(k.initialize)),
 		managed.WithReferenceResolver(managed.ReferenceResolverFn(k.resolve)),
-		managed.WithRecorder(xpevent.NewAPIRecorder(own.GetEventRecorderFor(name))), //nolint:staticcheck // the runtime takes only this recorder
+		managed.WithRecorder(xpevent.NewAPIRecorder(own.GetEventRecorderFor(name))), // the runtime takes only this recorder
 		managed.WithManagementPolicies(), managed.WithMetricRecorder(k.timings),
 		managed.WithPollInterval(k.poll), managed.WithPollJitterHook(k.poll/20), managed.WithTimeout(3*time.Minute),
 		// A create is tracked to its end, and the emulator has no eventual consistency.

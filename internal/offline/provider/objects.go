@@ -71,7 +71,7 @@ type clusterScoped struct {
 	} `json:"spec"`
 }
 
-var _ resource.LegacyManaged = &clusterScoped{} //nolint:staticcheck // the real provider still serves this scope
+var _ resource.LegacyManaged = &clusterScoped{} // the real provider still serves this scope
 
 func (o *clusterScoped) DeepCopyObject() runtime.Object {
 	out := &clusterScoped{Common: o.copy()}
