@@ -72,3 +72,28 @@ func TestHardKillLosesOnlyWhatCameAfterTheLastSaveAndABadStoreIsKept(t *testing.
 	require.NoError(t, err)
 	assert.Equal(t, "not a store", string(kept))
 }
+
+func TestAPolicyThatARoleHasCannotBeDeleted(t *testing.T) {
+	if !tools.Python.Cached() {
+		t.Skip("moto is not cached; `awslab up --cluster embedded` fetches it")
+	}
+	cmd := exec.CommandContext(t.Context(), tools.Python.Path("bin/python3"), "-B", "-c", `
+from awslab_emulator import ACCOUNT, patches
+patches.apply()
+iam = patches.iam.iam_backends[ACCOUNT]["aws"]
+document = '{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "s3:GetObject", "Resource": "*"}]}'
+arn = iam.create_policy("", "/", document, "p", []).arn
+iam.create_role("r", "{}", "/", None, "", [], None)
+iam.attach_role_policy(arn, "r")
+try:
+    iam.delete_policy(arn)
+except Exception as error:
+    print(type(error).__name__)
+iam.detach_role_policy(arn, "r")
+iam.delete_policy(arn)
+iam.delete_role("r")`)
+	cmd.Env = []string{"AWS_EC2_METADATA_DISABLED=true"}
+	output, err := cmd.CombinedOutput()
+	require.NoError(t, err, string(output))
+	assert.Contains(t, string(output), "DeleteConflict")
+}

@@ -13,6 +13,7 @@ from moto.apigateway.models import RestAPI, apigateway_backends
 from moto.awslambda.models import LambdaFunction
 from moto.core.common_models import BaseModel
 from moto.iam import models as iam
+from moto.iam.exceptions import DeleteConflictException
 from moto.s3.models import s3_backends
 from moto.sqs.models import Queue
 
@@ -43,7 +44,19 @@ def with_aws_policies(method):
     return wrapper
 
 
+def unless_attached(delete):
+    """moto would delete a policy in use, and its roles could then never detach it or go."""
+
+    def wrapper(backend, policy_arn):
+        if any(policy_arn in role.managed_policies for role in backend.roles.values()):
+            raise DeleteConflictException("Cannot delete a policy attached to entities.")
+        return delete(backend, policy_arn)
+
+    return wrapper
+
+
 def apply():
+    iam.IAMBackend.delete_policy = unless_attached(iam.IAMBackend.delete_policy)
     Queue.url = queue_url
     Queue.wait_for_messages = wait_for_messages
     LambdaFunction._invoke_lambda = functions.invoke
