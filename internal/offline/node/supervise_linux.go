@@ -45,7 +45,7 @@ func (s *supervisor) start(program string, args ...string) {
 
 // collector is the setting of a program's garbage collector. Most programs allocate
 // little, so collecting often is cheap. The API server allocates much while kinds
-// are installed, and would keep that size. Up to 450 MiB of its heap is live with
+// are installed, and would keep that size. About 450 MiB of its heap is live with
 // Argo CD, and under a limit near that it would collect without end.
 func collector(name string) string {
 	if name == "kube-apiserver" {
