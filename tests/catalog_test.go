@@ -177,7 +177,8 @@ func TestDatabaseIsHardenedKeepsItsPasswordAndIsDeletedWithASnapshot(t *testing.
 	}
 	name := labtest.Name("db")
 	manifest := fmt.Sprintf("apiVersion: storage.platform.io/v1alpha1\nkind: AppWorkloadDatabase\nmetadata: {name: %s}\nspec:\n  storageGB: 30\n", name)
-	database := s.ApplyAndWait(t, "default", manifest)[0]
+	both := s.ApplyAndWait(t, "default", manifest+"---\n"+strings.Replace(manifest, name, labtest.Name("other"), 1)+"  deletionPolicy: Delete\n")
+	database, other := both[0], both[1]
 	identifier, id := database.Text("status.awsName"), kit.Find(t, s.Parts(t, database), "Instance").GetAnnotations()["crossplane.io/external-name"]
 	connection := func() map[string][]byte {
 		return kit.Must(s.Kube.CoreV1().Secrets("default").Get(t.Context(), name+"-conn", metav1.GetOptions{}))(t).Data
@@ -196,8 +197,9 @@ func TestDatabaseIsHardenedKeepsItsPasswordAndIsDeletedWithASnapshot(t *testing.
 	assert.NotEmpty(t, before["host"])
 	assert.Equal(t, string(before["host"]), database.Text("status.endpoint"))
 	assert.Contains(t, kit.Find(t, s.Parts(t, database), "Policy").Text("spec.forProvider.policy"), ":dbuser:"+id+"/app")
+	assert.NotContains(t, kit.Find(t, s.Parts(t, other), "Policy").Text("spec.forProvider.policy"), id, "each database has an id of its own")
 
-	s.Delete(t, database)
+	s.Delete(t, database, other)
 	hardened()
 	// These are the steps of docs/catalog.md.
 	database = s.Apply(t, "default", manifest)[0]

@@ -73,13 +73,21 @@ func TestHardKillLosesOnlyWhatCameAfterTheLastSaveAndABadStoreIsKept(t *testing.
 	assert.Equal(t, "not a store", string(kept))
 }
 
-func TestAPolicyThatARoleHasCannotBeDeleted(t *testing.T) {
+// patched runs Python on moto with the patches applied, and returns what it prints.
+func patched(t *testing.T, script string) string {
+	t.Helper()
 	if !tools.Python.Cached() {
 		t.Skip("moto is not cached; `awslab up --cluster embedded` fetches it")
 	}
-	cmd := exec.CommandContext(t.Context(), tools.Python.Path("bin/python3"), "-B", "-c", `
-from awslab_emulator import ACCOUNT, patches
-patches.apply()
+	cmd := exec.CommandContext(t.Context(), tools.Python.Path("bin/python3"), "-B", "-c", "from awslab_emulator import ACCOUNT, patches\npatches.apply()"+script)
+	cmd.Env = []string{"AWS_EC2_METADATA_DISABLED=true"}
+	output, err := cmd.CombinedOutput()
+	require.NoError(t, err, string(output))
+	return string(output)
+}
+
+func TestAPolicyThatARoleHasCannotBeDeleted(t *testing.T) {
+	assert.Contains(t, patched(t, `
 iam = patches.iam.iam_backends[ACCOUNT]["aws"]
 document = '{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "s3:GetObject", "Resource": "*"}]}'
 arn = iam.create_policy("", "/", document, "p", []).arn
@@ -91,9 +99,19 @@ except Exception as error:
     print(type(error).__name__)
 iam.detach_role_policy(arn, "r")
 iam.delete_policy(arn)
-iam.delete_role("r")`)
-	cmd.Env = []string{"AWS_EC2_METADATA_DISABLED=true"}
-	output, err := cmd.CombinedOutput()
-	require.NoError(t, err, string(output))
-	assert.Contains(t, string(output), "DeleteConflict")
+iam.delete_role("r")`), "DeleteConflict")
+}
+
+func TestEachDatabaseIsFoundByAnIDOfItsOwn(t *testing.T) {
+	assert.Equal(t, "one\ntwo\nreplica\nrestored\n", patched(t, `
+from moto.rds.models import rds_backends
+rds = rds_backends[ACCOUNT]["us-east-1"]
+for name in ("one", "two"):
+    rds.create_db_instance({"db_instance_identifier": name, "db_instance_class": "db.t3.medium", "engine": "postgres", "port": 5432})
+rds.create_db_instance_read_replica({"db_instance_identifier": "replica", "source_db_instance_identifier": "one"})
+rds.create_db_snapshot("two", "snapshot")
+rds.restore_db_instance_from_db_snapshot("snapshot", {"db_instance_identifier": "restored"})
+for database in rds.describe_db_instances():
+    found = rds.describe_db_instances(filters={"dbi-resource-id": [database.dbi_resource_id]})
+    print(*(d.db_instance_identifier for d in found))`))
 }

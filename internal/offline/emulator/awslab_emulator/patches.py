@@ -1,4 +1,5 @@
 """Closes the gaps between moto and LocalStack that the lab's kinds meet."""
+import base64
 import html
 import json
 import os
@@ -14,6 +15,7 @@ from moto.awslambda.models import LambdaFunction
 from moto.core.common_models import BaseModel
 from moto.iam import models as iam
 from moto.iam.exceptions import DeleteConflictException
+from moto.rds.models import DBInstance
 from moto.s3.models import s3_backends
 from moto.sqs.models import Queue
 
@@ -55,7 +57,20 @@ def unless_attached(delete):
     return wrapper
 
 
+def with_own_id(method):
+    """moto gives all databases one resource id, and the provider finds each by that id."""
+
+    def wrapper(database, *args, **kwargs):
+        method(database, *args, **kwargs)
+        database.dbi_resource_id = "db-" + base64.b32encode(os.urandom(16)).decode().rstrip("=")
+
+    return wrapper
+
+
 def apply():
+    # A replica starts as a copy of its primary.
+    for name in ("__init__", "set_as_replica"):
+        setattr(DBInstance, name, with_own_id(getattr(DBInstance, name)))
     iam.IAMBackend.delete_policy = unless_attached(iam.IAMBackend.delete_policy)
     Queue.url = queue_url
     Queue.wait_for_messages = wait_for_messages
