@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -28,18 +29,26 @@ import (
 // operation collects what happens during one run of the engine.
 type operation struct {
 	*ui.Printer
-	events chan events.EngineEvent
-	ended  chan struct{}
-	plan   Plan
-	errors []string
+	workspace auto.Workspace
+	events    chan events.EngineEvent
+	ended     chan struct{}
+	plan      Plan
+	errors    []string
+	// temp is the plugins' TMPDIR. pulumi-kubernetes leaves a copy of the whole kubeconfig there.
+	temp string
 
 	mu sync.Mutex
 	// cause is the program's own first error, which says more than the engine's.
 	cause error
 }
 
-func (s *Stack) begin(clusterFile string) *operation {
-	o := &operation{Printer: s.out, events: make(chan events.EngineEvent), ended: make(chan struct{})}
+func (s *Stack) begin(clusterFile string) (*operation, error) {
+	temp, err := os.MkdirTemp(s.Workspace().WorkDir(), "tmp-")
+	if err != nil {
+		return nil, err
+	}
+	s.Workspace().SetEnvVar("TMPDIR", temp)
+	o := &operation{Printer: s.out, workspace: s.Workspace(), events: make(chan events.EngineEvent), ended: make(chan struct{}), temp: temp}
 	program := platform.Program(platform.Options{ClusterFile: clusterFile, Observer: o})
 	s.Workspace().SetProgram(func(ctx *pulumi.Context) error {
 		err := program(ctx)
@@ -52,7 +61,7 @@ func (s *Stack) begin(clusterFile string) *operation {
 			o.record(event)
 		}
 	}()
-	return o
+	return o, nil
 }
 
 // Failed implements cluster.Observer.
@@ -82,6 +91,10 @@ func (o *operation) record(event events.EngineEvent) {
 
 func (o *operation) end(ctx context.Context, err error) (Plan, error) {
 	o.Abandon()
+	o.workspace.UnsetEnvVar("TMPDIR")
+	if err := os.RemoveAll(o.temp); err != nil {
+		o.Warn("a copy of your kubeconfig may be left: " + err.Error())
+	}
 	select {
 	case <-o.ended:
 	case <-time.After(5 * time.Second):
@@ -105,7 +118,10 @@ func (o *operation) end(ctx context.Context, err error) (Plan, error) {
 
 // Up runs the program, and returns what it changed.
 func (s *Stack) Up(ctx context.Context, clusterFile string, refresh bool) (Plan, outputs.Outputs, error) {
-	o := s.begin(clusterFile)
+	o, err := s.begin(clusterFile)
+	if err != nil {
+		return nil, outputs.Outputs{}, err
+	}
 	options := []optup.Option{optup.EventStreams(o.events), optup.SuppressProgress(), optup.Parallel(32), optup.ShowSecrets(false)}
 	if refresh {
 		options = append(options, optup.Refresh())
@@ -121,15 +137,21 @@ func (s *Stack) Up(ctx context.Context, clusterFile string, refresh bool) (Plan,
 
 // Preview returns what Up would change.
 func (s *Stack) Preview(ctx context.Context, clusterFile string) (Plan, error) {
-	o := s.begin(clusterFile)
-	_, err := s.Stack.Preview(ctx, optpreview.EventStreams(o.events), optpreview.SuppressProgress())
+	o, err := s.begin(clusterFile)
+	if err != nil {
+		return nil, err
+	}
+	_, err = s.Stack.Preview(ctx, optpreview.EventStreams(o.events), optpreview.SuppressProgress())
 	return o.end(ctx, err)
 }
 
 // Destroy deletes what the program made.
 func (s *Stack) Destroy(ctx context.Context) error {
-	o := s.begin("")
-	_, err := s.Stack.Destroy(ctx, optdestroy.EventStreams(o.events), optdestroy.SuppressProgress(), optdestroy.Parallel(32))
+	o, err := s.begin("")
+	if err != nil {
+		return err
+	}
+	_, err = s.Stack.Destroy(ctx, optdestroy.EventStreams(o.events), optdestroy.SuppressProgress(), optdestroy.Parallel(32))
 	_, err = o.end(ctx, err)
 	return err
 }

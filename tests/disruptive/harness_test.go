@@ -153,7 +153,10 @@ func (l *lab) must(t testing.TB, args ...string) string {
 // shell runs a command as a user would after `awslab env`, in the project's folder.
 func (l *lab) shell(args ...string) (string, error) {
 	script := `exports=$("$0" env) && eval "$exports" && cd "$1" && shift && exec "$@"`
-	out, _, err := kit.Run(l.command("sh", append([]string{"-c", script, binary, shared.Root()}, args...)...))
+	cmd := l.command("sh", append([]string{"-c", script, binary, shared.Root()}, args...)...)
+	// A bare Pulumi leaves copies of the kubeconfig there.
+	cmd.Env = append(slices.Clone(cmd.Env), "TMPDIR="+scratch)
+	out, _, err := kit.Run(cmd)
 	return out, err
 }
 

@@ -114,6 +114,18 @@ func settings() map[string]string {
 
 var settingsBefore = settings()
 
+func TestUpAndPreviewLeaveNoCopyOfTheKubeconfig(t *testing.T) {
+	l, temp := commonLab(t), t.TempDir()
+	for _, name := range []string{"preview", "up"} {
+		cmd := l.command(binary, name)
+		cmd.Env = append(slices.Clone(cmd.Env), "TMPDIR="+temp)
+		_, _, err := kit.Run(cmd)
+		require.NoError(t, err)
+		assert.Empty(t, kit.Must(filepath.Glob(filepath.Join(temp, "*")))(t), name)
+		assert.Empty(t, kit.Must(filepath.Glob(l.path("work", "*", "*")))(t), name)
+	}
+}
+
 func TestDownLeavesNothingBehind(t *testing.T) {
 	l := commonLab(t)
 	state, pids, api := l.node(t), l.processes(t), strings.TrimPrefix(l.REST.Host, "https://")
