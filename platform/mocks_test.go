@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -29,6 +30,17 @@ type program struct {
 	mu        sync.Mutex
 	resources []registered
 	outputs   []string
+	warnings  []string
+}
+
+func (*program) Waiting(string, string)     {}
+func (*program) Done(string, time.Duration) {}
+func (*program) Failed(string, error)       {}
+
+func (p *program) Warn(message string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.warnings = append(p.warnings, message)
 }
 
 func (p *program) Call(pulumi.MockCallArgs) (resource.PropertyMap, error) {
@@ -72,7 +84,7 @@ func try(t *testing.T, stack string, entries ...string) (*program, error) {
 	p := &program{}
 	return p, pulumi.RunErr(func(ctx *pulumi.Context) error {
 		defer func() { p.outputs = slices.Sorted(maps.Keys(ctx.GetCurrentExportMap())) }()
-		return platform.Run(ctx)
+		return platform.Program(platform.Options{Observer: p})(ctx)
 	}, pulumi.WithMocks("awslab", stack, p))
 }
 

@@ -121,6 +121,17 @@ func TestLabInputs(t *testing.T) {
 	assert.NotContains(t, string(p.find(t, "Deployment", "localstack/localstack").json(true)), "privileged")
 }
 
+func TestWorkersThatAnOldCrossplaneWouldIgnoreAreWarnedOf(t *testing.T) {
+	for value, want := range map[string][]string{
+		"{version: 2.3.1, workers: 5}": {"crossplane.workers has no effect on Crossplane 2.3.1; remove it, or move to 2.4.0 or later"},
+		"{version: 2.3.1}":             nil,
+		"{version: 2.4.0, workers: 5}": nil,
+	} {
+		warnings := slices.DeleteFunc(run(t, "lab", "crossplane: "+value).warnings, func(text string) bool { return !strings.Contains(text, "workers") })
+		assert.ElementsMatch(t, want, warnings, value)
+	}
+}
+
 func TestOrderLetsAFirstInstallAndADestroyWork(t *testing.T) {
 	p := run(t, "lab", gitOps(t, ""))
 	find := func(ref string) registered {

@@ -24,8 +24,6 @@ const Namespace = kube.CrossplaneNamespace
 const (
 	release     = "crossplane"
 	releaseType = "kubernetes:helm.sh/v3:Release"
-	// defaultWorkers is Crossplane's own.
-	defaultWorkers = 100
 )
 
 // Args configure Crossplane. Only Cluster is required.
@@ -124,13 +122,16 @@ func values(b *cluster.Builder, part string, args Args) map[string]any {
 		"deploymentStrategy": "Recreate",
 		"rbacManager":        map[string]any{"leaderElection": false},
 	}
-	if semver.Compare("v"+args.Version, "v2.4.0") >= 0 {
+	limited := cmp.Or(args.Workers, pins.CrossplaneWorkers) != pins.CrossplaneWorkers
+	if semver.Compare("v"+args.Version, pins.CrossplaneTunable) >= 0 {
 		// A dozen parts being made would trip the default, and slow their composite for five minutes.
 		flags := []any{"--circuit-breaker-burst=1000", "--circuit-breaker-refill-rate=5"}
-		if cmp.Or(args.Workers, defaultWorkers) != defaultWorkers {
+		if limited {
 			flags = append(flags, fmt.Sprintf("--max-concurrent-reconciles=%d", args.Workers))
 		}
 		v["args"] = flags
+	} else if limited {
+		args.Cluster.Warn("crossplane.workers has no effect on Crossplane %s; remove it, or move to %s or later", args.Version, pins.CrossplaneTunable[1:])
 	}
 	if args.Replicas > 1 {
 		v["leaderElection"], v["deploymentStrategy"] = true, "RollingUpdate"

@@ -8,6 +8,10 @@ const (
 	Crossplane      = "2.4.3"
 	CrossplaneRepo  = "https://charts.crossplane.io/stable"
 	CrossplaneImage = "xpkg.crossplane.io/crossplane/crossplane"
+	// CrossplaneWorkers is its own default for the reconciles at once.
+	CrossplaneWorkers = 100
+	// CrossplaneTunable is the first version that takes awslab's flags.
+	CrossplaneTunable = "v2.4.0"
 
 	Provider = "v2.6.0"
 	// PackageRegistry serves every package. Members of a provider family may

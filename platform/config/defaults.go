@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/mod/semver"
+
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"k8s-lab.local/awslab/components/catalog/engine"
@@ -33,11 +35,7 @@ func (c *Config) applyDefaults(r *report, stack string) {
 			*value = fallback
 		}
 	}
-	replicas, workers := 1, 100
-	if c.Lab() {
-		// Each reconcile of a package writes all its kinds again, and a queue merges those that wait.
-		workers = 2
-	}
+	replicas := 1
 	if c.Production {
 		replicas = 2
 	}
@@ -55,6 +53,11 @@ func (c *Config) applyDefaults(r *report, stack string) {
 
 	c.Crossplane.Version = strings.TrimPrefix(cmp.Or(c.Crossplane.Version, pins.Crossplane), "v")
 	number("crossplane.replicas", &c.Crossplane.Replicas, replicas)
+	workers := pins.CrossplaneWorkers
+	if c.Lab() && semver.Compare("v"+c.Crossplane.Version, pins.CrossplaneTunable) >= 0 {
+		// Each reconcile of a package writes all its kinds again, and a queue merges those that wait.
+		workers = 2
+	}
 	number("crossplane.workers", &c.Crossplane.Workers, workers)
 	c.Crossplane.Resources.fill(Amounts{"100m", "256Mi"}, Amounts{"500m", "1Gi"}, c.Production)
 
