@@ -131,6 +131,37 @@ func (l *Lab) Wait(t testing.TB, objects ...*Object) {
 	l.each(t, objects, func(ctx context.Context, o *Object) error { return o.Ready(ctx) })
 }
 
+// Parts reads what a catalog object has composed.
+func (l *Lab) Parts(t testing.TB, o *Object) []*Object {
+	t.Helper()
+	err := o.Refresh(t.Context())
+	var parts []*Object
+	if err == nil {
+		parts, err = l.parts(o)
+	}
+	for i := 0; i < len(parts) && err == nil; i++ {
+		err = parts[i].Refresh(t.Context())
+	}
+	if err != nil {
+		t.Fatalf("cannot read the parts of %s %s: %s", o.GetKind(), o.GetName(), err)
+	}
+	return parts
+}
+
+// parts are those that o named when it was last read. They are not read yet.
+func (l *Lab) parts(o *Object) ([]*Object, error) {
+	refs, _, _ := unstructured.NestedSlice(o.Object, "spec", "crossplane", "resourceRefs")
+	if len(refs) == 0 {
+		return nil, nil
+	}
+	var text strings.Builder
+	for _, item := range refs {
+		ref, _ := item.(map[string]any)
+		fmt.Fprintf(&text, "---\n{apiVersion: %q, kind: %q, metadata: {name: %q}}\n", ref["apiVersion"], ref["kind"], ref["name"])
+	}
+	return l.Objects(o.GetNamespace(), text.String())
+}
+
 // Delete deletes objects, and returns when they have gone.
 func (l *Lab) Delete(t testing.TB, objects ...*Object) {
 	t.Helper()
@@ -178,21 +209,16 @@ func (l *Lab) describe(o *Object) string {
 	for i := 0; err == nil && i < len(events.Items); i++ {
 		text = fmt.Appendf(text, "event %s: %s\n", events.Items[i].Reason, events.Items[i].Message)
 	}
-	return string(text) + l.waitingParts(o)
-}
-
-// waitingParts names the parts of a catalog object that are not ready, or have not gone.
-func (l *Lab) waitingParts(o *Object) (text string) {
-	refs, _, _ := unstructured.NestedSlice(o.Object, "spec", "crossplane", "resourceRefs")
-	for _, item := range refs {
-		ref, _ := item.(map[string]any)
-		parts, err := l.Objects(o.GetNamespace(), fmt.Sprintf("{apiVersion: %q, kind: %q, metadata: {name: %q}}", ref["apiVersion"], ref["kind"], ref["name"]))
-		if err == nil {
-			err = parts[0].Ready(context.Background())
-		}
-		if kube.IgnoreNotFound(err) != nil {
-			text += fmt.Sprintf("part %s %s: %s\n", ref["kind"], ref["name"], err)
+	parts, err := l.parts(o)
+	if err != nil {
+		text = fmt.Appendf(text, "cannot list its parts: %s\n", err)
+	}
+	for _, part := range parts {
+		if err := part.Ready(context.Background()); kube.IgnoreNotFound(err) != nil {
+			text = fmt.Appendf(text, "part %s %s: %s\n", part.GetKind(), part.GetName(), err)
+		} else if err == nil && o.GetDeletionTimestamp() != nil {
+			text = fmt.Appendf(text, "part %s %s has not gone\n", part.GetKind(), part.GetName())
 		}
 	}
-	return text
+	return string(text)
 }

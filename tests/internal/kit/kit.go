@@ -130,21 +130,6 @@ func (s *Stack) Ref(t testing.TB, apiVersion, kind, namespace, name string) *lab
 	return Must(s.Objects(namespace, fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {name: %q}}", apiVersion, kind, name)))(t)[0]
 }
 
-// Parts reads what a catalog object has composed.
-func (s *Stack) Parts(t testing.TB, o *labtest.Object) []*labtest.Object {
-	t.Helper()
-	require.NoError(t, o.Refresh(t.Context()))
-	refs, _, _ := unstructured.NestedSlice(o.Object, "spec", "crossplane", "resourceRefs")
-	var parts []*labtest.Object
-	for _, item := range refs {
-		ref := item.(map[string]any)
-		part := s.Ref(t, ref["apiVersion"].(string), ref["kind"].(string), o.GetNamespace(), ref["name"].(string))
-		require.NoError(t, part.Refresh(t.Context()))
-		parts = append(parts, part)
-	}
-	return parts
-}
-
 // Variables is a Workload's ConfigMap.
 func (s *Stack) Variables(t testing.TB, o *labtest.Object) map[string]string {
 	t.Helper()
