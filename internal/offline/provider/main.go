@@ -7,7 +7,6 @@ import (
 	"flag"
 	"log/slog"
 	"os"
-	runtimedebug "runtime/debug"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
@@ -62,8 +61,6 @@ func Main(ctx context.Context, args []string) error {
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	// A lab has ten of these pods.
-	runtimedebug.SetGCPercent(40)
 	p.defaultTags = !*skipTags
 	options := &slog.HandlerOptions{}
 	if *debug {
