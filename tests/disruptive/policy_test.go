@@ -41,10 +41,13 @@ func TestProvisionerPolicyAllowsEveryCallThatTheProviderMakes(t *testing.T) {
 	objects := l.apply(t, "default", manifest("cost-center: one", "d: {engine: sqs}, e: {engine: kinesis}, f: {engine: postgres, access: readwrite}"))
 	l.Wait(t, objects...)
 	// On real AWS the catalog adds a policy to each bucket and queue.
-	env, deny := l.Variables(t, objects[0]), `policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Deny","Principal":"*","Action":"s3:PutBucketAcl","Resource":"*"}]}'`
-	l.Delete(t, l.ApplyAndWait(t, "default", kit.Resource("s3", "BucketPolicy", "tls", "bucket: "+env["A_BUCKET_NAME"]+", "+strings.Replace(deny, `:"*"}`, `:"arn:aws:s3:::`+env["A_BUCKET_NAME"]+`"}`, 1)))...)
-	queuePolicy := strings.NewReplacer("s3:PutBucketAcl", "sqs:PurgeQueue", `:"*"}`, `:"`+env["D_QUEUE_ARN"]+`"}`).Replace(deny)
-	l.Delete(t, l.ApplyAndWait(t, "default", kit.Resource("sqs", "QueuePolicy", "tls", "queueUrl: '"+env["D_QUEUE_URL"]+"', "+queuePolicy))...)
+	deny := func(action, arn string) string {
+		return `policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Deny","Principal":"*","Action":"` + action + `","Resource":"` + arn + `"}]}'`
+	}
+	env := l.Variables(t, objects[0])
+	l.Delete(t, l.ApplyAndWait(t, "default",
+		kit.Resource("s3", "BucketPolicy", "tls", "bucket: "+env["A_BUCKET_NAME"]+", "+deny("s3:PutBucketAcl", "arn:aws:s3:::"+env["A_BUCKET_NAME"]))+
+			kit.Resource("sqs", "QueuePolicy", "tls", "queueUrl: '"+env["D_QUEUE_URL"]+"', "+deny("sqs:PurgeQueue", env["D_QUEUE_ARN"])))...)
 	l.Put(t, env["A_BUCKET_NAME"], "key", "data")
 
 	l.apply(t, "default", manifest("", "d: {engine: sqs, visibilityTimeoutSeconds: 9}, e: {engine: kinesis, retentionHours: 48, access: readwrite}, f: {engine: postgres, access: readwrite, storageGB: 30}"))
