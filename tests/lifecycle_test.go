@@ -268,8 +268,8 @@ func TestObserveOnlyAndOrphaningPoliciesLeaveTheResource(t *testing.T) {
 	namespace, name := s.Namespace(t), labtest.Name("orphan")
 	manifest := kit.Resource("s3", "Bucket", name, "")
 	s.Delete(t, s.ApplyAndWait(t, namespace, manifest+"  managementPolicies: [Observe, Create, Update, LateInitialize]\n")...)
-	// It must be Ready without a poll.
-	manifest = strings.Replace(manifest, "metadata: {", "metadata: {annotations: {crossplane.io/poll-interval: 24h}, ", 1)
+	// With its name given, no edit brings a second reconcile, and it must not wait for a poll.
+	manifest = strings.Replace(manifest, "metadata: {", "metadata: {annotations: {crossplane.io/poll-interval: 24h, crossplane.io/external-name: "+name+"}, ", 1)
 	observer := s.ApplyAndWait(t, namespace, manifest+"  managementPolicies: [Observe]\n")[0]
 	assert.Equal(t, "arn:aws:s3:::"+name, observer.Text("status.atProvider.arn"))
 	s.Delete(t, observer)
