@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"golang.org/x/mod/semver"
-
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"k8s-lab.local/awslab/components/catalog/engine"
