@@ -147,7 +147,7 @@ func (r *recorder) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 }
 
 // arguments are those that the catalog gives one kind on real AWS, under Terraform's names.
-func arguments(t *testing.T, row table.Row, stack, object string) map[string]any {
+func arguments(t *testing.T, row table.Row, fields []table.Field, stack, object string) map[string]any {
 	documents, faults := manifest.Parse("test.yaml", []byte(object))
 	require.Empty(t, faults)
 	cfg := shared.Config(t, "prod", stack, "teams: {a: {namespaces: [default], allowedEngines: [redis, postgres]}}")
@@ -158,8 +158,11 @@ func arguments(t *testing.T, row table.Row, stack, object string) map[string]any
 	for _, part := range rendered[0].Objects {
 		if part.GroupVersionKind() == row.API().GVK(true) {
 			all[row.Fills], all["auth_token"] = part.GetAnnotations()["crossplane.io/external-name"], "a-token-of-some-length"
-			for name, value := range part.Object["spec"].(map[string]any)["forProvider"].(map[string]any) {
-				all[strings.ToLower(regexp.MustCompile(`[A-Z]`).ReplaceAllString(name, "_$0"))] = value
+			spec := part.Object["spec"].(map[string]any)["forProvider"].(map[string]any)
+			for _, f := range fields {
+				if value, ok := spec[f.Name]; ok {
+					all[f.Terraform] = value
+				}
 			}
 		}
 	}
@@ -178,8 +181,7 @@ func TestProvisionerPolicyAllowsTheCallsForCachesAndSubnetGroups(t *testing.T) {
 	schemas := kit.Must(engine.ReadSchemas(tools.Schemas.Path(tools.SchemaFile)))(t)
 	policy := shared.ParsePolicy(t, provisioner.Policies(shared.Config(t, "prod", shared.AWS)).Policy)
 	workload := func(label, options string) string {
-		entries := "a: {engine: redis, access: readwrite, " + options + "}, b: {engine: postgres, access: readwrite}"
-		return strings.Replace(kit.Workload("all", "Delete", entries), "all", "all, labels: {"+label+"}", 1)
+		return labelledWorkload(label, "a: {engine: redis, access: readwrite, "+options+"}, b: {engine: postgres, access: readwrite}")
 	}
 	moved := strings.Replace(shared.AWS, "subnetIds: [", "subnetIds: [subnet-0123456789abcdef9, ", 1)
 
@@ -202,11 +204,11 @@ func TestProvisionerPolicyAllowsTheCallsForCachesAndSubnetGroups(t *testing.T) {
 			defer e.Close()
 
 			schema := schemas.Resource(row.TerraformType())
-			state := cty.NullVal(schema.ImpliedType())
+			fields, state := row.Fields(schema), cty.NullVal(schema.ImpliedType())
 			for _, step := range [][2]string{
 				{shared.AWS, workload("cost-center: one", "")}, {moved, workload("", "size: medium, highAvailability: true")}, {moved, workload("", "size: medium")},
 			} {
-				want := kit.Must(engine.Value(schema, arguments(t, row, step[0], step[1])))(t)
+				want := kit.Must(engine.Value(schema, arguments(t, row, fields, step[0], step[1])))(t)
 				change := kit.Must(e.Plan(t.Context(), row.TerraformType(), schema, state, want))(t)
 				require.Empty(t, change.Replaces)
 				state = kit.Must(e.Apply(t.Context(), change))(t)

@@ -30,13 +30,18 @@ var actions = map[string]string{
 	"s3.PutPublicAccessBlock": "s3:PutBucketPublicAccessBlock", "s3.DeletePublicAccessBlock": "s3:PutBucketPublicAccessBlock",
 }
 
+// labelledWorkload is the Workload "all". Dropping its label makes the provider remove tags.
+func labelledWorkload(label, entries string) string {
+	return strings.Replace(kit.Workload("all", "Delete", entries), "all", "all, labels: {"+label+"}", 1)
+}
+
 // The emulator's log names each call, but not its resource, so that is one of the stack's.
 func TestProvisionerPolicyAllowsEveryCallThatTheProviderMakes(t *testing.T) {
 	l := ownLab(t, config{"timeout": "5m", "services": "[dynamodb, iam, kinesis, rds, s3, sns, sqs]"})
 	l.up(t, nil, "--cluster", "embedded")
 	manifest := func(label, options string) string {
-		return strings.Replace(kit.Workload("all", "Delete", `a: {engine: s3, retentionDays: 3, cors: {enabled: true, allowedOrigins: ["*"]}}, b: {engine: sns}, c: {engine: dynamodb}, `+options),
-			"all", "all, labels: {"+label+"}", 1) + "---\n{apiVersion: storage.platform.io/v1alpha1, kind: AppWorkloadBucket, metadata: {name: view, labels: {" + label + "}}, spec: {deletionPolicy: Delete, workloadRef: {name: all}}}"
+		return labelledWorkload(label, `a: {engine: s3, retentionDays: 3, cors: {enabled: true, allowedOrigins: ["*"]}}, b: {engine: sns}, c: {engine: dynamodb}, `+options) +
+			"---\n{apiVersion: storage.platform.io/v1alpha1, kind: AppWorkloadBucket, metadata: {name: view, labels: {" + label + "}}, spec: {deletionPolicy: Delete, workloadRef: {name: all}}}"
 	}
 	objects := l.apply(t, "default", manifest("cost-center: one", "d: {engine: sqs}, e: {engine: kinesis}, f: {engine: postgres, access: readwrite}"))
 	l.Wait(t, objects...)
