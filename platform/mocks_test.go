@@ -15,7 +15,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"k8s-lab.local/awslab/platform"
-	"k8s-lab.local/awslab/platform/config"
 )
 
 // registered is one resource, as the engine got it.
@@ -80,7 +79,6 @@ func try(t *testing.T, stack string, entries ...string) (*program, error) {
 	data, err := json.Marshal(values)
 	require.NoError(t, err)
 	t.Setenv(pulumi.EnvConfig, string(data))
-	t.Setenv(config.ClusterFileEnv, "")
 	p := &program{}
 	return p, pulumi.RunErr(func(ctx *pulumi.Context) error {
 		defer func() { p.outputs = slices.Sorted(maps.Keys(ctx.GetCurrentExportMap())) }()
