@@ -27,7 +27,13 @@ var (
 		set: "github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=" + pins.Pulumi,
 	}.tool()
 	PulumiKubernetes = goTool{
-		name: "pulumi-resource-kubernetes", title: "Pulumi's Kubernetes provider", pkg: ".", set: "main.version=" + pins.PulumiKubernetes,
+		name: "pulumi-resource-kubernetes", title: "Pulumi's Kubernetes provider", pkg: ".",
+		set: "main.version=" + pins.PulumiKubernetes,
+		// The provider's schema generator predates a change of one field's type in Pulumi. awslab does not use it.
+		patch: patch{
+			pkg: "github.com/pulumi/pulumi-kubernetes/provider/v4/pkg/gen", file: "pkg/gen/schema.go",
+			old: "Provider: pschema.ResourceSpec{", new: "Provider: &pschema.ResourceSpec{",
+		},
 	}.tool()
 	Crossplane = goTool{
 		name: "crossplane", title: "Crossplane " + pins.Crossplane, pkg: "github.com/crossplane/crossplane/v2/cmd/crossplane",
@@ -51,6 +57,7 @@ type goTool struct {
 	set string
 	// folders are copied from the package's module.
 	folders []string
+	patch   patch
 }
 
 func (g goTool) files() map[string][]byte {
@@ -63,7 +70,8 @@ func (g goTool) files() map[string][]byte {
 }
 
 func (g goTool) tool() Tool {
-	return Tool{Name: g.name, Step: "build " + g.title, Needs: "go", Get: g.build, Recipe: fmt.Sprintf("%s %s %s %s %s", pins.GoToolchain, g.pkg, g.set, g.folders, g.files())}
+	recipe := fmt.Sprintf("%s %s %s %s %s %s", pins.GoToolchain, g.pkg, g.set, g.folders, g.patch, g.files())
+	return Tool{Name: g.name, Step: "build " + g.title, Needs: "go", Get: g.build, Recipe: recipe}
 }
 
 func (g goTool) build(ctx context.Context, dir string) error {
@@ -85,6 +93,9 @@ func (g goTool) build(ctx context.Context, dir string) error {
 	fetch := run.Options{Dir: source, Env: append([]string{"GOMAXPROCS=16"}, in.Env...)}
 	module, err := fetch.Output(ctx, "go", "list", "-f", "{{.Module.Dir}}", g.pkg)
 	if err != nil {
+		return err
+	}
+	if err := g.patch.apply(ctx, in); err != nil {
 		return err
 	}
 	if _, err := in.Output(ctx, "go", "build", "-trimpath", "-ldflags", flags, "-o", filepath.Join(dir, g.name), g.pkg); err != nil {

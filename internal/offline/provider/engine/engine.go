@@ -14,7 +14,6 @@ import (
 	"github.com/hashicorp/go-plugin"
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/opentofu/configs/configschema"
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/opentofu/plans/objchange"
-	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/opentofu/plugin/convert"
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/tfplugin5"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
@@ -61,7 +60,7 @@ func launch(binary string) (*Engine, error) {
 
 // Start launches an engine with the settings of a Terraform provider block.
 func Start(ctx context.Context, binary string, schemas *Schemas, settings map[string]any) (*Engine, error) {
-	config, err := Value(convert.ProtoToConfigSchema(schemas.response.Provider.GetBlock()), settings)
+	config, err := Value(blockOf(schemas.response.Provider.GetBlock()), settings)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +69,7 @@ func Start(ctx context.Context, binary string, schemas *Schemas, settings map[st
 		return nil, err
 	}
 	if meta := schemas.response.ProviderMeta.GetBlock(); meta != nil {
-		e.meta = encode(cty.NullVal(convert.ProtoToConfigSchema(meta).ImpliedType()))
+		e.meta = encode(cty.NullVal(blockOf(meta).ImpliedType()))
 	}
 	response, err := e.rpc.Configure(ctx, &tfplugin5.Configure_Request{TerraformVersion: "1.5.5", Config: encode(config)})
 	if err := failure(response.GetDiagnostics(), err); err != nil {

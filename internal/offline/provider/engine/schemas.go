@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/opentofu/configs/configschema"
-	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/opentofu/plugin/convert"
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/tfplugin5"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
 )
@@ -52,5 +52,36 @@ func ReadSchemas(file string) (*Schemas, error) {
 
 // Resource is the schema of one type.
 func (s *Schemas) Resource(name string) *configschema.Block {
-	return convert.ProtoToConfigSchema(s.response.ResourceSchemas[name].GetBlock())
+	return blockOf(s.response.ResourceSchemas[name].GetBlock())
+}
+
+var nestings = map[tfplugin5.Schema_NestedBlock_NestingMode]configschema.NestingMode{
+	tfplugin5.Schema_NestedBlock_SINGLE: configschema.NestingSingle,
+	tfplugin5.Schema_NestedBlock_GROUP:  configschema.NestingGroup,
+	tfplugin5.Schema_NestedBlock_LIST:   configschema.NestingList,
+	tfplugin5.Schema_NestedBlock_SET:    configschema.NestingSet,
+	tfplugin5.Schema_NestedBlock_MAP:    configschema.NestingMap,
+}
+
+// blockOf converts a schema from the plugin protocol's form, without its descriptions.
+func blockOf(wire *tfplugin5.Schema_Block) *configschema.Block {
+	block := &configschema.Block{
+		Attributes: map[string]*configschema.Attribute{},
+		BlockTypes: map[string]*configschema.NestedBlock{},
+	}
+	for _, a := range wire.GetAttributes() {
+		valueType, err := ctyjson.UnmarshalType(a.Type)
+		if err != nil {
+			panic(err) // The engine wrote this type with the same library.
+		}
+		block.Attributes[a.Name] = &configschema.Attribute{
+			Type: valueType, Required: a.Required, Optional: a.Optional, Computed: a.Computed, Sensitive: a.Sensitive,
+		}
+	}
+	for _, b := range wire.GetBlockTypes() {
+		block.BlockTypes[b.TypeName] = &configschema.NestedBlock{
+			Block: *blockOf(b.Block), Nesting: nestings[b.Nesting], MinItems: int(b.MinItems), MaxItems: int(b.MaxItems),
+		}
+	}
+	return block
 }
