@@ -36,5 +36,5 @@ test-full:
 	go test -tags disruptive -count=1 -timeout 120m -v ./tests/disruptive
 
 bench:
-	go test -run '^$$' -bench . ./internal/validate
+	go test -run '^$$' -bench . ./internal/check/validate
 	go test -tags disruptive -run '^$$' -bench . -benchtime 1x -timeout 60m ./tests/disruptive

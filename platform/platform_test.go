@@ -17,10 +17,10 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/yaml"
 
-	"k8s-lab.local/awslab/internal/manifest"
-	"k8s-lab.local/awslab/internal/pins"
-	"k8s-lab.local/awslab/internal/shared"
-	"k8s-lab.local/awslab/internal/validate"
+	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/kube/manifest"
+	"k8s-lab.local/awslab/internal/testutil"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 const (
@@ -29,7 +29,7 @@ const (
 )
 
 func argoCD(t *testing.T) string {
-	return shared.Module(t, "github.com/argoproj/argo-cd/v3@"+pins.ArgoCD)
+	return testutil.Module(t, "github.com/argoproj/argo-cd/v3@"+versions.ArgoCD)
 }
 
 func gitOps(t *testing.T, more string) string {
@@ -41,8 +41,8 @@ func stacks(t *testing.T) map[string]*program {
 	return map[string]*program{
 		"lab":      run(t, "lab"),
 		"lab-full": run(t, "lab", sealed, teams, gitOps(t, "nodePath: /repo"), "registryMirror: mirror.example.com"),
-		"staging":  run(t, "staging", chained.Replace(shared.AWS), gitOps(t, "install: false")),
-		"prod":     run(t, "prod", shared.AWS, "production: true", teams, gitOps(t, "")),
+		"staging":  run(t, "staging", chained.Replace(testutil.AWS), gitOps(t, "install: false")),
+		"prod":     run(t, "prod", testutil.AWS, "production: true", teams, gitOps(t, "")),
 	}
 }
 
@@ -54,12 +54,12 @@ func TestResourceAndOutputNamesNeverChange(t *testing.T) {
 		}
 		slices.Sort(lines)
 		assert.Len(t, slices.Compact(slices.Clone(lines)), len(lines), "two resources of %s share a URN", name)
-		shared.Golden(t, "testdata/"+name+".golden", strings.Join(lines, "\n")+"\noutputs: "+strings.Join(p.outputs, " ")+"\n")
+		testutil.Golden(t, "testdata/"+name+".golden", strings.Join(lines, "\n")+"\noutputs: "+strings.Join(p.outputs, " ")+"\n")
 	}
 }
 
 func TestEveryObjectPassesTheRealCRDs(t *testing.T) {
-	dirs := []string{shared.Provider(t, "crds"), shared.Module(t, "github.com/crossplane/crossplane/v2@v"+pins.Crossplane) + "/cluster/crds", argoCD(t) + "/manifests/crds"}
+	dirs := []string{testutil.Provider(t, "crds"), testutil.Module(t, "github.com/crossplane/crossplane/v2@v"+versions.Crossplane) + "/cluster/crds", argoCD(t) + "/manifests/crds"}
 	checks := map[string]func(manifest.Document) []validate.Finding{}
 	for _, dir := range dirs {
 		files, _ := filepath.Glob(dir + "/*.yaml")
@@ -227,7 +227,7 @@ func TestBadConfigRegistersNothing(t *testing.T) {
 	for says, entries := range map[string][]string{
 		"AWSLAB_CLUSTER_FILE, or name a cluster": nil,
 		`did you mean "region"`:                  {"kubeContext: test", "regoin: x"},
-		"cannot be set together":                 {"kubeContext: test", shared.AWS, "localstack: {}"},
+		"cannot be set together":                 {"kubeContext: test", testutil.AWS, "localstack: {}"},
 	} {
 		p, err := try(t, "lab", entries...)
 		assert.ErrorContains(t, err, says)

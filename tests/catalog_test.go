@@ -27,7 +27,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"k8s-lab.local/awslab/internal/shared"
+	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/labtest"
 	"k8s-lab.local/awslab/tests/internal/kit"
 )
@@ -134,7 +134,7 @@ func TestReadCannotWriteAndNoWorkloadReachesAnothers(t *testing.T) {
 		kit.Workload(labtest.Name("writer"), "Delete", "files: {engine: s3, access: readwrite}, rows: {engine: dynamodb, access: readwrite}"))
 	for i, o := range objects {
 		stored := kit.Must(s.IAM.GetRolePolicy(t.Context(), &iam.GetRolePolicyInput{RoleName: new(path.Base(o.Text("status.roleArn"))), PolicyName: new("resources")}))(t)
-		policy := shared.ParsePolicy(t, kit.Must(url.PathUnescape(*stored.PolicyDocument))(t))
+		policy := testutil.ParsePolicy(t, kit.Must(url.PathUnescape(*stored.PolicyDocument))(t))
 		for j, owner := range objects {
 			env := s.Variables(t, owner)
 			object, table := "arn:aws:s3:::"+env["FILES_BUCKET_NAME"]+"/key", fmt.Sprintf("arn:aws:dynamodb:%s:%s:table/%s", s.Region, s.AccountID, env["ROWS_TABLE_NAME"])

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"k8s-lab.local/awslab/internal/shared"
+	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/labtest"
 	"k8s-lab.local/awslab/tests/internal/kit"
 )
@@ -59,7 +59,7 @@ var binary = sync.OnceValues(func() (string, error) { return kit.Build(scratch) 
 func awslab(t *testing.T, stdin string, args ...string) (string, error) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), kit.Must(binary())(t), args...)
-	cmd.Dir, cmd.Stdin = shared.Root(), strings.NewReader(stdin)
+	cmd.Dir, cmd.Stdin = testutil.Root(), strings.NewReader(stdin)
 	out, _, err := kit.Run(cmd)
 	return out, err
 }

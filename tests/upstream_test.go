@@ -8,21 +8,21 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"k8s-lab.local/awslab/internal/shared"
+	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/labtest"
 	"k8s-lab.local/awslab/tests/internal/kit"
 )
 
 func TestProviderAuthorsExamplesValidateBecomeReadyAndDelete(t *testing.T) {
 	s := connect(t)
-	files := kit.Must(filepath.Glob(filepath.Join(shared.Provider(t, "examples"), "*.yaml")))(t)
+	files := kit.Must(filepath.Glob(filepath.Join(testutil.Provider(t, "examples"), "*.yaml")))(t)
 	require.NotEmpty(t, files)
 	s.Apply(t, "", "{apiVersion: v1, kind: Namespace, metadata: {name: upbound-system}}")
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			t.Parallel()
-			manifest := shared.Prepare(labtest.ReadFile(t, file), labtest.Name("x"))
-			kit.Must(awslab(t, manifest, "validate", "--crds", shared.Provider(t, "crds"), "-"))(t)
+			manifest := testutil.Prepare(labtest.ReadFile(t, file), labtest.Name("x"))
+			kit.Must(awslab(t, manifest, "validate", "--crds", testutil.Provider(t, "crds"), "-"))(t)
 			s.Delete(t, s.ApplyAndWait(t, "", manifest)...)
 		})
 	}

@@ -12,9 +12,9 @@ import (
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/ingress"
-	"k8s-lab.local/awslab/internal/health"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 // Args configure GitOps. Only Cluster is required.
@@ -68,7 +68,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	if err != nil {
 		return nil, err
 	}
-	step := "Argo CD " + pins.ArgoCD
+	step := "Argo CD " + versions.ArgoCD
 	if args.Existing {
 		step = "Argo CD in namespace " + args.Namespace
 		configure(ctx.Context(), b, args)

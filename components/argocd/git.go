@@ -9,7 +9,7 @@ import (
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/packages"
 	"k8s-lab.local/awslab/components/internal/pods"
-	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 // serveGit serves a repository of the node, read-only, and returns its URL.
@@ -22,7 +22,7 @@ func serveGit(b *cluster.Builder, args Args) string {
 		AutomountServiceAccountToken: new(false), TerminationGracePeriodSeconds: new(int64(1)),
 		Volumes: []corev1.Volume{{Name: "repository", VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: args.NodePath + "/.git"}}}},
 		Containers: []corev1.Container{{
-			Name: "git", Image: args.Cluster.Image(pins.ArgoCDImage),
+			Name: "git", Image: args.Cluster.Image(versions.ArgoCDImage),
 			Command:        []string{"git", "-c", "safe.directory=*", "daemon", "--reuseaddr", "--export-all", "--log-destination=none", "--base-path=/srv"},
 			VolumeMounts:   []corev1.VolumeMount{{Name: "repository", MountPath: "/srv/local.git", ReadOnly: true}},
 			ReadinessProbe: packages.Listening(port), SecurityContext: security, Resources: pods.Resources("5m", "16Mi", "1", "512Mi"),

@@ -25,7 +25,7 @@ import (
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/pods"
-	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 func fetch(ctx context.Context, source string) ([]byte, error) {
@@ -80,7 +80,7 @@ func manifests(ctx context.Context, source string) ([]runtime.Object, error) {
 }
 
 func install(ctx context.Context, b *cluster.Builder, args Args) {
-	objects, err := manifests(ctx, cmp.Or(args.Manifests, pins.ArgoCDManifests))
+	objects, err := manifests(ctx, cmp.Or(args.Manifests, versions.ArgoCDManifests))
 	if err != nil && !args.Cluster.PlanOnly {
 		b.Fail(fmt.Errorf("cannot read Argo CD's manifests: %w; set awslab:gitops.manifests to a copy that this machine can read", err))
 	} else if err != nil {

@@ -15,7 +15,7 @@ import (
 	"k8s-lab.local/awslab/components/internal/pods"
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 // ServiceAccount is that of every provider pod. Crossplane's own are named
@@ -61,7 +61,7 @@ type AWSProvider struct {
 
 // New installs the providers. Make it depend on Crossplane's Ready.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*AWSProvider, error) {
-	p := &AWSProvider{Version: cmp.Or(args.Version, pins.Provider)}
+	p := &AWSProvider{Version: cmp.Or(args.Version, versions.Provider)}
 	b, err := args.Cluster.Component(ctx, "awslab:index:AWSProvider", name, p, opts...)
 	if err != nil {
 		return nil, err
@@ -83,7 +83,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 
 	provider := func(object, image string, member bool) {
 		b.Object(cluster.Custom("pkg.crossplane.io/v1", "Provider", object, map[string]any{
-			"package":          pins.PackageSource + image + ":" + p.Version,
+			"package":          versions.PackageSource + image + ":" + p.Version,
 			"runtimeConfigRef": map[string]any{"name": ServiceAccount},
 			// A member would otherwise pull a second family that nobody owns.
 			"skipDependencyResolution": member,

@@ -15,8 +15,8 @@ import (
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/health"
 	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/kube/health"
 )
 
 type revision struct {

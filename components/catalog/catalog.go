@@ -14,7 +14,7 @@ import (
 	"k8s-lab.local/awslab/components/internal/packages"
 	"k8s-lab.local/awslab/components/internal/pods"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 // seedSecret holds what every database password is derived from.
@@ -91,7 +91,7 @@ func function(b *cluster.Builder, args Args) {
 	b.Object(runtime.Config(b))
 	b.Then()
 	b.Object(cluster.Custom("pkg.crossplane.io/v1", "Function", kube.Function, map[string]any{
-		"package": pins.FunctionPackage, "runtimeConfigRef": map[string]any{"name": kube.Function},
+		"package": versions.FunctionPackage, "runtimeConfigRef": map[string]any{"name": kube.Function},
 	}), b.Protected())
 }
 

@@ -9,8 +9,8 @@ import (
 
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/components/cluster"
-	"k8s-lab.local/awslab/internal/health"
 	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/kube/health"
 )
 
 // namingAnnotation records what the stack puts into every AWS name.

@@ -14,7 +14,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 // Args name a cluster.
@@ -136,7 +136,7 @@ func (c *Cluster) connect(name string) (err error) {
 func (c *Cluster) Client() *kube.Client { return c.client }
 
 // Image returns an image's name at the registry mirror.
-func (c *Cluster) Image(image string) string { return pins.Mirrored(c.RegistryMirror, image) }
+func (c *Cluster) Image(image string) string { return versions.Mirrored(c.RegistryMirror, image) }
 
 // Stored reports whether the stack's state had a resource before this update.
 func (c *Cluster) Stored(resourceType, name string) bool { return c.stored[resourceType+"::"+name] }

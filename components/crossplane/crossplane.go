@@ -13,9 +13,9 @@ import (
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/pods"
-	"k8s-lab.local/awslab/internal/health"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 // Namespace holds Crossplane and its packages' pods.
@@ -51,7 +51,7 @@ type Crossplane struct {
 
 // New installs Crossplane.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Crossplane, error) {
-	args.Version, args.Replicas = cmp.Or(args.Version, pins.Crossplane), max(args.Replicas, 1)
+	args.Version, args.Replicas = cmp.Or(args.Version, versions.Crossplane), max(args.Replicas, 1)
 	c := &Crossplane{Version: args.Version}
 	b, err := args.Cluster.Component(ctx, "awslab:index:Crossplane", name, c, opts...)
 	if err != nil {
@@ -73,7 +73,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		"compat": pulumi.String("true"),
 	}
 	if args.Chart == "" {
-		inputs["repositoryOpts"] = pulumi.Map{"repo": pulumi.String(pins.CrossplaneRepo)}
+		inputs["repositoryOpts"] = pulumi.Map{"repo": pulumi.String(versions.CrossplaneRepo)}
 	}
 	if args.Chart == "" || strings.HasPrefix(args.Chart, "oci://") {
 		inputs["version"] = pulumi.String(args.Version)
@@ -89,7 +89,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 
 	if mirror := args.Cluster.RegistryMirror; mirror != "" {
 		b.Object(cluster.Custom("pkg.crossplane.io/v1beta1", "ImageConfig", "awslab-mirror", map[string]any{
-			"matchImages":  []any{map[string]any{"type": "Prefix", "prefix": pins.PackageRegistry}},
+			"matchImages":  []any{map[string]any{"type": "Prefix", "prefix": versions.PackageRegistry}},
 			"rewriteImage": map[string]any{"prefix": mirror},
 		}))
 	}
@@ -122,8 +122,8 @@ func values(b *cluster.Builder, part string, args Args) map[string]any {
 		"deploymentStrategy": "Recreate",
 		"rbacManager":        map[string]any{"leaderElection": false},
 	}
-	limited := cmp.Or(args.Workers, pins.CrossplaneWorkers) != pins.CrossplaneWorkers
-	if semver.Compare("v"+args.Version, pins.CrossplaneTunable) >= 0 {
+	limited := cmp.Or(args.Workers, versions.CrossplaneWorkers) != versions.CrossplaneWorkers
+	if semver.Compare("v"+args.Version, versions.CrossplaneTunable) >= 0 {
 		// A dozen parts being made would trip the default, and slow their composite for five minutes.
 		flags := []any{"--circuit-breaker-burst=1000", "--circuit-breaker-refill-rate=5"}
 		if limited {
@@ -131,14 +131,14 @@ func values(b *cluster.Builder, part string, args Args) map[string]any {
 		}
 		v["args"] = flags
 	} else if limited {
-		args.Cluster.Warn("crossplane.workers has no effect on Crossplane %s; remove it, or move to %s or later", args.Version, pins.CrossplaneTunable[1:])
+		args.Cluster.Warn("crossplane.workers has no effect on Crossplane %s; remove it, or move to %s or later", args.Version, versions.CrossplaneTunable[1:])
 	}
 	if args.Replicas > 1 {
 		v["leaderElection"], v["deploymentStrategy"] = true, "RollingUpdate"
 		v["topologySpreadConstraints"] = []any{b.Plain(new(pods.Spread(corePods)))}
 	}
 	if args.Cluster.RegistryMirror != "" || args.Chart != "" {
-		v["image"] = map[string]any{"repository": args.Cluster.Image(pins.CrossplaneImage), "tag": "v" + args.Version}
+		v["image"] = map[string]any{"repository": args.Cluster.Image(versions.CrossplaneImage), "tag": "v" + args.Version}
 	}
 	maps.Copy(v, args.Values)
 	return v

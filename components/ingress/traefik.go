@@ -8,9 +8,9 @@ import (
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/pods"
-	"k8s-lab.local/awslab/internal/health"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 func traefik(b *cluster.Builder, class string, args Args) {
@@ -42,7 +42,7 @@ func traefik(b *cluster.Builder, class string, args Args) {
 	b.Object(pods.Deployment(namespace, name, corev1.PodSpec{
 		ServiceAccountName: account,
 		Containers: []corev1.Container{{
-			Name: name, Image: args.Cluster.Image(pins.TraefikImage),
+			Name: name, Image: args.Cluster.Image(versions.TraefikImage),
 			Args: []string{
 				"--entrypoints.web.address=:8000",
 				// S3 keys may hold "//" and "..", which path cleaning would alter.
@@ -65,5 +65,5 @@ func traefik(b *cluster.Builder, class string, args Args) {
 			SecurityContext: pods.Restricted(65532),
 		}},
 	}))
-	b.Wait("Traefik "+pins.Traefik, cluster.Running(health.Traefik))
+	b.Wait("Traefik "+versions.Traefik, cluster.Running(health.Traefik))
 }

@@ -16,9 +16,9 @@ import (
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/ingress"
 	"k8s-lab.local/awslab/components/internal/pods"
-	"k8s-lab.local/awslab/internal/health"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 // Where pods find LocalStack. Queue URLs hold this host, so it never changes.
@@ -76,9 +76,9 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		return nil, err
 	}
 	if args.AuthToken != "" {
-		args.Image = cmp.Or(args.Image, pins.LocalStackProImage)
+		args.Image = cmp.Or(args.Image, versions.LocalStackProImage)
 	}
-	l.Image = args.Cluster.Image(cmp.Or(args.Image, pins.LocalStackImage))
+	l.Image = args.Cluster.Image(cmp.Or(args.Image, versions.LocalStackImage))
 	claim, err := volumeClaim(ctx.Context(), args)
 	if err != nil {
 		return nil, err

@@ -9,7 +9,7 @@ import (
 
 	"k8s-lab.local/awslab/components/internal/pods"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 const (
@@ -75,7 +75,7 @@ func deployment(image string, args Args) *appsv1.Deployment {
 		)
 	}
 	if args.DockerSidecar {
-		addDocker(&spec, &main, args.Cluster.Image(pins.DockerImage))
+		addDocker(&spec, &main, args.Cluster.Image(versions.DockerImage))
 	}
 	spec.Containers = []corev1.Container{main}
 	d := pods.Deployment(Namespace, app, spec)

@@ -17,8 +17,8 @@ import (
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/health"
 	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/kube/health"
 )
 
 // provedAnnotation records the setup that a probe has passed with.

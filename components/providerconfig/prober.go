@@ -11,8 +11,8 @@ import (
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/pods"
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/health"
 	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/kube/health"
 )
 
 //go:embed prober.py

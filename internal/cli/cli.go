@@ -14,10 +14,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"k8s-lab.local/awslab/internal/cluster"
 	"k8s-lab.local/awslab/internal/lab"
-	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/lab/driver"
 	"k8s-lab.local/awslab/internal/ui"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 // stackEnv names the default of --stack. `awslab env` exports it.
@@ -28,7 +28,7 @@ type Options struct {
 	Args     []string
 	In       io.Reader
 	Out, Err io.Writer
-	Embedded cluster.Driver
+	Embedded driver.Driver
 	// Toolchain gives a lab a Pulumi and plugin made from source. With build
 	// false, it gives only what is cached.
 	Toolchain func(ctx context.Context, out *ui.Printer, l *lab.Lab, hasPulumi, build bool) error
@@ -121,7 +121,7 @@ func version() string {
 func (a *app) version() *cobra.Command {
 	return action(&cobra.Command{Use: "version", Short: "Print the version of awslab and of what it installs", Example: "  awslab version"}, func(context.Context) error {
 		_, err := fmt.Fprintf(a.Out, "awslab %s\nPulumi %s\nCrossplane %s\nAWS provider %s\nLocalStack %s\nTraefik %s\nArgo CD %s\n",
-			version(), pins.Pulumi, pins.Crossplane, pins.Provider, pins.LocalStack, pins.Traefik, pins.ArgoCD)
+			version(), versions.Pulumi, versions.Crossplane, versions.Provider, versions.LocalStack, versions.Traefik, versions.ArgoCD)
 		return err
 	})
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"k8s-lab.local/awslab/internal/lab"
-	"k8s-lab.local/awslab/internal/shared"
+	"k8s-lab.local/awslab/internal/testutil"
 )
 
 // project is an empty folder with these files, and a home of its own.
@@ -35,8 +35,8 @@ func awslab(t *testing.T, line string) (string, error) {
 
 func TestBadInputChangesNothingAndSaysWhatToDo(t *testing.T) {
 	project(t, map[string]string{
-		"Pulumi.bad.yaml": shared.StackFile("kubeContext: a", "regoin: x"), "Pulumi.mine.yaml": shared.StackFile("kubeContext: a"),
-		"Pulumi.prod.yaml": shared.StackFile("kubeContext: a", "production: true", shared.AWS), "Pulumi.new.yaml": "", "Pulumi.theirs.yaml": "",
+		"Pulumi.bad.yaml": testutil.StackFile("kubeContext: a", "regoin: x"), "Pulumi.mine.yaml": testutil.StackFile("kubeContext: a"),
+		"Pulumi.prod.yaml": testutil.StackFile("kubeContext: a", "production: true", testutil.AWS), "Pulumi.new.yaml": "", "Pulumi.theirs.yaml": "",
 		"home/new/lab.json": `{"format": 2}`, "home/theirs/thesis.txt": "years of work", "empty/notes.txt": "",
 	})
 	for line, says := range map[string]string{
@@ -83,8 +83,8 @@ func TestSecondCommandIsRefusedWhileOneHoldsTheLab(t *testing.T) {
 
 func TestAllowListsComeFromTheNamedStackFileAndFindingsAsAnnotations(t *testing.T) {
 	project(t, map[string]string{
-		"Pulumi.lab.yaml":      shared.StackFile("teams: {shop: {namespaces: [shop], allowedEngines: [sqs]}}"),
-		"base/Pulumi.lab.yaml": shared.StackFile("teams: {shop: {namespaces: [shop]}}"),
+		"Pulumi.lab.yaml":      testutil.StackFile("teams: {shop: {namespaces: [shop], allowedEngines: [sqs]}}"),
+		"base/Pulumi.lab.yaml": testutil.StackFile("teams: {shop: {namespaces: [shop]}}"),
 		"a,b.yaml":             "apiVersion: platform.io/v1alpha1\nkind: Workload\nmetadata: {name: app, namespace: shop}\nspec:\n  resources:\n    jobs: {engine: sqs}\n",
 	})
 	_, err := awslab(t, "validate a,b.yaml")

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"k8s-lab.local/awslab/internal/cluster"
-	"k8s-lab.local/awslab/internal/teardown"
+	"k8s-lab.local/awslab/internal/cli/teardown"
+	"k8s-lab.local/awslab/internal/lab/driver"
 )
 
 func (a *app) stop() *cobra.Command {
@@ -141,7 +141,7 @@ func (t *target) uninstall(ctx context.Context, r removal) error {
 	case !t.lab.Exists() && t.cfg.Lab():
 		return fmt.Errorf("stack %s was not installed by awslab on this machine; delete its resources and run `pulumi destroy` where its state is", t.stack)
 	case !t.lab.Exists():
-		t.lab.Cluster = cluster.Existing
+		t.lab.Cluster = driver.Existing
 		if err := t.lab.Save(); err != nil {
 			return err
 		}

@@ -14,9 +14,9 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
 
+	"k8s-lab.local/awslab/internal/cli/automation"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/lab"
-	"k8s-lab.local/awslab/internal/stack"
 	"k8s-lab.local/awslab/platform/config"
 )
 
@@ -56,7 +56,7 @@ func (a *app) env() *cobra.Command {
 }
 
 func (t *target) exports() (set map[string]string, unset []string, err error) {
-	set = stack.Env(t.lab, t.file)
+	set = automation.Env(t.lab, t.file)
 	maps.Copy(set, map[string]string{
 		"AWS_ENDPOINT_URL": t.cfg.Outputs().Endpoints.External, "AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test",
 		"AWS_REGION": t.cfg.Region, "AWS_DEFAULT_REGION": t.cfg.Region, "AWS_EC2_METADATA_DISABLED": "true",
@@ -65,7 +65,7 @@ func (t *target) exports() (set map[string]string, unset []string, err error) {
 		lab.HomeEnv: filepath.Dir(t.lab.Dir), "KUBECONFIG": t.lab.Kubeconfig(), config.ClusterFileEnv: t.clusterFile(),
 	})
 	bins := []string{t.lab.Path("bin")}
-	if installed := stack.InstalledBin(); installed != "" {
+	if installed := automation.InstalledBin(); installed != "" {
 		bins = append(bins, installed)
 	}
 	set["PATH"] = prepend(bins, filepath.SplitList(os.Getenv("PATH")))

@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"k8s-lab.local/awslab/internal/health"
+	"k8s-lab.local/awslab/internal/check/validate"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/manifest"
+	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/run"
-	"k8s-lab.local/awslab/internal/validate"
 )
 
 // repositoryRoot checks the value of --gitops-dir.

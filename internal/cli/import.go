@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"k8s-lab.local/awslab/internal/adopt"
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/labaws"
+	"k8s-lab.local/awslab/internal/cli/adopt"
+	"k8s-lab.local/awslab/internal/lab/labaws"
 )
 
 func (a *app) adopt() *cobra.Command {

@@ -13,8 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/health"
 	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/kube/health"
 	"k8s-lab.local/awslab/internal/suggest"
 )
 

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/yaml"
 
-	"k8s-lab.local/awslab/internal/backstage"
-	"k8s-lab.local/awslab/internal/manifest"
-	"k8s-lab.local/awslab/internal/validate"
+	"k8s-lab.local/awslab/internal/check/backstage"
+	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/kube/manifest"
 )
 
 func printYAML[T any](a *app, documents []T) error {

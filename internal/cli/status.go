@@ -10,8 +10,9 @@ import (
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"k8s-lab.local/awslab/internal/health"
+	"k8s-lab.local/awslab/internal/cli/automation"
 	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/kube/health"
 )
 
 func (a *app) status() *cobra.Command {
@@ -27,7 +28,7 @@ func (a *app) status() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		want := health.Expect(t.cfg.Outputs())
+		want := automation.Expect(t.cfg.Outputs())
 		if want.IngressNamespace != "" {
 			t.adjustIngress(ctx, client, &want)
 		}

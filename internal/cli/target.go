@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 
-	"k8s-lab.local/awslab/internal/cluster"
+	"k8s-lab.local/awslab/internal/cli/automation"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/lab"
-	"k8s-lab.local/awslab/internal/stack"
+	"k8s-lab.local/awslab/internal/lab/driver"
 	"k8s-lab.local/awslab/internal/suggest"
 	"k8s-lab.local/awslab/platform/config"
 )
@@ -19,15 +19,15 @@ import (
 type target struct {
 	*app
 	lab  *lab.Lab
-	file stack.File
+	file automation.File
 	// kind is the sort of cluster, and driver is nil for an existing one.
 	kind   string
-	driver cluster.Driver
+	driver driver.Driver
 
 	// The rest is set by load.
 	cfg    *config.Config
-	needs  cluster.Needs
-	values cluster.Values
+	needs  driver.Needs
+	values driver.Values
 }
 
 func (a *app) open() (*target, error) {
@@ -35,7 +35,7 @@ func (a *app) open() (*target, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := stack.FindFile(a.stack)
+	file, err := automation.FindFile(a.stack)
 	if err != nil {
 		return nil, err
 	}
@@ -58,26 +58,26 @@ func (a *app) lock() (t *target, unlock func(), err error) {
 }
 
 func (t *target) use(kind string) {
-	t.kind, t.driver = kind, map[string]cluster.Driver{cluster.Kind: cluster.KindDriver{}, cluster.Embedded: t.Embedded}[kind]
+	t.kind, t.driver = kind, map[string]driver.Driver{driver.Kind: driver.KindDriver{}, driver.Embedded: t.Embedded}[kind]
 }
 
 // choose settles the sort of cluster, and loads the config for it.
 func (t *target) choose(ctx context.Context, kind string) error {
-	if valid := []string{cluster.Auto, cluster.Kind, cluster.Embedded, cluster.Existing}; !slices.Contains(valid, kind) {
+	if valid := []string{driver.Auto, driver.Kind, driver.Embedded, driver.Existing}; !slices.Contains(valid, kind) {
 		return fmt.Errorf("--cluster: %q is not a sort of cluster; %s", kind, suggest.Hint(kind, valid))
 	}
 	switch {
-	case t.lab.Exists() && kind != cluster.Auto && kind != t.lab.Cluster:
+	case t.lab.Exists() && kind != driver.Auto && kind != t.lab.Cluster:
 		return fmt.Errorf("--cluster: stack %s keeps to its %s cluster; leave the flag out, or run `%s` first", t.stack, t.lab.Cluster, t.command("down"))
 	case t.lab.Exists():
-	case kind != cluster.Auto:
+	case kind != driver.Auto:
 		t.use(kind)
 	case t.file.Layer().Has("kubeContext") || t.file.Layer().Has("aws"):
-		t.use(cluster.Existing)
+		t.use(driver.Existing)
 	default:
-		t.use(cluster.Kind)
-		if _, err := cluster.DockerMemory(ctx); err != nil {
-			t.use(cluster.Embedded)
+		t.use(driver.Kind)
+		if _, err := driver.DockerMemory(ctx); err != nil {
+			t.use(driver.Embedded)
 		}
 	}
 	if err := t.load(); err != nil {
@@ -111,7 +111,7 @@ func (t *target) loadAt(port int) error {
 	if t.cfg, err = config.Load(t.stack, t.file.Layer(), config.Parse(t.lab.ClusterFile(), data)); err != nil {
 		return err
 	}
-	t.needs = cluster.Needs{Services: len(t.cfg.Packages()), ArgoCD: t.cfg.GitOps != nil}
+	t.needs = driver.Needs{Services: len(t.cfg.Packages()), ArgoCD: t.cfg.GitOps != nil}
 	if t.cfg.Lab() {
 		t.needs.Port = t.cfg.LocalStack.Ingress.Port
 	}
@@ -170,11 +170,11 @@ func (a *app) reach(ctx context.Context) (*target, *kube.Client, error) {
 }
 
 // pulumi opens the Pulumi stack, with its files in the folder of l.
-func (t *target) pulumi(ctx context.Context, l *lab.Lab) (*stack.Stack, error) {
-	if t.kind != cluster.Kind {
-		if err := t.Toolchain(ctx, t.ui, l, stack.HasPulumi(), t.kind == cluster.Embedded); err != nil {
+func (t *target) pulumi(ctx context.Context, l *lab.Lab) (*automation.Stack, error) {
+	if t.kind != driver.Kind {
+		if err := t.Toolchain(ctx, t.ui, l, automation.HasPulumi(), t.kind == driver.Embedded); err != nil {
 			return nil, err
 		}
 	}
-	return stack.Open(ctx, t.ui, l, t.file, !t.cfg.Lab())
+	return automation.Open(ctx, t.ui, l, t.file, !t.cfg.Lab())
 }

@@ -11,15 +11,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"k8s-lab.local/awslab/internal/cluster"
+	"k8s-lab.local/awslab/internal/cli/automation"
 	"k8s-lab.local/awslab/internal/lab"
-	"k8s-lab.local/awslab/internal/stack"
+	"k8s-lab.local/awslab/internal/lab/driver"
 	"k8s-lab.local/awslab/internal/ui"
 )
 
 func clusterFlag(cmd *cobra.Command, value *string) {
-	cmd.Flags().StringVar(value, "cluster", cluster.Auto, "auto, kind, embedded or existing; it counts only until the stack has a cluster")
-	_ = cmd.RegisterFlagCompletionFunc("cluster", cobra.FixedCompletions([]string{cluster.Auto, cluster.Kind, cluster.Embedded, cluster.Existing}, cobra.ShellCompDirectiveNoFileComp))
+	cmd.Flags().StringVar(value, "cluster", driver.Auto, "auto, kind, embedded or existing; it counts only until the stack has a cluster")
+	_ = cmd.RegisterFlagCompletionFunc("cluster", cobra.FixedCompletions([]string{driver.Auto, driver.Kind, driver.Embedded, driver.Existing}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 func (a *app) up() *cobra.Command {
@@ -100,7 +100,7 @@ func (t *target) startCluster(ctx context.Context) error {
 	}
 	if !t.driver.Running(ctx, t.lab) {
 		// A taken port should not come to light after half an hour of building.
-		listener, err := cluster.Listen(ctx, t.needs.Port)
+		listener, err := driver.Listen(ctx, t.needs.Port)
 		if err != nil {
 			return err
 		}
@@ -114,9 +114,9 @@ func (t *target) startCluster(ctx context.Context) error {
 	if err := cmp.Or(t.lab.Save(), lab.WriteFile(t.lab.ClusterFile(), data)); err != nil {
 		return err
 	}
-	if t.kind == cluster.Embedded {
+	if t.kind == driver.Embedded {
 		// The cluster would only idle while Pulumi is built.
-		if err := t.Toolchain(ctx, t.ui, t.lab, stack.HasPulumi(), true); err != nil {
+		if err := t.Toolchain(ctx, t.ui, t.lab, automation.HasPulumi(), true); err != nil {
 			return err
 		}
 	}

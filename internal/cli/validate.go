@@ -12,11 +12,11 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/cli/automation"
 	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/lab"
-	"k8s-lab.local/awslab/internal/manifest"
-	"k8s-lab.local/awslab/internal/stack"
-	"k8s-lab.local/awslab/internal/validate"
 	"k8s-lab.local/awslab/internal/yamlsafe"
 	"k8s-lab.local/awslab/platform/config"
 )
@@ -33,7 +33,7 @@ func (a *app) configure(path string) (t *target, err error) {
 		}
 		return t, t.load()
 	}
-	file := stack.File{Stack: cmp.Or(manifest.StackOf(path), a.stack), Dir: filepath.Dir(path), Path: path}
+	file := automation.File{Stack: cmp.Or(manifest.StackOf(path), a.stack), Dir: filepath.Dir(path), Path: path}
 	if file.Data, err = yamlsafe.ReadFile(path); err != nil {
 		return nil, err
 	}

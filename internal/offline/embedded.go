@@ -12,17 +12,17 @@ import (
 	"strings"
 
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/cluster"
 	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/internal/lab/driver"
 	"k8s-lab.local/awslab/internal/offline/node"
 	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/ui"
 )
 
-// Embedded is the cluster.Driver of the embedded cluster.
+// Embedded is the driver.Driver of the embedded cluster.
 type Embedded struct{}
 
-func nodeTools(needs cluster.Needs) []tools.Tool {
+func nodeTools(needs driver.Needs) []tools.Tool {
 	all := []tools.Tool{tools.Kubernetes, tools.Python, tools.Terraform, tools.Schemas, tools.Crossplane, tools.Function, tools.LocalPath}
 	if !tools.HostRuntime() {
 		all = append(all, tools.Runtime)
@@ -34,7 +34,7 @@ func nodeTools(needs cluster.Needs) []tools.Tool {
 }
 
 // missingPackages lists the Debian packages that this machine lacks.
-func missingPackages(needs cluster.Needs) []string {
+func missingPackages(needs driver.Needs) []string {
 	var missing []string
 	for _, need := range [][2]string{{"ip", "iproute2"}, {"iptables", "iptables"}, {"mount", "mount"}, {"git", "git"}} {
 		if !tools.Has(need[0]) && !tools.Has("/usr/sbin/"+need[0]) && (need[0] != "git" || needs.ArgoCD) {
@@ -49,8 +49,8 @@ var howToGet = map[string]string{
 	"micromamba": "micromamba fetches Kubernetes and moto from conda-forge; install it with `\"${SHELL}\" <(curl -L https://micro.mamba.pm/install.sh)`",
 }
 
-// Check implements cluster.Driver.
-func (Embedded) Check(_ context.Context, needs cluster.Needs) error {
+// Check implements driver.Driver.
+func (Embedded) Check(_ context.Context, needs driver.Needs) error {
 	if runtime.GOOS != "linux" {
 		return errors.New("the embedded cluster runs only on Linux; start Docker and use --cluster kind")
 	}
@@ -66,7 +66,7 @@ func (Embedded) Check(_ context.Context, needs cluster.Needs) error {
 			problems = append(problems, how)
 		}
 	}
-	if err := cluster.CheckMemory("this machine", memory(), 1536+256*int64(needs.Services)); err != nil {
+	if err := driver.CheckMemory("this machine", memory(), 1536+256*int64(needs.Services)); err != nil {
 		problems = append(problems, err.Error())
 	}
 	if len(problems) > 0 {
@@ -94,9 +94,9 @@ func memory() int64 {
 
 func contextName(l *lab.Lab) string { return "awslab-" + l.Stack }
 
-// Values implements cluster.Driver.
-func (Embedded) Values(l *lab.Lab, port int) cluster.Values {
-	v := cluster.Common(l, contextName(l), port)
+// Values implements driver.Driver.
+func (Embedded) Values(l *lab.Lab, port int) driver.Values {
+	v := driver.Common(l, contextName(l), port)
 	v.RegistryMirror = node.Registry
 	v.StandIns = []string{"AWS provider (on terraform-provider-aws)", "LocalStack (on moto)"}
 	v.Crossplane.Chart = tools.Crossplane.Path("cluster/charts/crossplane")
@@ -107,8 +107,8 @@ func (Embedded) Values(l *lab.Lab, port int) cluster.Values {
 	return v
 }
 
-// Start implements cluster.Driver.
-func (Embedded) Start(ctx context.Context, out *ui.Printer, l *lab.Lab, needs cluster.Needs) error {
+// Start implements driver.Driver.
+func (Embedded) Start(ctx context.Context, out *ui.Printer, l *lab.Lab, needs driver.Needs) error {
 	if _, err := os.Stat(l.Path("node", "data", "etcd")); err != nil && l.ClusterID != "" {
 		return fmt.Errorf("the embedded cluster of stack %s is gone; run `awslab down`, then `awslab up` for a new lab", l.Stack)
 	}
@@ -149,16 +149,16 @@ func ensure(ctx context.Context, out *ui.Printer, all ...tools.Tool) error {
 	return tools.Ensure(ctx, out, all...)
 }
 
-// Running implements cluster.Driver.
+// Running implements driver.Driver.
 func (Embedded) Running(_ context.Context, l *lab.Lab) bool {
 	_, running := node.Running(l.Path("node"))
 	return running
 }
 
-// Stop implements cluster.Driver.
+// Stop implements driver.Driver.
 func (Embedded) Stop(ctx context.Context, l *lab.Lab) error { return node.Stop(ctx, l.Path("node")) }
 
-// Delete implements cluster.Driver.
+// Delete implements driver.Driver.
 func (e Embedded) Delete(ctx context.Context, l *lab.Lab) error {
 	if err := e.Stop(ctx, l); err != nil {
 		return err

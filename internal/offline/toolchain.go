@@ -15,8 +15,8 @@ import (
 	"k8s-lab.local/awslab/internal/offline/node"
 	"k8s-lab.local/awslab/internal/offline/provider"
 	"k8s-lab.local/awslab/internal/offline/tools"
-	"k8s-lab.local/awslab/internal/pins"
 	"k8s-lab.local/awslab/internal/ui"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 // Hidden returns the part of the offline mode that a command line asks for, if any.
@@ -44,7 +44,7 @@ func Toolchain(ctx context.Context, out *ui.Printer, l *lab.Lab, hasPulumi, buil
 		}
 	}
 	if plugin := tools.PulumiKubernetes; plugin.Cached() {
-		if err := link(plugin.Path(plugin.Name), l.Path("pulumi", "plugins", "resource-kubernetes-v"+pins.PulumiKubernetes, plugin.Name)); err != nil {
+		if err := link(plugin.Path(plugin.Name), l.Path("pulumi", "plugins", "resource-kubernetes-v"+versions.PulumiKubernetes, plugin.Name)); err != nil {
 			return err
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"k8s-lab.local/awslab/internal/shared"
+	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/config"
 )
 
@@ -26,31 +26,31 @@ func problems(t *testing.T, text string) config.Problems {
 
 func TestEachMistakeNamesItsKeyAndAFix(t *testing.T) {
 	for entry, want := range map[string]string{
-		"regoin: us-east-1":                                                `awslab:regoin: unknown key; did you mean "region"?`,
-		"provider: {plol: 1m}":                                             `awslab:provider.plol: unknown key; did you mean "poll"?`,
-		"provider.poll: 1m":                                                "nest it under provider",
-		"poll: 1m":                                                         "did you mean awslab:provider.poll?",
-		"region: us-east-1a":                                               `is an availability zone; write its region, "us-east-1"`,
-		"timeout: 600":                                                     `"600" has no unit; write 600s or 600m`,
-		"services: [s3, dynamo]":                                           `services[1]: "dynamo" is not a service that awslab knows; did you mean "dynamodb"?`,
-		"services: [s3, rds]":                                              `"rds" is not served by this lab's LocalStack`,
-		"crossplane: {version: 2.10}":                                      "put the value in quotes",
-		"crossplane: {replicas: 0}":                                        "0 is out of range; write 1 to 10",
-		"provider: {resources: {limits: {memory: 512m}}}":                  "is less than a megabyte to Kubernetes; write 512Mi",
-		"localstack: {persistence: {size: 10GB}}":                          "write 10Gi",
-		"localstack: {debug: maybe}":                                       "write true or false",
-		"localstack: {image: 'localstack/localstack:latest'}":              "starts only with an auth token",
-		"localstack: {ingress: {host: 'http://x'}}":                        "is not a host name",
-		"registryMirror: 'https://u:secret@m.example.com'":                 `"https://***@m.example.com" is not a registry`,
-		"namePrefix: My_Lab":                                               "cannot start every AWS name",
-		"teams: {a: {namespaces: [x], allowedEngines: [sqs, s4]}}":         `did you mean "s3"?`,
-		"teams: {a: {namespaces: [x]}, b: {namespaces: [x]}}":              `"x" already belongs to team a`,
-		"gitops: {repoURL: 'https://u:secret@example.com/a.git'}":          `"https://***@example.com/a.git" holds credentials`,
-		"production: true":                                                 "a stack without awslab:aws is a lab",
-		strings.Replace(shared.AWS, `"012345678901"`, "012345678901", 1):   `write it as "012345678901"`,
-		strings.Replace(shared.AWS, `"012345678901"`, `"112345678901"`, 1): "does not start with arn:aws:iam::112345678901:",
+		"regoin: us-east-1":                                                  `awslab:regoin: unknown key; did you mean "region"?`,
+		"provider: {plol: 1m}":                                               `awslab:provider.plol: unknown key; did you mean "poll"?`,
+		"provider.poll: 1m":                                                  "nest it under provider",
+		"poll: 1m":                                                           "did you mean awslab:provider.poll?",
+		"region: us-east-1a":                                                 `is an availability zone; write its region, "us-east-1"`,
+		"timeout: 600":                                                       `"600" has no unit; write 600s or 600m`,
+		"services: [s3, dynamo]":                                             `services[1]: "dynamo" is not a service that awslab knows; did you mean "dynamodb"?`,
+		"services: [s3, rds]":                                                `"rds" is not served by this lab's LocalStack`,
+		"crossplane: {version: 2.10}":                                        "put the value in quotes",
+		"crossplane: {replicas: 0}":                                          "0 is out of range; write 1 to 10",
+		"provider: {resources: {limits: {memory: 512m}}}":                    "is less than a megabyte to Kubernetes; write 512Mi",
+		"localstack: {persistence: {size: 10GB}}":                            "write 10Gi",
+		"localstack: {debug: maybe}":                                         "write true or false",
+		"localstack: {image: 'localstack/localstack:latest'}":                "starts only with an auth token",
+		"localstack: {ingress: {host: 'http://x'}}":                          "is not a host name",
+		"registryMirror: 'https://u:secret@m.example.com'":                   `"https://***@m.example.com" is not a registry`,
+		"namePrefix: My_Lab":                                                 "cannot start every AWS name",
+		"teams: {a: {namespaces: [x], allowedEngines: [sqs, s4]}}":           `did you mean "s3"?`,
+		"teams: {a: {namespaces: [x]}, b: {namespaces: [x]}}":                `"x" already belongs to team a`,
+		"gitops: {repoURL: 'https://u:secret@example.com/a.git'}":            `"https://***@example.com/a.git" holds credentials`,
+		"production: true":                                                   "a stack without awslab:aws is a lab",
+		strings.Replace(testutil.AWS, `"012345678901"`, "012345678901", 1):   `write it as "012345678901"`,
+		strings.Replace(testutil.AWS, `"012345678901"`, `"112345678901"`, 1): "does not start with arn:aws:iam::112345678901:",
 	} {
-		found := problems(t, shared.StackFile(entry))
+		found := problems(t, testutil.StackFile(entry))
 		require.Len(t, found, 1, entry)
 		assert.Contains(t, found[0].String(), "Pulumi.lab.yaml:2: awslab:")
 		assert.Contains(t, found[0].String(), want)
@@ -58,7 +58,7 @@ func TestEachMistakeNamesItsKeyAndAFix(t *testing.T) {
 }
 
 func TestAllProblemsComeAtOnceAndOtherPackagesKeysAreLeftAlone(t *testing.T) {
-	found := problems(t, shared.StackFile("region: mars", "timeout: soon", "provider: {pol: 1m, maxReconcileRate: x}")+"  kubernetes:anything: [1]\n")
+	found := problems(t, testutil.StackFile("region: mars", "timeout: soon", "provider: {pol: 1m, maxReconcileRate: x}")+"  kubernetes:anything: [1]\n")
 	var keys []string
 	for _, p := range found {
 		keys = append(keys, p.Key)
@@ -67,7 +67,7 @@ func TestAllProblemsComeAtOnceAndOtherPackagesKeysAreLeftAlone(t *testing.T) {
 }
 
 func TestFormsThatPeopleTypeMeanWhatTheyMeant(t *testing.T) {
-	cfg := shared.Config(t, "My-Lab", "services: S3, sqs", "timeout: 1h 30m", "provider: {version: 2.6.1, debug: yes}", "crossplane: {version: v2.4.3}",
+	cfg := testutil.Config(t, "My-Lab", "services: S3, sqs", "timeout: 1h 30m", "provider: {version: 2.6.1, debug: yes}", "crossplane: {version: v2.4.3}",
 		`localstack: '{"debug": "True", "resources": {"requests": {"memory": "4Gi"}}}'`)
 	assert.Equal(t, []string{"s3", "sqs"}, cfg.Packages())
 	assert.Equal(t, 90*time.Minute, cfg.Timeout)
@@ -77,17 +77,17 @@ func TestFormsThatPeopleTypeMeanWhatTheyMeant(t *testing.T) {
 }
 
 func TestCapabilitiesFollowTheImage(t *testing.T) {
-	free, pro := shared.Config(t, "lab").Outputs(), shared.Config(t, "lab", "localstack: {authToken: x}").Outputs()
+	free, pro := testutil.Config(t, "lab").Outputs(), testutil.Config(t, "lab", "localstack: {authToken: x}").Outputs()
 	assert.Equal(t, []string{"dynamodb", "kinesis", "s3", "sns", "sqs"}, free.Engines)
 	assert.NotContains(t, free.Capabilities.Persisted, "sns")
 	assert.Contains(t, pro.Engines, "postgres")
-	assert.Empty(t, shared.Config(t, "lab", "localstack: {image: 'localstack/localstack:4.14.0'}").Outputs().Capabilities.Persisted)
+	assert.Empty(t, testutil.Config(t, "lab", "localstack: {image: 'localstack/localstack:4.14.0'}").Outputs().Capabilities.Persisted)
 }
 
 func TestClusterFileGivesWayButCannotBeContradictedOnTheContext(t *testing.T) {
-	cluster := config.Parse("cluster.yaml", []byte(shared.StackFile("kubeContext: ours", "localstack: {dockerSidecar: true, ingress: {port: 1}}", "gitops: {manifests: x}")))
+	cluster := config.Parse("cluster.yaml", []byte(testutil.StackFile("kubeContext: ours", "localstack: {dockerSidecar: true, ingress: {port: 1}}", "gitops: {manifests: x}")))
 	load := func(entries ...string) (*config.Config, error) {
-		return config.Load("lab", config.Parse("own", []byte(shared.StackFile(entries...))), cluster)
+		return config.Load("lab", config.Parse("own", []byte(testutil.StackFile(entries...))), cluster)
 	}
 	cfg, err := load("localstack: {ingress: {port: 2}}")
 	require.NoError(t, err)
@@ -100,7 +100,7 @@ func TestClusterFileGivesWayButCannotBeContradictedOnTheContext(t *testing.T) {
 
 func TestCommittedStacksAreValidOrHaveOnlyPlaceholders(t *testing.T) {
 	for stack, placeholders := range map[string]int{"Pulumi.lab": 0, "Pulumi.ci": 0, ".github/Pulumi.kind": 0, "Pulumi.staging": 5, "Pulumi.prod": 5} {
-		data, err := os.ReadFile(filepath.Join(shared.Root(), stack+".yaml"))
+		data, err := os.ReadFile(filepath.Join(testutil.Root(), stack+".yaml"))
 		require.NoError(t, err)
 		_, err = config.Load(stack, config.Parse(stack, data))
 		found, _ := errors.AsType[config.Problems](err)
@@ -112,7 +112,7 @@ func TestCommittedStacksAreValidOrHaveOnlyPlaceholders(t *testing.T) {
 }
 
 func TestReferenceIsCurrent(t *testing.T) {
-	path := filepath.Join(shared.Root(), "docs", "configuration.md")
+	path := filepath.Join(testutil.Root(), "docs", "configuration.md")
 	data, err := os.ReadFile(path)
 	require.NoError(t, err)
 	const head = "| Key | Type | Default | Meaning |\n"
@@ -122,5 +122,5 @@ func TestReferenceIsCurrent(t *testing.T) {
 		assert.NotEmpty(t, s.Doc, s.Key)
 		text += fmt.Sprintf("| `%s` | %s | %s | %s |\n", s.Key, s.Type, s.Default, strings.ReplaceAll(s.Doc, "<", "&lt;"))
 	}
-	shared.Golden(t, path, text)
+	testutil.Golden(t, path, text)
 }

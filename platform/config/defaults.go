@@ -12,7 +12,7 @@ import (
 
 	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 // The identities that a stack on real AWS can use.
@@ -50,17 +50,17 @@ func (c *Config) applyDefaults(r *report, stack string) {
 	}
 	c.RegistryMirror = strings.TrimRight(c.RegistryMirror, "/")
 
-	c.Crossplane.Version = strings.TrimPrefix(cmp.Or(c.Crossplane.Version, pins.Crossplane), "v")
+	c.Crossplane.Version = strings.TrimPrefix(cmp.Or(c.Crossplane.Version, versions.Crossplane), "v")
 	number("crossplane.replicas", &c.Crossplane.Replicas, replicas)
-	workers := pins.CrossplaneWorkers
-	if c.Lab() && semver.Compare("v"+c.Crossplane.Version, pins.CrossplaneTunable) >= 0 {
+	workers := versions.CrossplaneWorkers
+	if c.Lab() && semver.Compare("v"+c.Crossplane.Version, versions.CrossplaneTunable) >= 0 {
 		// Each reconcile of a package writes all its kinds again, and a queue merges those that wait.
 		workers = 2
 	}
 	number("crossplane.workers", &c.Crossplane.Workers, workers)
 	c.Crossplane.Resources.fill(Amounts{"100m", "256Mi"}, Amounts{"500m", "1Gi"}, c.Production)
 
-	c.Provider.Version = "v" + strings.TrimPrefix(cmp.Or(c.Provider.Version, pins.Provider), "v")
+	c.Provider.Version = "v" + strings.TrimPrefix(cmp.Or(c.Provider.Version, versions.Provider), "v")
 	c.Provider.Poll = cmp.Or(c.Provider.Poll, time.Minute)
 	number("provider.maxReconcileRate", &c.Provider.MaxReconcileRate, 100)
 	// Every provider pod loads the whole Terraform provider, so 512Mi is too tight.
@@ -85,7 +85,7 @@ func (c *Config) applyDefaults(r *report, stack string) {
 		g.Path, g.Revision = cmp.Or(g.Path, "."), cmp.Or(g.Revision, "HEAD")
 		g.Namespace = cmp.Or(g.Namespace, "argocd")
 		g.Prune, g.Install = cmp.Or(g.Prune, new(c.Lab())), cmp.Or(g.Install, new(true))
-		g.Manifests = cmp.Or(g.Manifests, pins.ArgoCDManifests)
+		g.Manifests = cmp.Or(g.Manifests, versions.ArgoCDManifests)
 		g.Resources.fill(Amounts{"10m", "64Mi"}, Amounts{"1", "1Gi"}, c.Production)
 		if c.Lab() {
 			g.Host = cmp.Or(g.Host, "argocd.k8s-lab.local")
@@ -99,9 +99,9 @@ func (c *Config) applyDefaults(r *report, stack string) {
 
 func (l *LocalStack) applyDefaults() {
 	if l.AuthToken != "" {
-		l.Image = cmp.Or(l.Image, pins.LocalStackProImage)
+		l.Image = cmp.Or(l.Image, versions.LocalStackProImage)
 	}
-	l.Image = cmp.Or(l.Image, pins.LocalStackImage)
+	l.Image = cmp.Or(l.Image, versions.LocalStackImage)
 	l.Persistence.Size = cmp.Or(l.Persistence.Size, "10Gi")
 	l.Resources.fill(Amounts{"200m", "512Mi"}, Amounts{"1000m", "2Gi"}, false)
 	l.Ingress.Host = cmp.Or(l.Ingress.Host, "localstack.k8s-lab.local")

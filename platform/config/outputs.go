@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/versions"
 	"k8s-lab.local/awslab/platform/outputs"
 )
 
@@ -24,12 +24,12 @@ func (c *Config) Outputs() outputs.Outputs {
 		StandIns:     list(c.StandIns),
 	}
 	if *c.Catalog.Enabled {
-		out.Versions.Function = pins.Function
+		out.Versions.Function = versions.Function
 	}
 	if c.GitOps != nil {
 		out.Namespaces.ArgoCD = c.GitOps.Namespace
 		if *c.GitOps.Install {
-			out.Versions.ArgoCD = pins.ArgoCD
+			out.Versions.ArgoCD = versions.ArgoCD
 		}
 	}
 	if !c.Lab() {
@@ -39,7 +39,7 @@ func (c *Config) Outputs() outputs.Outputs {
 	l := c.LocalStack
 	out.AccountID, out.ProviderConfigs = awsapi.LabAccountID, []string{"default", "localstack"}
 	out.Namespaces.LocalStack, out.Namespaces.Ingress = "localstack", "awslab-ingress"
-	out.Versions.LocalStackImage = pins.Mirrored(c.RegistryMirror, l.Image)
+	out.Versions.LocalStackImage = versions.Mirrored(c.RegistryMirror, l.Image)
 	out.Endpoints = outputs.Endpoints{
 		InCluster:   "http://localstack.localstack.svc.cluster.local:4566",
 		External:    cmp.Or(strings.TrimRight(l.Ingress.URL, "/"), fmt.Sprintf("http://localhost:%d", cmp.Or(l.Ingress.Port, DefaultPort))),

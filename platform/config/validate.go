@@ -10,8 +10,8 @@ import (
 
 	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/pins"
 	"k8s-lab.local/awslab/internal/suggest"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 var (
@@ -34,12 +34,12 @@ func (c *Config) validate(r *report) {
 		r.add("services", "is empty; name one at least, such as [s3]")
 	}
 
-	r.match("crossplane.version", c.Crossplane.Version, versionForm, "a full version of Crossplane 2 or later", pins.Crossplane)
+	r.match("crossplane.version", c.Crossplane.Version, versionForm, "a full version of Crossplane 2 or later", versions.Crossplane)
 	r.between("crossplane.replicas", c.Crossplane.Replicas, 1, 10)
 	r.between("crossplane.workers", c.Crossplane.Workers, 1, 1000)
 	r.resources("crossplane", c.Crossplane.Resources, c.Production)
 
-	r.match("provider.version", c.Provider.Version, versionForm, "a full version of the provider, 2 or later", pins.Provider)
+	r.match("provider.version", c.Provider.Version, versionForm, "a full version of the provider, 2 or later", versions.Provider)
 	r.between("provider.maxReconcileRate", c.Provider.MaxReconcileRate, 1, 10000)
 	r.resources("provider", c.Provider.Resources, c.Production)
 	for i, pattern := range c.Provider.Activate {

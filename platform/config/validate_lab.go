@@ -9,7 +9,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 var imageForm = regexp.MustCompile(`^((?:[a-z0-9.-]+(?::\d+)?/)?[a-z0-9._/-]+)(?::(\w[\w.-]{0,127}))?(@sha256:[0-9a-f]{64})?$`)
@@ -63,18 +63,18 @@ func (l *LocalStack) validateImage(r *report) {
 	const key = "localstack.image"
 	m := imageForm.FindStringSubmatch(l.Image)
 	if m == nil || !strings.Contains(m[1], "/") && m[2] == "" && m[3] == "" {
-		r.add(key, "%q is not an image; write a repository and a tag, such as %s", redact(l.Image), pins.LocalStackImage)
+		r.add(key, "%q is not an image; write a repository and a tag, such as %s", redact(l.Image), versions.LocalStackImage)
 		return
 	}
 	repository, tag, digest := m[1], m[2], m[3]
 	version := "v" + tag
 	// Tags after the last free release, floating ones included, need an account.
-	free := (semver.IsValid(version) && semver.Compare(version, "v"+pins.LocalStack) <= 0) || (tag == "" && digest != "")
+	free := (semver.IsValid(version) && semver.Compare(version, "v"+versions.LocalStack) <= 0) || (tag == "" && digest != "")
 	needsToken := strings.HasSuffix(repository, "/localstack-pro") || (strings.HasSuffix(repository, "localstack/localstack") && !free)
 	switch {
 	case needsToken && l.AuthToken == "":
 		r.add(key, "%q starts only with an auth token; run `pulumi config set --secret --path awslab:localstack.authToken`, or remove this key to use the free image", l.Image)
 	case tag == "" && digest == "":
-		r.add(key, "%q has no tag; pin one, such as %s:%s", l.Image, repository, pins.LocalStack)
+		r.add(key, "%q has no tag; pin one, such as %s:%s", l.Image, repository, versions.LocalStack)
 	}
 }

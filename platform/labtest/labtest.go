@@ -28,7 +28,7 @@ import (
 	"k8s.io/client-go/restmapper"
 
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/labaws"
+	"k8s-lab.local/awslab/internal/lab/labaws"
 	"k8s-lab.local/awslab/internal/run"
 	"k8s-lab.local/awslab/platform/outputs"
 )

@@ -6,15 +6,15 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"k8s-lab.local/awslab/internal/shared"
+	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/provisioner"
 )
 
 func TestPolicyIsLimitedToThePrefixTheRegionsAndTheBoundary(t *testing.T) {
 	const iam = "arn:aws:iam::012345678901:"
-	document := provisioner.Policies(shared.Config(t, "prod", strings.NewReplacer("role/crossplane", "role/prod-crossplane", "policy/boundary", "policy/prod-boundary", "clusterName", "identity: pod-identity, clusterName").Replace(shared.AWS))).Policy
+	document := provisioner.Policies(testutil.Config(t, "prod", strings.NewReplacer("role/crossplane", "role/prod-crossplane", "policy/boundary", "policy/prod-boundary", "clusterName", "identity: pod-identity, clusterName").Replace(testutil.AWS))).Policy
 	assert.Less(t, len(document), 10240, "it must fit a role's inline policy")
-	policy := shared.ParsePolicy(t, document)
+	policy := testutil.ParsePolicy(t, document)
 	for _, s := range policy.Statement {
 		assert.NotContains(t, strings.Join(s.Action, " "), "*")
 	}
@@ -45,11 +45,11 @@ func TestPolicyIsLimitedToThePrefixTheRegionsAndTheBoundary(t *testing.T) {
 }
 
 func TestPoliciesFollowTheStack(t *testing.T) {
-	policies := provisioner.Policies(shared.Config(t, "prod", shared.AWS, "services: [iam, sqs]"))
+	policies := provisioner.Policies(testutil.Config(t, "prod", testutil.AWS, "services: [iam, sqs]"))
 	assert.Contains(t, policies.Policy, "sqs:CreateQueue")
 	assert.NotRegexp(t, "s3:|rds:|lambda:|eks:", policies.Policy)
 	assert.JSONEq(t, `{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": ["sts:AssumeRoleWithWebIdentity"],
 		"Principal": {"Federated": "arn:aws:iam::012345678901:oidc-provider/oidc.example.com/id/A"}, "Condition": {"StringEquals": {
 		"oidc.example.com/id/A:aud": ["sts.amazonaws.com"], "oidc.example.com/id/A:sub": ["system:serviceaccount:crossplane-system:provider-aws"]}}}]}`, policies.TrustPolicy)
-	assert.Zero(t, provisioner.Policies(shared.Config(t, "lab")))
+	assert.Zero(t, provisioner.Policies(testutil.Config(t, "lab")))
 }

@@ -18,7 +18,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/offline/tools"
-	"k8s-lab.local/awslab/internal/shared"
+	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/tests/internal/kit"
 )
 
@@ -120,7 +120,7 @@ func BenchmarkFirstBucket(b *testing.B) {
 	l.must(b, "down", "--yes")
 	emptyCluster(b, l)
 	baseline := timed(b, "s/baseline", func() {
-		kit.Must(l.shell("sh", filepath.Join(shared.Root(), "tests/disruptive/testdata/baseline.sh"), l.dir, tools.Crossplane.Path("cluster/charts/crossplane")))(b)
+		kit.Must(l.shell("sh", filepath.Join(testutil.Root(), "tests/disruptive/testdata/baseline.sh"), l.dir, tools.Crossplane.Path("cluster/charts/crossplane")))(b)
 	})
 	b.ReportMetric(ours/baseline, "awslab/baseline")
 }

@@ -18,18 +18,19 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"k8s-lab.local/awslab/internal/health"
+	"k8s-lab.local/awslab/internal/cli/automation"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/shared"
+	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/tests/internal/kit"
 )
 
-var capture = flag.Bool("capture", false, "store each fault's objects for the unit tests of internal/health")
+var capture = flag.Bool("capture", false, "store each fault's objects for the unit tests of internal/kube/health")
 
 // diagnosed waits until status blames exactly these, each as "<code> <start of its name>".
 func (l *lab) diagnosed(t *testing.T, name string, faults ...string) {
 	t.Helper()
-	client, want := kit.Must(kube.Connect(l.Kubeconfig, l.KubeContext))(t), health.Expect(l.Outputs)
+	client, want := kit.Must(kube.Connect(l.Kubeconfig, l.KubeContext))(t), automation.Expect(l.Outputs)
 	var snapshot *health.Snapshot
 	l.Eventually(t, func(ctx context.Context) error {
 		snapshot = kit.Must(health.Collect(ctx, client, want))(t)
@@ -42,7 +43,7 @@ func (l *lab) diagnosed(t *testing.T, name string, faults ...string) {
 	})
 	if *capture {
 		data := kit.Must(json.Marshal(map[string]any{"faults": faults, "expected": want, "snapshot": snapshot}))(t)
-		require.NoError(t, os.WriteFile(filepath.Join(shared.Root(), "internal/health/testdata", name+".json"), trim(t, data), 0o644))
+		require.NoError(t, os.WriteFile(filepath.Join(testutil.Root(), "internal/kube/health/testdata", name+".json"), trim(t, data), 0o644))
 	}
 }
 

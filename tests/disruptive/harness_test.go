@@ -18,9 +18,9 @@ import (
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"k8s-lab.local/awslab/internal/health"
-	"k8s-lab.local/awslab/internal/shared"
-	"k8s-lab.local/awslab/internal/stack"
+	"k8s-lab.local/awslab/internal/cli/automation"
+	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/labtest"
 	"k8s-lab.local/awslab/platform/outputs"
 	"k8s-lab.local/awslab/tests/internal/kit"
@@ -129,7 +129,7 @@ func (l *lab) set(t testing.TB, changes config) {
 	for key, value := range values {
 		text += "  awslab:" + key + ": " + value + "\n"
 	}
-	require.NoError(t, os.WriteFile(l.file(), []byte(text+"encryptionsalt: "+stack.PublicSalt+"\n"), 0o600))
+	require.NoError(t, os.WriteFile(l.file(), []byte(text+"encryptionsalt: "+automation.PublicSalt+"\n"), 0o600))
 }
 
 func (l *lab) command(program string, args ...string) *exec.Cmd {
@@ -153,7 +153,7 @@ func (l *lab) must(t testing.TB, args ...string) string {
 // shell runs a command as a user would after `awslab env`, in the project's folder.
 func (l *lab) shell(args ...string) (string, error) {
 	script := `exports=$("$0" env) && eval "$exports" && cd "$1" && shift && exec "$@"`
-	cmd := l.command("sh", append([]string{"-c", script, binary, shared.Root()}, args...)...)
+	cmd := l.command("sh", append([]string{"-c", script, binary, testutil.Root()}, args...)...)
 	// A bare Pulumi leaves copies of the kubeconfig there.
 	cmd.Env = append(slices.Clone(cmd.Env), "TMPDIR="+scratch)
 	out, _, err := kit.Run(cmd)

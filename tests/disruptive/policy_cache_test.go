@@ -21,13 +21,13 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/zclconf/go-cty/cty"
 
-	"k8s-lab.local/awslab/internal/manifest"
+	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/offline/provider/engine"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
 	"k8s-lab.local/awslab/internal/offline/tools"
-	"k8s-lab.local/awslab/internal/shared"
+	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/internal/ui"
-	"k8s-lab.local/awslab/internal/validate"
 	"k8s-lab.local/awslab/platform/provisioner"
 	"k8s-lab.local/awslab/tests/internal/kit"
 )
@@ -150,7 +150,7 @@ func (r *recorder) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 func arguments(t *testing.T, row table.Row, fields []table.Field, stack, object string) map[string]any {
 	documents, faults := manifest.Parse("test.yaml", []byte(object))
 	require.Empty(t, faults)
-	cfg := shared.Config(t, "prod", stack, "teams: {a: {namespaces: [default], allowedEngines: [redis, postgres]}}")
+	cfg := testutil.Config(t, "prod", stack, "teams: {a: {namespaces: [default], allowedEngines: [redis, postgres]}}")
 	rendered, findings, err := validate.Render(cfg, &manifest.Input{Documents: documents})
 	require.NoError(t, err)
 	require.Empty(t, findings)
@@ -179,11 +179,11 @@ func TestProvisionerPolicyAllowsTheCallsForCachesAndSubnetGroups(t *testing.T) {
 	t.Cleanup(stray.Close)
 	t.Setenv("AWS_ENDPOINT_URL", stray.URL)
 	schemas := kit.Must(engine.ReadSchemas(tools.Schemas.Path(tools.SchemaFile)))(t)
-	policy := shared.ParsePolicy(t, provisioner.Policies(shared.Config(t, "prod", shared.AWS)).Policy)
+	policy := testutil.ParsePolicy(t, provisioner.Policies(testutil.Config(t, "prod", testutil.AWS)).Policy)
 	workload := func(label, options string) string {
 		return labelledWorkload(label, "a: {engine: redis, access: readwrite, "+options+"}, b: {engine: postgres, access: readwrite}")
 	}
-	moved := strings.Replace(shared.AWS, "subnetIds: [", "subnetIds: [subnet-0123456789abcdef9, ", 1)
+	moved := strings.Replace(testutil.AWS, "subnetIds: [", "subnetIds: [subnet-0123456789abcdef9, ", 1)
 
 	for kind, calls := range map[string]string{
 		"elasticache/ReplicationGroup": "CreateReplicationGroup IncreaseReplicaCount ModifyReplicationGroup DecreaseReplicaCount DescribeCacheClusters DeleteReplicationGroup",
@@ -206,7 +206,7 @@ func TestProvisionerPolicyAllowsTheCallsForCachesAndSubnetGroups(t *testing.T) {
 			schema := schemas.Resource(row.TerraformType())
 			fields, state := row.Fields(schema), cty.NullVal(schema.ImpliedType())
 			for _, step := range [][2]string{
-				{shared.AWS, workload("cost-center: one", "")}, {moved, workload("", "size: medium, highAvailability: true")}, {moved, workload("", "size: medium")},
+				{testutil.AWS, workload("cost-center: one", "")}, {moved, workload("", "size: medium, highAvailability: true")}, {moved, workload("", "size: medium")},
 			} {
 				want := kit.Must(engine.Value(schema, arguments(t, row, fields, step[0], step[1])))(t)
 				change := kit.Must(e.Plan(t.Context(), row.TerraformType(), schema, state, want))(t)

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"k8s-lab.local/awslab/internal/shared"
+	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/provisioner"
 	"k8s-lab.local/awslab/tests/internal/kit"
 )
@@ -72,8 +72,8 @@ func TestProvisionerPolicyAllowsEveryCallThatTheProviderMakes(t *testing.T) {
 	l.Wait(t, objects...)
 	l.Delete(t, objects...)
 
-	cfg := shared.Config(t, "prod", shared.AWS)
-	policy := shared.ParsePolicy(t, provisioner.Policies(cfg).Policy)
+	cfg := testutil.Config(t, "prod", testutil.AWS)
+	policy := testutil.ParsePolicy(t, provisioner.Policies(cfg).Policy)
 	request := map[string]string{"aws:RequestedRegion": "us-east-1", "iam:PermissionsBoundary": cfg.AWS.PermissionsBoundaryARN}
 	seen := calls()
 	require.Greater(t, len(seen), 60)

@@ -16,7 +16,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/offline/images"
-	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/versions"
 	"k8s-lab.local/awslab/platform/labtest"
 	"k8s-lab.local/awslab/tests/internal/kit"
 )
@@ -72,24 +72,24 @@ func TestUpgradesRollBackAndRecreateNothing(t *testing.T) {
 		})
 		l.Delete(t, edited...)
 	}
-	runs(pins.Provider, 3)
-	l.up(t, more(pins.Provider))
-	runs(pins.Provider, 4)
+	runs(versions.Provider, 3)
+	l.up(t, more(versions.Provider))
+	runs(versions.Provider, 4)
 	exercise()
 
 	l.up(t, more(images.NextVersion))
 	runs(images.NextVersion, 4)
-	assert.Contains(t, l.must(t, "status"), fmt.Sprintf("provider-aws-s3  %s inactive, %s active", pins.Provider, images.NextVersion))
+	assert.Contains(t, l.must(t, "status"), fmt.Sprintf("provider-aws-s3  %s inactive, %s active", versions.Provider, images.NextVersion))
 	exercise()
-	l.up(t, more(pins.Provider))
-	runs(pins.Provider, 4)
+	l.up(t, more(versions.Provider))
+	runs(versions.Provider, 4)
 
-	assert.Contains(t, l.failingUp(t, more("v99.0.0")), pins.Provider+" keeps serving")
+	assert.Contains(t, l.failingUp(t, more("v99.0.0")), versions.Provider+" keeps serving")
 	l.diagnosed(t, "package-pull", "package-pull crossplane-contrib", "package-pull", "package-pull", "package-pull", "package-pull")
 	serving()
 	assert.Contains(t, l.failingUp(t, more(images.CrashingVersion)), "reconciliation of its resources is paused")
-	l.up(t, more(pins.Provider))
-	runs(pins.Provider, 4)
+	l.up(t, more(versions.Provider))
+	runs(versions.Provider, 4)
 
 	// The cluster's DNS logs every name that is not its own.
 	l.InPod(t, "default", "import socket\ntry: socket.gethostbyname('control.example.com')\nexcept OSError: pass", corev1.PodSpec{}, corev1.Container{})

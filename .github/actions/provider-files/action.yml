@@ -5,7 +5,7 @@ runs:
   steps:
     - shell: bash
       run: |
-        tag=$(sed -n 's/^\tProvider = "\(.*\)"$/\1/p' internal/pins/pins.go)
+        tag=$(sed -n 's/^\tProvider = "\(.*\)"$/\1/p' internal/versions/versions.go)
         dir=$RUNNER_TEMP/provider
         git clone --quiet --depth 1 --branch "$tag" --filter=blob:none --sparse https://github.com/crossplane-contrib/provider-upjet-aws "$dir"
         git -C "$dir" sparse-checkout set package/crds

@@ -20,17 +20,17 @@ import (
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/manifest"
-	"k8s-lab.local/awslab/internal/shared"
-	"k8s-lab.local/awslab/internal/validate"
+	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/kube/manifest"
+	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/config"
 )
 
 func stacks(t *testing.T) map[string]*config.Config {
 	team := "teams: {retail: {namespaces: [shop], allowedEngines: [" + strings.Join(engine.Names(), ", ") + "]}}"
 	return map[string]*config.Config{
-		"lab": shared.Config(t, "lab", "localstack: {authToken: x}", team), "aws": shared.Config(t, "prod", shared.AWS, team),
-		"pod-identity": shared.Config(t, "prod", strings.Replace(shared.AWS, "clusterName", "identity: pod-identity, clusterName", 1), team),
+		"lab": testutil.Config(t, "lab", "localstack: {authToken: x}", team), "aws": testutil.Config(t, "prod", testutil.AWS, team),
+		"pod-identity": testutil.Config(t, "prod", strings.Replace(testutil.AWS, "clusterName", "identity: pod-identity, clusterName", 1), team),
 	}
 }
 
@@ -82,14 +82,14 @@ func TestGolden(t *testing.T) {
 	for stack, cfg := range stacks(t) {
 		for name, text := range cases() {
 			if stack != "pod-identity" || name == "Workload" {
-				shared.Golden(t, filepath.Join("testdata", stack, name+".yaml"), asYAML(t, render(t, cfg, text).Objects))
+				testutil.Golden(t, filepath.Join("testdata", stack, name+".yaml"), asYAML(t, render(t, cfg, text).Objects))
 			}
 		}
 	}
 }
 
 func TestEveryRenderedObjectPassesTheRealCRDs(t *testing.T) {
-	schemas, err := validate.FromFolder(shared.Provider(t, "crds"))
+	schemas, err := validate.FromFolder(testutil.Provider(t, "crds"))
 	require.NoError(t, err)
 	for _, cfg := range stacks(t) {
 		result, err := (&validate.Checker{Config: cfg, Schemas: schemas}).Check(t.Context(), input(t, strings.Join(slices.Collect(maps.Values(cases())), "\n---\n")))
@@ -113,7 +113,7 @@ func TestEachEngineGrantsOnlyNamedActionsOnItsOwnARNAndComposesOnlyWhatItDeclare
 	cfg := stacks(t)["aws"]
 	for _, e := range engine.All() {
 		objects := render(t, cfg, cases()[e.Name]).Objects
-		statements := shared.ParsePolicy(t, field(part(t, objects, "RolePolicy"), "spec.forProvider.policy")).Statement
+		statements := testutil.ParsePolicy(t, field(part(t, objects, "RolePolicy"), "spec.forProvider.policy")).Statement
 		require.Len(t, statements, 1)
 		assert.NotContains(t, strings.Join(statements[0].Action, " "), "*")
 		for _, arn := range statements[0].Resource {
@@ -147,7 +147,7 @@ func TestTheLargestWorkloadsPolicyFitsARole(t *testing.T) {
 }
 
 func TestTheDocumentedEngineWorksAndChangesNoOtherWorkload(t *testing.T) {
-	page, err := os.ReadFile(filepath.Join(shared.Root(), "docs", "catalog.md"))
+	page, err := os.ReadFile(filepath.Join(testutil.Root(), "docs", "catalog.md"))
 	require.NoError(t, err)
 	_, example, _ := strings.Cut(string(page), "# components/catalog/engine/logs.yaml\n")
 	example, _, _ = strings.Cut(example, "```")
@@ -252,7 +252,7 @@ func TestGeneratedNamesAreValidAndNeverCollide(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	cfg := shared.Config(t, "prod", shared.AWS, "catalog: {engines: [s3, sqs, postgres, dynamodb]}", "teams: {retail: {namespaces: [shop], allowedEngines: [s3, postgres, redis]}}")
+	cfg := testutil.Config(t, "prod", testutil.AWS, "catalog: {engines: [s3, sqs, postgres, dynamodb]}", "teams: {retail: {namespaces: [shop], allowedEngines: [s3, postgres, redis]}}")
 	for text, want := range map[string]string{
 		object("Workload", "resources: {a: {engine: sqs}}"):                            "spec.resources.a.engine: team retail may not use engine sqs; add it to awslab:teams.retail.allowedEngines",
 		object("AppWorkloadCache", ""):                                                 "engine redis is not available, because the stack does not list it",
@@ -313,5 +313,5 @@ func TestReferenceIsCurrent(t *testing.T) {
 		text += fmt.Sprintf("\n### %s\n\n`%s`. %s Its status has `%s`.\n%s", kind.Name, kind.GVR().GroupVersion(), kind.Summary,
 			strings.Join(slices.Sorted(maps.Keys(schema["status"].Properties)), "`, `"), table(schema["spec"].Properties))
 	}
-	shared.Golden(t, filepath.Join(shared.Root(), "docs", "catalog-reference.md"), text)
+	testutil.Golden(t, filepath.Join(testutil.Root(), "docs", "catalog-reference.md"), text)
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/labaws"
+	"k8s-lab.local/awslab/internal/lab/labaws"
 	"k8s-lab.local/awslab/internal/offline/emulator"
 	"k8s-lab.local/awslab/internal/offline/tools"
 )

@@ -19,7 +19,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/offline/emulator"
 	"k8s-lab.local/awslab/internal/offline/tools"
-	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 // Where containers find the tools, and the awslab binary.
@@ -76,14 +76,14 @@ func programs() []image {
 	crossplane := func(folder string) string { return tools.Crossplane.Path("cluster", folder) }
 	return []image{
 		{name: Shell, config: v1.Config{Cmd: []string{"sleep", "infinity"}}},
-		{name: pins.TraefikImage, config: command(mounted(tools.Kubernetes.Path("bin/traefik")))},
+		{name: versions.TraefikImage, config: command(mounted(tools.Kubernetes.Path("bin/traefik")))},
 		{
-			name: pins.CrossplaneImage + ":v" + pins.Crossplane, config: command("crossplane"),
+			name: versions.CrossplaneImage + ":v" + versions.Crossplane, config: command("crossplane"),
 			files: newLayer().link("/bin/crossplane", mounted(tools.Crossplane.Path("crossplane"))).
 				tree("/crds", os.DirFS(crossplane("crds"))).tree("/webhookconfigurations", os.DirFS(crossplane("webhookconfigurations"))),
 		},
 		{
-			name: pins.LocalStackImage, files: newLayer().tree("/app", emulator.Source),
+			name: versions.LocalStackImage, files: newLayer().tree("/app", emulator.Source),
 			config: v1.Config{
 				Cmd: []string{"python3", "-u", "-m", emulator.Module},
 				Env: []string{"PATH=" + mounted(tools.Python.Path("bin")) + ":/bin", "PYTHONPATH=/app", "AWS_EC2_METADATA_DISABLED=true"},
@@ -103,8 +103,8 @@ func gitOps(ctx context.Context) []image {
 		argo.link("/usr/local/bin/argocd"+part, mounted(tools.ArgoCD.Path("argocd")))
 	}
 	return []image{
-		{name: pins.ArgoCDImage, files: argo, config: v1.Config{User: "999", Env: []string{"ARGOCD_GPG_ENABLED=false", "HOME=/home/argocd"}}},
-		{name: pins.RedisImage, config: command(mounted(tools.Redis.Path("bin/redis-server")))},
+		{name: versions.ArgoCDImage, files: argo, config: v1.Config{User: "999", Env: []string{"ARGOCD_GPG_ENABLED=false", "HOME=/home/argocd"}}},
+		{name: versions.RedisImage, config: command(mounted(tools.Redis.Path("bin/redis-server")))},
 	}
 }
 
@@ -131,7 +131,7 @@ func (i image) push(ctx context.Context, registry string, base v1.Layer) error {
 	if built, err = mutate.Append(built, layers...); err != nil {
 		return err
 	}
-	ref, err := name.ParseReference(pins.Mirrored(registry, i.name))
+	ref, err := name.ParseReference(versions.Mirrored(registry, i.name))
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 	"k8s-lab.local/awslab/internal/offline/provider/engine"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
 	"k8s-lab.local/awslab/internal/offline/tools"
-	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 // More tags of the provider stand-in, with which upgrades can be rehearsed.
@@ -44,7 +44,7 @@ func packages() ([]image, error) {
 	}
 	all := []image{function}
 	for service, definitions := range crds {
-		for _, version := range []string{pins.Provider, NextVersion, CrashingVersion} {
+		for _, version := range []string{versions.Provider, NextVersion, CrashingVersion} {
 			i, err := providerPackage(service, version, definitions)
 			if err != nil {
 				return nil, err
@@ -59,7 +59,7 @@ func providerPackage(service, version string, crds []*extv1.CustomResourceDefini
 	name, spec := family, map[string]any{"capabilities": []string{"SafeStart"}}
 	if service != provider.Family {
 		name = "provider-aws-" + service
-		spec["dependsOn"] = []any{map[string]any{"provider": pins.PackageSource + family, "version": version}}
+		spec["dependsOn"] = []any{map[string]any{"provider": versions.PackageSource + family, "version": version}}
 	}
 	objects := []any{map[string]any{
 		"apiVersion": "meta.pkg.crossplane.io/v1", "kind": "Provider", "spec": spec,
@@ -71,7 +71,7 @@ func providerPackage(service, version string, crds []*extv1.CustomResourceDefini
 	for _, crd := range crds {
 		objects = append(objects, crd)
 	}
-	i := image{name: pins.PackageSource + name + ":" + version, config: command(SelfMount, provider.Command)}
+	i := image{name: versions.PackageSource + name + ":" + version, config: command(SelfMount, provider.Command)}
 	for _, object := range objects {
 		data, err := json.Marshal(object)
 		if err != nil {
@@ -101,5 +101,5 @@ func functionPackage() (image, error) {
 		}
 		documents = append(documents, bytes.TrimPrefix(data, separator[1:]))
 	}
-	return image{name: pins.FunctionPackage, config: command(mounted(tools.Function.Path("function"))), manifest: bytes.Join(documents, separator)}, nil
+	return image{name: versions.FunctionPackage, config: command(mounted(tools.Function.Path("function"))), manifest: bytes.Join(documents, separator)}, nil
 }

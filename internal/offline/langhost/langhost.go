@@ -18,7 +18,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	"k8s-lab.local/awslab/internal/pins"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 // Name is what Pulumi looks for beside its own binary.
@@ -46,7 +46,7 @@ func Main(ctx context.Context, args []string) error {
 }
 
 func (*host) GetPluginInfo(context.Context, *emptypb.Empty) (*rpc.PluginInfo, error) {
-	return &rpc.PluginInfo{Version: pins.Pulumi}, nil
+	return &rpc.PluginInfo{Version: versions.Pulumi}, nil
 }
 
 func (*host) GetRequiredPackages(context.Context, *rpc.GetRequiredPackagesRequest) (*rpc.GetRequiredPackagesResponse, error) {

@@ -20,9 +20,9 @@ import (
 	"github.com/google/go-containerregistry/pkg/registry"
 	"golang.org/x/sync/errgroup"
 
-	"k8s-lab.local/awslab/internal/cluster"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/internal/lab/driver"
 	"k8s-lab.local/awslab/internal/offline/images"
 	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/run"
@@ -46,7 +46,7 @@ func Main(ctx context.Context, args []string) error {
 	}
 	signal.Ignore(syscall.SIGHUP)
 	syscall.Umask(0o022)
-	for fd, target := range map[int]string{fdAPI: Address + ":6443", fdIngress: fmt.Sprintf("%s:%d", Address, cluster.NodePort)} {
+	for fd, target := range map[int]string{fdAPI: Address + ":6443", fdIngress: fmt.Sprintf("%s:%d", Address, driver.NodePort)} {
 		if err := forward(ctx, fd, target); err != nil {
 			return err
 		}

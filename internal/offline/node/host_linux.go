@@ -15,9 +15,9 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
 
-	"k8s-lab.local/awslab/internal/cluster"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/internal/lab/driver"
 	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/run"
 )
@@ -118,7 +118,7 @@ func launch(ctx context.Context, spec Spec) error {
 	}
 	// Sockets opened out here are the only ways in.
 	for i, port := range []int{0, spec.Port} {
-		listener, err := cluster.Listen(ctx, port)
+		listener, err := driver.Listen(ctx, port)
 		if err != nil {
 			return err
 		}

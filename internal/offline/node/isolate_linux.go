@@ -10,7 +10,7 @@ import (
 	"strings"
 	"syscall"
 
-	"k8s-lab.local/awslab/internal/cluster"
+	"k8s-lab.local/awslab/internal/lab/driver"
 	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/run"
 )
@@ -112,7 +112,7 @@ func isolate(spec Spec) error {
 		m.bind(nodeDir+"/scratch/"+dir, "/var/"+dir)
 	}
 	if git != "" {
-		m.readOnly(git, cluster.GitOpsDir)
+		m.readOnly(git, driver.GitOpsDir)
 	}
 	for name, value := range kubeletSysctls {
 		m.write(home+"/sysctl/"+name, value+"\n")

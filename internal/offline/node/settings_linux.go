@@ -10,8 +10,8 @@ import (
 
 	"k8s-lab.local/awslab/internal/offline/images"
 	"k8s-lab.local/awslab/internal/offline/tools"
-	"k8s-lab.local/awslab/internal/pins"
 	"k8s-lab.local/awslab/internal/run"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 const (
@@ -29,7 +29,7 @@ func writeSettings(ctx context.Context) error {
 	}
 	values := struct{ Address, Registry, Hostname, Pods, Services, Etc, PKI, Volumes, CNI, Shell, Version string }{
 		Address, Registry, hostname, podRange, serviceRange, etc, pki, nodeDir + "/data/volumes",
-		cmp.Or(tools.HostCNI(), tools.Runtime.Path("usr/lib/cni")), Registry + "/" + images.Shell, pins.Kubernetes,
+		cmp.Or(tools.HostCNI(), tools.Runtime.Path("usr/lib/cni")), Registry + "/" + images.Shell, versions.Kubernetes,
 	}
 	folders := map[string]string{"hosts.toml": "registries/" + Registry + "/", "bridge.conflist": "cni/"}
 	m := &mounts{}

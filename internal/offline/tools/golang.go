@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"k8s-lab.local/awslab/internal/pins"
 	"k8s-lab.local/awslab/internal/run"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 // Each tool has a module of its own, because their dependencies clash. The
@@ -23,12 +23,12 @@ var modules embed.FS
 // The programs that are built from their Go modules.
 var (
 	Pulumi = goTool{
-		name: "pulumi", title: "Pulumi " + pins.Pulumi, pkg: "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi",
-		set: "github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=" + pins.Pulumi,
+		name: "pulumi", title: "Pulumi " + versions.Pulumi, pkg: "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi",
+		set: "github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=" + versions.Pulumi,
 	}.tool()
 	PulumiKubernetes = goTool{
 		name: "pulumi-resource-kubernetes", title: "Pulumi's Kubernetes provider", pkg: ".",
-		set: "main.version=" + pins.PulumiKubernetes,
+		set: "main.version=" + versions.PulumiKubernetes,
 		// The provider's schema generator predates a change of one field's type in Pulumi. awslab does not use it.
 		patch: patch{
 			pkg: "github.com/pulumi/pulumi-kubernetes/provider/v4/pkg/gen", file: "pkg/gen/schema.go",
@@ -36,18 +36,18 @@ var (
 		},
 	}.tool()
 	Crossplane = goTool{
-		name: "crossplane", title: "Crossplane " + pins.Crossplane, pkg: "github.com/crossplane/crossplane/v2/cmd/crossplane",
-		set:     "github.com/crossplane/crossplane-runtime/v2/pkg/version.version=v" + pins.Crossplane,
+		name: "crossplane", title: "Crossplane " + versions.Crossplane, pkg: "github.com/crossplane/crossplane/v2/cmd/crossplane",
+		set:     "github.com/crossplane/crossplane-runtime/v2/pkg/version.version=v" + versions.Crossplane,
 		folders: []string{"cluster/crds", "cluster/webhookconfigurations", "cluster/charts/crossplane"},
 	}.tool()
 	Function = goTool{
-		name: "function", title: "function-go-templating " + pins.Function, pkg: "github.com/crossplane-contrib/function-go-templating",
+		name: "function", title: "function-go-templating " + versions.Function, pkg: "github.com/crossplane-contrib/function-go-templating",
 		folders: []string{"package"},
 	}.tool()
 	LocalPath = goTool{name: "local-path-provisioner", title: "local-path-provisioner", pkg: "github.com/rancher/local-path-provisioner"}.tool()
 	ArgoCD    = goTool{
-		name: "argocd", title: "Argo CD " + pins.ArgoCD, pkg: "github.com/argoproj/argo-cd/v3/cmd",
-		set: "github.com/argoproj/argo-cd/v3/common.version=" + pins.ArgoCD[1:], folders: []string{"manifests"},
+		name: "argocd", title: "Argo CD " + versions.ArgoCD, pkg: "github.com/argoproj/argo-cd/v3/cmd",
+		set: "github.com/argoproj/argo-cd/v3/common.version=" + versions.ArgoCD[1:], folders: []string{"manifests"},
 	}.tool()
 )
 
@@ -70,7 +70,7 @@ func (g goTool) files() map[string][]byte {
 }
 
 func (g goTool) tool() Tool {
-	recipe := fmt.Sprintf("%s %s %s %s %s %s", pins.GoToolchain, g.pkg, g.set, g.folders, g.patch, g.files())
+	recipe := fmt.Sprintf("%s %s %s %s %s %s", versions.GoToolchain, g.pkg, g.set, g.folders, g.patch, g.files())
 	return Tool{Name: g.name, Step: "build " + g.title, Needs: "go", Get: g.build, Recipe: recipe}
 }
 
@@ -84,7 +84,7 @@ func (g goTool) build(ctx context.Context, dir string) error {
 			return err
 		}
 	}
-	in := run.Options{Dir: source, Env: []string{"GOTOOLCHAIN=" + pins.GoToolchain, "CGO_ENABLED=0", "GOWORK=off", "GOFLAGS=-buildvcs=false", "GOOS=", "GOARCH="}}
+	in := run.Options{Dir: source, Env: []string{"GOTOOLCHAIN=" + versions.GoToolchain, "CGO_ENABLED=0", "GOWORK=off", "GOFLAGS=-buildvcs=false", "GOOS=", "GOARCH="}}
 	flags := "-s -w"
 	if g.set != "" {
 		flags += " -X " + g.set

@@ -10,19 +10,19 @@ import (
 
 	"k8s-lab.local/awslab/internal/offline/provider/engine"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
-	"k8s-lab.local/awslab/internal/pins"
 	"k8s-lab.local/awslab/internal/run"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 // The programs that come from conda-forge.
 var (
-	Kubernetes = conda("kubernetes", "Kubernetes "+pins.Kubernetes+", etcd, CoreDNS and Traefik",
-		"kubernetes-server="+pins.Kubernetes, "kubernetes-node="+pins.Kubernetes, "kubernetes-client="+pins.Kubernetes,
-		"etcd="+pins.Etcd, "coredns="+pins.CoreDNS, "traefik="+pins.Traefik)
-	Python = conda("python", "moto "+pins.Moto+" and the AWS CLI",
-		"python="+pins.Python, "moto="+pins.Moto, "flask", "flask-cors", "cloudpickle", "awscli="+pins.AWSCLI)
-	Terraform = conda("terraform-provider-aws", "terraform-provider-aws "+pins.TerraformProvider, "terraform-provider-aws="+pins.TerraformProvider)
-	Redis     = conda("redis", "Redis", "redis-server="+pins.Redis)
+	Kubernetes = conda("kubernetes", "Kubernetes "+versions.Kubernetes+", etcd, CoreDNS and Traefik",
+		"kubernetes-server="+versions.Kubernetes, "kubernetes-node="+versions.Kubernetes, "kubernetes-client="+versions.Kubernetes,
+		"etcd="+versions.Etcd, "coredns="+versions.CoreDNS, "traefik="+versions.Traefik)
+	Python = conda("python", "moto "+versions.Moto+" and the AWS CLI",
+		"python="+versions.Python, "moto="+versions.Moto, "flask", "flask-cors", "cloudpickle", "awscli="+versions.AWSCLI)
+	Terraform = conda("terraform-provider-aws", "terraform-provider-aws "+versions.TerraformProvider, "terraform-provider-aws="+versions.TerraformProvider)
+	Redis     = conda("redis", "Redis", "redis-server="+versions.Redis)
 )
 
 func conda(name, title string, specs ...string) Tool {

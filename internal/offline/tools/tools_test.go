@@ -10,14 +10,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"k8s-lab.local/awslab/internal/pins"
 	"k8s-lab.local/awslab/internal/ui"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 func TestModulesBuildThePinnedVersions(t *testing.T) {
 	for tool, want := range map[*Tool]string{
-		&Pulumi: "pulumi/pkg/v3 v" + pins.Pulumi, &Crossplane: "crossplane/crossplane/v2 v" + pins.Crossplane,
-		&Function: "function-go-templating " + pins.Function, &ArgoCD: "argo-cd/v3 " + pins.ArgoCD,
+		&Pulumi: "pulumi/pkg/v3 v" + versions.Pulumi, &Crossplane: "crossplane/crossplane/v2 v" + versions.Crossplane,
+		&Function: "function-go-templating " + versions.Function, &ArgoCD: "argo-cd/v3 " + versions.ArgoCD,
 	} {
 		assert.Contains(t, string(goTool{name: tool.Name}.files()["go.mod"]), want)
 	}

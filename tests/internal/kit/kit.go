@@ -26,7 +26,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"k8s-lab.local/awslab/internal/run"
-	"k8s-lab.local/awslab/internal/shared"
+	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/labtest"
 )
 
@@ -73,7 +73,7 @@ func Want[T comparable](what string, got, want T) error {
 // Build compiles the awslab command into a folder.
 func Build(dir string) (string, error) {
 	binary := filepath.Join(dir, "awslab")
-	_, err := run.Options{Dir: shared.Root()}.Output(context.Background(), "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, "./cmd/awslab")
+	_, err := run.Options{Dir: testutil.Root()}.Output(context.Background(), "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, "./cmd/awslab")
 	return binary, err
 }
 
@@ -90,7 +90,7 @@ func Run(cmd *exec.Cmd) (stdout, stderr string, err error) {
 // Example is a file of examples/, with each "old" of pairs replaced by its "new".
 func Example(t testing.TB, path string, pairs ...string) string {
 	t.Helper()
-	return strings.NewReplacer(pairs...).Replace(labtest.ReadFile(t, filepath.Join(shared.Root(), "examples", path)))
+	return strings.NewReplacer(pairs...).Replace(labtest.ReadFile(t, filepath.Join(testutil.Root(), "examples", path)))
 }
 
 // Resource is a namespaced managed resource. Its fields are in YAML's flow style.

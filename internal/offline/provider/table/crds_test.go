@@ -18,7 +18,7 @@ import (
 	"k8s-lab.local/awslab/internal/offline/provider/engine"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
 	"k8s-lab.local/awslab/internal/offline/tools"
-	"k8s-lab.local/awslab/internal/shared"
+	"k8s-lab.local/awslab/internal/testutil"
 )
 
 // compare returns what only ours admits, and what only the real schema does.
@@ -75,7 +75,7 @@ func compare(path string, ours, real *extv1.JSONSchemaProps) (lenient, lacking [
 
 // Run it with -v for the list of what only the real CRDs admit.
 func TestStandInAdmitsNothingThatTheRealCRDsRefuse(t *testing.T) {
-	dir := shared.Provider(t, "crds")
+	dir := testutil.Provider(t, "crds")
 	if !tools.Schemas.Cached() {
 		t.Skip("the engine's schemas are not cached; `awslab up --cluster embedded` extracts them")
 	}

@@ -1,0 +1,114 @@
+package validate
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"k8s-lab.local/awslab/components/catalog/compose"
+	"k8s-lab.local/awslab/internal/kube/manifest"
+	"k8s-lab.local/awslab/platform/config"
+)
+
+// catalog checks catalog objects as the cluster would.
+type catalog struct {
+	offer    *compose.Catalog
+	schemas  map[string]*kindSchema
+	judge    compose.Judge
+	renderer *compose.Renderer
+}
+
+func newCatalog(cfg *config.Config) (c *catalog, err error) {
+	c = &catalog{offer: cfg.Compose(), schemas: map[string]*kindSchema{}}
+	if c.offer == nil {
+		return c, nil
+	}
+	for _, kind := range compose.Kinds() {
+		root := c.offer.Schema(kind)
+		root.Properties["spec"].Properties["crossplane"] = extv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)}
+		if c.schemas[kind.Name], err = compile(root); err != nil {
+			return nil, err
+		}
+		c.schemas[kind.Name].namespaced = true
+	}
+	if c.judge, err = c.offer.Judge(); err != nil {
+		return nil, err
+	}
+	c.renderer, err = c.offer.Renderer()
+	return c, err
+}
+
+var refused = regexp.MustCompile(`(engine|region) ([\w-]+)[ ;]`)
+
+// check reports whether the cluster would admit an object, which it also gives its defaults.
+func (c *catalog) check(o object) bool {
+	gvk := o.GroupVersionKind()
+	switch {
+	case c.offer == nil:
+		o.fail("kind", "the stack has no catalog; set awslab:catalog.enabled to true")
+		return false
+	case gvk.Version != compose.Version:
+		o.fail("apiVersion", "%s has no version %s; write %s/%s", gvk.Kind, gvk.Version, gvk.Group, compose.Version)
+		return false
+	case len(o.GetName()) > 63:
+		o.fail("metadata.name", "has %d characters, and Crossplane takes 63; shorten it", len(o.GetName()))
+	}
+	if c.schemas[gvk.Kind].check(o); o.failed() {
+		return false
+	}
+	entries, _ := o.get("spec.resources").(map[string]any)
+	o.SetNamespace(cmp.Or(o.GetNamespace(), "default"))
+	err := c.judge(o.Object, o.GetNamespace())
+	if err == nil {
+		return true
+	}
+	path := "metadata.namespace"
+	if m := refused.FindStringSubmatch(err.Error()); m != nil && !strings.HasPrefix(err.Error(), "namespace") {
+		paths := []string{map[string]string{"engine": "kind", "region": "spec.region"}[m[1]]}
+		for name := range entries {
+			if field := "spec.resources." + name + "." + m[1]; o.text(field) == m[2] {
+				paths = append(paths, field)
+			}
+		}
+		path = slices.Max(paths)
+	}
+	o.fail(path, "%s", err)
+	return false
+}
+
+// Rendered is a catalog object with what it becomes.
+type Rendered struct {
+	manifest.Document
+	compose.Result
+}
+
+// Render renders the catalog objects among some documents, or says why the
+// cluster would refuse them.
+func Render(cfg *config.Config, in *manifest.Input) ([]Rendered, []Finding, error) {
+	c, err := newCatalog(cfg)
+	if err != nil {
+		return nil, nil, err
+	}
+	var all []Rendered
+	var findings []Finding
+	for _, fault := range in.Faults {
+		findings = append(findings, Finding{File: fault.File, Line: fault.Line, Message: fault.Message})
+	}
+	for _, d := range in.Documents {
+		o := object{Unstructured: d.Unstructured, source: d, findings: new([]Finding)}
+		if _, ours := compose.FindKind(d.GroupVersionKind().GroupKind()); !ours {
+			checkStranger(o)
+		} else if c.check(o) {
+			result, err := c.renderer.Render(d.Unstructured)
+			if err != nil {
+				return nil, nil, err
+			}
+			all = append(all, Rendered{d, result})
+		}
+		findings = append(findings, *o.findings...)
+	}
+	return all, findings, nil
+}

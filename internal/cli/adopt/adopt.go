@@ -1,0 +1,196 @@
+package adopt
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"golang.org/x/sync/errgroup"
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/kube/health"
+)
+
+const externalName = "crossplane.io/external-name"
+
+// Importer finds what Kubernetes does not manage yet.
+type Importer struct {
+	Client    *kube.Client
+	AWS       aws.Config
+	Services  []string
+	Namespace string
+	// Managed manifests describe their resource in full. Others only observe it.
+	Managed bool
+	Timeout time.Duration
+}
+
+// Manifests returns one object for each such resource.
+func (i Importer) Manifests(ctx context.Context) ([]*unstructured.Unstructured, error) {
+	var objects []*unstructured.Unstructured
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(16)
+	for _, service := range i.Services {
+		all, err := list(ctx, i.AWS, service)
+		if err == nil {
+			all, err = i.unmanaged(ctx, all)
+		}
+		if err != nil {
+			return nil, errors.Join(err, group.Wait())
+		}
+		for _, f := range all {
+			object := i.observer(f)
+			if objects = append(objects, object); i.Managed {
+				group.Go(func() error { return i.describe(groupCtx, f, object) })
+			}
+		}
+	}
+	return objects, group.Wait()
+}
+
+type existing struct {
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              struct {
+		ForProvider struct{ Region, Name string } `json:"forProvider"`
+	} `json:"spec"`
+}
+
+var notInName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// unmanaged drops the resources that have an object, and gives the others a free Kubernetes name.
+func (i Importer) unmanaged(ctx context.Context, all []found) ([]found, error) {
+	if len(all) == 0 {
+		return nil, nil
+	}
+	managed, taken := map[[2]string]bool{}, map[string]bool{}
+	for _, namespaced := range []bool{false, true} {
+		objects, err := kube.List[existing](ctx, i.Client, all[0].kind.GVR(namespaced), "")
+		if err != nil {
+			return nil, err
+		}
+		for _, o := range objects {
+			taken[o.Name] = taken[o.Name] || o.Namespace == i.Namespace
+			// A queue that is being made has no external name yet.
+			managed[[2]string{cmp.Or(o.Annotations[externalName], o.Spec.ForProvider.Name, o.Name), o.Spec.ForProvider.Region}] = true
+		}
+	}
+	all = slices.DeleteFunc(all, func(f found) bool {
+		return managed[[2]string{f.externalName, f.region}] || managed[[2]string{f.name, f.region}]
+	})
+	slices.SortFunc(all, func(a, b found) int { return strings.Compare(a.name, b.name) })
+	for n, f := range all {
+		name := notInName.ReplaceAllString(strings.ToLower(f.name), "-")
+		if name = strings.Trim(name[:min(len(name), 56)], "-"); name != f.name || taken[name] {
+			all[n].name = strings.TrimPrefix(fmt.Sprintf("%s-%.3x", name, sha256.Sum256([]byte(f.region+f.name))), "-")
+		}
+	}
+	return all, nil
+}
+
+func (i Importer) observer(f found) *unstructured.Unstructured {
+	forProvider := map[string]any{}
+	if f.region != "" {
+		forProvider["region"] = f.region
+	}
+	object := &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"managementPolicies": []any{"Observe"}, "forProvider": forProvider}}}
+	object.SetGroupVersionKind(f.kind.GVK(true))
+	object.SetNamespace(i.Namespace)
+	object.SetName(f.name)
+	object.SetAnnotations(map[string]string{externalName: f.externalName})
+	return object
+}
+
+// describe lets the provider observe a resource for a moment, and makes what it
+// saw the object's spec. The provider then finds nothing to change.
+func (i Importer) describe(ctx context.Context, f found, object *unstructured.Unstructured) (err error) {
+	probe := object.DeepCopy()
+	probe.SetNamespace(kube.CrossplaneNamespace)
+	probe.SetName("")
+	probe.SetGenerateName("awslab-import-")
+	resources := i.Client.Dynamic.Resource(f.kind.GVR(true)).Namespace(kube.CrossplaneNamespace)
+	if probe, err = resources.Create(ctx, probe, metav1.CreateOptions{}); err != nil {
+		return err
+	}
+	name := probe.GetName()
+	defer func() {
+		ctx := context.WithoutCancel(ctx)
+		// Until it has gone, another import would take the resource for a managed one.
+		err = errors.Join(err, kube.Poll(ctx, i.Timeout, func(ctx context.Context) error {
+			if err := resources.Delete(ctx, name, metav1.DeleteOptions{}); err != nil {
+				return kube.IgnoreNotFound(err)
+			}
+			return errors.New("the observer " + name + " has not gone")
+		}))
+	}()
+	err = kube.Poll(ctx, i.Timeout, func(ctx context.Context) (err error) {
+		if probe, err = resources.Get(ctx, name, metav1.GetOptions{}); err != nil {
+			return err
+		}
+		var o health.Object
+		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(probe.Object, &o); err != nil {
+			return err
+		}
+		return health.Resource(&o).Err()
+	})
+	if err != nil {
+		return fmt.Errorf("cannot observe %s %s: %w", f.kind.Name, f.externalName, err)
+	}
+	crd, err := i.Client.Dynamic.Resource(kube.CRDs).Get(ctx, f.kind.GVR(true).GroupResource().String(), metav1.GetOptions{})
+	if err != nil {
+		return err
+	}
+	var definition extv1.CustomResourceDefinition
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(crd.Object, &definition); err != nil {
+		return err
+	}
+	observed, _, _ := unstructured.NestedMap(probe.Object, "status", "atProvider")
+	// Other kinds, or the code itself, own these; left out, they stay as they are.
+	for _, field := range []string{"inlinePolicy", "managedPolicyArns", "policy", "codeSha256", "sourceCodeHash"} {
+		delete(observed, field)
+	}
+	if f.region != "" {
+		observed["region"] = f.region
+	}
+	object.Object["spec"] = map[string]any{"forProvider": settable(observed, definition.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"].Properties["forProvider"])}
+	return nil
+}
+
+// settable keeps what a spec can hold, and is nil if that is nothing.
+func settable(value any, schema extv1.JSONSchemaProps) any {
+	switch v := value.(type) {
+	case map[string]any:
+		for name, child := range v {
+			if field, ok := schema.Properties[name]; schema.AdditionalProperties == nil {
+				if v[name] = settable(child, field); !ok || v[name] == nil {
+					delete(v, name)
+				}
+			}
+		}
+		if len(v) == 0 {
+			return nil
+		}
+	case []any:
+		for i := 0; i < len(v) && schema.Items != nil; i++ {
+			v[i] = settable(v[i], *schema.Items.Schema)
+		}
+		if v = slices.DeleteFunc(v, func(item any) bool { return item == nil }); len(v) == 0 {
+			return nil
+		}
+		return v
+	case string:
+		if v == "" {
+			return nil
+		}
+	}
+	return value
+}

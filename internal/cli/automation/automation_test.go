@@ -1,0 +1,51 @@
+package automation
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/internal/testutil"
+)
+
+func TestPlanPutsDeletionsAndReplacementsFirstAndKeepsNamesAsText(t *testing.T) {
+	plan := Plan{{"create", "A", "a", nil}, {"update", "B", "b", []string{"spec"}}, {"replace", "C", "<b>|", nil}, {"delete", "D", "d", nil}}.sorted()
+	assert.Equal(t, `### Stack <code>prod</code>: delete 1, replace 1, update 1, create 1
+
+| Action | Kind | Name | Fields |
+| --- | --- | --- | --- |
+| **delete** | D | <code>d</code> |  |
+| **replace** | C | <code>&lt;b&gt;&#124;</code> |  |
+| update | B | <code>b</code> | spec |
+| create | A | <code>a</code> |  |
+`, plan.Markdown("prod"))
+	assert.Equal(t, "no changes\n", Plan{}.Text())
+}
+
+func TestOnlyAFileWithNoSecretsProviderGetsThePublicSalt(t *testing.T) {
+	for text, public := range map[string]bool{"": true, "# nothing\n": true, "config: {a: '01'}": true, "encryptionsalt: mine": false, "secretsprovider: awskms://x": false} {
+		f := File{Data: []byte(text)}
+		salted, err := f.salted()
+		require.NoError(t, err)
+		assert.Equal(t, public, f.Public(), text)
+		assert.Equal(t, public, File{Data: salted}.secrets().Salt == PublicSalt, text)
+	}
+	t.Chdir(filepath.Join(testutil.Root(), "examples"))
+	committed, err := FindFile("lab")
+	require.NoError(t, err)
+	assert.Equal(t, PublicSalt, committed.secrets().Salt, "or Pulumi would rewrite the file")
+}
+
+func TestRealAWSRefusesALabsBackend(t *testing.T) {
+	l := &lab.Lab{Stack: "lab", Dir: t.TempDir()}
+	require.NoError(t, os.WriteFile(l.Path("lab.json"), nil, 0o600))
+	t.Setenv("PULUMI_CONFIG_PASSPHRASE_FILE", "")
+	t.Setenv("PULUMI_BACKEND_URL", "s3://state")
+	require.NoError(t, refuseLabState(&lab.Lab{Stack: "prod"}))
+	t.Setenv("PULUMI_BACKEND_URL", Env(l, File{})["PULUMI_BACKEND_URL"])
+	assert.ErrorContains(t, refuseLabState(&lab.Lab{Stack: "prod"}), "leads into a lab")
+}

@@ -1,0 +1,178 @@
+package automation
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/auto"
+	"github.com/pulumi/pulumi/sdk/v3/go/auto/events"
+	"github.com/pulumi/pulumi/sdk/v3/go/auto/optdestroy"
+	"github.com/pulumi/pulumi/sdk/v3/go/auto/optpreview"
+	"github.com/pulumi/pulumi/sdk/v3/go/auto/optup"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/apitype"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/diag/colors"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"k8s-lab.local/awslab/internal/ui"
+	"k8s-lab.local/awslab/platform"
+	"k8s-lab.local/awslab/platform/outputs"
+)
+
+// operation collects what happens during one run of the engine.
+type operation struct {
+	*ui.Printer
+	workspace auto.Workspace
+	events    chan events.EngineEvent
+	ended     chan struct{}
+	plan      Plan
+	errors    []string
+	// temp is the plugins' TMPDIR. pulumi-kubernetes leaves a copy of the whole kubeconfig there.
+	temp string
+
+	mu sync.Mutex
+	// cause is the program's own first error, which says more than the engine's.
+	cause error
+}
+
+func (s *Stack) begin(clusterFile string) (*operation, error) {
+	temp, err := os.MkdirTemp(s.Workspace().WorkDir(), "tmp-")
+	if err != nil {
+		return nil, err
+	}
+	s.Workspace().SetEnvVar("TMPDIR", temp)
+	o := &operation{Printer: s.out, workspace: s.Workspace(), events: make(chan events.EngineEvent), ended: make(chan struct{}), temp: temp}
+	program := platform.Program(platform.Options{ClusterFile: clusterFile, Observer: o})
+	s.Workspace().SetProgram(func(ctx *pulumi.Context) error {
+		err := program(ctx)
+		o.Failed("", err)
+		return err
+	})
+	go func() {
+		defer close(o.ended)
+		for event := range o.events {
+			o.record(event)
+		}
+	}()
+	return o, nil
+}
+
+// Failed implements cluster.Observer.
+func (o *operation) Failed(step string, err error) {
+	o.Printer.Failed(step, err)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.cause = cmp.Or(o.cause, err)
+}
+
+func (o *operation) record(event events.EngineEvent) {
+	if d := event.DiagnosticEvent; d != nil && d.Severity == "error" {
+		message := strings.TrimSpace(colors.Never.Colorize(d.Message))
+		if !slices.Contains(o.errors, message) && !strings.HasSuffix(message, " failed") {
+			o.errors = append(o.errors, message)
+		}
+	}
+	if event.ResourcePreEvent == nil {
+		return
+	}
+	step := event.ResourcePreEvent.Metadata
+	if slices.Contains([]apitype.OpType{apitype.OpCreate, apitype.OpUpdate, apitype.OpReplace, apitype.OpDelete}, step.Op) && strings.HasPrefix(step.Type, "kubernetes:") {
+		kind := step.Type[strings.LastIndex(step.Type, ":")+1:]
+		o.plan = append(o.plan, Change{Action: string(step.Op), Kind: kind, Name: resource.URN(step.URN).Name(), Fields: step.Diffs})
+	}
+}
+
+func (o *operation) end(ctx context.Context, err error) (Plan, error) {
+	o.Abandon()
+	o.workspace.UnsetEnvVar("TMPDIR")
+	if err := os.RemoveAll(o.temp); err != nil {
+		o.Warn("a copy of your kubeconfig may be left: " + err.Error())
+	}
+	select {
+	case <-o.ended:
+	case <-time.After(5 * time.Second):
+		// The engine never started, so nothing closes the channel.
+		return nil, cmp.Or(explain(err), errors.New("the engine's events did not end"))
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	switch {
+	case err == nil:
+		return o.plan.sorted(), nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case o.cause != nil:
+		return nil, o.cause
+	case len(o.errors) > 0:
+		return nil, errors.New(strings.Join(o.errors, "\n"))
+	}
+	return nil, explain(err)
+}
+
+// Up runs the program, and returns what it changed.
+func (s *Stack) Up(ctx context.Context, clusterFile string, refresh bool) (Plan, outputs.Outputs, error) {
+	o, err := s.begin(clusterFile)
+	if err != nil {
+		return nil, outputs.Outputs{}, err
+	}
+	options := []optup.Option{optup.EventStreams(o.events), optup.SuppressProgress(), optup.Parallel(32), optup.ShowSecrets(false)}
+	if refresh {
+		options = append(options, optup.Refresh())
+	}
+	result, err := s.Stack.Up(ctx, options...)
+	plan, err := o.end(ctx, err)
+	if err != nil {
+		return nil, outputs.Outputs{}, err
+	}
+	out, err := decode(result.Outputs)
+	return plan, out, err
+}
+
+// Preview returns what Up would change.
+func (s *Stack) Preview(ctx context.Context, clusterFile string) (Plan, error) {
+	o, err := s.begin(clusterFile)
+	if err != nil {
+		return nil, err
+	}
+	_, err = s.Stack.Preview(ctx, optpreview.EventStreams(o.events), optpreview.SuppressProgress())
+	return o.end(ctx, err)
+}
+
+// Destroy deletes what the program made.
+func (s *Stack) Destroy(ctx context.Context) error {
+	o, err := s.begin("")
+	if err != nil {
+		return err
+	}
+	_, err = s.Stack.Destroy(ctx, optdestroy.EventStreams(o.events), optdestroy.SuppressProgress(), optdestroy.Parallel(32))
+	_, err = o.end(ctx, err)
+	return err
+}
+
+// Outputs are those of the last update that succeeded.
+func (s *Stack) Outputs(ctx context.Context) (outputs.Outputs, error) {
+	values, err := s.Stack.Outputs(ctx)
+	if err != nil {
+		return outputs.Outputs{}, explain(err)
+	}
+	return decode(values)
+}
+
+func decode(values auto.OutputMap) (outputs.Outputs, error) {
+	plain := map[string]any{}
+	for name, output := range values {
+		plain[name] = output.Value
+	}
+	data, err := json.Marshal(plain)
+	if err != nil {
+		return outputs.Outputs{}, err
+	}
+	return outputs.Decode(data)
+}

@@ -1,0 +1,171 @@
+package automation
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/blang/semver"
+	"github.com/pulumi/pulumi/sdk/v3/go/auto"
+
+	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/internal/ui"
+	"k8s-lab.local/awslab/internal/versions"
+	"k8s-lab.local/awslab/platform/config"
+)
+
+// Stack is a stack that is ready for an operation.
+type Stack struct {
+	auto.Stack
+	out *ui.Printer
+}
+
+// Env are the variables that lead Pulumi to a lab's state.
+func Env(l *lab.Lab, f File) map[string]string {
+	env := map[string]string{
+		"PULUMI_BACKEND_URL": "file://" + l.Path("state"), "PULUMI_HOME": l.Path("pulumi"),
+		"PULUMI_SKIP_UPDATE_CHECK": "true", "PULUMI_DIY_BACKEND_DISABLE_CHECKPOINT_BACKUPS": "true",
+	}
+	if f.Public() {
+		env["PULUMI_CONFIG_PASSPHRASE_FILE"] = l.Path("passphrase")
+	}
+	return env
+}
+
+// HasPulumi reports whether PATH has a Pulumi that is not some lab's own.
+func HasPulumi() bool {
+	path, err := exec.LookPath("pulumi")
+	if err != nil {
+		return false
+	}
+	_, err = os.Stat(filepath.Join(filepath.Dir(path), "..", "lab.json"))
+	return err != nil
+}
+
+func installRoot() string { return filepath.Join(lab.CacheDir(), "pulumi") }
+
+// InstalledBin is the folder of the Pulumi that awslab installed, or "".
+func InstalledBin() string {
+	bin := filepath.Join(installRoot(), "bin")
+	if _, err := os.Stat(bin); err != nil || HasPulumi() {
+		return ""
+	}
+	return bin
+}
+
+func command(ctx context.Context, out *ui.Printer, l *lab.Lab) (found auto.PulumiCommand, err error) {
+	if _, err := os.Stat(l.Path("bin", "pulumi")); err == nil {
+		return auto.NewPulumiCommand(&auto.PulumiCommandOptions{Root: l.Dir})
+	}
+	if HasPulumi() {
+		return auto.NewPulumiCommand(nil)
+	}
+	options := &auto.PulumiCommandOptions{Root: installRoot(), Version: semver.MustParse(versions.Pulumi)}
+	if found, err = auto.NewPulumiCommand(options); err == nil {
+		return found, nil
+	}
+	err = out.Step("install Pulumi "+versions.Pulumi, func() error {
+		found, err = auto.InstallPulumiCommand(ctx, options)
+		return err
+	})
+	return found, err
+}
+
+// Open selects a stack. A lab's is made if need be; one on real AWS must exist
+// in the user's own backend. Pulumi works on a copy of the stack file, so that
+// it never rewrites the user's.
+func Open(ctx context.Context, out *ui.Printer, l *lab.Lab, f File, realAWS bool) (*Stack, error) {
+	var err error
+	env, data := map[string]string{}, f.Data
+	if realAWS {
+		err = refuseLabState(l)
+		if _, missing := os.Stat(l.Path("pulumi", "plugins")); missing == nil {
+			env["PATH"] = strings.Join(append(pluginDirs(l), os.Getenv("PATH")), string(os.PathListSeparator))
+		}
+	} else {
+		if env = Env(l, f); f.Public() {
+			env["PULUMI_CONFIG_PASSPHRASE"] = PublicPassphrase
+		}
+		data, err = f.salted()
+		err = errors.Join(err, os.MkdirAll(l.Path("state"), 0o700), lab.WriteFile(l.Path("passphrase"), []byte(PublicPassphrase)), clearLocks(ctx, l))
+	}
+	if err != nil {
+		return nil, err
+	}
+	// Relative paths in the config are relative to the project, as for a bare `pulumi`.
+	project := fmt.Sprintf("name: %s\nruntime: go\nmain: %q\n", config.Namespace, f.Dir)
+	if err := errors.Join(lab.WriteFile(l.Path("work", "Pulumi.yaml"), []byte(project)), lab.WriteFile(l.Path("work", "Pulumi."+l.Stack+".yaml"), data), os.Chdir(f.Dir)); err != nil {
+		return nil, err
+	}
+	pulumi, err := command(ctx, out, l)
+	if err != nil {
+		return nil, fmt.Errorf("cannot get Pulumi: %w; install it from https://www.pulumi.com/docs/install/", err)
+	}
+	env["PULUMI_STACK"] = l.Stack
+	workspace, err := auto.NewLocalWorkspace(ctx, auto.WorkDir(l.Path("work")), auto.Pulumi(pulumi), auto.EnvVars(env))
+	if err != nil {
+		return nil, err
+	}
+	s := &Stack{out: out}
+	s.Stack, err = auto.SelectStack(ctx, l.Stack, workspace)
+	switch {
+	case auto.IsSelectStack404Error(err) && realAWS:
+		return nil, fmt.Errorf("your Pulumi backend has no stack %s; make it with `pulumi stack init %[1]s`", l.Stack)
+	case auto.IsSelectStack404Error(err):
+		s.Stack, err = auto.NewStack(ctx, l.Stack, workspace)
+	}
+	return s, explain(err)
+}
+
+func pluginDirs(l *lab.Lab) []string {
+	dirs, _ := filepath.Glob(l.Path("pulumi", "plugins", "resource-*[0-9]"))
+	return dirs
+}
+
+// refuseLabState keeps a real account's state out of a lab, whose secrets are public.
+func refuseLabState(l *lab.Lab) error {
+	for _, name := range []string{"PULUMI_BACKEND_URL", "PULUMI_CONFIG_PASSPHRASE_FILE"} {
+		if _, err := os.Stat(filepath.Join(filepath.Dir(strings.TrimPrefix(os.Getenv(name), "file://")), "lab.json")); err == nil {
+			return fmt.Errorf("stack %s uses real AWS, but %s leads into a lab; use a shell in which `awslab env` has not run", l.Stack, name)
+		}
+	}
+	return nil
+}
+
+// clearLocks removes the locks of Pulumi processes that have died.
+func clearLocks(ctx context.Context, l *lab.Lab) error {
+	return kube.Poll(ctx, 30*time.Second, func(context.Context) error {
+		return filepath.WalkDir(l.Path("state", ".pulumi", "locks"), func(path string, _ fs.DirEntry, _ error) error {
+			var lock struct {
+				PID int `json:"pid"`
+			}
+			if data, _ := os.ReadFile(path); json.Unmarshal(data, &lock) == nil && lock.PID > 0 {
+				if program, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", lock.PID)); syscall.Kill(lock.PID, 0) == nil && (program == nil || strings.Contains(string(program), "pulumi")) {
+					return fmt.Errorf("another Pulumi (process %d) is changing stack %s; wait for it to end, then try again", lock.PID, l.Stack)
+				}
+				return os.Remove(path)
+			}
+			return nil
+		})
+	})
+}
+
+// explain keeps what Pulumi said, without the dump that the Automation API puts around it.
+func explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	if _, said, ok := strings.Cut(err.Error(), "\nstderr: "); ok && strings.TrimSpace(said) != "" {
+		return errors.New("pulumi: " + strings.TrimPrefix(strings.TrimSpace(said), "error: "))
+	}
+	return err
+}

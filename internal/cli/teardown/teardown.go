@@ -1,0 +1,195 @@
+// Package teardown removes a stack's resources while their providers still work.
+package teardown
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
+
+	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/ui"
+)
+
+// Teardown empties one stack.
+type Teardown struct {
+	Client  *kube.Client
+	Out     *ui.Printer
+	Timeout time.Duration
+	// Lab also empties LocalStack, so that a full bucket cannot hold things up.
+	Lab bool
+	// Configs are the names of the stack's own provider configs.
+	Configs []string
+	// Force strips the finalizers of what is left at the timeout.
+	Force bool
+}
+
+// Inventory lists the AWS resources and the composites that stand for them.
+func (t Teardown) Inventory(ctx context.Context) ([]health.Object, error) {
+	var s health.Snapshot
+	if err := s.ReadResources(ctx, t.Client); err != nil {
+		return nil, err
+	}
+	for kind, problem := range s.Unreadable {
+		return nil, fmt.Errorf("cannot list %s: %s; `awslab status` says why", kind, problem)
+	}
+	// A composite of someone else's that makes no AWS resource is none of our business.
+	ours, all := map[types.UID]bool{}, s.Resources
+	for found := -1; found < len(all); {
+		found = len(all)
+		for i := range all {
+			if owner := metav1.GetControllerOf(&all[i]); owner != nil {
+				ours[owner.UID] = true
+			}
+		}
+		s.Composites = slices.DeleteFunc(s.Composites, func(o health.Object) bool {
+			mine := ours[o.UID] || slices.Contains(kube.CatalogGroups, o.GroupVersionKind().Group)
+			if mine {
+				all = append([]health.Object{o}, all...)
+			}
+			return mine
+		})
+	}
+	return all, nil
+}
+
+// RefuseForeign fails if a resource uses a config of someone else's, which may
+// lead to a real account.
+func (t Teardown) RefuseForeign(objects []health.Object) error {
+	var foreign []string
+	for _, o := range objects {
+		if ref := o.Spec.ProviderConfigRef; ref.Name != "" && (ref.Kind == "ProviderConfig" || !slices.Contains(t.Configs, ref.Name)) && o.Status.AtProvider.ID != "" {
+			foreign = append(foreign, o.Ref())
+		}
+	}
+	if len(foreign) > 0 {
+		return fmt.Errorf("these resources use a provider config that awslab did not make, so nothing was removed; delete them yourself first:\n  %s", strings.Join(foreign, "\n  "))
+	}
+	return nil
+}
+
+func (t Teardown) resource(o *health.Object) dynamic.ResourceInterface {
+	return t.Client.Dynamic.Resource(o.GVR()).Namespace(o.Namespace)
+}
+
+func each(objects []health.Object, do func(*health.Object) error) error {
+	var group errgroup.Group
+	group.SetLimit(16)
+	for i := range objects {
+		group.Go(func() error { return kube.IgnoreNotFound(do(&objects[i])) })
+	}
+	return group.Wait()
+}
+
+// Resources deletes every resource, and returns when the last has gone.
+func (t Teardown) Resources(ctx context.Context) error {
+	const step = "delete resources"
+	sweep := func(ctx context.Context) ([]health.Object, error) {
+		objects, err := t.Inventory(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if err := t.releaseUsages(ctx, objects); err != nil {
+			return nil, err
+		}
+		return objects, each(objects, func(o *health.Object) error {
+			// A part goes with its composite, which would otherwise make it again.
+			owner := metav1.GetControllerOf(o)
+			if o.DeletionTimestamp != nil || (owner != nil && slices.ContainsFunc(objects, func(p health.Object) bool { return p.UID == owner.UID })) {
+				return nil
+			}
+			return t.resource(o).Delete(ctx, o.Name, metav1.DeleteOptions{})
+		})
+	}
+	// Nothing may be left that would fill the emulator again.
+	var left []health.Object
+	wait := func(done func(health.Object) bool) error {
+		return kube.Poll(ctx, t.Timeout, func(ctx context.Context) error {
+			objects, err := sweep(ctx)
+			if err != nil {
+				return err
+			}
+			if left = objects; !slices.ContainsFunc(left, func(o health.Object) bool { return !done(o) }) {
+				return nil
+			}
+			t.Out.Waiting(step, fmt.Sprintf("%d left", len(left)))
+			return stuck(left)
+		})
+	}
+	return t.Out.Step(step, func() error {
+		if t.Lab {
+			if err := wait(func(o health.Object) bool { return o.DeletionTimestamp != nil }); err != nil && !t.Force {
+				return err
+			}
+			if err := t.wipe(ctx); err != nil && !t.Force {
+				return err
+			}
+			// A change ends the backoff of a delete that has been failing.
+			now := time.Now().Format(time.RFC3339Nano)
+			if err := each(left, func(o *health.Object) error {
+				return kube.Annotate(ctx, t.resource(o), o.Name, kube.RetryAnnotation, &now)
+			}); err != nil {
+				return err
+			}
+		}
+		err := wait(func(health.Object) bool { return false })
+		if err == nil || !t.Force || ctx.Err() != nil {
+			return err
+		}
+		t.Out.Warn(fmt.Sprintf("stripping the finalizers of %d objects; what they stand for may still exist", len(left)))
+		if err := each(left, func(o *health.Object) error { return kube.StripFinalizers(ctx, t.resource(o), o.Name) }); err != nil {
+			return err
+		}
+		return wait(func(health.Object) bool { return false })
+	})
+}
+
+func stuck(objects []health.Object) error {
+	lines := []string{fmt.Sprintf("%d resources are left, and the rest of the stack is untouched:", len(objects))}
+	for i := range objects[:min(len(objects), 10)] {
+		if err := health.Resource(&objects[i]).Err(); err != nil {
+			lines = append(lines, err.Error())
+		}
+	}
+	return errors.New(strings.Join(append(lines, "Remove the cause and try again. --force strips their finalizers instead, which leaves them in AWS."), "\n"))
+}
+
+type usage struct {
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              struct {
+		Of struct {
+			Kind        string `json:"kind"`
+			ResourceRef struct {
+				Name string `json:"name"`
+			} `json:"resourceRef"`
+		} `json:"of"`
+	} `json:"spec"`
+}
+
+// releaseUsages deletes the Usages that protect objects from deletion.
+func (t Teardown) releaseUsages(ctx context.Context, objects []health.Object) error {
+	for _, gvr := range []schema.GroupVersionResource{kube.Usages, kube.ClusterUsages} {
+		usages, err := kube.List[usage](ctx, t.Client, gvr, "")
+		if err != nil {
+			return err
+		}
+		for _, u := range usages {
+			if !slices.ContainsFunc(objects, func(o health.Object) bool { return o.Kind == u.Spec.Of.Kind && o.Name == u.Spec.Of.ResourceRef.Name }) {
+				continue
+			}
+			if err := t.Client.Dynamic.Resource(gvr).Namespace(u.Namespace).Delete(ctx, u.Name, metav1.DeleteOptions{}); kube.IgnoreNotFound(err) != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

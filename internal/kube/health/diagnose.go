@@ -1,0 +1,213 @@
+package health
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/kube"
+)
+
+// Expected is what the stack should have. An empty field is a part that is off.
+type Expected struct {
+	Services            []string `json:"services"`
+	Catalog             bool     `json:"catalog"`
+	Configs             []string `json:"configs"`
+	LocalStackNamespace string   `json:"localstackNamespace"`
+	IngressNamespace    string   `json:"ingressNamespace"`
+	ArgoCDNamespace     string   `json:"argocdNamespace"`
+	// URL reaches LocalStack from outside the cluster.
+	URL string `json:"url"`
+	// MissingKinds, such as dynamodb/GlobalTable, are those that the emulator lacks.
+	MissingKinds []string `json:"missingKinds"`
+}
+
+// Report is the diagnosis of a whole stack.
+type Report struct {
+	Healthy      bool   `json:"healthy"`
+	Platform     []Item `json:"platform"`
+	Applications []Item `json:"applications"`
+	Resources    []Item `json:"resources"`
+}
+
+// The platform's own workloads.
+var (
+	CrossplaneCore = Workload{"crossplane", kube.CrossplaneNamespace, "crossplane", "crossplane"}
+	RBACManager    = Workload{"rbac-manager", kube.CrossplaneNamespace, "crossplane-rbac-manager", "crossplane"}
+	LocalStack     = Workload{"localstack", kube.LocalStackNamespace, "localstack", "localstack"}
+	Prober         = Workload{"prober", kube.CrossplaneNamespace, "awslab-prober", "localstack"}
+	Traefik        = Workload{"ingress", kube.IngressNamespace, "traefik", "localstack.ingress"}
+)
+
+// ArgoCD diagnoses Argo CD's workloads in a namespace as one part.
+func (s *Snapshot) ArgoCD(namespace string) Item {
+	var items []Item
+	add := func(m metav1.ObjectMeta) {
+		if m.Namespace == namespace && m.Labels["app.kubernetes.io/part-of"] == "argocd" {
+			items = append(items, s.Workload(Workload{"argocd", namespace, m.Name, "gitops"}))
+		}
+	}
+	for _, d := range s.Deployments {
+		add(d.ObjectMeta)
+	}
+	for _, set := range s.StatefulSets {
+		add(set.ObjectMeta)
+	}
+	if len(items) == 0 {
+		return failed("argocd", "missing", "namespace "+namespace+" has no Argo CD", "check awslab:gitops.namespace and awslab:gitops.install, then run `awslab up --refresh`").hopeless(settle)
+	}
+	return Worst(items...)
+}
+
+// Diagnose names the root cause of each fault, and marks what merely follows
+// from one as blocked.
+func Diagnose(s *Snapshot, want Expected) Report {
+	r := Report{Applications: []Item{}, Resources: []Item{}}
+	add := func(item Item) Item {
+		r.Platform = append(r.Platform, item)
+		return item
+	}
+	crossplane := add(s.Workload(CrossplaneCore))
+	add(s.Workload(RBACManager))
+	packages := map[string]Item{}
+	names := []string{kube.FamilyProvider}
+	for _, service := range want.Services {
+		names = append(names, kube.ProviderName(service))
+	}
+	if want.Catalog {
+		names = append(names, kube.Function)
+	}
+	for _, name := range names {
+		item := s.Package(name)
+		if item.State == Progressing || item.Code == "missing" {
+			item = item.blockedBy(crossplane)
+		}
+		packages[name] = add(item)
+	}
+
+	backend := Item{State: Healthy}
+	if want.LocalStackNamespace != "" {
+		backend = add(s.Workload(LocalStack))
+		add(s.Workload(Prober))
+		add(s.ingress(want, backend))
+	}
+	configs := map[string]Item{}
+	for _, name := range want.Configs {
+		item := s.Config(name, want.LocalStackNamespace != "").blockedBy(backend)
+		if item.Code == "missing" {
+			item = item.blockedBy(Worst(crossplane, packages[kube.FamilyProvider]))
+		}
+		configs[name] = add(item)
+	}
+
+	r.Resources = s.resources(func(o *Object, item Item) Item {
+		service, managed := awsapi.ServiceOf(o.GroupVersionKind().Group)
+		if !managed {
+			return item.blockedBy(crossplane).blockedBy(orHealthy(packages[kube.Function]))
+		}
+		// An old revision keeps serving when a new one cannot be pulled.
+		if provider := orHealthy(packages[kube.ProviderName(service)]); provider.State != Healthy && provider.Code != "package-pull" {
+			return item.blockedBy(provider)
+		}
+		if config, ours := configs[o.Spec.ProviderConfigRef.Name]; ours && o.Spec.ProviderConfigRef.Kind != "ProviderConfig" {
+			item = item.blockedBy(config).blockedBy(backend)
+		}
+		if item.State == Failed && slices.Contains(want.MissingKinds, service+"/"+o.Kind) {
+			return failed(item.Name, "not-emulated", "this lab's LocalStack cannot serve "+o.Kind+": "+item.Cause, "use an image that serves it, or remove the object")
+		}
+		return item
+	})
+	for _, name := range slices.Sorted(maps.Keys(s.Unreadable)) {
+		_, group, _ := strings.Cut(name, ".")
+		service, _ := awsapi.ServiceOf(group)
+		r.Resources = append(r.Resources, failed(name, "unreadable", s.Unreadable[name], "kubectl get "+name+" -A").blockedBy(orHealthy(packages[kube.ProviderName(service)])))
+	}
+
+	if want.ArgoCDNamespace != "" {
+		argo := add(s.ArgoCD(want.ArgoCDNamespace))
+		for i := range s.Applications {
+			item := application(&s.Applications[i]).blockedBy(argo)
+			if root := Worst(r.Resources...); item.Code == "degraded" && root.State != Progressing {
+				item = item.blockedBy(root)
+			}
+			r.Applications = append(r.Applications, item)
+		}
+	}
+	r.Healthy = Worst(slices.Concat(r.Platform, r.Applications, r.Resources)...).State == Healthy
+	return r
+}
+
+func orHealthy(item Item) Item {
+	if item.State == "" {
+		item.State = Healthy
+	}
+	return item
+}
+
+// Config diagnoses the configs of one name, in both API scopes.
+func (s *Snapshot) Config(name string, probed bool) Item {
+	var items []Item
+	for i := range s.Configs {
+		if s.Configs[i].Name == name {
+			items = append(items, Config(&s.Configs[i], probed))
+		}
+	}
+	if len(items) < 2 {
+		items = append(items, failed("", "missing", "it does not exist in both API scopes", "awslab up --refresh"))
+	}
+	item := Worst(items...)
+	item.Name = "providerconfig/" + name
+	return item
+}
+
+func (s *Snapshot) ingress(want Expected, backend Item) Item {
+	item := Item{Name: Traefik.Part, State: Healthy}
+	if want.IngressNamespace != "" {
+		item = s.Workload(Traefik)
+	}
+	if item.State != Healthy || s.Endpoint == nil {
+		return item
+	}
+	if s.Endpoint.Error != "" {
+		return failed(item.Name, "ingress-unreachable", s.Endpoint.URL+" does not reach LocalStack: "+s.Endpoint.Error,
+			"awslab up --refresh; or go around the Ingress with `kubectl port-forward -n localstack service/localstack 4566`").blockedBy(backend)
+	}
+	item.Detail = s.Endpoint.URL
+	return item
+}
+
+// resources nests each managed resource under its composite.
+func (s *Snapshot) resources(explain func(*Object, Item) Item) []Item {
+	children := map[types.UID][]Item{}
+	for _, o := range s.Composites {
+		children[o.UID] = nil
+	}
+	var items []Item
+	for i := range s.Resources {
+		o := &s.Resources[i]
+		item := explain(o, Resource(o))
+		if owner := metav1.GetControllerOf(o); owner != nil {
+			if siblings, ok := children[owner.UID]; ok {
+				children[owner.UID] = append(siblings, item)
+				continue
+			}
+		}
+		items = append(items, item)
+	}
+	composites := []Item{}
+	for i := range s.Composites {
+		o := &s.Composites[i]
+		item := explain(o, Resource(o))
+		if part := Worst(children[o.UID]...); part.State != Healthy && (item.State != Failed || o.Is("Synced")) {
+			item.State = Progressing
+			item = item.blockedBy(part)
+		}
+		item.Children = children[o.UID]
+		composites = append(composites, item)
+	}
+	return append(composites, items...)
+}

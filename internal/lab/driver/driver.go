@@ -1,0 +1,112 @@
+// Package driver makes and removes the clusters that awslab owns.
+package driver
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"strconv"
+
+	"go.yaml.in/yaml/v3"
+
+	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/internal/ui"
+)
+
+// The ways to get a cluster.
+const (
+	Auto     = "auto"
+	Kind     = "kind"
+	Embedded = "embedded"
+	Existing = "existing"
+)
+
+// NodePort is where a cluster of ours publishes Traefik.
+const NodePort = 30566
+
+// GitOpsDir is where its node has the local Git repository.
+const GitOpsDir = "/var/lib/awslab-gitops"
+
+// Needs are what a stack asks of its cluster.
+type Needs struct {
+	// Port is the loopback port that leads to the Ingress.
+	Port int
+	// Services counts the provider packages.
+	Services int
+	ArgoCD   bool
+}
+
+// Driver runs one sort of cluster.
+type Driver interface {
+	// Check lists every prerequisite that is missing.
+	Check(context.Context, Needs) error
+	// Values describe the cluster to the program. They need no cluster.
+	Values(l *lab.Lab, port int) Values
+	// Start makes or resumes the cluster, and writes the lab's kubeconfig.
+	Start(context.Context, *ui.Printer, *lab.Lab, Needs) error
+	Running(context.Context, *lab.Lab) bool
+	Stop(context.Context, *lab.Lab) error
+	Delete(context.Context, *lab.Lab) error
+}
+
+// Values are the content of the cluster file: ordinary config values.
+type Values struct {
+	Kubeconfig     string   `yaml:"awslab:kubeconfig,omitempty"`
+	KubeContext    string   `yaml:"awslab:kubeContext,omitempty"`
+	PlanOnly       bool     `yaml:"awslab:planOnly,omitempty"`
+	RegistryMirror string   `yaml:"awslab:registryMirror,omitempty"`
+	StandIns       []string `yaml:"awslab:standIns,omitempty"`
+	Crossplane     struct {
+		Chart string `yaml:"chart,omitempty"`
+	} `yaml:"awslab:crossplane,omitempty"`
+	LocalStack struct {
+		DockerSidecar bool `yaml:"dockerSidecar,omitempty"`
+		Capabilities  struct {
+			Services         []string `yaml:"services,omitempty"`
+			Persisted        []string `yaml:"persisted,omitempty"`
+			LambdaInvocation bool     `yaml:"lambdaInvocation,omitempty"`
+			MissingKinds     []string `yaml:"missingKinds,omitempty"`
+		} `yaml:"capabilities,omitempty"`
+		Ingress struct {
+			Port     int `yaml:"port,omitempty"`
+			NodePort int `yaml:"nodePort,omitempty"`
+		} `yaml:"ingress,omitempty"`
+	} `yaml:"awslab:localstack,omitempty"`
+	GitOps struct {
+		Manifests string `yaml:"manifests,omitempty"`
+		NodePath  string `yaml:"nodePath,omitempty"`
+	} `yaml:"awslab:gitops,omitempty"`
+}
+
+// Common are the values that every cluster of ours has.
+func Common(l *lab.Lab, kubeContext string, port int) Values {
+	v := Values{Kubeconfig: l.Kubeconfig(), KubeContext: kubeContext}
+	v.LocalStack.Ingress.Port, v.LocalStack.Ingress.NodePort = port, NodePort
+	if l.GitOpsDir != "" {
+		v.GitOps.NodePath = GitOpsDir
+	}
+	return v
+}
+
+// File is the text of the cluster file.
+func (v Values) File() ([]byte, error) {
+	data, err := yaml.Marshal(struct{ Config Values }{v})
+	return append([]byte("# Written by `awslab up`. The stack file overrides these values.\n"), data...), err
+}
+
+// Listen opens a loopback port, or says how to choose another.
+func Listen(ctx context.Context, port int) (*net.TCPListener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
+	if err != nil {
+		return nil, fmt.Errorf("cannot open port %d: %w; stop what uses it, or set awslab:localstack.ingress.port in the stack file", port, err)
+	}
+	return listener.(*net.TCPListener), nil
+}
+
+// CheckMemory refuses a machine with less than a lab needs, in MiB.
+func CheckMemory(where string, have, need int64) error {
+	if have < need {
+		return fmt.Errorf("%s has %d MiB of memory, and this lab needs %d MiB; give it more, or list fewer awslab:services", where, have, need)
+	}
+	return nil
+}

@@ -1,0 +1,29 @@
+package driver
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/kind/pkg/apis/config/v1alpha4"
+
+	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/platform/config"
+)
+
+func TestKindPublishesTraefikOnLoopbackAndTurnsTheSidecarOn(t *testing.T) {
+	l, needs := &lab.Lab{Stack: "lab", Dir: "/home/a/lab", Record: lab.Record{GitOpsDir: "/src/infra"}}, Needs{Port: 4567}
+	data, err := KindDriver{}.Values(l, needs.Port).File()
+	require.NoError(t, err)
+	cfg, err := config.Load("lab", config.Layer{}, config.Parse("cluster.yaml", data))
+	require.NoError(t, err)
+
+	node := kindConfig(l, needs).Nodes[0]
+	assert.Equal(t, []v1alpha4.PortMapping{{ContainerPort: int32(cfg.LocalStack.Ingress.NodePort), HostPort: 4567, ListenAddress: "127.0.0.1"}}, node.ExtraPortMappings)
+	assert.Equal(t, []v1alpha4.Mount{{HostPath: "/src/infra", ContainerPath: cfg.GitOps.NodePath, Readonly: true}}, node.ExtraMounts)
+	assert.Equal(t, "http://localhost:4567", cfg.Outputs().Endpoints.External)
+	assert.True(t, cfg.Outputs().Capabilities.LambdaInvocation)
+	assert.False(t, cfg.Outputs().Capabilities.Serves("dynamodb", "GlobalTable"))
+	assert.Empty(t, cfg.StandIns)
+	assert.NotEqual(t, kindName(l), kindName(&lab.Lab{Stack: "lab", Dir: "/home/b/lab"}))
+}

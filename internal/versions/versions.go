@@ -1,0 +1,76 @@
+// Package versions holds every version that awslab installs or builds.
+package versions
+
+import "strings"
+
+// What the program installs.
+const (
+	Crossplane      = "2.4.3"
+	CrossplaneRepo  = "https://charts.crossplane.io/stable"
+	CrossplaneImage = "xpkg.crossplane.io/crossplane/crossplane"
+	// CrossplaneWorkers is its own default for the reconciles at once.
+	CrossplaneWorkers = 100
+	// CrossplaneTunable is the first version that takes awslab's flags.
+	CrossplaneTunable = "v2.4.0"
+
+	Provider = "v2.6.0"
+	// PackageRegistry serves every package. Members of a provider family may
+	// read each other's kinds only if they share a registry and organisation.
+	PackageRegistry = "xpkg.crossplane.io"
+	PackageSource   = PackageRegistry + "/crossplane-contrib/"
+
+	Function        = "v0.13.3"
+	FunctionPackage = PackageSource + "function-go-templating:" + Function
+
+	// LocalStack is the last release that starts without an account.
+	LocalStack = "4.14.0"
+	// LocalStackImage adds the persistence that the community edition lacks.
+	LocalStackImage    = "docker.io/gresau/localstack-persist:" + LocalStack
+	LocalStackProImage = "docker.io/localstack/localstack-pro:" + LocalStack
+	DockerImage        = "docker.io/library/docker:28.5.1-dind"
+
+	// Traefik must not be 3.6.4 to 3.6.6, which refuse %2F in a path.
+	Traefik      = "3.7.1"
+	TraefikImage = "docker.io/library/traefik:v" + Traefik
+
+	ArgoCD          = "v3.2.11"
+	ArgoCDImage     = "quay.io/argoproj/argocd:" + ArgoCD
+	ArgoCDManifests = "https://raw.githubusercontent.com/argoproj/argo-cd/" + ArgoCD + "/manifests/install.yaml"
+	RedisImage      = "public.ecr.aws/docker/library/redis:8.2.2-alpine"
+)
+
+// What runs the program.
+const (
+	Pulumi           = "3.277.0"
+	PulumiKubernetes = "4.32.0"
+)
+
+// What the embedded cluster is made of. The Go programs are pinned by the
+// module files in internal/offline/tools/modules.
+const (
+	GoToolchain       = "go1.27.3"
+	Kubernetes        = "1.34.3"
+	Etcd              = "3.4.16"
+	CoreDNS           = "1.8.4"
+	TerraformProvider = "6.46.0"
+	Moto              = "5.1.22"
+	Python            = "3.12"
+	AWSCLI            = "2.36.47"
+	Redis             = "8.8.0"
+)
+
+// Mirrored returns image as served by mirror, which takes the place of the
+// image's registry host. An empty mirror changes nothing.
+func Mirrored(mirror, image string) string {
+	if mirror == "" {
+		return image
+	}
+	host, path, found := strings.Cut(image, "/")
+	if !found {
+		return mirror + "/library/" + image
+	}
+	if !strings.ContainsAny(host, ".:") && host != "localhost" {
+		path = image
+	}
+	return mirror + "/" + path
+}
