@@ -2,7 +2,6 @@ package platform_test
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
 
@@ -22,13 +22,13 @@ type registered struct {
 	urn, kind, name string
 	inputs          resource.PropertyMap
 	after           []string
-	protected       bool
+	rpc             *pulumirpc.RegisterResourceRequest
 }
 
 type program struct {
 	mu        sync.Mutex
 	resources []registered
-	outputs   []string
+	outputs   map[string]any
 	warnings  []string
 }
 
@@ -54,7 +54,7 @@ func (p *program) NewResource(args pulumi.MockResourceArgs) (string, resource.Pr
 		parent = string(urn.QualifiedType()) + "$"
 	}
 	p.resources = append(p.resources, registered{
-		parent + args.TypeToken + "::" + args.Name, args.TypeToken[strings.LastIndex(args.TypeToken, ":")+1:], args.Name, args.Inputs, rpc.Dependencies, rpc.GetProtect(),
+		parent + args.TypeToken + "::" + args.Name, args.TypeToken[strings.LastIndex(args.TypeToken, ":")+1:], args.Name, args.Inputs, rpc.Dependencies, rpc,
 	})
 	state := args.Inputs.Copy()
 	if args.Name == "localstack/localstack" && strings.HasSuffix(args.TypeToken, ":Service") {
@@ -79,10 +79,14 @@ func try(t *testing.T, stack string, entries ...string) (*program, error) {
 	data, err := json.Marshal(values)
 	require.NoError(t, err)
 	t.Setenv(pulumi.EnvConfig, string(data))
-	p := &program{}
+	p := &program{outputs: map[string]any{}}
 	return p, pulumi.RunErr(func(ctx *pulumi.Context) error {
-		defer func() { p.outputs = slices.Sorted(maps.Keys(ctx.GetCurrentExportMap())) }()
-		return platform.Program(platform.Options{Observer: p})(ctx)
+		err := platform.Program(platform.Options{Observer: p})(ctx)
+		pulumi.Map(ctx.GetCurrentExportMap()).ToMapOutput().ApplyT(func(outputs map[string]any) bool {
+			p.outputs = outputs
+			return true
+		})
+		return err
 	}, pulumi.WithMocks("awslab", stack, p))
 }
 

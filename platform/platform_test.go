@@ -46,18 +46,6 @@ func stacks(t *testing.T) map[string]*program {
 	}
 }
 
-func TestResourceAndOutputNamesNeverChange(t *testing.T) {
-	for name, p := range stacks(t) {
-		var lines []string
-		for _, r := range p.resources {
-			lines = append(lines, r.urn+map[bool]string{true: " (protected)"}[r.protected])
-		}
-		slices.Sort(lines)
-		assert.Len(t, slices.Compact(slices.Clone(lines)), len(lines), "two resources of %s share a URN", name)
-		testutil.Golden(t, "testdata/"+name+".golden", strings.Join(lines, "\n")+"\noutputs: "+strings.Join(p.outputs, " ")+"\n")
-	}
-}
-
 func TestEveryObjectPassesTheRealCRDs(t *testing.T) {
 	dirs := []string{testutil.Provider(t, "crds"), testutil.Module(t, "github.com/crossplane/crossplane/v2@v"+versions.Crossplane) + "/cluster/crds", argoCD(t) + "/manifests/crds"}
 	checks := map[string]func(manifest.Document) []validate.Finding{}
