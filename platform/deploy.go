@@ -7,6 +7,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"k8s-lab.local/awslab/components/argocd"
 	"k8s-lab.local/awslab/components/awsprovider"
 	"k8s-lab.local/awslab/components/catalog"
 	"k8s-lab.local/awslab/components/cluster"
@@ -16,47 +17,45 @@ import (
 	"k8s-lab.local/awslab/components/localstack"
 	"k8s-lab.local/awslab/components/providerconfig"
 	"k8s-lab.local/awslab/platform/config"
-	"k8s-lab.local/awslab/platform/outputs"
-	"k8s-lab.local/awslab/platform/provisioner"
 )
 
-// stack is one run of the program. Each step adds a component.
+// stack is one run of the program. Each add method adds a component, and a
+// component that the config turns off stays nil.
 type stack struct {
-	ctx     *pulumi.Context
-	cfg     *config.Config
-	cluster *cluster.Cluster
-	out     outputs.Outputs
+	ctx *pulumi.Context
+	cfg *config.Config
 
+	cluster    *cluster.Cluster
 	crossplane *crossplane.Crossplane
 	ingress    *ingress.Ingress
 	localstack *localstack.LocalStack
 	provider   *awsprovider.AWSProvider
 	configs    *providerconfig.ProviderConfig
+	catalog    *catalog.Catalog
+	argocd     *argocd.ArgoCD
+	guard      *guard.Guard
 	// ready has the Ready output of each component so far.
 	ready []pulumi.ResourceArrayInput
 }
 
-func deploy(ctx *pulumi.Context, cfg *config.Config, observer cluster.Observer) (outputs.Outputs, pulumi.ResourceArrayOutput, error) {
-	s := &stack{ctx: ctx, cfg: cfg, out: cfg.Outputs()}
-	var err error
+func deploy(ctx *pulumi.Context, cfg *config.Config, observer cluster.Observer) (s *stack, err error) {
+	s = &stack{ctx: ctx, cfg: cfg}
 	s.cluster, err = cluster.New(ctx, "cluster", cluster.Args{
 		Kubeconfig: cfg.Kubeconfig, Context: cfg.KubeContext, Confirm: cfg.ConfirmCluster, PlanOnly: cfg.PlanOnly,
-		Timeout: cfg.Timeout, RegistryMirror: cfg.RegistryMirror, Production: cfg.Production, Observer: observer,
+		Timeout: cfg.Timeout, RegistryMirror: cfg.RegistryMirror, Production: cfg.Production,
+		Pods: podsOf(cfg.Pods), Observer: observer,
 	})
-	for _, step := range []func() error{s.refuseLoss, s.addCrossplane, s.addLocalStack, s.addProvider, s.addConfigs, s.addCatalog, s.addGitOps} {
-		if err == nil {
-			err = step()
+	if err != nil {
+		return nil, err
+	}
+	for _, step := range []func() error{
+		s.refuseLoss, s.addCrossplane, s.addLocalStack, s.addProvider, s.addConfigs, s.addCatalog, s.addGitOps, s.addGuard,
+	} {
+		if err := step(); err != nil {
+			return nil, err
 		}
 	}
-	if err != nil {
-		return s.out, pulumi.ResourceArrayOutput{}, err
-	}
-	s.out.ClusterID, s.out.Provisioner = s.cluster.ID, provisioner.Policies(cfg)
-	last, err := guard.New(ctx, "guard", guard.Args{Cluster: s.cluster, Protects: s.ready})
-	if err != nil {
-		return s.out, pulumi.ResourceArrayOutput{}, err
-	}
-	return s.out, last.Ready, nil
+	return s, nil
 }
 
 // refuseLoss runs the components' own refusals before any of them has changed anything.
@@ -64,14 +63,15 @@ func (s *stack) refuseLoss() error {
 	return cmp.Or(
 		providerconfig.RefuseSwitch(s.ctx.Context(), s.cluster, s.cfg.Lab()),
 		catalog.RefuseLoss(s.ctx.Context(), s.cluster, s.cfg.Compose()),
-		awsprovider.RefuseRemoval(s.ctx.Context(), s.cluster, s.out.Services),
+		awsprovider.RefuseRemoval(s.ctx.Context(), s.cluster, s.cfg.Packages()),
 	)
 }
 
 func (s *stack) addCrossplane() (err error) {
 	c := s.cfg.Crossplane
 	s.crossplane, err = crossplane.New(s.ctx, "crossplane", crossplane.Args{
-		Cluster: s.cluster, Version: c.Version, Chart: c.Chart, Replicas: c.Replicas, Workers: c.Workers, Resources: c.Resources.Kubernetes(),
+		Cluster: s.cluster, Version: c.Version, Chart: c.Chart, Replicas: c.Replicas, Workers: c.Workers,
+		Resources: c.Resources.Kubernetes(), Pods: podsOf(c.Pods),
 	})
 	return err
 }
@@ -82,32 +82,31 @@ func (s *stack) addLocalStack() (err error) {
 		return nil
 	}
 	s.ingress, err = ingress.New(s.ctx, "ingress", ingress.Args{
-		Cluster: s.cluster, ClassName: l.Ingress.ClassName, Timeout: l.Ingress.Timeout, NodePort: l.Ingress.NodePort, Resources: l.Ingress.Resources.Kubernetes(),
+		Cluster: s.cluster, ClassName: l.Ingress.ClassName, Timeout: l.Ingress.Timeout, NodePort: l.Ingress.NodePort,
+		Resources: l.Ingress.Resources.Kubernetes(), Pods: podsOf(l.Ingress.Pods),
 	})
 	if err != nil {
 		return err
 	}
 	args := localstack.Args{
 		Cluster: s.cluster, Image: l.Image, AuthToken: string(l.AuthToken), Debug: l.Debug, DockerSidecar: l.DockerSidecar,
-		Size: string(l.Persistence.Size), StorageClass: l.Persistence.StorageClass, Resources: l.Resources.Kubernetes(),
+		Size: string(l.Persistence.Size), StorageClass: l.Persistence.StorageClass,
+		Resources: l.Resources.Kubernetes(), Pods: podsOf(l.Pods),
 		Ingress: s.ingress, IngressHost: l.Ingress.Host,
 	}
-	s.out.Namespaces.Ingress = s.ingress.Class.Namespace
-	switch {
-	case s.ingress.Class.Namespace == "":
-		s.out.Endpoints.External = cmp.Or(l.Ingress.URL, "http://"+l.Ingress.Host)
-	case l.Ingress.NodePort != 0 && l.Ingress.Port != 0:
-		// Whoever made the cluster has tied that port to the node port.
-		args.CheckURL = s.out.Endpoints.External
+	if s.ingress.Class.Namespace != "" && l.Ingress.NodePort != 0 && l.Ingress.Port != 0 {
+		// Whoever made the cluster has forwarded that port to the node port.
+		args.CheckURL = s.externalURL()
 	}
 	if s.localstack, err = localstack.New(s.ctx, "localstack", args); err != nil {
 		return err
 	}
 	s.ready = append(s.ready, s.localstack.Ready)
 
-	lost := slices.DeleteFunc(slices.Clone(s.out.Services), func(service string) bool { return slices.Contains(l.Capabilities.Persisted, service) })
-	if len(lost) > 0 {
-		s.cluster.Warn("this LocalStack image is not known to keep the data of %s over a restart; such resources come back empty", strings.Join(lost, ", "))
+	persisted := func(service string) bool { return slices.Contains(l.Capabilities.Persisted, service) }
+	if lost := slices.DeleteFunc(s.cfg.Packages(), persisted); len(lost) > 0 {
+		s.cluster.Warn("this LocalStack image is not known to keep the data of %s over a restart; "+
+			"such resources come back empty", strings.Join(lost, ", "))
 	}
 	if len(s.cfg.StandIns) > 0 {
 		s.cluster.Warn("stand-ins, not the real programs: %s", strings.Join(s.cfg.StandIns, ", "))
@@ -118,14 +117,17 @@ func (s *stack) addLocalStack() (err error) {
 func (s *stack) addProvider() (err error) {
 	p := s.cfg.Provider
 	args := awsprovider.Args{
-		Cluster: s.cluster, Services: s.out.Services, Version: p.Version, Activate: p.Activate,
-		Poll: p.Poll, MaxReconcileRate: p.MaxReconcileRate, Debug: p.Debug, Resources: p.Resources.Kubernetes(),
+		Cluster: s.cluster, Services: s.cfg.Packages(), Version: p.Version, Activate: p.Activate,
+		Poll: p.Poll, MaxReconcileRate: p.MaxReconcileRate, Debug: p.Debug,
+		Resources: p.Resources.Kubernetes(), Pods: podsOf(p.Pods), PackagePullSecrets: p.PackagePullSecrets,
 	}
 	if c := s.cfg.Compose(); c != nil {
 		args.Activate = slices.Concat(args.Activate, catalog.Activations(*c))
 	}
 	if s.cfg.Lab() {
-		args.Emulator = &awsprovider.Emulator{Host: localstack.Host, URL: localstack.URL, IP: s.localstack.IP, Isolate: s.cfg.LocalStack.NetworkPolicy}
+		args.Emulator = &awsprovider.Emulator{
+			Host: localstack.Host, URL: localstack.URL, IP: s.localstack.IP, Isolate: s.cfg.LocalStack.NetworkPolicy,
+		}
 	} else if s.cfg.AWS.Identity == config.IdentityIRSA {
 		args.RoleARN = s.cfg.AWS.RoleARN
 	}
@@ -134,15 +136,18 @@ func (s *stack) addProvider() (err error) {
 }
 
 func (s *stack) addConfigs() (err error) {
-	args := providerconfig.Args{Cluster: s.cluster, Services: s.out.Services, Region: s.cfg.Region}
+	args := providerconfig.Args{Cluster: s.cluster, Services: s.provider.Services, Region: s.cfg.Region}
 	after := []pulumi.ResourceOption{pulumi.DependsOnInputs(s.provider.Ready)}
 	if aws := s.cfg.AWS; aws != nil {
-		args.AWS = &providerconfig.AWS{AccountID: string(aws.AccountID), PodIdentity: aws.Identity == config.IdentityPodIdentity, RoleARN: aws.RoleARN}
+		args.AWS = &providerconfig.AWS{
+			AccountID: string(aws.AccountID), PodIdentity: aws.Identity == config.IdentityPodIdentity, RoleARN: aws.RoleARN,
+		}
 		for _, step := range aws.AssumeRoleChain {
 			args.AWS.Chain = append(args.AWS.Chain, providerconfig.AssumeRole(step))
 		}
 	} else {
 		args.Emulator = &providerconfig.Emulator{URL: localstack.URL, Image: s.localstack.Image}
+		args.Pods = podsOf(s.cfg.LocalStack.Pods)
 		after = append(after, pulumi.DependsOnInputs(s.localstack.Ready))
 	}
 	if s.configs, err = providerconfig.New(s.ctx, "providerconfig", args, after...); err != nil {
@@ -152,17 +157,23 @@ func (s *stack) addConfigs() (err error) {
 	return nil
 }
 
-func (s *stack) addCatalog() error {
-	offer := s.cfg.Compose()
+func (s *stack) addCatalog() (err error) {
+	offer, c := s.cfg.Compose(), s.cfg.Catalog
 	if offer == nil {
 		return nil
 	}
-	c, err := catalog.New(s.ctx, "catalog", catalog.Args{
-		Cluster: s.cluster, Catalog: *offer, Replicas: s.cfg.Catalog.Replicas, Resources: s.cfg.Catalog.Resources.Kubernetes(), Provider: s.provider.Ready,
+	s.catalog, err = catalog.New(s.ctx, "catalog", catalog.Args{
+		Cluster: s.cluster, Catalog: *offer, Provider: s.provider.Ready, Replicas: c.Replicas,
+		Resources: c.Resources.Kubernetes(), Pods: podsOf(c.Pods), PackagePullSecrets: c.PackagePullSecrets,
 	}, pulumi.DependsOnInputs(s.crossplane.Ready))
 	if err != nil {
 		return err
 	}
-	s.ready = append(s.ready, c.Ready)
+	s.ready = append(s.ready, s.catalog.Ready)
 	return nil
+}
+
+func (s *stack) addGuard() (err error) {
+	s.guard, err = guard.New(s.ctx, "guard", guard.Args{Cluster: s.cluster, Protects: s.ready})
+	return err
 }

@@ -12,7 +12,6 @@ import (
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/platform/config"
-	"k8s-lab.local/awslab/platform/outputs"
 )
 
 // Run is the program.
@@ -35,14 +34,16 @@ func Program(opts Options) pulumi.RunFunc {
 			return err
 		}
 		if cfg.KubeContext == "" && !cfg.PlanOnly {
-			return errors.New("this stack names no cluster: either run `awslab up` and then `eval \"$(awslab env)\"`, which sets " + config.ClusterFileEnv +
+			return errors.New("this stack names no cluster: either run `awslab up` and then " +
+				"`eval \"$(awslab env)\"`, which sets " + config.ClusterFileEnv +
 				", or name a cluster of your own with `pulumi config set awslab:kubeContext NAME`")
 		}
-		out, ready, err := deploy(ctx, cfg, opts.Observer)
+		s, err := deploy(ctx, cfg, opts.Observer)
 		if err != nil {
 			return err
 		}
-		return export(ctx, out, ready)
+		s.export()
+		return nil
 	}
 }
 
@@ -68,20 +69,4 @@ func load(ctx *pulumi.Context, clusterFile string) (*config.Config, error) {
 		return nil, fmt.Errorf("cannot use %s: %w; run `awslab up`, or unset it", config.ClusterFileEnv, err)
 	}
 	return config.Load(ctx.Stack(), own, layer)
-}
-
-// export publishes each field of the outputs, once the stack is usable.
-func export(ctx *pulumi.Context, out outputs.Outputs, ready pulumi.ResourceArrayOutput) error {
-	data, err := json.Marshal(out)
-	if err != nil {
-		return err
-	}
-	var fields map[string]any
-	if err := json.Unmarshal(data, &fields); err != nil {
-		return err
-	}
-	for name, value := range fields {
-		ctx.Export(name, ready.ApplyT(func([]pulumi.Resource) any { return value }))
-	}
-	return nil
 }

@@ -21,6 +21,7 @@ import (
 	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/internal/versions"
+	"k8s-lab.local/awslab/platform/outputs"
 )
 
 const (
@@ -220,5 +221,45 @@ func TestBadConfigRegistersNothing(t *testing.T) {
 		p, err := try(t, "lab", entries...)
 		assert.ErrorContains(t, err, says)
 		assert.Empty(t, p.resources)
+	}
+}
+
+func TestAPartsPodSettingsReplaceTheStacks(t *testing.T) {
+	own := func(part string) string { return "priorityClassName: " + part + ", tolerations: [], " }
+	p := run(t, "lab", "nodeSelector: {pool: platform}", "tolerations: [{operator: Exists}]", "priorityClassName: stack",
+		"imagePullSecrets: [{name: images}]", "packagePullSecrets: packages",
+		"crossplane: {"+own("crossplane")+"}", "provider: {"+own("provider")+"packagePullSecrets: [aws]}",
+		"localstack: {"+own("localstack")+"ingress: {"+own("ingress")+"}}", "catalog: {"+own("catalog")+"}",
+		gitOps(t, own("gitops")))
+	const pod, runtime = "spec.template.spec.", "spec.deploymentTemplate.spec.template.spec."
+	for _, c := range [][4]string{
+		{"Release", "crossplane", "values.", "crossplane"},
+		{"DeploymentRuntimeConfig", "provider-aws", runtime, "provider"},
+		{"DeploymentRuntimeConfig", "function-go-templating", runtime, "catalog"},
+		{"Deployment", "localstack/localstack", pod, "localstack"},
+		{"Deployment", "crossplane-system/awslab-prober", pod, "localstack"},
+		{"Deployment", "awslab-ingress/traefik", pod, "ingress"},
+		{"StatefulSet", "argocd/argocd-application-controller", pod, "gitops"},
+	} {
+		r := p.find(t, c[0], c[1])
+		assert.Equal(t, `"`+c[3]+`"`, r.at(c[2]+"priorityClassName"), c[1])
+		assert.Equal(t, "null", r.at(c[2]+"tolerations"), c[1])
+		assert.Equal(t, `"platform"`, r.at(c[2]+"nodeSelector.pool"), c[1])
+		assert.Contains(t, r.at(c[2]+"imagePullSecrets"), `"images"`, c[1])
+	}
+	const secrets = "spec.packagePullSecrets"
+	assert.JSONEq(t, `[{"name":"aws"},{"name":"images"}]`, p.find(t, "Provider", "provider-aws-s3").at(secrets))
+	assert.JSONEq(t, `[{"name":"images"},{"name":"packages"}]`, p.find(t, "Function", "function-go-templating").at(secrets))
+}
+
+// The commands that read no state rely on the prediction.
+func TestTheComponentsOutputsAreThoseThatTheConfigPredicts(t *testing.T) {
+	for _, entries := range [][]string{{gitOps(t, "")}, {"services: [s3]"}, {testutil.AWS, gitOps(t, "install: false")}} {
+		data, err := json.Marshal(run(t, "dev", entries...).outputs)
+		require.NoError(t, err)
+		got, err := outputs.Decode(data)
+		require.NoError(t, err)
+		got.Provisioner = outputs.Provisioner{}
+		assert.Equal(t, testutil.Config(t, "dev", append(entries, "kubeContext: test")...).Outputs(), got)
 	}
 }

@@ -3,81 +3,129 @@ package argocd
 import (
 	"cmp"
 
-	corev1 "k8s.io/api/core/v1"
+	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/apiextensions"
+	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/components/cluster"
-	"k8s-lab.local/awslab/components/internal/pods"
+	"k8s-lab.local/awslab/components/internal/inputs"
+	"k8s-lab.local/awslab/internal/defaults"
 )
 
-const inCluster = "https://kubernetes.default.svc"
+const (
+	apiVersion = "argoproj.io/v1alpha1"
+	inCluster  = "https://kubernetes.default.svc"
+)
 
+// project is one repository, which gets an AppProject and an Application of this name.
 type project struct {
 	name       string
 	source     Source
 	namespaces []string
-	// scope is the project's lists of kinds.
-	scope map[string]any
+	// team limits the project to the catalog's kinds.
+	team bool
 }
 
-func applications(b *cluster.Builder, args Args) {
+func (s Source) url() pulumi.StringInput { return inputs.Either(s.RepoURLInput, s.RepoURL) }
+
+func newApplications(
+	ctx *pulumi.Context, p *cluster.Part, args Args, after pulumi.ResourceArrayInput,
+) (pulumi.ResourceArrayInput, error) {
 	var projects []project
-	if args.Source.RepoURL != "" {
-		projects = append(projects, project{"awslab", args.Source, []string{"default", "*"}, map[string]any{
-			"clusterResourceWhitelist": []any{map[string]any{"group": "*", "kind": "*"}},
-		}})
+	if args.Source.url() != nil {
+		projects = append(projects, project{"awslab", args.Source, []string{"default", "*"}, false})
 	}
 	for _, team := range args.Teams {
-		var kinds []any
-		for _, kind := range compose.Kinds() {
-			kinds = append(kinds, map[string]any{"group": kind.Group, "kind": kind.Name})
-		}
-		projects = append(projects, project{"team-" + team.Name, team.Source, team.Namespaces, map[string]any{"namespaceResourceWhitelist": kinds}})
+		projects = append(projects, project{"team-" + team.Name, team.Source, team.Namespaces, true})
 	}
-	add := func(kind, name string, spec map[string]any) {
-		object := cluster.Custom("argoproj.io/v1alpha1", kind, name, spec)
-		object.SetNamespace(args.Namespace)
-		b.Object(object)
+	if len(projects) == 0 {
+		return after, nil
 	}
-	b.Then()
-	for _, p := range projects {
-		var destinations []any
-		for _, namespace := range p.namespaces {
-			destinations = append(destinations, map[string]any{"server": inCluster, "namespace": namespace})
+
+	var setup, applications []pulumi.Resource
+	for _, j := range projects {
+		appProject, err := apiextensions.NewCustomResource(ctx, p.Name(args.Namespace, j.name),
+			p.CustomArgs(apiVersion, "AppProject", args.Namespace, j.name, j.projectSpec()), p.Child(after))
+		if err != nil {
+			return nil, err
 		}
-		p.scope["sourceRepos"], p.scope["destinations"] = []any{p.source.RepoURL}, destinations
-		add("AppProject", p.name, p.scope)
-		if p.source.Token != "" || p.source.SSHKey != "" {
-			b.Object(credentials(args.Namespace, p))
+		setup = append(setup, appProject)
+		if data := j.credentials(); data != nil {
+			repository := cluster.Extra{Labels: pulumi.StringMap{"argocd.argoproj.io/secret-type": pulumi.String("repository")}}
+			secret, err := corev1.NewSecret(ctx, p.Name(args.Namespace, j.name+"-repository"), &corev1.SecretArgs{
+				Metadata: p.Meta(args.Namespace, j.name+"-repository", repository),
+				Data:     data,
+			}, p.Child(after))
+			if err != nil {
+				return nil, err
+			}
+			setup = append(setup, secret)
 		}
 	}
-	b.Then()
-	for _, p := range projects {
+	for _, j := range projects {
 		// With no finalizer, deleting an Application deletes none of its resources.
-		add("Application", p.name, map[string]any{
-			"project":     p.name,
-			"source":      map[string]any{"repoURL": p.source.RepoURL, "path": cmp.Or(p.source.Path, "."), "targetRevision": cmp.Or(p.source.Revision, "HEAD")},
-			"destination": map[string]any{"server": inCluster, "namespace": p.namespaces[0]},
-			"syncPolicy": map[string]any{
-				"automated": map[string]any{"prune": args.Prune, "selfHeal": true, "allowEmpty": args.AllowEmpty},
-				// Client-side apply is kept: its diff ignores what a provider adds to a spec.
-				"syncOptions": []any{"FailOnSharedResource=true"},
-				// With refresh, a commit that fixes a failing sync is not kept waiting.
-				"retry": map[string]any{"limit": 10, "refresh": true, "backoff": map[string]any{"duration": "3s", "factor": 2, "maxDuration": "10s"}},
+		application, err := apiextensions.NewCustomResource(ctx, p.Name(args.Namespace, j.name),
+			p.CustomArgs(apiVersion, "Application", args.Namespace, j.name, j.applicationSpec(args)),
+			p.Child(cluster.Created(setup...)))
+		if err != nil {
+			return nil, err
+		}
+		applications = append(applications, application)
+	}
+	return cluster.Created(applications...), nil
+}
+
+func (j project) projectSpec() map[string]any {
+	var destinations, kinds []any
+	for _, namespace := range j.namespaces {
+		destinations = append(destinations, map[string]any{"server": inCluster, "namespace": namespace})
+	}
+	spec := map[string]any{"sourceRepos": []any{j.source.url()}, "destinations": destinations}
+	if !j.team {
+		spec["clusterResourceWhitelist"] = []any{map[string]any{"group": "*", "kind": "*"}}
+		return spec
+	}
+	for _, kind := range compose.Kinds() {
+		kinds = append(kinds, map[string]any{"group": kind.Group, "kind": kind.Name})
+	}
+	spec["namespaceResourceWhitelist"] = kinds
+	return spec
+}
+
+func (j project) applicationSpec(args Args) map[string]any {
+	return map[string]any{
+		"project": j.name,
+		"source": map[string]any{
+			"repoURL":        j.source.url(),
+			"path":           cmp.Or(j.source.Path, defaults.GitPath),
+			"targetRevision": cmp.Or(j.source.Revision, defaults.GitRevision),
+		},
+		"destination": map[string]any{"server": inCluster, "namespace": j.namespaces[0]},
+		"syncPolicy": map[string]any{
+			"automated": map[string]any{"prune": args.Prune, "selfHeal": true, "allowEmpty": args.AllowEmpty},
+			// This keeps client-side apply, whose diff ignores what a provider adds to a spec.
+			"syncOptions": []any{"FailOnSharedResource=true"},
+			// With refresh, a retry picks up a commit that fixes the failing sync.
+			"retry": map[string]any{
+				"limit": 10, "refresh": true,
+				"backoff": map[string]any{"duration": "3s", "factor": 2, "maxDuration": "10s"},
 			},
-		})
+		},
 	}
 }
 
-func credentials(namespace string, p project) *corev1.Secret {
-	secret := &corev1.Secret{ObjectMeta: pods.Meta(namespace, p.name+"-repository"), Data: map[string][]byte{
-		"type": []byte("git"), "url": []byte(p.source.RepoURL), "project": []byte(p.name),
-	}}
-	secret.Labels = map[string]string{"argocd.argoproj.io/secret-type": "repository"}
-	if p.source.Token != "" {
-		secret.Data["username"], secret.Data["password"] = []byte("x-access-token"), []byte(p.source.Token)
+// credentials is the data of the repository's Secret, or nil for a public repository.
+func (j project) credentials() pulumi.StringMap {
+	data := pulumi.StringMap{}
+	if token := inputs.Either(j.source.TokenInput, j.source.Token); token != nil {
+		data["username"], data["password"] = inputs.Base64(pulumi.String("x-access-token")), inputs.Base64(token)
+	} else if key := inputs.Either(j.source.SSHKeyInput, j.source.SSHKey); key != nil {
+		data["sshPrivateKey"] = inputs.Base64(pulumi.Sprintf("%s\n", key))
 	} else {
-		secret.Data["sshPrivateKey"] = []byte(p.source.SSHKey + "\n")
+		return nil
 	}
-	return secret
+	data["type"], data["project"] = inputs.Base64(pulumi.String("git")), inputs.Base64(pulumi.String(j.name))
+	data["url"] = inputs.Base64(j.source.url())
+	return data
 }

@@ -3,8 +3,8 @@ package argocd
 
 import (
 	"cmp"
-	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -12,8 +12,8 @@ import (
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/ingress"
+	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/kube/health"
 	"k8s-lab.local/awslab/internal/versions"
 )
 
@@ -26,11 +26,13 @@ type Args struct {
 	// Manifests is a file or URL. It defaults to the pinned release.
 	Manifests string
 	Resources corev1.ResourceRequirements
+	Pods      *cluster.Pods
 	// Poll is how often repositories are checked. Zero leaves Argo CD's default.
 	Poll time.Duration
-	// Host, if set, publishes the web UI through Ingress.
-	Host    string
-	Ingress ingress.Class
+	// Host, if set, publishes the web UI through Ingress. IngressOutput takes its place if set.
+	Host          string
+	Ingress       ingress.Class
+	IngressOutput ingress.ClassOutput
 
 	// Source is the stack's repository.
 	Source Source
@@ -43,8 +45,12 @@ type Args struct {
 	Before []pulumi.ResourceArrayInput
 }
 
-// Source is a folder in Git. Token and SSHKey are stored as Pulumi secrets.
-type Source struct{ RepoURL, Path, Revision, Token, SSHKey string }
+// Source is a folder in Git. Its token or key is stored as a Pulumi secret.
+type Source struct {
+	RepoURL, Path, Revision, Token, SSHKey string
+	// Each of these, if set, takes the place of the plain field.
+	RepoURLInput, TokenInput, SSHKeyInput pulumi.StringInput
+}
 
 // Team syncs a repository of its own, within its namespaces and the catalog's kinds.
 type Team struct {
@@ -56,56 +62,79 @@ type Team struct {
 // ArgoCD is the configured installation.
 type ArgoCD struct {
 	pulumi.ResourceState
+	cluster.Usable
 	// Ready resolves when Argo CD runs and has its Applications.
-	Ready pulumi.ResourceArrayOutput
+	Ready     pulumi.ResourceArrayOutput
+	Namespace pulumi.StringOutput
+	// Version is empty for an existing Argo CD.
+	Version string
 }
 
 // New installs or configures Argo CD.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*ArgoCD, error) {
-	args.Namespace = cmp.Or(args.Namespace, "argocd")
+	if err := args.validate(); err != nil {
+		return nil, err
+	}
+	args.Namespace = cmp.Or(args.Namespace, defaults.ArgoCDNamespace)
 	a := &ArgoCD{}
-	b, err := args.Cluster.Component(ctx, "awslab:index:ArgoCD", name, a, opts...)
+	p, err := args.Cluster.NewPart(ctx, "awslab:index:ArgoCD", name, &a.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}
-	step := "Argo CD " + versions.ArgoCD
+
+	title := "Argo CD in namespace " + args.Namespace
+	var configured, workloads pulumi.ResourceArrayInput
 	if args.Existing {
-		step = "Argo CD in namespace " + args.Namespace
-		configure(ctx.Context(), b, args)
+		configured, err = configure(ctx, p, args)
 	} else {
-		install(ctx.Context(), b, args)
+		a.Version, title = versions.ArgoCD, "Argo CD "+versions.ArgoCD
+		configured, workloads, err = install(ctx, p, args)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot install %s: %w", name, err)
 	}
 	if args.NodePath != "" {
-		args.Source.RepoURL = serveGit(b, args)
+		server, err := newGitServer(ctx, p, args, p.Child(configured))
+		if err != nil {
+			return nil, err
+		}
+		workloads = cluster.Join(workloads, server)
+		args.Source.RepoURL, args.Source.RepoURLInput = gitServerURL(args.Namespace), nil
 	}
-	b.Wait(step, cluster.All(running(args.Namespace), cluster.Serving(kube.Applications.GroupResource().String(), "appprojects.argoproj.io")))
-	for _, ready := range args.Before {
-		b.After(ready)
+	if workloads == nil {
+		workloads = configured
 	}
-	applications(b, args)
-	b.Wait("", resume)
-	a.Ready, err = b.Finish(pulumi.Map{"namespace": pulumi.String(args.Namespace)})
+	running := p.Wait(title, cluster.All(
+		running(args.Namespace), cluster.Serving(kube.Applications.GroupResource().String(), "appprojects.argoproj.io"),
+	), workloads)
+
+	applications, err := newApplications(ctx, p, args, cluster.Join(running, cluster.Join(args.Before...)))
+	if err != nil {
+		return nil, err
+	}
+	a.Ready = p.Step("resume paused Applications", resume, applications)
+	a.Namespace = cluster.When(a.Ready, args.Namespace)
+	a.Usable, err = p.Finish(a.Ready, pulumi.Map{"namespace": a.Namespace})
 	return a, err
 }
 
-func running(namespace string) cluster.Check {
-	return func(ctx context.Context, client *kube.Client) error {
-		var s health.Snapshot
-		if err := s.ReadWorkloads(ctx, client, namespace); err != nil {
-			return err
-		}
-		return s.ArgoCD(namespace).Err()
-	}
-}
+// URN resolves when the component is usable, so that pulumi.DependsOn waits for that.
+func (a *ArgoCD) URN() pulumi.URNOutput { return a.Usable.URN() }
 
-// resume undoes the pause of `awslab reset`.
-func resume(ctx context.Context, client *kube.Client) error {
-	all, err := kube.List[health.Application](ctx, client, kube.Applications, kube.PartLabel)
-	for _, a := range all {
-		if _, paused := a.Annotations[kube.PausedByReset]; paused {
-			resource := client.Dynamic.Resource(kube.Applications).Namespace(a.Namespace)
-			err = errors.Join(err, cmp.Or(kube.Annotate(ctx, resource, a.Name, kube.SkipReconcile, nil), kube.Annotate(ctx, resource, a.Name, kube.PausedByReset, nil)))
+func (a Args) validate() error {
+	seen := map[string]bool{}
+	for _, team := range a.Teams {
+		switch {
+		case team.Name == "":
+			return errors.New("argocd: a team in Args.Teams has no Name; set one")
+		case seen[team.Name]:
+			return fmt.Errorf("argocd: team %s is in Args.Teams twice; keep one", team.Name)
+		case len(team.Namespaces) == 0:
+			return fmt.Errorf("argocd: team %s has no Namespaces; list those that it may deploy to", team.Name)
+		case team.Source.url() == nil:
+			return fmt.Errorf("argocd: team %s has no Source.RepoURL; set it, or remove the team", team.Name)
 		}
+		seen[team.Name] = true
 	}
-	return err
+	return nil
 }

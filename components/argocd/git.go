@@ -1,41 +1,94 @@
 package argocd
 
 import (
-	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
+	appsv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/apps/v1"
+	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
+	metav1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/meta/v1"
+	networkingv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/networking/v1"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"k8s-lab.local/awslab/components/cluster"
-	"k8s-lab.local/awslab/components/internal/packages"
 	"k8s-lab.local/awslab/components/internal/pods"
 	"k8s-lab.local/awslab/internal/versions"
 )
 
-// serveGit serves a repository of the node, read-only, and returns its URL.
-func serveGit(b *cluster.Builder, args Args) string {
-	const name, port = "awslab-git", 9418
-	// The repository is its owner's alone to read, and nobody knows who that is.
+const (
+	gitServer = "awslab-git"
+	gitPort   = 9418
+)
+
+func gitServerURL(namespace string) string {
+	return "git://" + gitServer + "." + namespace + ".svc.cluster.local/local.git"
+}
+
+// newGitServer serves a repository of the node, read-only, to the pods of Argo CD's namespace.
+func newGitServer(
+	ctx *pulumi.Context, p *cluster.Part, args Args, child pulumi.ResourceOption,
+) (pulumi.ResourceArrayInput, error) {
+	name := p.Name(args.Namespace, gitServer)
+	partOfArgoCD := cluster.Extra{Labels: pulumi.StringMap{"app.kubernetes.io/part-of": pulumi.String("argocd")}}
+	deployment, err := appsv1.NewDeployment(ctx, name, &appsv1.DeploymentArgs{
+		Metadata: p.Meta(args.Namespace, gitServer, partOfArgoCD, cluster.SkipAwait()),
+		Spec:     pods.Single(gitServer, gitPod(args)),
+	}, child)
+	if err != nil {
+		return nil, err
+	}
+	service, err := corev1.NewService(ctx, name, &corev1.ServiceArgs{
+		Metadata: p.Meta(args.Namespace, gitServer, cluster.SkipAwait()),
+		Spec: corev1.ServiceSpecArgs{
+			Selector: pods.Labels(gitServer),
+			Ports: corev1.ServicePortArray{
+				corev1.ServicePortArgs{Name: pulumi.String("git"), Port: pulumi.Int(gitPort), TargetPort: pulumi.Int(gitPort)},
+			},
+		},
+	}, child)
+	if err != nil {
+		return nil, err
+	}
+	sameNamespace := networkingv1.NetworkPolicyPeerArgs{PodSelector: metav1.LabelSelectorArgs{}}
+	policy, err := networkingv1.NewNetworkPolicy(ctx, name, &networkingv1.NetworkPolicyArgs{
+		Metadata: p.Meta(args.Namespace, gitServer),
+		Spec: networkingv1.NetworkPolicySpecArgs{
+			PodSelector: metav1.LabelSelectorArgs{MatchLabels: pods.Labels(gitServer)},
+			Ingress: networkingv1.NetworkPolicyIngressRuleArray{
+				networkingv1.NetworkPolicyIngressRuleArgs{From: networkingv1.NetworkPolicyPeerArray{sameNamespace}},
+			},
+		},
+	}, child)
+	if err != nil {
+		return nil, err
+	}
+	return cluster.Created(deployment, service, policy), nil
+}
+
+func gitPod(args Args) *corev1.PodSpecArgs {
+	// The repository may be readable only by its owner, whose user ID is not known
+	// here, so the server runs as root with the right to ignore file permissions.
 	security := pods.Restricted(0)
-	security.RunAsNonRoot, security.Capabilities.Add = nil, []corev1.Capability{"DAC_OVERRIDE"}
-	d := pods.Deployment(args.Namespace, name, corev1.PodSpec{
-		AutomountServiceAccountToken: new(false), TerminationGracePeriodSeconds: new(int64(1)),
-		Volumes: []corev1.Volume{{Name: "repository", VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: args.NodePath + "/.git"}}}},
-		Containers: []corev1.Container{{
-			Name: "git", Image: args.Cluster.Image(versions.ArgoCDImage),
-			Command:        []string{"git", "-c", "safe.directory=*", "daemon", "--reuseaddr", "--export-all", "--log-destination=none", "--base-path=/srv"},
-			VolumeMounts:   []corev1.VolumeMount{{Name: "repository", MountPath: "/srv/local.git", ReadOnly: true}},
-			ReadinessProbe: packages.Listening(port), SecurityContext: security, Resources: pods.Resources("5m", "16Mi", "1", "512Mi"),
+	security.RunAsNonRoot = nil
+	security.Capabilities = corev1.CapabilitiesArgs{Drop: pods.Strings("ALL"), Add: pods.Strings("DAC_OVERRIDE")}
+	return pods.Place(&corev1.PodSpecArgs{
+		AutomountServiceAccountToken:  pulumi.Bool(false),
+		TerminationGracePeriodSeconds: pulumi.Int(1),
+		Volumes: corev1.VolumeArray{corev1.VolumeArgs{
+			Name:     pulumi.String("repository"),
+			HostPath: corev1.HostPathVolumeSourceArgs{Path: pulumi.String(args.NodePath + "/.git")},
 		}},
-	})
-	d.Labels = map[string]string{"app.kubernetes.io/part-of": "argocd"}
-	b.Object(d)
-	b.Object(&corev1.Service{ObjectMeta: pods.Meta(args.Namespace, name), Spec: corev1.ServiceSpec{
-		Selector: pods.Labels(name), Ports: []corev1.ServicePort{{Name: "git", Port: port, TargetPort: intstr.FromInt32(port)}},
-	}})
-	b.Object(&networkingv1.NetworkPolicy{ObjectMeta: pods.Meta(args.Namespace, name), Spec: networkingv1.NetworkPolicySpec{
-		PodSelector: metav1.LabelSelector{MatchLabels: pods.Labels(name)},
-		Ingress:     []networkingv1.NetworkPolicyIngressRule{{From: []networkingv1.NetworkPolicyPeer{{PodSelector: &metav1.LabelSelector{}}}}},
-	}})
-	return "git://" + name + "." + args.Namespace + ".svc.cluster.local/local.git"
+		Containers: corev1.ContainerArray{corev1.ContainerArgs{
+			Name:  pulumi.String("git"),
+			Image: pulumi.String(args.Cluster.Image(versions.ArgoCDImage)),
+			Command: pods.Strings("git", "-c", "safe.directory=*", "daemon",
+				"--reuseaddr", "--export-all", "--log-destination=none", "--base-path=/srv"),
+			VolumeMounts: corev1.VolumeMountArray{corev1.VolumeMountArgs{
+				Name:      pulumi.String("repository"),
+				MountPath: pulumi.String("/srv/local.git"),
+				ReadOnly:  pulumi.Bool(true),
+			}},
+			ReadinessProbe:           pods.Listening(gitPort),
+			SecurityContext:          security,
+			Resources:                pods.Fixed("5m", "16Mi", "1", "512Mi"),
+			TerminationMessagePolicy: pods.LogsOnError,
+		}},
+	}, args.Cluster.PodsOf(args.Pods))
 }

@@ -1,137 +1,133 @@
 package argocd
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"os"
+	"maps"
 	"slices"
 	"strings"
-	"time"
 
+	networkingv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/networking/v1"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
-	"k8s.io/client-go/kubernetes/scheme"
 
 	"k8s-lab.local/awslab/components/cluster"
+	"k8s-lab.local/awslab/components/internal/inputs"
 	"k8s-lab.local/awslab/components/internal/pods"
+	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/versions"
 )
 
-func fetch(ctx context.Context, source string) ([]byte, error) {
-	if !strings.HasPrefix(source, "https://") && !strings.HasPrefix(source, "http://") {
-		return os.ReadFile(source)
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, source, nil)
-	if err != nil {
-		return nil, err
-	}
-	response, err := (&http.Client{Timeout: 2 * time.Minute}).Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("%s answers %s", source, response.Status)
-	}
-	return io.ReadAll(response.Body)
-}
+const serverName = "argocd-server"
 
-// manifests reads Argo CD's objects, typed where client-go knows the kind.
-func manifests(ctx context.Context, source string) ([]runtime.Object, error) {
-	data, err := fetch(ctx, source)
-	if err != nil {
-		return nil, err
-	}
-	var objects []runtime.Object
-	for reader := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(data))); ; {
-		document, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return objects, nil
-		}
-		u := &unstructured.Unstructured{}
-		if err := cmp.Or(err, utilyaml.Unmarshal(document, &u.Object)); err != nil {
-			return nil, err
-		}
-		// Single sign-on, notifications and ApplicationSets would only cost memory.
-		if len(u.Object) == 0 || slices.ContainsFunc([]string{"-dex-", "-notifications-controller", "-applicationset-"}, func(part string) bool { return strings.Contains(u.GetName(), part) }) {
-			continue
-		}
-		typed, unknown := scheme.Scheme.New(u.GroupVersionKind())
-		if unknown != nil {
-			objects = append(objects, u)
-			continue
-		}
-		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(u.Object, typed); err != nil {
-			return nil, err
-		}
-		objects = append(objects, typed)
-	}
-}
-
-func install(ctx context.Context, b *cluster.Builder, args Args) {
-	objects, err := manifests(ctx, cmp.Or(args.Manifests, versions.ArgoCDManifests))
+// install applies Argo CD's manifests: first its settings and rights, then its workloads.
+func install(
+	ctx *pulumi.Context, p *cluster.Part, args Args,
+) (configured, workloads pulumi.ResourceArrayInput, _ error) {
+	objects, err := manifests(ctx.Context(), cmp.Or(args.Manifests, versions.ArgoCDManifests))
 	if err != nil && !args.Cluster.PlanOnly {
-		b.Fail(fmt.Errorf("cannot read Argo CD's manifests: %w; set awslab:gitops.manifests to a copy that this machine can read", err))
+		return nil, nil, fmt.Errorf("cannot read Argo CD's manifests: %w; "+
+			"set awslab:gitops.manifests to a copy that this machine can read", err)
 	} else if err != nil {
 		args.Cluster.Warn("this plan lacks Argo CD's own objects: %s", err)
 	}
-	name := func(object runtime.Object) string {
-		name, _ := meta.NewAccessor().Name(object)
-		return name
-	}
-	hasUI := slices.ContainsFunc(objects, func(o runtime.Object) bool { return name(o) == "argocd-server" })
-	b.Namespace(args.Namespace)
-	b.Then()
-
-	var workloads []runtime.Object
+	hasUI := slices.ContainsFunc(objects, func(o runtime.Object) bool { return nameOf(o) == serverName })
+	var first, second []runtime.Object
 	for _, object := range objects {
-		if kind := object.GetObjectKind().GroupVersionKind().Kind; !strings.HasPrefix(kind, "Cluster") && kind != "CustomResourceDefinition" {
-			b.Fail(meta.NewAccessor().SetNamespace(object, args.Namespace))
-		}
-		switch o := object.(type) {
-		case *appsv1.Deployment:
-			adjust(&o.Spec.Template.Spec, args)
-			workloads = append(workloads, o)
-			continue
-		case *appsv1.StatefulSet:
-			adjust(&o.Spec.Template.Spec, args)
-			workloads = append(workloads, o)
-			continue
-		case *rbacv1.ClusterRoleBinding:
-			for i := range o.Subjects {
-				o.Subjects[i].Namespace = args.Namespace
-			}
-		case *corev1.ConfigMap:
-			b.Fail(complete(o, args))
-		case *corev1.Secret:
-			if o.Name == "argocd-secret" {
-				// Only the API server would make this key, and the core install has none.
-				o.Data = b.RandomSecret(args.Namespace, o.Name, "server.secretkey").Data
-			}
-		}
-		// Only the API server needs this large definition.
-		if hasUI || name(object) != "applicationsets.argoproj.io" {
-			b.Object(object)
+		object, isWorkload, err := adapt(p, object, args)
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case isWorkload:
+			second = append(second, object)
+		case hasUI || nameOf(object) != "applicationsets.argoproj.io":
+			// Only the API server needs that large definition.
+			first = append(first, object)
 		}
 	}
-	b.Then()
-	for _, workload := range workloads {
-		b.Object(workload)
+
+	if configured, err = apply(p, first, p.Namespace(args.Namespace)); err != nil {
+		return nil, nil, err
 	}
-	if hasUI && args.Host != "" {
-		b.Object(args.Ingress.Route(args.Namespace, "argocd-server", args.Host))
+	if workloads, err = apply(p, second, configured); err != nil || !hasUI || args.Host == "" {
+		return configured, workloads, err
 	}
+	class := args.IngressOutput
+	if class.OutputState == nil {
+		class = args.Ingress.ToOutput()
+	}
+	route, err := networkingv1.NewIngress(ctx, p.Name(args.Namespace, serverName),
+		class.RouteArgs(p, args.Namespace, serverName, pods.Strings(args.Host)), p.Child(configured))
+	if err != nil {
+		return nil, nil, err
+	}
+	return configured, cluster.Join(workloads, cluster.Created(route)), nil
+}
+
+func nameOf(object runtime.Object) string { return object.(metav1.Object).GetName() }
+
+func apply(
+	p *cluster.Part, objects []runtime.Object, after pulumi.ResourceArrayInput,
+) (pulumi.ResourceArrayInput, error) {
+	if len(objects) == 0 {
+		return after, nil
+	}
+	var created []pulumi.Resource
+	for _, object := range objects {
+		r, err := p.Object(object, p.Child(after))
+		if err != nil {
+			return nil, err
+		}
+		created = append(created, r)
+	}
+	return cluster.Created(created...), nil
+}
+
+// adapt fits one object of the manifests to this installation.
+func adapt(p *cluster.Part, object runtime.Object, args Args) (_ runtime.Object, isWorkload bool, err error) {
+	meta, isObject := object.(metav1.Object)
+	kind := object.GetObjectKind().GroupVersionKind().Kind
+	if !isObject {
+		return nil, false, fmt.Errorf("awslab:gitops.manifests: has a %s; write each object as a document of its own", kind)
+	}
+	if !strings.HasPrefix(kind, "Cluster") && kind != "CustomResourceDefinition" {
+		meta.SetNamespace(args.Namespace)
+	}
+	switch o := object.(type) {
+	case *appsv1.Deployment:
+		adjust(&o.Spec.Template.Spec, args)
+		isWorkload = true
+	case *appsv1.StatefulSet:
+		adjust(&o.Spec.Template.Spec, args)
+		isWorkload = true
+	case *rbacv1.ClusterRoleBinding:
+		for i := range o.Subjects {
+			o.Subjects[i].Namespace = args.Namespace
+		}
+	case *corev1.ConfigMap:
+		err = complete(o, args)
+	case *corev1.Secret:
+		if o.Name == "argocd-secret" {
+			object, err = withSigningKey(p, o)
+		}
+	}
+	return object, isWorkload, err
+}
+
+// withSigningKey adds the key that Argo CD's API server would generate, since the core install has no API server.
+func withSigningKey(p *cluster.Part, secret *corev1.Secret) (runtime.Object, error) {
+	const key = "server.secretkey"
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(secret)
+	if err != nil {
+		return nil, err
+	}
+	fields["data"] = pulumi.StringMap{key: inputs.Base64(p.RandomValue(secret.Namespace, secret.Name, key))}
+	return &unstructured.Unstructured{Object: fields}, nil
 }
 
 func complete(c *corev1.ConfigMap, args Args) error {
@@ -142,7 +138,7 @@ func complete(c *corev1.ConfigMap, args Args) error {
 	case settingsMap:
 		return settings(c.Data, args)
 	case "argocd-cmd-params-cm":
-		// A wave that never gets healthy must not hold later commits back for good.
+		// Without a timeout, a sync wave that never gets healthy blocks all later commits.
 		c.Data["controller.sync.timeout.seconds"] = "1800"
 		// Otherwise only the web UI would show why a resource is Degraded.
 		c.Data["controller.resource.health.persist"] = "true"
@@ -156,14 +152,24 @@ func complete(c *corev1.ConfigMap, args Args) error {
 }
 
 func adjust(pod *corev1.PodSpec, args Args) {
+	settings := args.Cluster.PodsOf(args.Pods)
+	if pod.NodeSelector == nil {
+		pod.NodeSelector = map[string]string{}
+	}
+	maps.Copy(pod.NodeSelector, settings.NodeSelector)
+	pod.Tolerations = append(pod.Tolerations, settings.Tolerations...)
+	pod.PriorityClassName = cmp.Or(settings.PriorityClassName, pod.PriorityClassName)
+	for _, name := range settings.ImagePullSecrets {
+		pod.ImagePullSecrets = append(pod.ImagePullSecrets, corev1.LocalObjectReference{Name: name})
+	}
 	for _, containers := range [][]corev1.Container{pod.InitContainers, pod.Containers} {
 		for i := range containers {
 			c := &containers[i]
 			c.Image, c.ImagePullPolicy = args.Cluster.Image(c.Image), corev1.PullIfNotPresent
-			c.Resources = pods.OrDefault(args.Resources, pods.Resources("10m", "64Mi", "1", "1Gi"))
+			c.Resources = pods.OrDefault(args.Resources, defaults.ArgoCD)
 			c.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
-			if c.ReadinessProbe != nil {
-				c.ReadinessProbe.InitialDelaySeconds, c.ReadinessProbe.PeriodSeconds, c.ReadinessProbe.TimeoutSeconds = 0, 2, 5
+			if probe := c.ReadinessProbe; probe != nil {
+				probe.InitialDelaySeconds, probe.PeriodSeconds, probe.TimeoutSeconds = 0, 2, 5
 			}
 			if c.Name == "argocd-application-controller" {
 				// It watches every kind, and providers add many.

@@ -3,17 +3,20 @@ package awsprovider
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"slices"
 	"time"
 
+	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/apiextensions"
+	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
+	networkingv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/networking/v1"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-	corev1 "k8s.io/api/core/v1"
+	k8sv1 "k8s.io/api/core/v1"
 
 	"k8s-lab.local/awslab/components/cluster"
+	"k8s-lab.local/awslab/components/internal/inputs"
 	"k8s-lab.local/awslab/components/internal/packages"
-	"k8s-lab.local/awslab/components/internal/pods"
-	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/versions"
 )
@@ -22,7 +25,7 @@ import (
 // after revisions, which would break an IAM trust policy at each upgrade.
 const ServiceAccount = kube.ProviderAccount
 
-var providerPods = map[string]string{"k8s-lab.local/provider": "aws"}
+const namespace = kube.CrossplaneNamespace
 
 // Args configure the providers. Cluster and Services are required.
 type Args struct {
@@ -35,11 +38,15 @@ type Args struct {
 	Poll             time.Duration
 	MaxReconcileRate int
 	Debug            bool
-	Resources        corev1.ResourceRequirements
+	Resources        k8sv1.ResourceRequirements
+	Pods             *cluster.Pods
+	// PackagePullSecrets name Secrets in crossplane-system for the packages' registry.
+	PackagePullSecrets []string
 	// Emulator is set in a lab.
 	Emulator *Emulator
-	// RoleARN gives the pods an identity by IRSA.
-	RoleARN string
+	// RoleARN gives the pods an identity by IRSA. RoleARNInput takes its place if set.
+	RoleARN      string
+	RoleARNInput pulumi.StringInput
 }
 
 // Emulator is where a lab's providers send their calls.
@@ -54,95 +61,106 @@ type Emulator struct {
 // AWSProvider is the installed family.
 type AWSProvider struct {
 	pulumi.ResourceState
+	cluster.Usable
 	// Ready resolves when the kinds are served and the pods are ready.
-	Ready   pulumi.ResourceArrayOutput
-	Version string
+	Ready    pulumi.ResourceArrayOutput
+	Version  string
+	Services []string
+	// Poll is how often a resource is checked for drift.
+	Poll time.Duration
 }
 
-// New installs the providers. Make it depend on Crossplane's Ready.
+// New installs the providers. Make it depend on Crossplane.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*AWSProvider, error) {
-	p := &AWSProvider{Version: cmp.Or(args.Version, versions.Provider)}
-	b, err := args.Cluster.Component(ctx, "awslab:index:AWSProvider", name, p, opts...)
+	if err := args.validate(); err != nil {
+		return nil, err
+	}
+	args.Version, args.Poll = cmp.Or(args.Version, versions.Provider), cmp.Or(args.Poll, defaults.Poll)
+	a := &AWSProvider{Version: args.Version, Services: args.Services, Poll: args.Poll}
+	p, err := args.Cluster.NewPart(ctx, "awslab:index:AWSProvider", name, &a.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}
-	b.Fail(RefuseRemoval(ctx.Context(), args.Cluster, args.Services))
+	p.Guard(refuseRemoval(args.Services))
 
-	account := &corev1.ServiceAccount{ObjectMeta: pods.Meta(kube.CrossplaneNamespace, ServiceAccount)}
-	if args.RoleARN != "" {
-		account.Annotations = map[string]string{"eks.amazonaws.com/role-arn": args.RoleARN}
+	var identity cluster.Extra
+	if role := inputs.Either(args.RoleARNInput, args.RoleARN); role != nil {
+		identity.Annotations = pulumi.StringMap{"eks.amazonaws.com/role-arn": role}
 	}
-	b.Object(account, b.Protected())
-	b.Object(runtime(args).Config(b), b.Protected())
+	account, err := corev1.NewServiceAccount(ctx, p.Name(namespace, ServiceAccount), &corev1.ServiceAccountArgs{
+		Metadata: p.Meta(namespace, ServiceAccount, identity),
+	}, p.Child(), p.Protected())
+	if err != nil {
+		return nil, err
+	}
+	runtime := runtime(args)
+	config, err := apiextensions.NewCustomResource(ctx, p.Name("", runtime.Name), runtime.Config(p),
+		p.Child(), p.Protected())
+	if err != nil {
+		return nil, err
+	}
 	patterns := activations(args)
-	b.Object(cluster.Custom("apiextensions.crossplane.io/v1alpha1", "ManagedResourceActivationPolicy", "awslab", map[string]any{"activate": patterns}))
+	activation, err := apiextensions.NewCustomResource(ctx, p.Name("", "awslab"),
+		p.CustomArgs("apiextensions.crossplane.io/v1alpha1", "ManagedResourceActivationPolicy", "", "awslab",
+			map[string]any{"activate": patterns}),
+		p.Child())
+	if err != nil {
+		return nil, err
+	}
+	setup := []pulumi.Resource{account, config, activation}
+
 	if args.Emulator != nil && args.Emulator.Isolate {
-		isolate(ctx.Context(), b, args.Cluster)
-	}
-	b.Then()
-
-	provider := func(object, image string, member bool) {
-		b.Object(cluster.Custom("pkg.crossplane.io/v1", "Provider", object, map[string]any{
-			"package":          versions.PackageSource + image + ":" + p.Version,
-			"runtimeConfigRef": map[string]any{"name": ServiceAccount},
-			// A member would otherwise pull a second family that nobody owns.
-			"skipDependencyResolution": member,
-		}), b.Protected())
-	}
-	provider(kube.FamilyProvider, "provider-family-aws", false)
-	b.Then()
-	names := []string{kube.FamilyProvider}
-	for _, service := range args.Services {
-		names = append(names, kube.ProviderName(service))
-		provider(kube.ProviderName(service), kube.ProviderName(service), true)
-	}
-	b.Wait(fmt.Sprintf("AWS provider %s, %d services", p.Version, len(args.Services)), cluster.All(
-		activated(names, patterns), packages.Running(names...), recorded(names), activated(names, patterns), served(patterns),
-	))
-	p.Ready, err = b.Finish(pulumi.Map{"version": pulumi.String(p.Version)})
-	return p, err
-}
-
-func runtime(args Args) packages.Runtime {
-	r := packages.Runtime{
-		Name: ServiceAccount, Labels: providerPods,
-		Pod: corev1.PodSpec{ServiceAccountName: ServiceAccount},
-		Container: corev1.Container{
-			Args: []string{
-				"--poll=" + flagDuration(cmp.Or(args.Poll, time.Minute)),
-				fmt.Sprintf("--max-reconcile-rate=%d", cmp.Or(args.MaxReconcileRate, 100)),
-			},
-			Env:            []corev1.EnvVar{{Name: "AWS_EC2_METADATA_DISABLED", Value: "true"}},
-			Resources:      pods.OrDefault(args.Resources, pods.Resources("10m", "384Mi", "1", "1Gi")),
-			ReadinessProbe: packages.Listening(8080),
-		},
-	}
-	if args.Debug {
-		r.Container.Args = append(r.Container.Args, "--debug")
-	}
-	if e := args.Emulator; e != nil {
-		// S3 Control, which serves bucket tags, puts the account before the host.
-		r.HostAlias, r.HostAliasIP = awsapi.LabAccountID+"."+e.Host, e.IP
-		// This catches any call that the ProviderConfig's list of services misses.
-		r.Container.Env = append(r.Container.Env, corev1.EnvVar{Name: "AWS_ENDPOINT_URL", Value: e.URL})
-	}
-	return r
-}
-
-func flagDuration(d time.Duration) string {
-	if d%time.Minute == 0 {
-		return fmt.Sprintf("%dm", d/time.Minute)
-	}
-	return d.String()
-}
-
-func activations(args Args) []string {
-	patterns := slices.Clone(args.Activate)
-	for _, kind := range awsapi.Kinds() {
-		if slices.Contains(args.Services, kind.Service) {
-			patterns = append(patterns, kind.GVR(false).GroupResource().String(), kind.GVR(true).GroupResource().String())
+		policy, err := networkingv1.NewNetworkPolicy(ctx, p.Name(namespace, ServiceAccount), &networkingv1.NetworkPolicyArgs{
+			Metadata: p.Meta(namespace, ServiceAccount),
+			Spec:     isolation(p),
+		}, p.Child())
+		if err != nil {
+			return nil, err
 		}
+		setup = append(setup, policy)
 	}
-	slices.Sort(patterns)
-	return slices.Compact(patterns)
+
+	newPackage := func(name, image string, after ...pulumi.Resource) (pulumi.Resource, error) {
+		spec := runtime.Spec(versions.PackageSource + image + ":" + args.Version)
+		// Without this, each service package installs its own copy of provider-family-aws.
+		spec["skipDependencyResolution"] = name != kube.FamilyProvider
+		return apiextensions.NewCustomResource(ctx, p.Name("", name),
+			p.CustomArgs("pkg.crossplane.io/v1", "Provider", "", name, spec),
+			p.Child(cluster.Created(after...)), p.Protected())
+	}
+	family, err := newPackage(kube.FamilyProvider, "provider-family-aws", setup...)
+	if err != nil {
+		return nil, err
+	}
+	names, members := []string{kube.FamilyProvider}, []pulumi.Resource{}
+	for _, service := range args.Services {
+		member, err := newPackage(kube.ProviderName(service), kube.ProviderName(service), family)
+		if err != nil {
+			return nil, err
+		}
+		names, members = append(names, kube.ProviderName(service)), append(members, member)
+	}
+
+	running := p.Wait(fmt.Sprintf("AWS provider %s, %d services", args.Version, len(args.Services)),
+		cluster.All(activated(names, patterns), packages.Running(names...)), cluster.Created(members...))
+	listed := p.Step("retry provider revisions", retryRevisions(names), running)
+	a.Ready = p.Wait("", cluster.All(activated(names, patterns), served(patterns)), listed)
+	a.Usable, err = p.Finish(a.Ready, pulumi.Map{
+		"version": pulumi.String(a.Version), "services": pulumi.ToStringArray(a.Services),
+	})
+	return a, err
+}
+
+// URN resolves when the component is usable, so that pulumi.DependsOn waits for that.
+func (a *AWSProvider) URN() pulumi.URNOutput { return a.Usable.URN() }
+
+func (a Args) validate() error {
+	switch e := a.Emulator; {
+	case len(a.Services) == 0:
+		return errors.New(`awsprovider: Args.Services is empty; name one at least, such as "s3"`)
+	case e != nil && (e.Host == "" || e.URL == "" || e.IP == nil):
+		return errors.New("awsprovider: Args.Emulator needs Host, URL and IP; " +
+			"take them from localstack.Host, localstack.URL and the LocalStack's IP")
+	}
+	return nil
 }

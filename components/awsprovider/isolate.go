@@ -5,66 +5,83 @@ import (
 	"fmt"
 	"net/netip"
 
-	corev1 "k8s.io/api/core/v1"
+	metav1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/meta/v1"
+	networkingv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/networking/v1"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	discoveryv1 "k8s.io/api/discovery/v1"
-	networkingv1 "k8s.io/api/networking/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
+	k8smetav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/pods"
 	"k8s-lab.local/awslab/internal/kube"
 )
 
-func isolate(ctx context.Context, b *cluster.Builder, c *cluster.Cluster) {
-	var api []discoveryv1.EndpointSlice
-	if c.Client() != nil {
-		list, err := c.Client().DiscoveryV1().EndpointSlices(metav1.NamespaceDefault).List(ctx, metav1.ListOptions{LabelSelector: discoveryv1.LabelServiceName + "=kubernetes"})
-		if err != nil {
-			b.Fail(fmt.Errorf("cannot find the API server's endpoints: %w", err))
-			return
-		}
-		api = list.Items
+// isolation lets the provider's pods reach only DNS, LocalStack and the API server.
+func isolation(p *cluster.Part) networkingv1.NetworkPolicySpecArgs {
+	return networkingv1.NetworkPolicySpecArgs{
+		PodSelector: metav1.LabelSelectorArgs{MatchLabels: providerPods},
+		PolicyTypes: pods.Strings("Egress"),
+		Egress:      cluster.Read(p, egress).(networkingv1.NetworkPolicyEgressRuleArrayOutput),
 	}
-	b.Object(egressPolicy(api))
 }
 
-// egressPolicy names the API server by its endpoints, because policies apply
+func egress(ctx context.Context, client *cluster.Client) (networkingv1.NetworkPolicyEgressRuleArrayOutput, error) {
+	rules := networkingv1.NetworkPolicyEgressRuleArray{
+		toPods("kube-system", pulumi.StringMap{"k8s-app": pulumi.String("kube-dns")}, port("UDP", 53), port("TCP", 53)),
+		toPods(kube.LocalStackNamespace, pods.Labels(kube.LocalStackService), port("TCP", kube.LocalStackPort)),
+	}
+	api, err := toAPIServer(ctx, client)
+	return append(rules, api...).ToNetworkPolicyEgressRuleArrayOutput(), err
+}
+
+func port(protocol string, number int) networkingv1.NetworkPolicyPortArgs {
+	return networkingv1.NetworkPolicyPortArgs{Protocol: pulumi.String(protocol), Port: pulumi.Int(number)}
+}
+
+func toPods(
+	namespace string, labels pulumi.StringMap, ports ...networkingv1.NetworkPolicyPortInput,
+) networkingv1.NetworkPolicyEgressRuleArgs {
+	named := pulumi.StringMap{"kubernetes.io/metadata.name": pulumi.String(namespace)}
+	return networkingv1.NetworkPolicyEgressRuleArgs{
+		Ports: networkingv1.NetworkPolicyPortArray(ports),
+		To: networkingv1.NetworkPolicyPeerArray{networkingv1.NetworkPolicyPeerArgs{
+			NamespaceSelector: metav1.LabelSelectorArgs{MatchLabels: named},
+			PodSelector:       metav1.LabelSelectorArgs{MatchLabels: labels},
+		}},
+	}
+}
+
+// toAPIServer names the API server by its endpoints, because policies apply
 // after a Service's address has been translated.
-func egressPolicy(api []discoveryv1.EndpointSlice) *networkingv1.NetworkPolicy {
-	port := func(protocol corev1.Protocol, number int32) networkingv1.NetworkPolicyPort {
-		return networkingv1.NetworkPolicyPort{Protocol: &protocol, Port: new(intstr.FromInt32(number))}
+func toAPIServer(
+	ctx context.Context, client *cluster.Client,
+) (rules networkingv1.NetworkPolicyEgressRuleArray, _ error) {
+	if client == nil {
+		return nil, nil
 	}
-	in := func(namespace string, labels map[string]string) []networkingv1.NetworkPolicyPeer {
-		return []networkingv1.NetworkPolicyPeer{{
-			NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: namespace}},
-			PodSelector:       &metav1.LabelSelector{MatchLabels: labels},
-		}}
+	selector := k8smetav1.ListOptions{LabelSelector: discoveryv1.LabelServiceName + "=kubernetes"}
+	list, err := client.DiscoveryV1().EndpointSlices(k8smetav1.NamespaceDefault).List(ctx, selector)
+	if err != nil {
+		return nil, fmt.Errorf("cannot find the API server's endpoints: %w", err)
 	}
-	rules := []networkingv1.NetworkPolicyEgressRule{
-		{To: in(metav1.NamespaceSystem, map[string]string{"k8s-app": "kube-dns"}), Ports: []networkingv1.NetworkPolicyPort{port(corev1.ProtocolUDP, 53), port(corev1.ProtocolTCP, 53)}},
-		{To: in(kube.LocalStackNamespace, pods.Labels("localstack")), Ports: []networkingv1.NetworkPolicyPort{port(corev1.ProtocolTCP, 4566)}},
-	}
-	for _, slice := range api {
-		var rule networkingv1.NetworkPolicyEgressRule
+	for _, slice := range list.Items {
+		var ports networkingv1.NetworkPolicyPortArray
 		for _, p := range slice.Ports {
-			rule.Ports = append(rule.Ports, port(corev1.ProtocolTCP, *p.Port))
+			ports = append(ports, port("TCP", int(*p.Port)))
 		}
+		var peers networkingv1.NetworkPolicyPeerArray
 		for _, endpoint := range slice.Endpoints {
 			for _, address := range endpoint.Addresses {
 				if ip, err := netip.ParseAddr(address); err == nil {
-					rule.To = append(rule.To, networkingv1.NetworkPolicyPeer{IPBlock: &networkingv1.IPBlock{CIDR: netip.PrefixFrom(ip, ip.BitLen()).String()}})
+					block := networkingv1.IPBlockArgs{Cidr: pulumi.String(netip.PrefixFrom(ip, ip.BitLen()).String())}
+					peers = append(peers, networkingv1.NetworkPolicyPeerArgs{IpBlock: block})
 				}
 			}
 		}
 		// A rule with no peer would allow every address.
-		if len(rule.To) > 0 {
-			rules = append(rules, rule)
+		if len(peers) > 0 {
+			rules = append(rules, networkingv1.NetworkPolicyEgressRuleArgs{Ports: ports, To: peers})
 		}
 	}
-	return &networkingv1.NetworkPolicy{ObjectMeta: pods.Meta(kube.CrossplaneNamespace, ServiceAccount), Spec: networkingv1.NetworkPolicySpec{
-		PodSelector: metav1.LabelSelector{MatchLabels: providerPods},
-		PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeEgress},
-		Egress:      rules,
-	}}
+	return rules, nil
 }

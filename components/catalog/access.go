@@ -1,13 +1,15 @@
 package catalog
 
 import (
+	rbacv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/rbac/v1"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/admission"
+	"k8s-lab.local/awslab/components/internal/pods"
+	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube"
 )
 
@@ -15,36 +17,52 @@ import (
 // edit and admin roles include it.
 const TeamRole = "awslab-team"
 
-func access(b *cluster.Builder, c compose.Catalog) {
+// newAccess adds the policies and the role that say what teams may do.
+func newAccess(
+	ctx *pulumi.Context, p *cluster.Part, c compose.Catalog, child pulumi.ResourceOption,
+) (pulumi.ResourceArrayInput, error) {
 	var resources []string
 	for _, kind := range compose.Kinds() {
 		resources = append(resources, kind.GVR().Resource)
 	}
-	deny := func(name string, spec admissionv1.ValidatingAdmissionPolicySpec, operations ...admissionv1.OperationType) {
-		policy, binding := admission.Deny(name, admission.Rule(kube.CatalogGroups, resources, operations...), spec)
-		b.Object(policy)
-		b.Object(binding)
-	}
 	variables, validations := c.Gate()
-	deny("awslab-catalog", admissionv1.ValidatingAdmissionPolicySpec{Variables: variables, Validations: validations}, admissionv1.Create, admissionv1.Update)
-	// The parts act on the policy that they have, which for a moment may be the old one.
-	deny("awslab-catalog-deletion", admissionv1.ValidatingAdmissionPolicySpec{Validations: []admissionv1.Validation{{
-		Expression: "has(oldObject.metadata.deletionTimestamp) || oldObject.?status.?deletionPolicy.orValue(oldObject.spec.deletionPolicy) == oldObject.spec.deletionPolicy",
-		Message:    "its new spec.deletionPolicy is not in force yet; delete it once status.deletionPolicy says the same",
-	}}}, admissionv1.Delete)
-
-	// Teams may look at what is composed for them, and write only catalog objects.
-	composed := []string{"iam.aws.m.upbound.io"}
-	for _, e := range c.Offered() {
-		composed = append(composed, e.Service+".aws.m.upbound.io")
+	gate, err := admission.NewPolicy(ctx, p, admission.Policy{
+		Name: "awslab-catalog", Operations: []string{"CREATE", "UPDATE"}, Groups: kube.CatalogGroups, Resources: resources,
+		Variables: variables, Validations: validations,
+	}, child)
+	if err != nil {
+		return nil, err
 	}
-	b.Object(&rbacv1.ClusterRole{
-		ObjectMeta: metav1.ObjectMeta{Name: TeamRole, Labels: map[string]string{
-			"rbac.authorization.k8s.io/aggregate-to-edit": "true", "rbac.authorization.k8s.io/aggregate-to-admin": "true",
+	// Just after spec.deletionPolicy has changed, the composed resources still have the old policy.
+	deletion, err := admission.NewPolicy(ctx, p, admission.Policy{
+		Name: "awslab-catalog-deletion", Operations: []string{"DELETE"}, Groups: kube.CatalogGroups, Resources: resources,
+		Validations: []admissionv1.Validation{{
+			Expression: "has(oldObject.metadata.deletionTimestamp) || " +
+				"oldObject.?status.?deletionPolicy.orValue(oldObject.spec.deletionPolicy) == oldObject.spec.deletionPolicy",
+			Message: "its new spec.deletionPolicy is not in force yet; delete it once status.deletionPolicy says the same",
 		}},
-		Rules: []rbacv1.PolicyRule{
-			{APIGroups: kube.CatalogGroups, Resources: resources, Verbs: []string{"get", "list", "watch", "create", "update", "patch", "delete"}},
-			{APIGroups: composed, Resources: []string{"*"}, Verbs: []string{"get", "list", "watch"}},
+	}, child)
+	if err != nil {
+		return nil, err
+	}
+
+	// Teams may read what is composed for them, and write only catalog objects.
+	composed := []string{"iam." + awsapi.NamespacedGroup}
+	for _, e := range c.Offered() {
+		composed = append(composed, e.Service+"."+awsapi.NamespacedGroup)
+	}
+	role, err := rbacv1.NewClusterRole(ctx, p.Name("", TeamRole), &rbacv1.ClusterRoleArgs{
+		Metadata: p.Meta("", TeamRole, cluster.Extra{Labels: pulumi.StringMap{
+			"rbac.authorization.k8s.io/aggregate-to-edit":  pulumi.String("true"),
+			"rbac.authorization.k8s.io/aggregate-to-admin": pulumi.String("true"),
+		}}),
+		Rules: rbacv1.PolicyRuleArray{
+			pods.Rule(kube.CatalogGroups, resources, "get", "list", "watch", "create", "update", "patch", "delete"),
+			pods.Rule(composed, []string{"*"}, "get", "list", "watch"),
 		},
-	})
+	}, child)
+	if err != nil {
+		return nil, err
+	}
+	return cluster.Join(gate, deletion, cluster.Created(role)), nil
 }

@@ -41,46 +41,54 @@ type object struct {
 
 // RefuseLoss fails if objects exist that would lose their kind, their engine or
 // their names under next. A nil next is a stack without the catalog.
+// New checks this too. Call it to refuse before any other component is applied.
 func RefuseLoss(ctx context.Context, c *cluster.Cluster, next *compose.Catalog) error {
 	if c.Client() == nil {
 		return nil
 	}
-	definitions, err := kube.List[health.Object](ctx, c.Client(), kube.XRDs, kube.PartLabel)
-	if err != nil || len(definitions) == 0 {
-		return err
-	}
-	users := map[string][]string{}
-	for _, kind := range compose.Kinds() {
-		objects, err := kube.List[object](ctx, c.Client(), kind.GVR(), "")
-		if err != nil {
+	return refuseLoss(next)(ctx, c.Client())
+}
+
+func refuseLoss(next *compose.Catalog) cluster.Check {
+	return func(ctx context.Context, client *cluster.Client) error {
+		definitions, err := kube.List[health.Object](ctx, client, kube.XRDs, kube.PartLabel)
+		if err != nil || len(definitions) == 0 {
 			return err
 		}
-		for _, o := range objects {
-			engines := map[string]bool{"": true, kind.Engine: true}
-			for _, entry := range o.Spec.Resources {
-				engines[entry.Engine] = true
+		users := map[string][]string{}
+		for _, kind := range compose.Kinds() {
+			objects, err := kube.List[object](ctx, client, kind.GVR(), "")
+			if err != nil {
+				return err
 			}
-			for name := range engines {
-				users[name] = append(users[name], kind.Name+" "+o.Namespace+"/"+o.Name)
+			for _, o := range objects {
+				engines := map[string]bool{"": true, kind.Engine: true}
+				for _, entry := range o.Spec.Resources {
+					engines[entry.Engine] = true
+				}
+				for name := range engines {
+					users[name] = append(users[name], kind.Name+" "+o.Namespace+"/"+o.Name)
+				}
 			}
 		}
-	}
-	refuse := func(what string, names []string) error {
-		if len(names) == 0 {
-			return nil
+		refuse := func(what string, names []string) error {
+			if len(names) == 0 {
+				return nil
+			}
+			return fmt.Errorf("%s while %d catalog objects are in use: %s; delete them first, or undo the change",
+				what, len(names), strings.Join(names[:min(len(names), 10)], ", "))
 		}
-		return fmt.Errorf("%s while %d catalog objects are in use: %s; delete them first, or undo the change", what, len(names), strings.Join(names[:min(len(names), 10)], ", "))
-	}
-	if next == nil {
-		return refuse("awslab:catalog.enabled: cannot remove the catalog", users[""])
-	}
-	if was := definitions[0].Annotations[namingAnnotation]; was != naming(next) && len(users[""]) > 0 {
-		return refuse("AWS names come from "+was+", which cannot change", users[""])
-	}
-	for _, e := range next.Engines {
-		if next.Unavailable[e.Name] != "" && len(users[e.Name]) > 0 {
-			return refuse("awslab:catalog.engines: cannot remove "+e.Name, users[e.Name])
+		if next == nil {
+			return refuse("awslab:catalog.enabled: cannot remove the catalog", users[""])
 		}
+		if was := definitions[0].Annotations[namingAnnotation]; was != naming(next) && len(users[""]) > 0 {
+			return refuse("AWS names come from "+was+", which cannot change", users[""])
+		}
+		for _, e := range next.Engines {
+			if next.Unavailable[e.Name] != "" && len(users[e.Name]) > 0 {
+				return refuse("awslab:catalog.engines: cannot remove "+e.Name, users[e.Name])
+			}
+		}
+		return nil
 	}
-	return nil
 }

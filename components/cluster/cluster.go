@@ -1,5 +1,6 @@
-// Package cluster is what every component is installed through: one explicit
-// Kubernetes provider, and waits that explain themselves.
+// Package cluster names the Kubernetes cluster that components are installed
+// in. It gives them a Pulumi provider, guards that refuse a harmful update, and
+// waits that say why something is not ready.
 package cluster
 
 import (
@@ -7,22 +8,30 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/versions"
 )
 
-// Args name a cluster.
+// Args name a cluster in one of three ways: by Context in a kubeconfig file, by
+// KubeconfigContent, or by Provider.
 type Args struct {
 	// Kubeconfig is a path. Empty means KUBECONFIG, else the default file.
 	Kubeconfig string
-	// Context is required: the current context is never used.
+	// Context is required with a file, whose current context is never used.
+	// With KubeconfigContent it defaults to the content's current context.
 	Context string
+	// KubeconfigContent is a kubeconfig as YAML or JSON, such as the output of an
+	// EKS cluster in the same program. It is stored as a secret.
+	KubeconfigContent pulumi.StringInput
+	// Provider is a Kubernetes provider of your own. Guards and waits use its
+	// kubeconfig and context.
+	Provider *kubernetes.Provider
+
 	// Confirm is the ID of a cluster that an installed stack may move to.
 	Confirm string
 	// PlanOnly previews without contacting any cluster.
@@ -31,11 +40,16 @@ type Args struct {
 	Timeout time.Duration
 	// RegistryMirror takes the place of the registry host of every image.
 	RegistryMirror string
-	// Production protects what would take resources with it, and lets an
-	// unschedulable pod wait for new nodes.
+	// Production protects the objects whose deletion would lose AWS resources,
+	// and lets an unschedulable pod wait for new nodes.
 	Production bool
+	// Pods applies to every pod. A component's own Pods overrides it field by field.
+	Pods *Pods
 	// Observer, if set, is told of waits and warnings.
 	Observer Observer
+	// ConnectUnderMocks runs guards and waits in a test with pulumi.WithMocks,
+	// which otherwise contacts nothing. It is for tests with a fake API server.
+	ConnectUnderMocks bool
 }
 
 // Observer follows an update. Its methods are called from many goroutines.
@@ -50,96 +64,78 @@ type Observer interface {
 type Cluster struct {
 	Args
 	Provider *kubernetes.Provider
-	// ID is the UID of kube-system. It is empty in a plan and under mocks.
+	// UID is that of the kube-system namespace. It is empty in a plan and under mocks.
+	UID pulumi.StringOutput
+	// ID is UID as a plain value. It is set only for a kubeconfig file.
 	ID string
 
-	client *kube.Client
-	ctx    *pulumi.Context
-	owner  string
-	// stored has the type and name of each resource in the stack's state.
-	stored map[string]bool
-	// waits ends every wait as soon as one fails.
+	ctx        *pulumi.Context
+	connection *connection
+	// owner is the value of the annotation that marks this stack's objects.
+	owner string
+	state state
+	// prefix starts the Pulumi name of every object, and is empty for a program's first cluster.
+	prefix string
+	// waits is cancelled when a guard or wait fails, which ends all other waits.
 	waits context.Context
 	abort context.CancelCauseFunc
 }
 
 // New connects to a cluster, and refuses to move an installed stack to another.
+// With a kubeconfig file it connects at once, and otherwise when Pulumi knows
+// the kubeconfig.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Cluster, error) {
-	args.Timeout = cmp.Or(args.Timeout, 10*time.Minute)
-	c := &Cluster{Args: args, ctx: ctx, owner: ctx.Project() + "/" + ctx.Stack(), stored: map[string]bool{}}
+	if err := args.validate(ctx.DryRun()); err != nil {
+		return nil, err
+	}
+	args.Timeout = cmp.Or(args.Timeout, defaults.Timeout)
+	c := &Cluster{Args: args, ctx: ctx, owner: ctx.Project() + "/" + ctx.Stack()}
 	c.waits, c.abort = context.WithCancelCause(ctx.Context())
-	provider := &kubernetes.ProviderArgs{
-		// Always set: left out, the SDK copies KUBECONFIG, which may be a list.
-		Kubeconfig:             pulumi.String(args.Kubeconfig),
-		Context:                pulumi.String(args.Context),
-		EnableConfigMapMutable: pulumi.Bool(true),
-		EnableSecretMutable:    pulumi.Bool(true),
-		// An interrupted update leaves objects that the state lacks. Builder
-		// has checked that any object it finds is ours.
-		UpsertExistingObjects: pulumi.Bool(true),
-	}
-	switch {
-	case args.PlanOnly && !ctx.DryRun():
-		return nil, errors.New("awslab:planOnly is for previews; remove it to update")
-	case args.PlanOnly:
-		// A provider with unknown settings contacts nothing.
-		provider.Kubeconfig = pulumi.UnsafeUnknownOutput(nil).ApplyT(func(any) string { return "" }).(pulumi.StringOutput)
-	case args.Context == "":
-		return nil, errors.New("a kube context is required")
-	case !ctx.RunningWithMocks():
-		if err := c.connect(name); err != nil {
-			return nil, err
-		}
-		provider.ClusterIdentifier = pulumi.String(c.ID)
-	}
 	var err error
-	c.Provider, err = kubernetes.NewProvider(ctx, name, provider, opts...)
-	return c, err
+	if c.state, err = c.readState(); err != nil {
+		return nil, err
+	}
+	c.prefix = c.state.prefixFor(ctx, name)
+
+	if args.Provider != nil {
+		err = c.useProvider(name, opts)
+	} else {
+		err = c.newProvider(name, opts)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
 }
 
-func (c *Cluster) connect(name string) (err error) {
-	if c.client, err = kube.Connect(c.Kubeconfig, c.Context); err != nil {
-		return err
-	}
-	if c.ID, err = c.client.ID(c.waits); err != nil {
-		return err
-	}
-	_ = c.ctx.Log.Info("using context "+c.Context, nil)
-
-	request := struct {
-		StackName string `pulumi:"stackName"`
-	}{c.ctx.Stack()}
-	var state struct {
-		Outputs map[string]struct {
-			Type    string         `pulumi:"type"`
-			Outputs map[string]any `pulumi:"outputs"`
-		} `pulumi:"outputs"`
-	}
-	if org := c.ctx.Organization(); org != "" {
-		request.StackName = org + "/" + c.owner
-	}
-	if _, err := c.ctx.InvokePackageRaw("pulumi:pulumi:readStackResourceOutputs", request, &state, ""); err != nil {
-		return fmt.Errorf("cannot read the stack's state: %w", err)
-	}
-	for urn, resource := range state.Outputs {
-		key := resource.Type + "::" + urn[strings.LastIndex(urn, "::")+2:]
-		c.stored[key] = true
-		was, _ := resource.Outputs["clusterIdentifier"].(string)
-		if key == "pulumi:providers:kubernetes::"+name && was != "" && was != c.ID && c.Confirm != c.ID {
-			return fmt.Errorf("this stack is installed in cluster %s, but context %q leads to cluster %s; point it back, or confirm the move, which reinstalls everything, with `pulumi config set awslab:confirmCluster %s`", was, c.Context, c.ID, c.ID)
-		}
+func (a Args) validate(preview bool) error {
+	switch {
+	case a.Provider != nil && (a.Kubeconfig != "" || a.Context != "" || a.KubeconfigContent != nil || a.PlanOnly):
+		return errors.New("cluster: Args.Provider has its own settings; " +
+			"remove Kubeconfig, KubeconfigContent, Context and PlanOnly")
+	case a.KubeconfigContent != nil && a.Kubeconfig != "":
+		return errors.New("cluster: Args.Kubeconfig and Args.KubeconfigContent are both set; keep one")
+	case a.PlanOnly && !preview:
+		return errors.New("awslab:planOnly is for previews; remove it to update")
+	case a.Context == "" && a.KubeconfigContent == nil && a.Provider == nil && !a.PlanOnly:
+		return errors.New("a kube context is required; set Args.Context, Args.KubeconfigContent or Args.Provider")
+	case a.Timeout < 0:
+		return fmt.Errorf("cluster: Args.Timeout is %s; set a positive time, or leave it out", a.Timeout)
 	}
 	return nil
 }
 
-// Client reads the cluster. It is nil in a plan and under mocks.
-func (c *Cluster) Client() *kube.Client { return c.client }
+// Client reads and writes the cluster. It is nil in a plan, under mocks, and
+// while the kubeconfig is not known; a Guard or Check always gets a client.
+func (c *Cluster) Client() *Client { return c.connection.clients().writer }
 
 // Image returns an image's name at the registry mirror.
 func (c *Cluster) Image(image string) string { return versions.Mirrored(c.RegistryMirror, image) }
 
-// Stored reports whether the stack's state had a resource before this update.
-func (c *Cluster) Stored(resourceType, name string) bool { return c.stored[resourceType+"::"+name] }
+// Stored reports whether the stack's state had one of this cluster's resources before this update.
+func (c *Cluster) Stored(resourceType, name string) bool {
+	return c.state.resources[resourceType+"::"+c.prefix+name]
+}
 
 // Warn tells the user of something that does not stop the update.
 func (c *Cluster) Warn(format string, args ...any) {
@@ -150,3 +146,6 @@ func (c *Cluster) Warn(format string, args ...any) {
 	}
 	_ = c.ctx.Log.Warn(message, nil)
 }
+
+// isolated is true when the program must contact neither a cluster nor the engine's state.
+func (c *Cluster) isolated() bool { return c.ctx.RunningWithMocks() && !c.ConnectUnderMocks }

@@ -12,105 +12,82 @@ import (
 	"k8s-lab.local/awslab/internal/kube/health"
 )
 
-// Check returns nil once something holds, and why not until then.
-type Check func(context.Context, *kube.Client) error
+// Action changes the cluster. It is called until it returns nil, so it must be safe to repeat.
+type Action func(context.Context, *Client) error
 
-// Pulumi's own waits run only when an object changes, know nothing of causes
-// and never give up early. These run on every update.
-func (c *Cluster) wait(step string, about pulumi.Resource, check Check) error {
-	start := time.Now()
-	ctx, cancel := context.WithTimeout(c.waits, c.Timeout)
-	defer cancel()
-	var last error
-	var hopelessSince time.Time
-	for {
-		err := check(ctx, c.client)
-		if err == nil {
-			if c.Observer != nil {
-				c.Observer.Done(step, time.Since(start))
-			}
-			return nil
+// Wait resolves to the resources of after once check holds. A wait without a
+// name is reported only if it fails. A preview waits for nothing.
+//
+// Pulumi's own waits run only when an object changes, name no cause and never
+// give up early. This one runs on every update, shows the check's last error,
+// and ends on a fault that cannot heal.
+func (p *Part) Wait(name string, check Check, after ...pulumi.ResourceArrayInput) pulumi.ResourceArrayOutput {
+	return p.then(after, func(c clients) error { return p.retry(name, true, c.reader, check) })
+}
+
+// Step is Wait for a write that no Pulumi resource can express. A step that
+// succeeds at its first attempt is not reported.
+func (p *Part) Step(name string, action Action, after ...pulumi.ResourceArrayInput) pulumi.ResourceArrayOutput {
+	return p.then(after, func(c clients) error { return p.retry(name, false, c.writer, action) })
+}
+
+func (p *Part) then(after []pulumi.ResourceArrayInput, run func(clients) error) pulumi.ResourceArrayOutput {
+	return Join(p.after(after), p.guards()).ApplyT(func(resources []pulumi.Resource) ([]pulumi.Resource, error) {
+		if c := p.connection.clients(); c.reader != nil && !p.cluster.ctx.DryRun() {
+			return resources, run(c)
 		}
-		// A call that the deadline cut short says less than the one before it.
-		if last == nil || (ctx.Err() == nil && err.Error() != last.Error()) {
-			last = err
-			c.progress(step, about, err)
+		return resources, nil
+	}).(pulumi.ResourceArrayOutput)
+}
+
+func (p *Part) retry(name string, report bool, client *Client, try func(context.Context, *Client) error) error {
+	c, start := p.cluster, time.Now()
+	var shown string
+	var hopelessSince time.Time
+	err := kube.Poll(c.waits, c.Timeout, func(ctx context.Context) error {
+		err := try(ctx, client)
+		if err == nil || ctx.Err() != nil {
+			return err
+		}
+		if report = true; err.Error() != shown {
+			shown = err.Error()
+			p.progress(name, shown)
 		}
 		fault, _ := errors.AsType[*health.Fault](err)
 		switch {
+		case errors.Is(err, kube.ErrReadOnly):
+			return kube.Final(err)
 		case fault == nil || fault.Hopeless == 0 || (c.Production && fault.Code == "unschedulable"):
 			hopelessSince = time.Time{}
 		case hopelessSince.IsZero():
 			hopelessSince = time.Now()
 		case time.Since(hopelessSince) >= fault.Hopeless:
-			return c.fail(step, err)
+			return kube.Final(err)
 		}
-		select {
-		case <-ctx.Done():
-			if c.waits.Err() != nil {
-				return context.Cause(c.waits)
-			}
-			return c.fail(step, fmt.Errorf("not ready after %s (awslab:timeout): %w", c.Timeout, last))
-		case <-time.After(min(200*time.Millisecond+time.Since(start)/20, 2*time.Second)):
-		}
+		return err
+	})
+	if timeout, ok := errors.AsType[*kube.TimeoutError](err); ok {
+		err = fmt.Errorf("not ready after %s (awslab:timeout): %w", c.Timeout, timeout.Last)
 	}
-}
-
-func (c *Cluster) progress(step string, about pulumi.Resource, why error) {
-	if c.Observer != nil {
-		c.Observer.Waiting(step, why.Error())
-		return
+	switch {
+	case err != nil && c.waits.Err() != nil:
+		return context.Cause(c.waits)
+	case c.Observer == nil:
+	case err != nil:
+		c.Observer.Failed(name, err)
+	case report:
+		c.Observer.Done(name, time.Since(start))
 	}
-	_ = c.ctx.Log.Info("waiting: "+why.Error(), &pulumi.LogArgs{Resource: about, Ephemeral: true})
-}
-
-func (c *Cluster) fail(step string, err error) error {
-	if c.Observer != nil && c.waits.Err() == nil {
-		c.Observer.Failed(step, err)
+	if err != nil {
+		c.abort(err)
 	}
-	c.abort(err)
 	return err
 }
 
-// Running is a Check that workloads are rolled out and ready.
-func Running(workloads ...health.Workload) Check {
-	return func(ctx context.Context, client *kube.Client) error {
-		var s health.Snapshot
-		if err := s.ReadWorkloads(ctx, client, workloads[0].Namespace); err != nil {
-			return err
-		}
-		var items []health.Item
-		for _, w := range workloads {
-			item := s.Workload(w)
-			if item.Code == "missing" || item.Code == "scaled-to-zero" {
-				// Pulumi has just applied it, so someone else undid that.
-				item.Hopeless = 2 * time.Second
-			}
-			items = append(items, item)
-		}
-		return health.Worst(items...).Err()
+func (p *Part) progress(name, why string) {
+	if observer := p.cluster.Observer; observer != nil {
+		observer.Waiting(name, why)
+		return
 	}
-}
-
-// Serving is a Check that the cluster serves kinds, each <plural>.<group>.
-func Serving(names ...string) Check {
-	return func(_ context.Context, client *kube.Client) error {
-		missing, err := client.Unserved(names...)
-		if err == nil && len(missing) > 0 {
-			return fmt.Errorf("%d kinds are not served yet, such as %s", len(missing), missing[0])
-		}
-		return err
-	}
-}
-
-// All is a Check that each of checks holds.
-func All(checks ...Check) Check {
-	return func(ctx context.Context, client *kube.Client) error {
-		for _, check := range checks {
-			if err := check(ctx, client); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
+	_ = p.cluster.ctx.Log.Info("waiting: "+why, &pulumi.LogArgs{Resource: p.component, Ephemeral: true})
 }

@@ -3,13 +3,13 @@ package crossplane
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"strings"
 
+	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/apiextensions"
+	helm "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/helm/v3"
+	policyv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/policy/v1"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-	"golang.org/x/mod/semver"
-	corev1 "k8s.io/api/core/v1"
+	k8sv1 "k8s.io/api/core/v1"
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/pods"
@@ -21,10 +21,7 @@ import (
 // Namespace holds Crossplane and its packages' pods.
 const Namespace = kube.CrossplaneNamespace
 
-const (
-	release     = "crossplane"
-	releaseType = "kubernetes:helm.sh/v3:Release"
-)
+const releaseName = "crossplane"
 
 // Args configure Crossplane. Only Cluster is required.
 type Args struct {
@@ -34,8 +31,10 @@ type Args struct {
 	// Chart is a local folder or oci:// reference to use instead of the repository.
 	Chart     string
 	Replicas  int
-	Resources corev1.ResourceRequirements
-	// Values replace top-level Helm values.
+	Resources k8sv1.ResourceRequirements
+	// Pods applies to Crossplane and its RBAC manager.
+	Pods *cluster.Pods
+	// Values replace top-level Helm values. They may hold Inputs.
 	Values map[string]any
 	// Workers limits the reconciles at once, for each kind. It needs version 2.4 or later.
 	Workers int
@@ -44,102 +43,78 @@ type Args struct {
 // Crossplane is the installed release.
 type Crossplane struct {
 	pulumi.ResourceState
+	cluster.Usable
 	// Ready resolves when packages can be installed.
-	Ready   pulumi.ResourceArrayOutput
-	Version string
+	Ready     pulumi.ResourceArrayOutput
+	Namespace pulumi.StringOutput
+	Version   string
 }
 
 // New installs Crossplane.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Crossplane, error) {
 	args.Version, args.Replicas = cmp.Or(args.Version, versions.Crossplane), max(args.Replicas, 1)
 	c := &Crossplane{Version: args.Version}
-	b, err := args.Cluster.Component(ctx, "awslab:index:Crossplane", name, c, opts...)
+	p, err := args.Cluster.NewPart(ctx, "awslab:index:Crossplane", name, &c.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}
-	b.Fail(refuseForeign(ctx.Context(), args.Cluster))
-	b.Namespace(Namespace, b.Protected())
-	b.Wait("", clearInterrupted(args.Cluster.Stored(releaseType, release)))
+	p.Guard(refuseForeign)
+	namespace := p.Namespace(Namespace, p.Protected())
+	cleared := p.Step("clear an interrupted Helm release", clearInterrupted(args.Cluster), namespace)
 
-	inputs := pulumi.Map{
-		"name": pulumi.String(release), "namespace": pulumi.String(Namespace),
-		"chart":  pulumi.String(cmp.Or(args.Chart, "crossplane")),
-		"values": pulumi.ToMap(values(b, name, args)),
+	chart := &helm.ReleaseArgs{
+		Name:       pulumi.String(releaseName),
+		Namespace:  pulumi.String(Namespace),
+		Chart:      pulumi.String(cmp.Or(args.Chart, "crossplane")),
+		Values:     values(name, args),
+		Timeout:    pulumi.Int(args.Cluster.Timeout.Seconds()),
+		MaxHistory: pulumi.Int(5),
 		// The wait below names the cause when a pod does not start; Helm's does not.
-		"skipAwait":  pulumi.Bool(true),
-		"timeout":    pulumi.Int(args.Cluster.Timeout.Seconds()),
-		"maxHistory": pulumi.Int(5),
-		// The SDK sets this constant on every Release.
-		"compat": pulumi.String("true"),
+		SkipAwait: pulumi.Bool(true),
 	}
 	if args.Chart == "" {
-		inputs["repositoryOpts"] = pulumi.Map{"repo": pulumi.String(versions.CrossplaneRepo)}
+		chart.RepositoryOpts = helm.RepositoryOptsArgs{Repo: pulumi.String(versions.CrossplaneRepo)}
 	}
 	if args.Chart == "" || strings.HasPrefix(args.Chart, "oci://") {
-		inputs["version"] = pulumi.String(args.Version)
+		chart.Version = pulumi.String(args.Version)
 	}
-	b.Register(releaseType, release, inputs, b.Protected())
+	release, err := helm.NewRelease(ctx, p.Name("", releaseName), chart, p.Unowned(cleared), p.Protected())
+	if err != nil {
+		return nil, err
+	}
+	installed := []pulumi.Resource{release}
+
 	if args.Replicas > 1 {
-		b.Object(pods.Budget(Namespace, release, corePods))
+		budget, err := policyv1.NewPodDisruptionBudget(ctx, p.Name(Namespace, releaseName), &policyv1.PodDisruptionBudgetArgs{
+			Metadata: p.Meta(Namespace, releaseName),
+			Spec:     pods.OneAtATime(corePods),
+		}, p.Child(cleared))
+		if err != nil {
+			return nil, err
+		}
+		installed = append(installed, budget)
 	}
-	b.Wait("Crossplane "+args.Version, cluster.All(
+	c.Ready = p.Wait("Crossplane "+args.Version, cluster.All(
 		cluster.Running(health.CrossplaneCore, health.RBACManager),
 		cluster.Serving(kube.Providers.GroupResource().String(), kube.RuntimeConfigs.GroupResource().String()),
-	))
+	), cluster.Created(installed...))
 
 	if mirror := args.Cluster.RegistryMirror; mirror != "" {
-		b.Object(cluster.Custom("pkg.crossplane.io/v1beta1", "ImageConfig", "awslab-mirror", map[string]any{
-			"matchImages":  []any{map[string]any{"type": "Prefix", "prefix": versions.PackageRegistry}},
-			"rewriteImage": map[string]any{"prefix": mirror},
-		}))
+		config, err := apiextensions.NewCustomResource(ctx, p.Name("", "awslab-mirror"),
+			p.CustomArgs("pkg.crossplane.io/v1beta1", "ImageConfig", "", "awslab-mirror", map[string]any{
+				"matchImages":  []any{map[string]any{"type": "Prefix", "prefix": versions.PackageRegistry}},
+				"rewriteImage": map[string]any{"prefix": mirror},
+			}), p.Child(c.Ready))
+		if err != nil {
+			return nil, err
+		}
+		c.Ready = cluster.Created(config)
 	}
-	c.Ready, err = b.Finish(pulumi.Map{"version": pulumi.String(c.Version)})
+
+	c.Namespace = cluster.When(c.Ready, Namespace)
+	c.Usable, err = p.Finish(c.Ready, pulumi.Map{"version": pulumi.String(c.Version), "namespace": c.Namespace})
 	return c, err
 }
 
-var corePods = map[string]string{"app": "crossplane"}
-
-func values(b *cluster.Builder, part string, args Args) map[string]any {
-	security := pods.Restricted(65532)
-	security.ReadOnlyRootFilesystem = new(true)
-	rbacResources := pods.Resources("10m", "64Mi", "500m", "512Mi")
-	if args.Cluster.Production {
-		rbacResources = pods.Resources("100m", "256Mi", "100m", "256Mi")
-	}
-	v := map[string]any{
-		"replicas":                   args.Replicas,
-		"resourcesCrossplane":        b.Plain(new(pods.OrDefault(args.Resources, pods.Resources("100m", "256Mi", "500m", "1Gi")))),
-		"resourcesRBACManager":       b.Plain(&rbacResources),
-		"securityContextCrossplane":  b.Plain(security),
-		"securityContextRBACManager": b.Plain(security),
-		"metrics":                    map[string]any{"enabled": true},
-		"customLabels":               map[string]any{kube.PartLabel: part},
-		// The default activates every kind, for good. An empty list can be lost
-		// on the way to Helm, so this names one that does not exist.
-		"provider": map[string]any{"defaultActivations": []any{"none.k8s-lab.local"}},
-		// A lone pod has nobody to elect, and would wait out its own old lease after a restart.
-		"leaderElection":     false,
-		"deploymentStrategy": "Recreate",
-		"rbacManager":        map[string]any{"leaderElection": false},
-	}
-	limited := cmp.Or(args.Workers, versions.CrossplaneWorkers) != versions.CrossplaneWorkers
-	if semver.Compare("v"+args.Version, versions.CrossplaneTunable) >= 0 {
-		// A dozen parts being made would trip the default, and slow their composite for five minutes.
-		flags := []any{"--circuit-breaker-burst=1000", "--circuit-breaker-refill-rate=5"}
-		if limited {
-			flags = append(flags, fmt.Sprintf("--max-concurrent-reconciles=%d", args.Workers))
-		}
-		v["args"] = flags
-	} else if limited {
-		args.Cluster.Warn("crossplane.workers has no effect on Crossplane %s; remove it, or move to %s or later", args.Version, versions.CrossplaneTunable[1:])
-	}
-	if args.Replicas > 1 {
-		v["leaderElection"], v["deploymentStrategy"] = true, "RollingUpdate"
-		v["topologySpreadConstraints"] = []any{b.Plain(new(pods.Spread(corePods)))}
-	}
-	if args.Cluster.RegistryMirror != "" || args.Chart != "" {
-		v["image"] = map[string]any{"repository": args.Cluster.Image(versions.CrossplaneImage), "tag": "v" + args.Version}
-	}
-	maps.Copy(v, args.Values)
-	return v
-}
+// URN resolves when the component is usable, so that pulumi.DependsOn waits for that.
+func (c *Crossplane) URN() pulumi.URNOutput { return c.Usable.URN() }

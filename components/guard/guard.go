@@ -9,27 +9,28 @@ package guard
 import (
 	"strings"
 
+	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/admission"
-	"k8s-lab.local/awslab/components/internal/pods"
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube"
 )
 
-// Args configure the guard.
+// Args configure the guard. Only Cluster is required.
 type Args struct {
 	Cluster *cluster.Cluster
-	// Protects has the Ready output of every other component.
+	// Protects has the Ready output of every other component. pulumi.DependsOn does the same.
 	Protects []pulumi.ResourceArrayInput
 }
 
 // Guard is the installed guard.
 type Guard struct {
 	pulumi.ResourceState
+	cluster.Usable
 	// Ready resolves when all that it protects is ready.
 	Ready pulumi.ResourceArrayOutput
 }
@@ -37,45 +38,59 @@ type Guard struct {
 // New installs the guard.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Guard, error) {
 	g := &Guard{}
-	b, err := args.Cluster.Component(ctx, "awslab:index:Guard", name, g, opts...)
+	p, err := args.Cluster.NewPart(ctx, "awslab:index:Guard", name, &g.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}
-	for _, ready := range args.Protects {
-		b.After(ready)
+	var policies []pulumi.ResourceArrayInput
+	for _, config := range awsapi.ClusterWideConfigs() {
+		policy, err := admission.NewPolicy(ctx, p, refuseWhileInUse(config), p.Child(p.Start, cluster.Join(args.Protects...)))
+		if err != nil {
+			return nil, err
+		}
+		policies = append(policies, policy)
 	}
-	const advice = `'. Nothing was removed. List them with "kubectl get managed -A", and delete them or run "awslab down"'`
-	rule := admission.Rule([]string{""}, []string{"configmaps"}, admissionv1.Delete)
-	rule.ResourceNames = []string{kube.Guard}
-	for _, config := range []admissionv1.ParamKind{
-		{APIVersion: awsapi.ClusterGroup + "/v1beta1", Kind: "ProviderConfig"},
-		{APIVersion: awsapi.NamespacedGroup + "/v1beta1", Kind: "ClusterProviderConfig"},
-	} {
-		policy, binding := admission.Deny(kube.Guard+"-"+strings.ToLower(config.Kind), rule, admissionv1.ValidatingAdmissionPolicySpec{
-			ParamKind: &config,
-			// With the config kind gone, there is nothing left to protect.
-			FailurePolicy: new(admissionv1.Ignore),
-			// In a lab, the prober writes the names of resources into these annotations.
-			Variables: []admissionv1.Variable{
-				{Name: "names", Expression: "oldObject.metadata.annotations[?'k8s-lab.local/in-use'].orValue('')"},
-				{Name: "elsewhere", Expression: "oldObject.metadata.annotations[?'k8s-lab.local/in-use-elsewhere'].orValue('')"},
-			},
-			Validations: []admissionv1.Validation{{
-				Expression: "params.?status.?users.orValue(0) == 0",
-				MessageExpression: "'AWS resources are still in use: ' + string(params.status.users) + ' through " + config.Kind +
-					" ' + params.metadata.name + (variables.names == '' ? '' : ', such as ' + variables.names) + " + advice,
-			}, {
-				Expression:        "variables.elsewhere == ''",
-				MessageExpression: "'AWS resources are still in use: ' + variables.elsewhere + " + advice,
-			}},
-		})
-		b.Object(policy)
-		b.Object(binding)
+	object, err := corev1.NewConfigMap(ctx, p.Name(kube.CrossplaneNamespace, kube.Guard), &corev1.ConfigMapArgs{
+		Metadata: p.Meta(kube.CrossplaneNamespace, kube.Guard),
+		Data: pulumi.StringMap{"purpose": pulumi.String(
+			"This object cannot be deleted while AWS resources exist, which stops a destroy before it does harm.",
+		)},
+	}, p.Child(policies...), p.Protected())
+	if err != nil {
+		return nil, err
 	}
-	b.Then()
-	b.Object(&corev1.ConfigMap{ObjectMeta: pods.Meta(kube.CrossplaneNamespace, kube.Guard), Data: map[string]string{
-		"purpose": "This object cannot be deleted while AWS resources exist, which stops a destroy before it does harm.",
-	}}, b.Protected())
-	g.Ready, err = b.Finish(nil)
+	g.Ready = cluster.Created(object)
+	g.Usable, err = p.Finish(g.Ready, nil)
 	return g, err
+}
+
+// URN resolves when the component is usable, so that pulumi.DependsOn waits for that.
+func (g *Guard) URN() pulumi.URNOutput { return g.Usable.URN() }
+
+// refuseWhileInUse refuses the guard's deletion while a config of one kind has users.
+func refuseWhileInUse(config schema.GroupVersionKind) admission.Policy {
+	const advice = `'. Nothing was removed. List them with "kubectl get managed -A", and delete them or run "awslab down"'`
+	return admission.Policy{
+		Name:       kube.Guard + "-" + strings.ToLower(config.Kind),
+		Operations: []string{"DELETE"},
+		Groups:     []string{""},
+		Resources:  []string{"configmaps"},
+		ObjectName: kube.Guard,
+		Params:     &admissionv1.ParamKind{APIVersion: config.GroupVersion().String(), Kind: config.Kind},
+		// With the config kind gone, there is nothing left to protect.
+		FailOpen: true,
+		// In a lab, the prober writes the names of resources into these annotations.
+		Variables: []admissionv1.Variable{
+			{Name: "names", Expression: "oldObject.metadata.annotations[?'k8s-lab.local/in-use'].orValue('')"},
+			{Name: "elsewhere", Expression: "oldObject.metadata.annotations[?'k8s-lab.local/in-use-elsewhere'].orValue('')"},
+		},
+		Validations: []admissionv1.Validation{{
+			Expression: "params.?status.?users.orValue(0) == 0",
+			MessageExpression: "'AWS resources are still in use: ' + string(params.status.users) + ' through " + config.Kind +
+				" ' + params.metadata.name + (variables.names == '' ? '' : ', such as ' + variables.names) + " + advice,
+		}, {
+			Expression:        "variables.elsewhere == ''",
+			MessageExpression: "'AWS resources are still in use: ' + variables.elsewhere + " + advice,
+		}},
+	}
 }

@@ -6,18 +6,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	k8sv1 "k8s.io/api/core/v1"
 
 	"k8s-lab.local/awslab/components/cluster"
-	"k8s-lab.local/awslab/components/internal/pods"
-	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/defaults"
 )
 
 // Args configure the controller. Only Cluster is required.
@@ -30,103 +25,60 @@ type Args struct {
 	Timeout time.Duration
 	// NodePort publishes our Traefik on every node.
 	NodePort  int
-	Resources corev1.ResourceRequirements
+	Resources k8sv1.ResourceRequirements
+	Pods      *cluster.Pods
 }
 
 // Ingress is a class that routes can use.
 type Ingress struct {
 	pulumi.ResourceState
+	cluster.Usable
 	// Ready resolves when the controller runs.
 	Ready pulumi.ResourceArrayOutput
+	// Class is set only for a cluster with a kubeconfig file. ClassOutput works for every cluster.
 	Class Class
-}
 
-// Class is an IngressClass, and what a route through it needs.
-type Class struct {
-	Name string
-	// Namespace is that of our own Traefik, or "" for the cluster's controller.
-	Namespace string
-	// Annotations set the timeouts and lift the body limit.
-	Annotations map[string]string
+	class ClassOutput
 }
 
 // New finds or installs a controller.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Ingress, error) {
-	args.Timeout = cmp.Or(args.Timeout, 300*time.Second)
+	if args.Timeout < 0 || args.NodePort < 0 || args.NodePort > 65535 {
+		return nil, fmt.Errorf("ingress: Args.Timeout is %s and Args.NodePort is %d; "+
+			"set a positive time and a port up to 65535, or leave them out", args.Timeout, args.NodePort)
+	}
+	args.Timeout = cmp.Or(args.Timeout, defaults.IngressTimeout)
 	i := &Ingress{}
-	b, err := args.Cluster.Component(ctx, "awslab:index:Ingress", name, i, opts...)
+	p, err := args.Cluster.NewPart(ctx, "awslab:index:Ingress", name, &i.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}
-	foreign, err := foreignClasses(ctx.Context(), args.Cluster)
-	b.Fail(err)
-	i.Class = choose(args, foreign)
-	if i.Class.Namespace != "" {
-		if args.ClassName != "" && args.ClassName != "traefik" && args.Cluster.Client() != nil {
-			args.Cluster.Warn("the cluster has no IngressClass %q, so Traefik is installed under that name", args.ClassName)
+
+	// Whether Traefik is needed depends on the cluster, so it is declared as that is read.
+	ready := p.Start
+	i.class = cluster.Read(p, func(readCtx context.Context, client *cluster.Client) (ClassOutput, error) {
+		class, err := choose(readCtx, client, args)
+		if err == nil && class.Namespace != "" {
+			ready, err = newTraefik(ctx, p, class.Name, args)
 		}
-		traefik(b, i.Class.Name, args)
-	}
-	i.Ready, err = b.Finish(pulumi.Map{"className": pulumi.String(i.Class.Name)})
+		if p.ReadsAtOnce() {
+			i.Class = class
+		}
+		return class.ToOutput(), err
+	}).(ClassOutput)
+
+	i.Ready = i.class.ApplyT(func(Class) pulumi.ResourceArrayOutput { return ready }).(pulumi.ResourceArrayOutput)
+	i.Usable, err = p.Finish(i.Ready, pulumi.Map{"className": i.class.Name()})
 	return i, err
 }
 
-// foreignClasses maps each class that is not ours to its controller.
-func foreignClasses(ctx context.Context, c *cluster.Cluster) (map[string]string, error) {
-	controllers := map[string]string{}
-	if c.Client() == nil {
-		return controllers, nil
+// ClassOutput resolves when the cluster has been read, before Ready.
+func (i *Ingress) ClassOutput() ClassOutput {
+	if i.Class.Name != "" || i.class.OutputState == nil {
+		return i.Class.ToOutput()
 	}
-	classes, err := c.Client().NetworkingV1().IngressClasses().List(ctx, metav1.ListOptions{LabelSelector: "!" + kube.PartLabel})
-	if err != nil {
-		return nil, fmt.Errorf("cannot list ingress classes: %w", err)
-	}
-	for _, class := range classes.Items {
-		controllers[class.Name] = class.Spec.Controller
-	}
-	return controllers, nil
+	return i.class
 }
 
-func choose(args Args, foreign map[string]string) Class {
-	controller, exists := foreign[args.ClassName]
-	if !exists {
-		name := "traefik"
-		if _, taken := foreign[name]; taken {
-			name = "awslab-traefik"
-		}
-		return Class{Name: cmp.Or(args.ClassName, name), Namespace: kube.IngressNamespace}
-	}
-	class, seconds := Class{Name: args.ClassName}, strconv.Itoa(int(args.Timeout.Seconds()))
-	switch {
-	case strings.HasPrefix(controller, "nginx.org/"):
-		class.Annotations = map[string]string{
-			"nginx.org/client-max-body-size": "0",
-			"nginx.org/proxy-read-timeout":   seconds + "s",
-			"nginx.org/proxy-send-timeout":   seconds + "s",
-		}
-	case strings.Contains(controller, "nginx"):
-		class.Annotations = map[string]string{
-			"nginx.ingress.kubernetes.io/proxy-body-size":    "0",
-			"nginx.ingress.kubernetes.io/proxy-read-timeout": seconds,
-			"nginx.ingress.kubernetes.io/proxy-send-timeout": seconds,
-		}
-	}
-	return class
-}
-
-// Route sends hosts to the port named "http" of a Service. It is named after
-// that Service.
-func (c Class) Route(namespace, service string, hosts ...string) *networkingv1.Ingress {
-	route := &networkingv1.Ingress{ObjectMeta: pods.Meta(namespace, service)}
-	route.Annotations = c.Annotations
-	if c.Name != "" {
-		route.Spec.IngressClassName = &c.Name
-	}
-	backend := networkingv1.IngressBackend{Service: &networkingv1.IngressServiceBackend{Name: service, Port: networkingv1.ServiceBackendPort{Name: "http"}}}
-	for _, host := range hosts {
-		route.Spec.Rules = append(route.Spec.Rules, networkingv1.IngressRule{Host: host, IngressRuleValue: networkingv1.IngressRuleValue{
-			HTTP: &networkingv1.HTTPIngressRuleValue{Paths: []networkingv1.HTTPIngressPath{{Path: "/", PathType: new(networkingv1.PathTypePrefix), Backend: backend}}},
-		}})
-	}
-	return route
-}
+// URN resolves when the component is usable, so that pulumi.DependsOn waits for that.
+func (i *Ingress) URN() pulumi.URNOutput { return i.Usable.URN() }

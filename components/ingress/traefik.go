@@ -1,69 +1,102 @@
 package ingress
 
 import (
-	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
+	appsv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/apps/v1"
+	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
+	networkingv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/networking/v1"
+	rbacv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/rbac/v1"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/pods"
+	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 	"k8s-lab.local/awslab/internal/versions"
 )
 
-func traefik(b *cluster.Builder, class string, args Args) {
-	const namespace, name, account = kube.IngressNamespace, "traefik", "awslab-traefik"
-	b.Namespace(namespace)
-	b.Then()
+const (
+	namespace   = kube.IngressNamespace
+	app         = "traefik"
+	accountName = "awslab-traefik"
+)
+
+// newTraefik installs Traefik as the controller of a class, and resolves when it runs.
+func newTraefik(
+	ctx *pulumi.Context, p *cluster.Part, className string, args Args,
+) (none pulumi.ResourceArrayOutput, _ error) {
+	inNamespace := p.Child(p.Namespace(namespace))
 
 	read := []string{"get", "list", "watch"}
-	for _, object := range pods.Account(namespace, account,
-		rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"services", "secrets", "nodes"}, Verbs: read},
-		rbacv1.PolicyRule{APIGroups: []string{"discovery.k8s.io"}, Resources: []string{"endpointslices"}, Verbs: read},
-		rbacv1.PolicyRule{APIGroups: []string{networkingv1.GroupName}, Resources: []string{"ingresses", "ingressclasses"}, Verbs: read},
-		rbacv1.PolicyRule{APIGroups: []string{networkingv1.GroupName}, Resources: []string{"ingresses/status"}, Verbs: []string{"update"}},
-	) {
-		b.Object(object)
+	account, err := pods.NewAccount(ctx, p, namespace, accountName, rbacv1.PolicyRuleArray{
+		pods.Rule([]string{""}, []string{"services", "secrets", "nodes"}, read...),
+		pods.Rule([]string{"discovery.k8s.io"}, []string{"endpointslices"}, read...),
+		pods.Rule([]string{"networking.k8s.io"}, []string{"ingresses", "ingressclasses"}, read...),
+		pods.Rule([]string{"networking.k8s.io"}, []string{"ingresses/status"}, "update"),
+	}, inNamespace)
+	if err != nil {
+		return none, err
 	}
-	b.Object(&networkingv1.IngressClass{ObjectMeta: pods.Meta("", class), Spec: networkingv1.IngressClassSpec{Controller: "traefik.io/ingress-controller"}})
+	class, err := networkingv1.NewIngressClass(ctx, p.Name("", className), &networkingv1.IngressClassArgs{
+		Metadata: p.Meta("", className),
+		Spec:     networkingv1.IngressClassSpecArgs{Controller: pulumi.String("traefik.io/ingress-controller")},
+	}, inNamespace)
+	if err != nil {
+		return none, err
+	}
 
-	service := &corev1.Service{ObjectMeta: pods.Meta(namespace, name), Spec: corev1.ServiceSpec{
-		Type: corev1.ServiceTypeClusterIP, Selector: pods.Labels(name),
-		Ports: []corev1.ServicePort{{Name: "http", Port: 80, TargetPort: intstr.FromString("http"), NodePort: int32(args.NodePort)}},
-	}}
+	serviceType := pulumi.String("ClusterIP")
+	port := corev1.ServicePortArgs{Name: pulumi.String("http"), Port: pulumi.Int(80), TargetPort: pulumi.String("http")}
 	if args.NodePort != 0 {
-		service.Spec.Type = corev1.ServiceTypeNodePort
+		serviceType, port.NodePort = "NodePort", pulumi.Int(args.NodePort)
 	}
-	b.Object(service)
-	b.Then()
+	service, err := corev1.NewService(ctx, p.Name(namespace, app), &corev1.ServiceArgs{
+		Metadata: p.Meta(namespace, app, cluster.SkipAwait()),
+		Spec:     corev1.ServiceSpecArgs{Type: serviceType, Selector: pods.Labels(app), Ports: corev1.ServicePortArray{port}},
+	}, inNamespace)
+	if err != nil {
+		return none, err
+	}
 
-	b.Object(pods.Deployment(namespace, name, corev1.PodSpec{
-		ServiceAccountName: account,
-		Containers: []corev1.Container{{
-			Name: name, Image: args.Cluster.Image(versions.TraefikImage),
-			Args: []string{
+	deployment, err := appsv1.NewDeployment(ctx, p.Name(namespace, app), &appsv1.DeploymentArgs{
+		Metadata: p.Meta(namespace, app, cluster.SkipAwait()),
+		Spec:     pods.Single(app, traefikPod(className, args)),
+	}, p.Child(account, cluster.Created(class, service)))
+	if err != nil {
+		return none, err
+	}
+	return p.Wait("Traefik "+versions.Traefik, cluster.Running(health.Traefik), cluster.Created(deployment)), nil
+}
+
+func traefikPod(className string, args Args) *corev1.PodSpecArgs {
+	return pods.Place(&corev1.PodSpecArgs{
+		ServiceAccountName: pulumi.String(accountName),
+		Containers: corev1.ContainerArray{corev1.ContainerArgs{
+			Name:  pulumi.String(app),
+			Image: pulumi.String(args.Cluster.Image(versions.TraefikImage)),
+			Args: pods.Strings(
 				"--entrypoints.web.address=:8000",
 				// S3 keys may hold "//" and "..", which path cleaning would alter.
 				"--entrypoints.web.http.sanitizepath=false",
-				"--entrypoints.web.transport.respondingtimeouts.readtimeout=" + args.Timeout.String(),
+				"--entrypoints.web.transport.respondingtimeouts.readtimeout="+args.Timeout.String(),
 				"--entrypoints.web.transport.lifecycle.gracetimeout=1s",
-				"--serverstransport.forwardingtimeouts.responseheadertimeout=" + args.Timeout.String(),
+				"--serverstransport.forwardingtimeouts.responseheadertimeout="+args.Timeout.String(),
 				"--entrypoints.traefik.address=:8080",
 				"--ping=true",
 				"--providers.providersthrottleduration=200ms",
 				"--providers.kubernetesingress=true",
-				"--providers.kubernetesingress.ingressclass=" + class,
+				"--providers.kubernetesingress.ingressclass="+className,
 				"--providers.kubernetesingress.ingressendpoint.hostname=localhost",
 				"--global.checknewversion=false",
 				"--global.sendanonymoususage=false",
+			),
+			Ports: corev1.ContainerPortArray{
+				corev1.ContainerPortArgs{Name: pulumi.String("http"), ContainerPort: pulumi.Int(8000)},
 			},
-			Ports:           []corev1.ContainerPort{{Name: "http", ContainerPort: 8000}},
-			ReadinessProbe:  pods.Probe("/ping", 8080, 2, 5),
-			Resources:       pods.OrDefault(args.Resources, pods.Resources("10m", "64Mi", "1", "512Mi")),
-			SecurityContext: pods.Restricted(65532),
+			ReadinessProbe:           pods.Probe("/ping", 8080, 2, 5),
+			Resources:                pods.Resources(args.Resources, defaults.Traefik),
+			SecurityContext:          pods.Restricted(65532),
+			TerminationMessagePolicy: pods.LogsOnError,
 		}},
-	}))
-	b.Wait("Traefik "+versions.Traefik, cluster.Running(health.Traefik))
+	}, args.Cluster.PodsOf(args.Pods))
 }

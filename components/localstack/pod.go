@@ -4,17 +4,19 @@ import (
 	"crypto/sha256"
 	"fmt"
 
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
+	appsv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/apps/v1"
+	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"k8s-lab.local/awslab/components/internal/pods"
+	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/versions"
 )
 
 const (
-	dataDir    = "/var/lib/localstack"
-	healthPath = "/_localstack/health"
+	dataDir  = "/var/lib/localstack"
+	certsDir = "/opt/docker/tls"
 )
 
 // wipe empties the volume once for each epoch that `awslab reset` sets. It runs
@@ -24,92 +26,132 @@ if [ -n "$EPOCH" ] && [ "$EPOCH" != "$(cat .epoch 2>/dev/null)" ]; then
   rm -rf ./* && echo "$EPOCH" > .epoch
 fi`
 
-func deployment(image string, args Args) *appsv1.Deployment {
+var (
+	dataMount   = corev1.VolumeMountArgs{Name: pulumi.String("data"), MountPath: pulumi.String(dataDir)}
+	certsMount  = corev1.VolumeMountArgs{Name: pulumi.String("docker-tls"), MountPath: pulumi.String(certsDir)}
+	dockerMount = corev1.VolumeMountArgs{Name: pulumi.String("docker-data"), MountPath: pulumi.String("/var/lib/docker")}
+)
+
+func deploymentSpec(image string, token pulumi.StringInput, args Args) *appsv1.DeploymentSpecArgs {
+	resources := pods.Resources(args.Resources, defaults.LocalStack)
+	mounts := corev1.VolumeMountArray{dataMount}
+	volumes := corev1.VolumeArray{corev1.VolumeArgs{
+		Name:                  dataMount.Name,
+		PersistentVolumeClaim: corev1.PersistentVolumeClaimVolumeSourceArgs{ClaimName: pulumi.String(claimName)},
+	}}
+	initContainers := corev1.ContainerArray{resetContainer(image, resources)}
+	if args.DockerSidecar {
+		mounts = append(mounts, certsMount)
+		volumes = append(volumes,
+			corev1.VolumeArgs{Name: certsMount.Name, EmptyDir: corev1.EmptyDirVolumeSourceArgs{}},
+			corev1.VolumeArgs{Name: dockerMount.Name, EmptyDir: corev1.EmptyDirVolumeSourceArgs{}})
+		initContainers = append(initContainers, dockerSidecar(args.Cluster.Image(versions.DockerImage)))
+	}
+	spec := pods.Single(app, pods.Place(&corev1.PodSpecArgs{
+		AutomountServiceAccountToken: pulumi.Bool(false),
+		// LocalStack saves its state as it stops.
+		TerminationGracePeriodSeconds: pulumi.Int(60),
+		Volumes:                       volumes,
+		InitContainers:                initContainers,
+		Containers: corev1.ContainerArray{corev1.ContainerArgs{
+			Name:  pulumi.String(app),
+			Image: pulumi.String(image),
+			Ports: corev1.ContainerPortArray{
+				corev1.ContainerPortArgs{Name: pulumi.String("http"), ContainerPort: pulumi.Int(port)},
+			},
+			Env:                      environment(token, args),
+			Resources:                resources,
+			VolumeMounts:             mounts,
+			StartupProbe:             pods.Probe(kube.LocalStackHealth, port, 1, 300),
+			ReadinessProbe:           pods.Probe(kube.LocalStackHealth, port, 2, 5),
+			LivenessProbe:            pods.Probe(kube.LocalStackHealth, port, 20, 6),
+			TerminationMessagePolicy: pods.LogsOnError,
+		}},
+	}, args.Cluster.PodsOf(args.Pods)))
+	// Two pods must never share the volume.
+	spec.Strategy = appsv1.DeploymentStrategyArgs{Type: pulumi.String("Recreate")}
+	return spec
+}
+
+func environment(token pulumi.StringInput, args Args) corev1.EnvVarArray {
 	debug := "0"
 	if args.Debug {
 		debug = "1"
 	}
-	data := corev1.VolumeMount{Name: "data", MountPath: dataDir}
-	resources := pods.OrDefault(args.Resources, pods.Resources("200m", "512Mi", "1000m", "2Gi"))
-	main := corev1.Container{
-		Name: app, Image: image, Resources: resources,
-		Ports: []corev1.ContainerPort{{Name: "http", ContainerPort: port}},
-		Env: []corev1.EnvVar{
-			{Name: "DEBUG", Value: debug},
-			{Name: "LOCALSTACK_HOST", Value: fmt.Sprintf("%s:%d", Host, port)},
-			// The only form of queue URL that both cluster DNS and Terraform accept.
-			{Name: "SQS_ENDPOINT_STRATEGY", Value: "off"},
-			// Pro reads the first of these, and the free image the second.
-			{Name: "PERSISTENCE", Value: "1"},
-			{Name: "PERSIST_BASE_DIR", Value: dataDir + "/persisted"},
-			{Name: "DISABLE_EVENTS", Value: "1"},
-			{Name: "SKIP_SSL_CERT_DOWNLOAD", Value: "1"},
-		},
-		VolumeMounts:   []corev1.VolumeMount{data},
-		StartupProbe:   pods.Probe(healthPath, port, 1, 300),
-		ReadinessProbe: pods.Probe(healthPath, port, 2, 5),
-		LivenessProbe:  pods.Probe(healthPath, port, 20, 6),
+	env := corev1.EnvVarArray{
+		pods.Env("DEBUG", debug),
+		pods.Env("LOCALSTACK_HOST", fmt.Sprintf("%s:%d", Host, port)),
+		// The only form of queue URL that both cluster DNS and Terraform accept.
+		pods.Env("SQS_ENDPOINT_STRATEGY", "off"),
+		// The Pro image reads the first of these, and the free image the second.
+		pods.Env("PERSISTENCE", "1"),
+		pods.Env("PERSIST_BASE_DIR", dataDir+"/persisted"),
+		pods.Env("DISABLE_EVENTS", "1"),
+		pods.Env("SKIP_SSL_CERT_DOWNLOAD", "1"),
 	}
-	spec := corev1.PodSpec{
-		AutomountServiceAccountToken: new(false),
-		// It saves its state as it stops.
-		TerminationGracePeriodSeconds: new(int64(60)),
-		Volumes: []corev1.Volume{{Name: data.Name, VolumeSource: corev1.VolumeSource{
-			PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claimName},
-		}}},
-		InitContainers: []corev1.Container{{
-			Name: "reset", Image: image, Command: []string{"sh", "-c", wipe}, Resources: resources,
-			VolumeMounts: []corev1.VolumeMount{data},
-			Env: []corev1.EnvVar{{Name: "EPOCH", ValueFrom: &corev1.EnvVarSource{ConfigMapKeyRef: &corev1.ConfigMapKeySelector{
-				LocalObjectReference: corev1.LocalObjectReference{Name: kube.ResetMarker}, Key: "epoch", Optional: new(true),
-			}}}},
-		}},
-	}
-	if args.AuthToken != "" {
-		main.Env = append(main.Env,
-			corev1.EnvVar{Name: "LOCALSTACK_AUTH_TOKEN", ValueFrom: &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{
-				LocalObjectReference: corev1.LocalObjectReference{Name: tokenSecret}, Key: "token",
-			}}},
-			// Four bytes of a hash restart the pod for a new token, and give nothing of it away.
-			corev1.EnvVar{Name: "AWSLAB_TOKEN_REVISION", Value: fmt.Sprintf("%.4x", sha256.Sum256([]byte(args.AuthToken)))},
+	if token != nil {
+		// Four bytes of the token's hash restart the pod when it changes. They are too few to reveal it.
+		revision := pulumi.Unsecret(token.ToStringOutput().ApplyT(func(token string) string {
+			return fmt.Sprintf("%.4x", sha256.Sum256([]byte(token)))
+		})).(pulumi.StringOutput)
+		env = append(env,
+			corev1.EnvVarArgs{Name: pulumi.String("LOCALSTACK_AUTH_TOKEN"), ValueFrom: corev1.EnvVarSourceArgs{
+				SecretKeyRef: corev1.SecretKeySelectorArgs{Name: pulumi.String(tokenSecret), Key: pulumi.String("token")},
+			}},
+			corev1.EnvVarArgs{Name: pulumi.String("AWSLAB_TOKEN_REVISION"), Value: revision},
 		)
 	}
 	if args.DockerSidecar {
-		addDocker(&spec, &main, args.Cluster.Image(versions.DockerImage))
+		env = append(env,
+			pods.Env("DOCKER_HOST", "tcp://localhost:2376"),
+			pods.Env("DOCKER_TLS_VERIFY", "1"),
+			pods.Env("DOCKER_CERT_PATH", certsDir+"/client"),
+			pods.Env("OVERRIDE_IN_DOCKER", "1"),
+			// Functions call LocalStack back, and its guess at its own address fails on kind.
+			corev1.EnvVarArgs{Name: pulumi.String("HOSTNAME_FROM_LAMBDA"), ValueFrom: corev1.EnvVarSourceArgs{
+				FieldRef: corev1.ObjectFieldSelectorArgs{FieldPath: pulumi.String("status.podIP")},
+			}},
+		)
 	}
-	spec.Containers = []corev1.Container{main}
-	d := pods.Deployment(Namespace, app, spec)
-	// Two pods must never share the volume.
-	d.Spec.Strategy.Type = appsv1.RecreateDeploymentStrategyType
-	return d
+	return env
 }
 
-// addDocker adds the engine as a sidecar that is up before LocalStack starts.
-// It speaks only TLS, since it is privileged.
-func addDocker(spec *corev1.PodSpec, main *corev1.Container, image string) {
-	certs := corev1.VolumeMount{Name: "docker-tls", MountPath: "/opt/docker/tls"}
-	storage := corev1.VolumeMount{Name: "docker-data", MountPath: "/var/lib/docker"}
-	for _, mount := range []corev1.VolumeMount{certs, storage} {
-		spec.Volumes = append(spec.Volumes, corev1.Volume{Name: mount.Name, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}})
+func resetContainer(image string, resources corev1.ResourceRequirementsArgs) corev1.ContainerArgs {
+	epoch := corev1.ConfigMapKeySelectorArgs{
+		Name:     pulumi.String(kube.ResetMarker),
+		Key:      pulumi.String("epoch"),
+		Optional: pulumi.Bool(true),
 	}
-	spec.InitContainers = append(spec.InitContainers, corev1.Container{
-		Name: "docker", Image: image, RestartPolicy: new(corev1.ContainerRestartPolicyAlways),
-		Env:             []corev1.EnvVar{{Name: "DOCKER_TLS_CERTDIR", Value: certs.MountPath}},
-		SecurityContext: &corev1.SecurityContext{Privileged: new(true)},
-		VolumeMounts:    []corev1.VolumeMount{certs, storage},
-		Resources:       pods.Resources("50m", "128Mi", "2", "2Gi"),
-		StartupProbe: &corev1.Probe{
-			ProbeHandler:  corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"docker", "--host=unix:///var/run/docker.sock", "info"}}},
-			PeriodSeconds: 2, TimeoutSeconds: 10, FailureThreshold: 60,
+	return corev1.ContainerArgs{
+		Name:         pulumi.String("reset"),
+		Image:        pulumi.String(image),
+		Command:      pods.Strings("sh", "-c", wipe),
+		Resources:    resources,
+		VolumeMounts: corev1.VolumeMountArray{dataMount},
+		Env: corev1.EnvVarArray{
+			corev1.EnvVarArgs{Name: pulumi.String("EPOCH"), ValueFrom: corev1.EnvVarSourceArgs{ConfigMapKeyRef: epoch}},
 		},
-	})
-	main.VolumeMounts = append(main.VolumeMounts, certs)
-	main.Env = append(main.Env,
-		corev1.EnvVar{Name: "DOCKER_HOST", Value: "tcp://localhost:2376"},
-		corev1.EnvVar{Name: "DOCKER_TLS_VERIFY", Value: "1"},
-		corev1.EnvVar{Name: "DOCKER_CERT_PATH", Value: certs.MountPath + "/client"},
-		corev1.EnvVar{Name: "OVERRIDE_IN_DOCKER", Value: "1"},
-		// Functions call back, and LocalStack's guess at its own address fails on kind.
-		corev1.EnvVar{Name: "HOSTNAME_FROM_LAMBDA", ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: "status.podIP"}}},
-	)
+	}
+}
+
+// dockerSidecar is a Docker engine that is up before LocalStack starts. It is
+// privileged, so it accepts only TLS connections.
+func dockerSidecar(image string) corev1.ContainerArgs {
+	return corev1.ContainerArgs{
+		Name:            pulumi.String("docker"),
+		Image:           pulumi.String(image),
+		RestartPolicy:   pulumi.String("Always"),
+		Env:             corev1.EnvVarArray{pods.Env("DOCKER_TLS_CERTDIR", certsDir)},
+		SecurityContext: corev1.SecurityContextArgs{Privileged: pulumi.Bool(true)},
+		VolumeMounts:    corev1.VolumeMountArray{certsMount, dockerMount},
+		Resources:       pods.Fixed("50m", "128Mi", "2", "2Gi"),
+		StartupProbe: corev1.ProbeArgs{
+			Exec: corev1.ExecActionArgs{
+				Command: pods.Strings("docker", "--host=unix:///var/run/docker.sock", "info"),
+			},
+			PeriodSeconds:    pulumi.Int(2),
+			TimeoutSeconds:   pulumi.Int(10),
+			FailureThreshold: pulumi.Int(60),
+		},
+	}
 }

@@ -6,16 +6,17 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
@@ -34,7 +35,7 @@ type probe struct {
 	externalName string
 	forProvider  map[string]any
 	policies     []string
-	// passed judges the resource once the provider has been at it.
+	// passed reports whether the resource shows a call that succeeded.
 	passed func(*health.Object) (bool, error)
 	next   string
 	// once skips the probe while nothing that it tested has changed.
@@ -79,15 +80,18 @@ func emulatorProbe(args Args) *probe {
 	return p
 }
 
-func roleProbe(aws *AWS) *probe {
-	arn := aws.RoleARN
-	if len(aws.Chain) > 0 {
-		arn = aws.Chain[len(aws.Chain)-1].RoleARN
-	}
+// roleProbe reads the provider's own role. It can run once roleKnown has resolved.
+func roleProbe(aws *AWS) (p *probe, roleKnown pulumi.ResourceArrayOutput) {
 	kind, _ := awsapi.FindKind("iam", "Role")
-	return &probe{
-		kind: kind, externalName: arn[strings.LastIndex(arn, "/")+1:], forProvider: map[string]any{}, policies: []string{"Observe"},
-		next: "check that " + aws.RoleARN + " trusts service account crossplane-system/provider-aws and has the policy that `awslab iam policy` prints",
+	// An Input may be secret, so only a plain ARN is named in messages.
+	role := "the provider's role"
+	if aws.RoleARNInput == nil && aws.RoleARN != "" {
+		role = aws.RoleARN
+	}
+	p = &probe{
+		kind: kind, forProvider: map[string]any{}, policies: []string{"Observe"},
+		next: "check that " + role + " trusts service account " + namespace + "/" + kube.ProviderAccount +
+			" and has the policy that `awslab iam policy` prints",
 		passed: func(o *health.Object) (bool, error) {
 			found := o.Status.AtProvider.ARN
 			if found != "" && !strings.Contains(found, "::"+aws.AccountID+":") {
@@ -96,29 +100,34 @@ func roleProbe(aws *AWS) *probe {
 			return found != "" && o.Is("Synced"), nil
 		},
 	}
+	return p, aws.lastRole().ToStringOutput().ApplyT(func(arn string) []pulumi.Resource {
+		p.externalName = path.Base(arn)
+		return nil
+	}).(pulumi.ResourceArrayOutput)
 }
 
-func (p *probe) check(ctx context.Context, client *kube.Client) error {
+// run is a cluster.Action. Each call takes the probe one state further.
+func (p *probe) run(ctx context.Context, client *kube.Client) error {
 	setup, proved, err := fingerprint(ctx, client)
 	if err != nil || (p.once && setup == proved) {
 		return err
 	}
 	if p.kind.Name == "" {
-		return p.fault(errors.New("no installed service has a kind to test it with; add s3 to awslab:services"), time.Second)
+		cause := errors.New("no installed service has a kind to test it with; add s3 to awslab:services")
+		return p.fault(cause, time.Second)
 	}
 	resources := client.Dynamic.Resource(p.kind.GVR(false))
 	live, err := resources.Get(ctx, kube.Probe, metav1.GetOptions{})
 	switch {
 	case apierrors.IsNotFound(err) && p.done:
-		return kube.Annotate(ctx, client.Dynamic.Resource(kube.ProviderConfigs), "default", provedAnnotation, &setup)
+		configs := client.Dynamic.Resource(kube.ProviderConfigs)
+		return kube.Annotate(ctx, configs, awsapi.DefaultConfig, provedAnnotation, &setup)
 	case apierrors.IsNotFound(err) && p.failures >= attempts:
 		return p.fault(p.failure, time.Millisecond)
 	case apierrors.IsNotFound(err) && time.Now().Before(p.retryAt):
 		return p.failure
 	case apierrors.IsNotFound(err):
-		object := cluster.Custom(p.kind.GVK(false).GroupVersion().String(), p.kind.Name, kube.Probe, map[string]any{"forProvider": p.forProvider, "managementPolicies": p.policies})
-		object.SetAnnotations(map[string]string{"crossplane.io/external-name": p.externalName})
-		_, err := resources.Create(ctx, object, metav1.CreateOptions{})
+		_, err := resources.Create(ctx, p.object(), metav1.CreateOptions{})
 		p.started = p.started || err == nil
 		return cmp.Or(err, p.failure, errors.New("making a first call"))
 	case err != nil:
@@ -151,8 +160,20 @@ func (p *probe) check(ctx context.Context, client *kube.Client) error {
 	return cmp.Or(discard(ctx, client, p.kind, live), p.failure)
 }
 
+func (p *probe) object() *unstructured.Unstructured {
+	spec := map[string]any{"forProvider": p.forProvider, "managementPolicies": p.policies}
+	object := &unstructured.Unstructured{Object: map[string]any{"spec": spec}}
+	object.SetGroupVersionKind(p.kind.GVK(false))
+	object.SetName(kube.Probe)
+	object.SetAnnotations(map[string]string{awsapi.ExternalName: p.externalName})
+	return object
+}
+
 func (p *probe) fault(cause error, hopeless time.Duration) error {
-	return health.Item{Name: "credentials check", State: health.Failed, Cause: "the provider's call failed: " + cause.Error(), Next: p.next, Hopeless: hopeless}.Err()
+	return health.Item{
+		Name: "credentials check", State: health.Failed, Cause: "the provider's call failed: " + cause.Error(),
+		Next: p.next, Hopeless: hopeless,
+	}.Err()
 }
 
 // discard removes our own probe without waiting for a provider that may not work.
@@ -166,7 +187,7 @@ func discard(ctx context.Context, client *kube.Client, kind awsapi.Kind, live *u
 
 // fingerprint sums up what a probe tests, and returns the sum that last passed.
 func fingerprint(ctx context.Context, client *kube.Client) (now, proved string, err error) {
-	config, err := client.Dynamic.Resource(kube.ProviderConfigs).Get(ctx, "default", metav1.GetOptions{})
+	config, err := client.Dynamic.Resource(kube.ProviderConfigs).Get(ctx, awsapi.DefaultConfig, metav1.GetOptions{})
 	if err != nil {
 		return "", "", err
 	}
@@ -182,20 +203,4 @@ func fingerprint(ctx context.Context, client *kube.Client) (now, proved string, 
 		}
 	}
 	return fmt.Sprintf("%.8x", sum.Sum(nil)), config.GetAnnotations()[provedAnnotation], nil
-}
-
-// RefuseSwitch fails if a lab would become real AWS, or the other way round:
-// every resource alive would be made again in the other place.
-func RefuseSwitch(ctx context.Context, c *cluster.Cluster, lab bool) error {
-	if c.Client() == nil {
-		return nil
-	}
-	config, err := c.Client().Dynamic.Resource(kube.ProviderConfigs).Get(ctx, "default", metav1.GetOptions{})
-	if err != nil {
-		return kube.IgnoreNotFound(err)
-	}
-	if kube.LeadsToEmulator(config) != lab {
-		return errors.New("awslab:aws: this cluster has an installation that cannot switch between LocalStack and real AWS; use another stack and cluster, or run `awslab down` first")
-	}
-	return nil
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 	_ "embed"
 
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
+	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
+	rbacv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/rbac/v1"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/pods"
@@ -15,32 +15,38 @@ import (
 	"k8s-lab.local/awslab/internal/kube/health"
 )
 
+// The prober is a lab's pod that sets each config's Ready condition, which the provider never does.
+var proberName = health.Prober.Name
+
 //go:embed prober.py
 var proberScript string
 
-func proberSetup(b *cluster.Builder, configs []string) {
+func proberRules(configs []string) rbacv1.PolicyRuleArray {
 	groups := []string{awsapi.ClusterGroup, awsapi.NamespacedGroup}
-	for _, object := range pods.Account(kube.CrossplaneNamespace, health.Prober.Name,
-		rbacv1.PolicyRule{APIGroups: groups, Resources: []string{"providerconfigs", "clusterproviderconfigs"}, ResourceNames: configs, Verbs: []string{"get"}},
-		rbacv1.PolicyRule{APIGroups: groups, Resources: []string{"providerconfigs/status", "clusterproviderconfigs/status"}, ResourceNames: configs, Verbs: []string{"patch"}},
-		rbacv1.PolicyRule{APIGroups: groups, Resources: []string{"providerconfigusages"}, Verbs: []string{"list"}},
-		rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"configmaps"}, ResourceNames: []string{kube.Guard}, Verbs: []string{"get", "patch"}},
-	) {
-		b.Object(object)
+	only := func(names []string, rule rbacv1.PolicyRuleArgs) rbacv1.PolicyRuleArgs {
+		rule.ResourceNames = pods.Strings(names...)
+		return rule
+	}
+	return rbacv1.PolicyRuleArray{
+		only(configs, pods.Rule(groups, []string{"providerconfigs", "clusterproviderconfigs"}, "get")),
+		only(configs, pods.Rule(groups, []string{"providerconfigs/status", "clusterproviderconfigs/status"}, "patch")),
+		pods.Rule(groups, []string{"providerconfigusages"}, "list"),
+		only([]string{kube.Guard}, pods.Rule([]string{""}, []string{"configmaps"}, "get", "patch")),
 	}
 }
 
-// prober sets the Ready condition that the provider never does.
-func prober(image string, configs []string) *appsv1.Deployment {
-	return pods.Deployment(kube.CrossplaneNamespace, health.Prober.Name, corev1.PodSpec{
-		ServiceAccountName: health.Prober.Name,
-		Containers: []corev1.Container{{
-			Name: "prober", Image: image,
-			Command:         append([]string{"python3", "-u", "-c", proberScript}, configs...),
-			Resources:       pods.Resources("5m", "32Mi", "500m", "128Mi"),
-			SecurityContext: pods.Restricted(65532),
+func proberPod(configs []string, args Args) *corev1.PodSpecArgs {
+	return pods.Place(&corev1.PodSpecArgs{
+		ServiceAccountName: pulumi.String(proberName),
+		Containers: corev1.ContainerArray{corev1.ContainerArgs{
+			Name:                     pulumi.String("prober"),
+			Image:                    pulumi.String(args.Emulator.Image),
+			Command:                  pods.Strings(append([]string{"python3", "-u", "-c", proberScript}, configs...)...),
+			Resources:                pods.Fixed("5m", "32Mi", "500m", "128Mi"),
+			SecurityContext:          pods.Restricted(65532),
+			TerminationMessagePolicy: pods.LogsOnError,
 		}},
-	})
+	}, args.Cluster.PodsOf(args.Pods))
 }
 
 func probed(configs []string) cluster.Check {

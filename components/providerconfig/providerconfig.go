@@ -5,21 +5,25 @@ package providerconfig
 import (
 	"cmp"
 	"errors"
+	"fmt"
 
+	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/apiextensions"
+	appsv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/apps/v1"
+	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-	admissionv1 "k8s.io/api/admissionregistration/v1"
-	corev1 "k8s.io/api/core/v1"
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/admission"
+	"k8s-lab.local/awslab/components/internal/inputs"
 	"k8s-lab.local/awslab/components/internal/pods"
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/kube"
 )
 
-const credentialsSecret = "localstack-creds"
+const namespace = kube.CrossplaneNamespace
 
-// Args configure the configs. Set either Emulator or AWS.
+// Args configure the configs. Set Cluster, and either Emulator with Services or AWS.
 type Args struct {
 	Cluster *cluster.Cluster
 	// Services are the installed packages.
@@ -27,6 +31,8 @@ type Args struct {
 	Region   string
 	Emulator *Emulator
 	AWS      *AWS
+	// Pods applies to a lab's prober, which keeps the configs' Ready condition.
+	Pods *cluster.Pods
 }
 
 // Emulator is a lab's backend.
@@ -45,111 +51,121 @@ type AWS struct {
 	// RoleARN is the role of the provider's pods, and Chain those assumed after it.
 	RoleARN string
 	Chain   []AssumeRole
+	// RoleARNInput and ChainInput take the place of RoleARN and Chain if set.
+	RoleARNInput pulumi.StringInput
+	ChainInput   []AssumeRoleInput
 }
 
 // AssumeRole is one step of a role chain.
 type AssumeRole struct{ RoleARN, ExternalID string }
 
+// AssumeRoleInput is an AssumeRole whose values other resources supply. ExternalID is optional.
+type AssumeRoleInput struct{ RoleARN, ExternalID pulumi.StringInput }
+
 // ProviderConfig is the set of configs, each in both API scopes.
 type ProviderConfig struct {
 	pulumi.ResourceState
+	cluster.Usable
 	// Ready resolves when a call by the provider has succeeded.
 	Ready pulumi.ResourceArrayOutput
 	Names []string
+	// AccountID is the account that resources go to.
+	AccountID pulumi.StringOutput
+	Region    string
 }
 
-// New writes the configs. Make it depend on the provider's Ready, and in a lab
-// on LocalStack's.
+// New writes the configs. Make it depend on the provider, and in a lab on LocalStack.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*ProviderConfig, error) {
-	if (args.Emulator == nil) == (args.AWS == nil) {
-		return nil, errors.New("a ProviderConfig needs exactly one of Args.Emulator and Args.AWS")
+	if err := args.validate(); err != nil {
+		return nil, err
 	}
-	args.Region = cmp.Or(args.Region, "us-east-1")
-	p := &ProviderConfig{Names: []string{"default"}}
-	b, err := args.Cluster.Component(ctx, "awslab:index:ProviderConfig", name, p, opts...)
+	args.Region = cmp.Or(args.Region, defaults.Region)
+	lab := args.Emulator != nil
+	c := &ProviderConfig{Names: kube.ConfigNames(lab), Region: args.Region}
+	p, err := args.Cluster.NewPart(ctx, "awslab:index:ProviderConfig", name, &c.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}
-	b.Fail(RefuseSwitch(ctx.Context(), args.Cluster, args.Emulator != nil))
-	var spec map[string]any
-	if args.Emulator != nil {
-		p.Names, spec = []string{"default", "localstack"}, emulatorSpec(args)
-		b.Object(&corev1.Secret{ObjectMeta: pods.Meta(kube.CrossplaneNamespace, credentialsSecret), Data: map[string][]byte{
-			"credentials": []byte("[default]\naws_access_key_id = test\naws_secret_access_key = test\n"),
-		}})
-		proberSetup(b, p.Names)
-	} else {
-		spec = awsSpec(args.AWS)
-	}
-	keepUsages(b)
-	b.Then()
+	p.Guard(refuseSwitch(lab))
 
-	for _, config := range p.Names {
-		b.Object(cluster.Custom(awsapi.ClusterGroup+"/v1beta1", "ProviderConfig", config, spec), b.Protected())
-		b.Object(cluster.Custom(awsapi.NamespacedGroup+"/v1beta1", "ClusterProviderConfig", config, spec), b.Protected())
+	setup, err := admission.NewPolicy(ctx, p, keepUsages(), p.Child())
+	if err != nil {
+		return nil, err
 	}
-	if args.Emulator != nil {
-		b.Object(prober(args.Emulator.Image, p.Names))
-		b.Wait("provider reaches LocalStack", cluster.All(emulatorProbe(args).check, probed(p.Names)))
-	} else {
-		b.Wait("provider reaches account "+args.AWS.AccountID, roleProbe(args.AWS).check)
-	}
-	p.Ready, err = b.Finish(pulumi.Map{"names": pulumi.ToStringArray(p.Names)})
-	return p, err
-}
-
-func emulatorSpec(args Args) map[string]any {
-	return map[string]any{
-		"credentials": map[string]any{
-			"source":    "Secret",
-			"secretRef": map[string]any{"namespace": kube.CrossplaneNamespace, "name": credentialsSecret, "key": "credentials"},
-		},
-		"endpoint": map[string]any{
-			"url":               map[string]any{"type": "Static", "static": args.Emulator.URL},
-			"hostnameImmutable": true,
-			// A service that is missing here goes to real AWS.
-			"services": awsapi.EndpointKeys(args.Services),
-		},
-		"s3_use_path_style":           true,
-		"skip_credentials_validation": true,
-		"skip_metadata_api_check":     true,
-		"skip_requesting_account_id":  true,
-	}
-}
-
-func awsSpec(aws *AWS) map[string]any {
-	source := "IRSA"
-	if aws.PodIdentity {
-		source = "PodIdentity"
-	}
-	spec := map[string]any{"credentials": map[string]any{"source": source}}
-	var chain []any
-	for _, role := range aws.Chain {
-		step := map[string]any{"roleARN": role.RoleARN}
-		if role.ExternalID != "" {
-			step["externalID"] = role.ExternalID
+	if lab {
+		secret, err := corev1.NewSecret(ctx, p.Name(namespace, credentialsSecret), &corev1.SecretArgs{
+			Metadata: p.Meta(namespace, credentialsSecret),
+			Data:     pulumi.StringMap{credentialsKey: inputs.Base64(pulumi.String(dummyCredentials))},
+		}, p.Child())
+		if err != nil {
+			return nil, err
 		}
-		chain = append(chain, step)
+		account, err := pods.NewAccount(ctx, p, namespace, proberName, proberRules(c.Names), p.Child())
+		if err != nil {
+			return nil, err
+		}
+		setup = cluster.Join(setup, account, cluster.Created(secret))
 	}
-	if chain != nil {
-		spec["assumeRoleChain"] = chain
+
+	var created []pulumi.Resource
+	for _, name := range c.Names {
+		for _, kind := range awsapi.ClusterWideConfigs() {
+			config, err := apiextensions.NewCustomResource(ctx, p.Name("", name),
+				p.CustomArgs(kind.GroupVersion().String(), kind.Kind, "", name, spec(args)),
+				p.Child(setup), p.Protected())
+			if err != nil {
+				return nil, err
+			}
+			created = append(created, config)
+		}
 	}
-	return spec
+
+	// Crossplane never tests a config, so a step makes one call through the provider.
+	if lab {
+		prober, err := appsv1.NewDeployment(ctx, p.Name(namespace, proberName), &appsv1.DeploymentArgs{
+			Metadata: p.Meta(namespace, proberName, cluster.SkipAwait()),
+			Spec:     pods.Single(proberName, proberPod(c.Names, args)),
+		}, p.Child(setup))
+		if err != nil {
+			return nil, err
+		}
+		called := p.Step("test call through the provider", emulatorProbe(args).run,
+			cluster.Created(append(created, prober)...))
+		c.Ready = p.Wait("provider reaches LocalStack", probed(c.Names), called)
+		c.AccountID = cluster.When(c.Ready, awsapi.LabAccountID)
+	} else {
+		probe, roleKnown := roleProbe(args.AWS)
+		c.Ready = p.Step("provider reaches account "+args.AWS.AccountID, probe.run, cluster.Created(created...), roleKnown)
+		c.AccountID = cluster.When(c.Ready, args.AWS.AccountID)
+	}
+	c.Usable, err = p.Finish(c.Ready, pulumi.Map{"names": pulumi.ToStringArray(c.Names), "accountId": c.AccountID})
+	return c, err
 }
 
-// keepUsages lets a namespace with resources be deleted. The provider writes a
-// resource's usage record before every call, and cannot once the namespace is
-// closing, so the record must stay until its owner has gone.
-func keepUsages(b *cluster.Builder) {
-	policy, binding := admission.Deny("awslab-keep-usages",
-		admission.Rule([]string{awsapi.NamespacedGroup}, []string{"providerconfigusages"}, admissionv1.Delete),
-		admissionv1.ValidatingAdmissionPolicySpec{
-			FailurePolicy: new(admissionv1.Ignore),
-			Validations: []admissionv1.Validation{{
-				Expression: "request.userInfo.username != 'system:serviceaccount:kube-system:namespace-controller'",
-				Message:    "this record goes when its AWS resource has been deleted",
-			}},
-		})
-	b.Object(policy)
-	b.Object(binding)
+// URN resolves when the component is usable, so that pulumi.DependsOn waits for that.
+func (c *ProviderConfig) URN() pulumi.URNOutput { return c.Usable.URN() }
+
+func (a Args) validate() error {
+	switch {
+	case (a.Emulator == nil) == (a.AWS == nil):
+		return errors.New("a ProviderConfig needs exactly one of Args.Emulator and Args.AWS")
+	case a.Emulator != nil && (a.Emulator.URL == "" || a.Emulator.Image == ""):
+		return errors.New("providerconfig: Args.Emulator needs URL and Image; " +
+			"take them from localstack.URL and the LocalStack's Image")
+	case a.Emulator != nil && len(a.Services) == 0:
+		return errors.New("providerconfig: Args.Services is empty; " +
+			"name the provider's services, since a call of any other goes to real AWS")
+	case a.Emulator != nil:
+		return nil
+	case a.AWS.AccountID == "":
+		return errors.New("providerconfig: Args.AWS.AccountID is missing; set the account that resources go to")
+	case a.AWS.lastRole() == nil && len(a.AWS.chain()) == 0:
+		return errors.New("providerconfig: Args.AWS needs RoleARN or RoleARNInput, the role of the provider's pods")
+	}
+	for i, step := range a.AWS.chain() {
+		if step.RoleARN == nil {
+			return fmt.Errorf("providerconfig: step %d of Args.AWS's chain has no RoleARN; set it, or remove the step", i+1)
+		}
+	}
+	return nil
 }

@@ -27,9 +27,13 @@ func (m *mocks) NewResource(args pulumi.MockResourceArgs) (string, resource.Prop
 }
 
 func TestComponentsWorkInAnotherProgram(t *testing.T) {
-	t.Setenv(pulumi.EnvConfig, `{"embed:context": "mine"}`)
-	m := &mocks{}
-	require.NoError(t, pulumi.RunErr(run, pulumi.WithMocks("embed", "dev", m)))
-	assert.Subset(t, m.names, []string{"crossplane", "localstack/localstack", "provider-aws-sqs", "default", "crossplane-system/awslab-guard"})
-	assert.NotContains(t, m.names, "provider-aws-iam")
+	for _, ownProvider := range []string{"false", "true"} {
+		t.Setenv(pulumi.EnvConfig, `{"embed:kubeconfig": "any", "embed:ownProvider": "`+ownProvider+`"}`)
+		m := &mocks{}
+		require.NoError(t, pulumi.RunErr(run, pulumi.WithMocks("embed", "dev", m)))
+		assert.Subset(t, m.names, []string{
+			"crossplane", "localstack/localstack", "provider-aws-sqs", "default", "crossplane-system/awslab-guard",
+		})
+		assert.NotContains(t, m.names, "provider-aws-iam")
+	}
 }

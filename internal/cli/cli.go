@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"k8s-lab.local/awslab/internal/lab"
@@ -48,8 +49,10 @@ func Run(ctx context.Context, options Options) error {
 		Example:      "  awslab up\n  eval \"$(awslab env)\"\n  kubectl apply -f examples/quickstart",
 		SilenceUsage: true, SilenceErrors: true, Version: version(),
 	}
-	root.PersistentFlags().StringVarP(&a.stack, "stack", "s", cmp.Or(os.Getenv(stackEnv), "lab"), "the stack, as in Pulumi.<stack>.yaml")
-	root.AddCommand(a.up(), a.preview(), a.env(), a.status(), a.logs(), a.stop(), a.reset(), a.down(), a.validate(), a.render(), a.adopt(), a.iam(), a.version())
+	root.PersistentFlags().StringVarP(&a.stack, "stack", "s",
+		cmp.Or(os.Getenv(stackEnv), "lab"), "the stack, as in Pulumi.<stack>.yaml")
+	root.AddCommand(a.up(), a.preview(), a.env(), a.status(), a.logs(), a.stop(), a.reset(),
+		a.down(), a.validate(), a.render(), a.adopt(), a.iam(), a.version())
 	root.SetArgs(options.Args)
 	root.SetIn(options.In)
 	root.SetOut(options.Out)
@@ -97,7 +100,7 @@ func self() string {
 	if strings.Contains(os.Args[0], "go-build") {
 		return "go run ./cmd/awslab"
 	}
-	return quote(os.Args[0])
+	return shellescape.Quote(os.Args[0])
 }
 
 // command is a command to paste, for the same stack.
@@ -119,9 +122,13 @@ func version() string {
 }
 
 func (a *app) version() *cobra.Command {
-	return action(&cobra.Command{Use: "version", Short: "Print the version of awslab and of what it installs", Example: "  awslab version"}, func(context.Context) error {
-		_, err := fmt.Fprintf(a.Out, "awslab %s\nPulumi %s\nCrossplane %s\nAWS provider %s\nLocalStack %s\nTraefik %s\nArgo CD %s\n",
-			version(), versions.Pulumi, versions.Crossplane, versions.Provider, versions.LocalStack, versions.Traefik, versions.ArgoCD)
+	return action(&cobra.Command{
+		Use: "version", Short: "Print the version of awslab and of what it installs", Example: "  awslab version",
+	}, func(context.Context) error {
+		_, err := fmt.Fprintf(a.Out,
+			"awslab %s\nPulumi %s\nCrossplane %s\nAWS provider %s\nLocalStack %s\nTraefik %s\nArgo CD %s\n",
+			version(), versions.Pulumi, versions.Crossplane, versions.Provider,
+			versions.LocalStack, versions.Traefik, versions.ArgoCD)
 		return err
 	})
 }

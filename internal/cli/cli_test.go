@@ -2,7 +2,6 @@ package cli
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -96,14 +95,6 @@ func TestAllowListsComeFromTheNamedStackFileAndFindingsAsAnnotations(t *testing.
 	out, err = awslab(t, "render --backstage a,b.yaml")
 	require.NoError(t, err)
 	assert.Regexp(t, `(?s)^---\napiVersion: backstage.io/v1alpha1\nkind: Resource\n.*name: lab-app-jobs-.*component:app\n  owner: shop\n  type: sqs-queue\n$`, out)
-}
-
-func TestExportedValuesStayText(t *testing.T) {
-	for _, value := range []string{"", "plain/path", "it's $(echo a) `b` \\ \"c\"\n~"} {
-		out, err := exec.CommandContext(t.Context(), "sh", "-c", "printf %s "+quote(value)).Output()
-		require.NoError(t, err)
-		assert.Equal(t, value, string(out))
-	}
 }
 
 func TestEveryCommandsHelpHasAnExample(t *testing.T) {

@@ -6,10 +6,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
@@ -19,15 +19,6 @@ import (
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/platform/config"
 )
-
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-func quote(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
 
 func (a *app) env() *cobra.Command {
 	return action(&cobra.Command{
@@ -39,7 +30,8 @@ func (a *app) env() *cobra.Command {
 		case err != nil:
 			return err
 		case !t.cfg.Lab():
-			return fmt.Errorf("stack %s uses real AWS, so it has no exports; use your own credentials and Pulumi backend", a.stack)
+			return fmt.Errorf("stack %s uses real AWS, so it has no exports; use your own credentials and Pulumi backend",
+				a.stack)
 		case !t.lab.Exists():
 			return fmt.Errorf("stack %s %w; run `%s`", a.stack, errNoLab, a.command("up"))
 		}
@@ -49,7 +41,7 @@ func (a *app) env() *cobra.Command {
 		}
 		fmt.Fprintln(a.Out, "unset", strings.Join(unset, " "))
 		for _, name := range slices.Sorted(maps.Keys(set)) {
-			fmt.Fprintf(a.Out, "export %s=%s\n", name, quote(set[name]))
+			fmt.Fprintf(a.Out, "export %s=%s\n", name, shellescape.Quote(set[name]))
 		}
 		return nil
 	})
@@ -73,7 +65,8 @@ func (t *target) exports() (set map[string]string, unset []string, err error) {
 	// Any of these would send a call to real AWS, or with a real identity.
 	unset = []string{"AWS_PROFILE", "AWS_DEFAULT_PROFILE", "AWS_SESSION_TOKEN", "AWS_IGNORE_CONFIGURED_ENDPOINT_URLS"}
 	for _, entry := range os.Environ() {
-		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "AWS_ENDPOINT_URL_") && quote(name) == name {
+		name, _, _ := strings.Cut(entry, "=")
+		if strings.HasPrefix(name, "AWS_ENDPOINT_URL_") && shellescape.Quote(name) == name {
 			unset = append(unset, name)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"k8s-lab.local/awslab/internal/check/validate"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
@@ -21,15 +23,18 @@ func repositoryRoot(ctx context.Context, dir string) (string, error) {
 	}
 	out, err := run.Output(ctx, "git", "-C", dir, "rev-parse", "--show-toplevel", "--absolute-git-dir", "--show-prefix")
 	if err != nil {
-		return "", fmt.Errorf("--gitops-dir: %s is not a Git repository; make one with `git init %s`, and commit", dir, quote(dir))
+		return "", fmt.Errorf("--gitops-dir: %s is not a Git repository; make one with `git init %s`, and commit",
+			dir, shellescape.Quote(dir))
 	}
 	lines := strings.Split(out, "\n")
 	root, gitDir, prefix := lines[0], lines[1], strings.TrimSuffix(lines[2], "/")
 	switch {
 	case prefix != "":
-		return "", fmt.Errorf("--gitops-dir: %s is a folder inside a repository; pass %s, and set awslab:gitops.path to %s", dir, root, prefix)
+		return "", fmt.Errorf("--gitops-dir: %s is a folder inside a repository; pass %s, and set awslab:gitops.path to %s",
+			dir, root, prefix)
 	case gitDir != root+"/.git":
-		return "", fmt.Errorf("--gitops-dir: %s is a linked work tree or a submodule, whose history is elsewhere; pass a clone", dir)
+		return "", fmt.Errorf("--gitops-dir: %s is a linked work tree or a submodule, whose history is elsewhere; "+
+			"pass a clone", dir)
 	case run.Do(ctx, "git", "-C", root, "rev-parse", "--verify", "HEAD") != nil:
 		return "", fmt.Errorf("--gitops-dir: %s has no commit yet; make one, since only commits are deployed", dir)
 	}
@@ -49,7 +54,8 @@ func (t *target) warnUncommitted(ctx context.Context) {
 // locate adds file and line to the fault of an Application that syncs the local
 // repository. Argo CD names only the object that the API server refused.
 func (t *target) locate(ctx context.Context, client *kube.Client, item *health.Item) {
-	if t.lab.GitOpsDir == "" || item.Name != "application/awslab" || (item.Code != "sync-refused" && item.State != health.Progressing) {
+	if t.lab.GitOpsDir == "" || item.Name != "application/awslab" ||
+		(item.Code != "sync-refused" && item.State != health.Progressing) {
 		return
 	}
 	clone, err := os.MkdirTemp("", "awslab-commit-")
@@ -57,7 +63,8 @@ func (t *target) locate(ctx context.Context, client *kube.Client, item *health.I
 		return
 	}
 	defer os.RemoveAll(clone)
-	if run.Do(ctx, "git", "clone", "--shared", t.lab.GitOpsDir, clone) != nil || run.Do(ctx, "git", "-C", clone, "checkout", t.cfg.GitOps.Revision) != nil {
+	if run.Do(ctx, "git", "clone", "--shared", t.lab.GitOpsDir, clone) != nil ||
+		run.Do(ctx, "git", "-C", clone, "checkout", t.cfg.GitOps.Revision) != nil {
 		return
 	}
 	in, err := manifest.Read([]string{filepath.Join(clone, t.cfg.GitOps.Path)}, nil)
@@ -72,6 +79,7 @@ func (t *target) locate(ctx context.Context, client *kube.Client, item *health.I
 		}
 	}
 	if found != nil {
-		item.State, item.Code, item.Cause, item.Next = health.Failed, "sync-refused", strings.Join(found, "; "), "correct it and commit"
+		item.State, item.Code = health.Failed, "sync-refused"
+		item.Cause, item.Next = strings.Join(found, "; "), "correct it and commit"
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/cli/adopt"
+	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/lab/labaws"
 )
 
@@ -17,17 +18,20 @@ func (a *app) adopt() *cobra.Command {
 	var importer adopt.Importer
 	var region string
 	cmd := &cobra.Command{
-		Use: "import", Short: "Print manifests that adopt a lab's buckets, tables, queues, roles and functions made outside Kubernetes",
+		Use: "import", Short: "Print manifests that adopt a lab's buckets, tables, queues, " +
+			"roles and functions made outside Kubernetes",
 		Example: "  aws s3 mb s3://made-by-hand\n  awslab import | kubectl apply -f -",
 	}
-	cmd.Flags().BoolVar(&importer.Managed, "managed", false, "let Kubernetes change and delete them, rather than only observe them")
+	cmd.Flags().BoolVar(&importer.Managed, "managed", false,
+		"let Kubernetes change and delete them, rather than only observe them")
 	cmd.Flags().StringVarP(&importer.Namespace, "namespace", "n", "default", "the namespace of the manifests")
 	cmd.Flags().StringVar(&region, "region", "", "the region to look in; unset: the stack's")
 	return action(cmd, func(ctx context.Context) error {
 		if len(validation.IsDNS1123Label(importer.Namespace)) > 0 {
-			return fmt.Errorf("--namespace: %q is not a Kubernetes name; write lower-case letters, digits and hyphens", importer.Namespace)
+			return fmt.Errorf("--namespace: %q is not a Kubernetes name; write lower-case letters, digits and hyphens",
+				importer.Namespace)
 		}
-		if err := awsapi.CheckRegion(cmp.Or(region, "us-east-1")); err != nil {
+		if err := awsapi.CheckRegion(cmp.Or(region, defaults.Region)); err != nil {
 			return fmt.Errorf("--region: %q %w", region, err)
 		}
 		t, client, err := a.reach(ctx)
@@ -35,7 +39,8 @@ func (a *app) adopt() *cobra.Command {
 			return err
 		}
 		if !t.cfg.Lab() {
-			return fmt.Errorf("stack %s uses real AWS, and import reads only a lab; write observe-only manifests as docs/validate.md shows", a.stack)
+			return fmt.Errorf("stack %s uses real AWS, and import reads only a lab; "+
+				"write observe-only manifests as docs/validate.md shows", a.stack)
 		}
 		out := t.cfg.Outputs()
 		importer.Client, importer.Services, importer.Timeout = client, out.Services, t.cfg.Timeout

@@ -22,6 +22,7 @@ import (
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/tools/clientcmd/api"
 	"k8s.io/client-go/util/homedir"
 
 	"k8s-lab.local/awslab/internal/suggest"
@@ -55,6 +56,11 @@ func Connect(kubeconfig, contextName string) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the kubeconfig: %w", err)
 	}
+	return ConnectWith(raw, contextName)
+}
+
+// ConnectWith is Connect for a kubeconfig that has been read.
+func ConnectWith(raw *api.Config, contextName string) (*Client, error) {
 	if _, ok := raw.Contexts[contextName]; !ok {
 		hint := "it has no contexts, so set KUBECONFIG or awslab:kubeconfig"
 		if len(raw.Contexts) > 0 {
@@ -62,13 +68,18 @@ func Connect(kubeconfig, contextName string) (*Client, error) {
 		}
 		return nil, fmt.Errorf("awslab:kubeContext: the kubeconfig has no context %q; %s", contextName, hint)
 	}
-	config, err := clientcmd.NewNonInteractiveClientConfig(*raw, contextName, &clientcmd.ConfigOverrides{}, nil).ClientConfig()
+	config, err := clientcmd.NewNonInteractiveClientConfig(*raw, contextName, &clientcmd.ConfigOverrides{}, nil).
+		ClientConfig()
 	if err != nil {
 		return nil, fmt.Errorf("cannot use context %q: %w", contextName, err)
 	}
 	config.QPS, config.Burst = 500, 1000
 	config.WarningHandler = rest.NoWarnings{}
-	c := &Client{Config: config, Context: contextName}
+	return newClient(config, contextName)
+}
+
+func newClient(config *rest.Config, contextName string) (c *Client, err error) {
+	c = &Client{Config: config, Context: contextName}
 	if c.Interface, err = kubernetes.NewForConfig(config); err != nil {
 		return nil, err
 	}
@@ -131,12 +142,15 @@ func Annotate(ctx context.Context, resource dynamic.ResourceInterface, name, key
 
 // StripFinalizers lets an object go whatever its controller still has to do.
 func StripFinalizers(ctx context.Context, resource dynamic.ResourceInterface, name string) error {
-	_, err := resource.Patch(ctx, name, types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`), metav1.PatchOptions{})
+	_, err := resource.Patch(ctx, name, types.MergePatchType,
+		[]byte(`{"metadata":{"finalizers":null}}`), metav1.PatchOptions{})
 	return IgnoreNotFound(err)
 }
 
 // Apply writes an object by server-side apply, refusing unknown fields.
-func Apply(ctx context.Context, resource dynamic.ResourceInterface, object *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+func Apply(
+	ctx context.Context, resource dynamic.ResourceInterface, object *unstructured.Unstructured,
+) (*unstructured.Unstructured, error) {
 	data, err := object.MarshalJSON()
 	if err != nil {
 		return nil, err

@@ -1,6 +1,10 @@
 package kube
 
-import "k8s.io/apimachinery/pkg/runtime/schema"
+import (
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"k8s-lab.local/awslab/internal/awsapi"
+)
 
 // How awslab marks its objects.
 const (
@@ -17,8 +21,15 @@ const (
 	SkipReconcile = "argocd.argoproj.io/skip-reconcile"
 )
 
-// CatalogGroups are the API groups of the catalog's kinds.
-var CatalogGroups = []string{"platform.io", "storage.platform.io", "platform.example.com"}
+// The API groups of the catalog's kinds.
+const (
+	PlatformGroup = "platform.io"
+	StorageGroup  = "storage.platform.io"
+	ExampleGroup  = "platform.example.com"
+)
+
+// CatalogGroups lists those groups.
+var CatalogGroups = []string{PlatformGroup, StorageGroup, ExampleGroup}
 
 // Names in the cluster that the program and the command share.
 const (
@@ -37,6 +48,23 @@ const (
 	Probe = "awslab-probe"
 )
 
+// Where pods find LocalStack. Queue URLs contain the host, so it must never change.
+const (
+	LocalStackService = "localstack"
+	LocalStackHost    = LocalStackService + "." + LocalStackNamespace + ".svc.cluster.local"
+	LocalStackPort    = 4566
+	LocalStackURL     = "http://" + LocalStackHost + ":4566"
+	LocalStackHealth  = "/_localstack/health"
+)
+
+// ConfigNames lists the provider configs that a stack has in each API scope.
+func ConfigNames(lab bool) []string {
+	if lab {
+		return []string{awsapi.DefaultConfig, "localstack"}
+	}
+	return []string{awsapi.DefaultConfig}
+}
+
 // ProviderName is the Provider object of a service.
 func ProviderName(service string) string { return "provider-aws-" + service }
 
@@ -53,11 +81,11 @@ var (
 	RuntimeConfigs         = gvr("pkg.crossplane.io", "v1beta1", "deploymentruntimeconfigs")
 	XRDs                   = gvr("apiextensions.crossplane.io", "v2", "compositeresourcedefinitions")
 	CRDs                   = gvr("apiextensions.k8s.io", "v1", "customresourcedefinitions")
-	ProviderConfigs        = gvr("aws.upbound.io", "v1beta1", "providerconfigs")
-	ClusterProviderConfigs = gvr("aws.m.upbound.io", "v1beta1", "clusterproviderconfigs")
-	NamespacedConfigs      = gvr("aws.m.upbound.io", "v1beta1", "providerconfigs")
-	ConfigUsages           = gvr("aws.upbound.io", "v1beta1", "providerconfigusages")
-	NamespacedConfigUsages = gvr("aws.m.upbound.io", "v1beta1", "providerconfigusages")
+	ProviderConfigs        = gvr(awsapi.ClusterGroup, awsapi.ConfigVersion, "providerconfigs")
+	ClusterProviderConfigs = gvr(awsapi.NamespacedGroup, awsapi.ConfigVersion, "clusterproviderconfigs")
+	NamespacedConfigs      = gvr(awsapi.NamespacedGroup, awsapi.ConfigVersion, "providerconfigs")
+	ConfigUsages           = gvr(awsapi.ClusterGroup, awsapi.ConfigVersion, "providerconfigusages")
+	NamespacedConfigUsages = gvr(awsapi.NamespacedGroup, awsapi.ConfigVersion, "providerconfigusages")
 	Usages                 = gvr("protection.crossplane.io", "v1beta1", "usages")
 	ClusterUsages          = gvr("protection.crossplane.io", "v1beta1", "clusterusages")
 	Applications           = gvr("argoproj.io", "v1alpha1", "applications")

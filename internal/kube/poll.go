@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
 )
 
 type finalError struct{ error }
@@ -12,27 +15,37 @@ type finalError struct{ error }
 // Final marks an error after which Poll does not try again.
 func Final(err error) error { return finalError{err} }
 
-// Poll calls check until it returns nil. At the limit it fails with the last reason.
+// TimeoutError is Poll's error at its limit. It wraps the check's last error.
+type TimeoutError struct {
+	Limit time.Duration
+	Last  error
+}
+
+func (e *TimeoutError) Error() string { return fmt.Sprintf("after %s: %s", e.Limit, e.Last) }
+func (e *TimeoutError) Unwrap() error { return e.Last }
+
+// Poll calls check, at growing intervals, until it returns nil.
 func Poll(parent context.Context, limit time.Duration, check func(context.Context) error) error {
-	start := time.Now()
 	ctx, cancel := context.WithTimeout(parent, limit)
 	defer cancel()
 	var last error
-	for {
+	intervals := wait.Backoff{Duration: 100 * time.Millisecond, Factor: 1.05, Cap: 2 * time.Second, Steps: math.MaxInt}
+	err := intervals.DelayFunc().Until(ctx, true, true, func(ctx context.Context) (bool, error) {
 		err := check(ctx)
-		if final, ok := errors.AsType[finalError](err); ok || err == nil {
-			return final.error
-		}
+		// A call that the deadline cut short says less than the one before it.
 		if last == nil || ctx.Err() == nil {
 			last = err
 		}
-		select {
-		case <-ctx.Done():
-			if parent.Err() != nil {
-				return parent.Err()
-			}
-			return fmt.Errorf("after %s: %w", limit, last)
-		case <-time.After(min(100*time.Millisecond+time.Since(start)/20, time.Second)):
+		if final, ok := errors.AsType[finalError](err); ok {
+			return false, final
 		}
+		return err == nil, nil
+	})
+	if final, ok := errors.AsType[finalError](err); ok || err == nil {
+		return final.error
 	}
+	if parent.Err() != nil {
+		return parent.Err()
+	}
+	return &TimeoutError{limit, last}
 }

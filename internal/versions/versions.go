@@ -74,3 +74,11 @@ func Mirrored(mirror, image string) string {
 	}
 	return mirror + "/" + path
 }
+
+// LocalStackImageFor returns the Pro image for a user with an auth token, and otherwise the free one.
+func LocalStackImageFor(hasToken bool) string {
+	if hasToken {
+		return LocalStackProImage
+	}
+	return LocalStackImage
+}

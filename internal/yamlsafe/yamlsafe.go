@@ -41,7 +41,7 @@ func ReadAll(r io.Reader) ([]byte, error) {
 
 // Check refuses a document that nests too deeply or expands too far.
 func Check(doc *yaml.Node) error {
-	aliased := 0
+	aliased, aliasedBytes := 0, 0
 	var walk func(n *yaml.Node, depth int, via *yaml.Node) error
 	walk = func(n *yaml.Node, depth int, via *yaml.Node) error {
 		if depth > MaxDepth {
@@ -50,6 +50,9 @@ func Check(doc *yaml.Node) error {
 		if via != nil {
 			if aliased++; aliased > MaxAliased {
 				return fmt.Errorf("yaml: line %d: its aliases expand to more than %d values; write them out", via.Line, MaxAliased)
+			}
+			if aliasedBytes += len(n.Value); aliasedBytes > MaxBytes {
+				return fmt.Errorf("yaml: line %d: its aliases expand to more than %d MiB; use fewer", via.Line, MaxBytes>>20)
 			}
 		}
 		if n.Alias != nil {

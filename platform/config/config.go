@@ -15,24 +15,27 @@ const Namespace = "awslab"
 // Config is a stack's configuration. The `key` tag names a field in the stack
 // file, and the `doc` tag is its entry in docs/configuration.md.
 type Config struct {
-	KubeContext    string          `key:"kubeContext" doc:"The kubeconfig context to use. The current context is never used."`
-	Kubeconfig     string          `key:"kubeconfig" doc:"Path of the kubeconfig. Unset: KUBECONFIG, else ~/.kube/config."`
-	ConfirmCluster string          `key:"confirmCluster" doc:"The UID of kube-system in the cluster that an installed stack may move to."`
-	PlanOnly       bool            `key:"planOnly" doc:"Preview without contacting any cluster. An update refuses it."`
-	Production     bool            `key:"production" doc:"Protects resources in Pulumi, makes requests equal limits, doubles replicas, and makes down refuse."`
-	Region         string          `key:"region" doc:"The default AWS region."`
-	NamePrefix     string          `key:"namePrefix" doc:"Starts every AWS name that the catalog makes. Unset: the stack's name. It cannot change while catalog objects exist."`
-	Timeout        time.Duration   `key:"timeout" doc:"The limit for each wait."`
-	Services       []string        `key:"services" doc:"The provider packages to install, besides those that the catalog's engines need."`
-	RegistryMirror string          `key:"registryMirror" doc:"Takes the place of the registry host of every image and package."`
-	StandIns       []string        `key:"standIns" doc:"Parts that the mirror serves as stand-ins. They are named in the outputs."`
-	Crossplane     Crossplane      `key:"crossplane"`
-	Provider       Provider        `key:"provider"`
-	LocalStack     *LocalStack     `key:"localstack"`
-	AWS            *AWS            `key:"aws"`
-	Catalog        Catalog         `key:"catalog"`
-	Teams          map[string]Team `key:"teams"`
-	GitOps         *GitOps         `key:"gitops"`
+	KubeContext    string        `key:"kubeContext" doc:"The kubeconfig context to use. The current context is never used."`
+	Kubeconfig     string        `key:"kubeconfig" doc:"Path of the kubeconfig. Unset: KUBECONFIG, else ~/.kube/config."`
+	ConfirmCluster string        `key:"confirmCluster" doc:"The UID of kube-system in the cluster that an installed stack may move to."`
+	PlanOnly       bool          `key:"planOnly" doc:"Preview without contacting any cluster. An update refuses it."`
+	Production     bool          `key:"production" doc:"Protects resources in Pulumi, makes requests equal limits, doubles replicas, and makes down refuse."`
+	Region         string        `key:"region" doc:"The default AWS region."`
+	NamePrefix     string        `key:"namePrefix" doc:"Starts every AWS name that the catalog makes. Unset: the stack's name. It cannot change while catalog objects exist."`
+	Timeout        time.Duration `key:"timeout" doc:"The limit for each wait."`
+	Services       []string      `key:"services" doc:"The provider packages to install, besides those that the catalog's engines need."`
+	RegistryMirror string        `key:"registryMirror" doc:"Takes the place of the registry host of every image and package."`
+	StandIns       []string      `key:"standIns" doc:"Parts that the mirror serves as stand-ins. They are named in the outputs."`
+	*Pods
+	PackagePullSecrets []string `key:"packagePullSecrets" doc:"Secrets in crossplane-system, to pull packages with."`
+
+	Crossplane Crossplane      `key:"crossplane"`
+	Provider   Provider        `key:"provider"`
+	LocalStack *LocalStack     `key:"localstack"`
+	AWS        *AWS            `key:"aws"`
+	Catalog    Catalog         `key:"catalog"`
+	Teams      map[string]Team `key:"teams"`
+	GitOps     *GitOps         `key:"gitops"`
 }
 
 // Crossplane configures the Helm release.
@@ -42,6 +45,7 @@ type Crossplane struct {
 	Workers   int       `key:"workers" doc:"Reconciles at once, for each kind. Real AWS defaults to 100. It needs version 2.4 or later."`
 	Chart     string    `key:"chart" doc:"A local chart folder or oci:// reference to use instead of the chart repository."`
 	Resources Resources `key:"resources"`
+	*Pods
 }
 
 // Provider configures the AWS provider family.
@@ -52,6 +56,8 @@ type Provider struct {
 	Activate         []string      `key:"activate" doc:"More kinds to serve, as names or globs such as keys.kms.aws.m.upbound.io. Activation cannot be undone."`
 	Debug            bool          `key:"debug" doc:"Debug logs."`
 	Resources        Resources     `key:"resources"`
+	*Pods
+	PackagePullSecrets []string `key:"packagePullSecrets" doc:"Unset: those of the stack."`
 }
 
 // LocalStack configures a lab's emulator.
@@ -65,6 +71,7 @@ type LocalStack struct {
 	Capabilities  Capabilities `key:"capabilities"`
 	Ingress       Ingress      `key:"ingress"`
 	Resources     Resources    `key:"resources"`
+	*Pods
 }
 
 // Persistence configures the emulator's volume.
@@ -90,6 +97,7 @@ type Ingress struct {
 	NodePort  int           `key:"nodePort" doc:"Publishes our Traefik on this node port. Unset: it has only a cluster address."`
 	URL       string        `key:"url" doc:"The URL that tools outside the cluster use, if it is neither localhost nor http://<host>."`
 	Resources Resources     `key:"resources"`
+	*Pods
 }
 
 // AWS makes a stack use real AWS.
@@ -119,6 +127,8 @@ type Catalog struct {
 	Engines   []string  `key:"engines" doc:"Unset: every engine that the backend serves, narrowed to services if that is set."`
 	Replicas  int       `key:"replicas" doc:"Pods of the composition function. Production defaults to 2."`
 	Resources Resources `key:"resources"`
+	*Pods
+	PackagePullSecrets []string `key:"packagePullSecrets" doc:"Unset: those of the stack."`
 }
 
 // Team owns namespaces and may use some engines in them.
@@ -147,6 +157,7 @@ type GitOps struct {
 	Manifests string    `key:"manifests" doc:"A local file or URL with Argo CD's manifests, instead of the pinned ones."`
 	NodePath  string    `key:"nodePath" doc:"A Git repository on the node to serve instead of repoURL. awslab up --gitops-dir sets it."`
 	Resources Resources `key:"resources"`
+	*Pods
 }
 
 // Resources are a container's requests and limits.

@@ -97,12 +97,26 @@ func (d decoder) pairs(key string, n *yaml.Node) [][2]*yaml.Node {
 	return append(merged, own...)
 }
 
+// keyedFields lists a struct's fields, with those of an embedded struct in its place.
+func keyedFields(t reflect.Type) []reflect.StructField {
+	return slices.DeleteFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return f.Anonymous })
+}
+
 func fieldKeys(t reflect.Type) []string {
 	var keys []string
-	for field := range t.Fields() {
+	for _, field := range keyedFields(t) {
 		keys = append(keys, field.Tag.Get("key"))
 	}
 	return keys
+}
+
+// fieldOf returns the field of v with the i-th key, and allocates an embedded struct that holds it.
+func fieldOf(v reflect.Value, i int) reflect.Value {
+	index := keyedFields(v.Type())[i].Index
+	if embedded := v.Field(index[0]); len(index) > 1 && embedded.IsNil() {
+		embedded.Set(reflect.New(embedded.Type().Elem()))
+	}
+	return v.FieldByIndex(index)
 }
 
 func (d decoder) structure(key string, n *yaml.Node, v reflect.Value) {
@@ -114,18 +128,20 @@ func (d decoder) structure(key string, n *yaml.Node, v reflect.Value) {
 	for _, pair := range d.pairs(key, n) {
 		name, child := pair[0].Value, childKey(key, pair[0].Value)
 		if i := slices.Index(keys, name); i >= 0 {
-			d.decode(child, pair[1], v.Field(i))
+			d.decode(child, pair[1], fieldOf(v, i))
 			continue
 		}
 		// The parent's other keys are still worth checking.
-		d.problems = append(d.problems, Problem{d.layer.File, pair[0].Line, Namespace + ":" + child, "unknown key; " + unknownKeyHint(key, name, keys)})
+		message := "unknown key; " + unknownKeyHint(key, name, keys)
+		d.problems = append(d.problems, Problem{d.layer.File, pair[0].Line, Namespace + ":" + child, message})
 	}
 }
 
 func unknownKeyHint(parent, name string, siblings []string) string {
 	if i := strings.IndexAny(name, ".:"); i > 0 && slices.Contains(siblings, name[:i]) {
 		path := childKey(parent, strings.ReplaceAll(name, ":", "."))
-		return "nest it under " + name[:i] + ", or set it with `pulumi config set --path " + Namespace + ":" + path + " VALUE`"
+		return "nest it under " + name[:i] + ", or set it with " +
+			"`pulumi config set --path " + Namespace + ":" + path + " VALUE`"
 	}
 	if suggest.Nearest(name, siblings) == "" {
 		var elsewhere []string
@@ -169,6 +185,18 @@ func (d decoder) list(key string, n *yaml.Node, v reflect.Value) {
 	}
 	v.Set(reflect.MakeSlice(v.Type(), len(items), len(items)))
 	for i, item := range items {
+		if name, ok := secretReference(key, item); ok {
+			item = name
+		}
 		d.decode(indexKey(key, i), item, v.Index(i))
 	}
+}
+
+// secretReference reads {name: x} in a list of pull secrets as x, since a pod's spec has that form.
+func secretReference(key string, item *yaml.Node) (name *yaml.Node, ok bool) {
+	if !strings.HasSuffix(key, "PullSecrets") || item.Kind != yaml.MappingNode ||
+		len(item.Content) != 2 || item.Content[0].Value != "name" {
+		return nil, false
+	}
+	return item.Content[1], true
 }

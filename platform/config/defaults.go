@@ -5,13 +5,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/mod/semver"
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/defaults"
+	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/versions"
 )
 
@@ -22,7 +23,7 @@ const (
 )
 
 // DefaultPort is a lab's port on this machine.
-const DefaultPort = 4566
+const DefaultPort = kube.LocalStackPort
 
 const maxPrefix = 16
 
@@ -40,8 +41,8 @@ func (c *Config) applyDefaults(r *report, stack string) {
 	}
 	prefix := notInPrefix.ReplaceAllString(strings.ToLower(stack), "")
 	c.NamePrefix = cmp.Or(c.NamePrefix, prefix[:min(len(prefix), maxPrefix)], "lab")
-	c.Region = cmp.Or(c.Region, "us-east-1")
-	c.Timeout = cmp.Or(c.Timeout, 10*time.Minute)
+	c.Region = cmp.Or(c.Region, defaults.Region)
+	c.Timeout = cmp.Or(c.Timeout, defaults.Timeout)
 	if c.Services == nil {
 		c.Services = awsapi.DefaultServices()
 	}
@@ -54,21 +55,21 @@ func (c *Config) applyDefaults(r *report, stack string) {
 	number("crossplane.replicas", &c.Crossplane.Replicas, replicas)
 	workers := versions.CrossplaneWorkers
 	if c.Lab() && semver.Compare("v"+c.Crossplane.Version, versions.CrossplaneTunable) >= 0 {
-		// Each reconcile of a package writes all its kinds again, and a queue merges those that wait.
+		// Each reconcile of a package writes all its kinds again. With few workers,
+		// requests wait in the queue, which merges those for the same package.
 		workers = 2
 	}
 	number("crossplane.workers", &c.Crossplane.Workers, workers)
-	c.Crossplane.Resources.fill(Amounts{"100m", "256Mi"}, Amounts{"500m", "1Gi"}, c.Production)
+	c.Crossplane.Resources.fill(defaults.Crossplane, c.Production)
 
 	c.Provider.Version = "v" + strings.TrimPrefix(cmp.Or(c.Provider.Version, versions.Provider), "v")
-	c.Provider.Poll = cmp.Or(c.Provider.Poll, time.Minute)
-	number("provider.maxReconcileRate", &c.Provider.MaxReconcileRate, 100)
-	// Every provider pod loads the whole Terraform provider, so 512Mi is too tight.
-	c.Provider.Resources.fill(Amounts{"10m", "384Mi"}, Amounts{"1", "1Gi"}, c.Production)
+	c.Provider.Poll = cmp.Or(c.Provider.Poll, defaults.Poll)
+	number("provider.maxReconcileRate", &c.Provider.MaxReconcileRate, defaults.MaxReconcileRate)
+	c.Provider.Resources.fill(defaults.Provider, c.Production)
 
 	if c.AWS != nil {
 		c.AWS.Identity = strings.ToLower(cmp.Or(c.AWS.Identity, IdentityIRSA))
-		c.AWS.OIDCIssuer = strings.TrimRight(strings.TrimPrefix(c.AWS.OIDCIssuer, "https://"), "/")
+		c.AWS.OIDCIssuer = awsapi.IssuerName(c.AWS.OIDCIssuer)
 		if c.AWS.AllowedRegions == nil {
 			c.AWS.AllowedRegions = []string{c.Region}
 		}
@@ -78,37 +79,40 @@ func (c *Config) applyDefaults(r *report, stack string) {
 	}
 
 	number("catalog.replicas", &c.Catalog.Replicas, replicas)
-	c.Catalog.Resources.fill(Amounts{"10m", "64Mi"}, Amounts{"1", "512Mi"}, c.Production)
+	c.Catalog.Resources.fill(defaults.Function, c.Production)
+	for _, own := range []*[]string{&c.Provider.PackagePullSecrets, &c.Catalog.PackagePullSecrets} {
+		if *own == nil {
+			*own = c.PackagePullSecrets
+		}
+	}
 	c.defaultEngines(r.isSet("services"))
 
 	if g := c.GitOps; g != nil {
-		g.Path, g.Revision = cmp.Or(g.Path, "."), cmp.Or(g.Revision, "HEAD")
-		g.Namespace = cmp.Or(g.Namespace, "argocd")
+		g.Path, g.Revision = cmp.Or(g.Path, defaults.GitPath), cmp.Or(g.Revision, defaults.GitRevision)
+		g.Namespace = cmp.Or(g.Namespace, defaults.ArgoCDNamespace)
 		g.Prune, g.Install = cmp.Or(g.Prune, new(c.Lab())), cmp.Or(g.Install, new(true))
 		g.Manifests = cmp.Or(g.Manifests, versions.ArgoCDManifests)
-		g.Resources.fill(Amounts{"10m", "64Mi"}, Amounts{"1", "1Gi"}, c.Production)
+		g.Resources.fill(defaults.ArgoCD, c.Production)
 		if c.Lab() {
 			g.Host = cmp.Or(g.Host, "argocd.k8s-lab.local")
 		}
 	}
 	for name, team := range c.Teams {
-		team.Path, team.Revision = cmp.Or(team.Path, "."), cmp.Or(team.Revision, "HEAD")
+		team.Path, team.Revision = cmp.Or(team.Path, defaults.GitPath), cmp.Or(team.Revision, defaults.GitRevision)
 		c.Teams[name] = team
 	}
 }
 
 func (l *LocalStack) applyDefaults() {
-	if l.AuthToken != "" {
-		l.Image = cmp.Or(l.Image, versions.LocalStackProImage)
-	}
-	l.Image = cmp.Or(l.Image, versions.LocalStackImage)
-	l.Persistence.Size = cmp.Or(l.Persistence.Size, "10Gi")
-	l.Resources.fill(Amounts{"200m", "512Mi"}, Amounts{"1000m", "2Gi"}, false)
-	l.Ingress.Host = cmp.Or(l.Ingress.Host, "localstack.k8s-lab.local")
-	l.Ingress.Timeout = cmp.Or(l.Ingress.Timeout, 300*time.Second)
-	l.Ingress.Resources.fill(Amounts{"10m", "64Mi"}, Amounts{"1", "512Mi"}, false)
+	l.Image = cmp.Or(l.Image, versions.LocalStackImageFor(l.AuthToken != ""))
+	l.Persistence.Size = cmp.Or(l.Persistence.Size, defaults.VolumeSize)
+	l.Resources.fill(defaults.LocalStack, false)
+	l.Ingress.Host = cmp.Or(l.Ingress.Host, defaults.IngressHost)
+	l.Ingress.Timeout = cmp.Or(l.Ingress.Timeout, defaults.IngressTimeout)
+	l.Ingress.Resources.fill(defaults.Traefik, false)
 
-	served := slices.DeleteFunc(awsapi.Services(), func(s string) bool { return s == "rds" || s == "elasticache" || s == "eks" })
+	proOnly := func(service string) bool { return service == "rds" || service == "elasticache" || service == "eks" }
+	served := slices.DeleteFunc(awsapi.Services(), proOnly)
 	// The community edition saves nothing, whatever volume it has.
 	persisted := []string{}
 	switch {
@@ -179,9 +183,9 @@ func (c *Config) Packages() []string {
 
 // fill completes resources. A default gives way to what the user wrote, so
 // that a lone request or limit is never at odds with it.
-func (r *Resources) fill(requests, limits Amounts, equal bool) {
-	fillAmount(&r.Requests.CPU, &r.Limits.CPU, requests.CPU, limits.CPU, equal)
-	fillAmount(&r.Requests.Memory, &r.Limits.Memory, requests.Memory, limits.Memory, equal)
+func (r *Resources) fill(d defaults.Resources, equal bool) {
+	fillAmount(&r.Requests.CPU, &r.Limits.CPU, CPU(d.CPU), CPU(d.CPULimit), equal)
+	fillAmount(&r.Requests.Memory, &r.Limits.Memory, Bytes(d.Memory), Bytes(d.MemoryLimit), equal)
 }
 
 func fillAmount[Q ~string](request, limit *Q, defaultRequest, defaultLimit Q, equal bool) {

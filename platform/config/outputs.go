@@ -6,22 +6,25 @@ import (
 	"strings"
 
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/versions"
 	"k8s-lab.local/awslab/platform/outputs"
 )
 
-// Outputs are those of the stack's outputs that follow from its configuration
-// alone. The program corrects the few that depend on the cluster.
+// Outputs predicts the stack's outputs from its configuration, for commands that
+// do not read Pulumi's state. It assumes our own Traefik, and has no cluster ID.
 func (c *Config) Outputs() outputs.Outputs {
 	list := func(values []string) []string { return append([]string{}, values...) }
 	out := outputs.Outputs{
 		Lab: c.Lab(), Production: c.Production, Kubeconfig: c.Kubeconfig, KubeContext: c.KubeContext,
-		Namespaces: outputs.Namespaces{Crossplane: "crossplane-system"},
-		Region:     c.Region, NamePrefix: c.NamePrefix, ProviderConfigs: []string{"default"},
+		Namespaces: outputs.Namespaces{Crossplane: kube.CrossplaneNamespace},
+		Region:     c.Region, NamePrefix: c.NamePrefix, ProviderConfigs: kube.ConfigNames(c.Lab()),
 		Services: c.Packages(), Engines: list(c.Catalog.Engines), Poll: c.Provider.Poll.String(),
-		Versions:     outputs.Versions{Crossplane: c.Crossplane.Version, Provider: c.Provider.Version},
-		Capabilities: outputs.Capabilities{Services: awsapi.Services(), Persisted: awsapi.Services(), LambdaInvocation: true, MissingKinds: []string{}},
-		StandIns:     list(c.StandIns),
+		Versions: outputs.Versions{Crossplane: c.Crossplane.Version, Provider: c.Provider.Version},
+		Capabilities: outputs.Capabilities{
+			Services: awsapi.Services(), Persisted: awsapi.Services(), LambdaInvocation: true, MissingKinds: []string{},
+		},
+		StandIns: list(c.StandIns),
 	}
 	if *c.Catalog.Enabled {
 		out.Versions.Function = versions.Function
@@ -37,12 +40,13 @@ func (c *Config) Outputs() outputs.Outputs {
 		return out
 	}
 	l := c.LocalStack
-	out.AccountID, out.ProviderConfigs = awsapi.LabAccountID, []string{"default", "localstack"}
-	out.Namespaces.LocalStack, out.Namespaces.Ingress = "localstack", "awslab-ingress"
+	out.AccountID = awsapi.LabAccountID
+	out.Namespaces.LocalStack, out.Namespaces.Ingress = kube.LocalStackNamespace, kube.IngressNamespace
 	out.Versions.LocalStackImage = versions.Mirrored(c.RegistryMirror, l.Image)
+	forwarded := fmt.Sprintf("http://localhost:%d", cmp.Or(l.Ingress.Port, DefaultPort))
 	out.Endpoints = outputs.Endpoints{
-		InCluster:   "http://localstack.localstack.svc.cluster.local:4566",
-		External:    cmp.Or(strings.TrimRight(l.Ingress.URL, "/"), fmt.Sprintf("http://localhost:%d", cmp.Or(l.Ingress.Port, DefaultPort))),
+		InCluster:   kube.LocalStackURL,
+		External:    cmp.Or(strings.TrimRight(l.Ingress.URL, "/"), forwarded),
 		IngressHost: l.Ingress.Host,
 	}
 	out.Capabilities = outputs.Capabilities{

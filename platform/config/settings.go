@@ -44,7 +44,13 @@ func settingsOf(key, doc string, v reflect.Value) []Setting {
 	case t.Kind() == reflect.Struct:
 		var all []Setting
 		for field, value := range v.Fields() {
-			all = append(all, settingsOf(childKey(key, field.Tag.Get("key")), field.Tag.Get("doc"), value)...)
+			switch {
+			case !field.Anonymous:
+				all = append(all, settingsOf(childKey(key, field.Tag.Get("key")), field.Tag.Get("doc"), value)...)
+			case key == "":
+				// Every part embeds the same keys as the stack, so they are listed once.
+				all = append(all, settingsOf("", "", value)...)
+			}
 		}
 		return all
 	}

@@ -10,6 +10,7 @@ import (
 
 	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/suggest"
 	"k8s-lab.local/awslab/internal/versions"
 )
@@ -23,29 +24,35 @@ var (
 
 func (c *Config) validate(r *report) {
 	r.region("region", c.Region)
-	if rule, _ := awsapi.NameRuleOf("s3", "Bucket"); len(c.NamePrefix) > maxPrefix || !prefixForm.MatchString(c.NamePrefix) || rule.Check(c.NamePrefix+"-name") != nil {
-		r.add("namePrefix", "%q cannot start every AWS name; write up to %d lower-case letters, digits and single hyphens, with a letter first, such as acme-prod", c.NamePrefix, maxPrefix)
+	if rule, _ := awsapi.NameRuleOf("s3", "Bucket"); len(c.NamePrefix) > maxPrefix ||
+		!prefixForm.MatchString(c.NamePrefix) || rule.Check(c.NamePrefix+"-name") != nil {
+		r.add("namePrefix", "%q cannot start every AWS name; write up to %d lower-case letters, "+
+			"digits and single hyphens, with a letter first, such as acme-prod", c.NamePrefix, maxPrefix)
 	}
 	if c.RegistryMirror != "" && !mirrorForm.MatchString(c.RegistryMirror) {
-		r.add("registryMirror", "%q is not a registry; write a host with an optional port and path and no scheme, such as registry.example.com/mirror", redact(c.RegistryMirror))
+		r.add("registryMirror", "%q is not a registry; write a host with an optional port and path and no scheme, "+
+			"such as registry.example.com/mirror", redact(c.RegistryMirror))
 	}
 	r.choices("services", c.Services, awsapi.Services(), "a service that awslab knows")
 	if len(c.Packages()) == 0 {
 		r.add("services", "is empty; name one at least, such as [s3]")
 	}
 
-	r.match("crossplane.version", c.Crossplane.Version, versionForm, "a full version of Crossplane 2 or later", versions.Crossplane)
+	r.match("crossplane.version", c.Crossplane.Version, versionForm,
+		"a full version of Crossplane 2 or later", versions.Crossplane)
 	r.between("crossplane.replicas", c.Crossplane.Replicas, 1, 10)
 	r.between("crossplane.workers", c.Crossplane.Workers, 1, 1000)
 	r.resources("crossplane", c.Crossplane.Resources, c.Production)
 
-	r.match("provider.version", c.Provider.Version, versionForm, "a full version of the provider, 2 or later", versions.Provider)
+	r.match("provider.version", c.Provider.Version, versionForm,
+		"a full version of the provider, 2 or later", versions.Provider)
 	r.between("provider.maxReconcileRate", c.Provider.MaxReconcileRate, 1, 10000)
 	r.resources("provider", c.Provider.Resources, c.Production)
 	for i, pattern := range c.Provider.Activate {
 		key, m := indexKey("provider.activate", i), activationForm.FindStringSubmatch(pattern)
 		if m == nil {
-			r.add(key, "%q is not a resource name; write <plural>.<service>.aws.upbound.io or <plural>.<service>.aws.m.upbound.io, where * may stand for a part", pattern)
+			r.add(key, "%q is not a resource name; write <plural>.<service>.aws.upbound.io or "+
+				"<plural>.<service>.aws.m.upbound.io, where * may stand for a part", pattern)
 		} else if !strings.Contains(m[1], "*") && !slices.Contains(c.Packages(), m[1]) {
 			r.add(key, "%q needs a package that is not installed; add %s to awslab:services", pattern, m[1])
 		}
@@ -62,6 +69,7 @@ func (c *Config) validate(r *report) {
 	}
 	c.validateCatalog(r)
 	c.validateGitOps(r)
+	c.validatePods(r)
 }
 
 func (c *Config) validateCatalog(r *report) {
@@ -70,7 +78,8 @@ func (c *Config) validateCatalog(r *report) {
 	r.choices("catalog.engines", c.Catalog.Engines, engine.Names(), "an engine")
 	for _, e := range engine.All() {
 		if i := slices.Index(c.Catalog.Engines, e.Name); i >= 0 && c.WhyNot(e) != "" {
-			r.add(indexKey("catalog.engines", i), "%q cannot be offered, because %s; remove it, or fix that", e.Name, c.WhyNot(e))
+			r.add(indexKey("catalog.engines", i),
+				"%q cannot be offered, because %s; remove it, or fix that", e.Name, c.WhyNot(e))
 		}
 	}
 	owners := map[string]string{}
@@ -101,7 +110,7 @@ func (c *Config) validateCatalog(r *report) {
 
 func (c *Config) platformNamespace(name string) bool {
 	return strings.HasPrefix(name, "kube-") || (c.GitOps != nil && name == c.GitOps.Namespace) ||
-		slices.Contains([]string{"crossplane-system", "localstack", "awslab-ingress"}, name)
+		slices.Contains([]string{kube.CrossplaneNamespace, kube.LocalStackNamespace, kube.IngressNamespace}, name)
 }
 
 func (r *report) match(key, value string, form *regexp.Regexp, what, example string) {
@@ -138,7 +147,8 @@ func (r *report) choices(key string, values, valid []string, what string) {
 
 func (r *report) label(key, value string) {
 	if len(validation.IsDNS1123Label(value)) > 0 {
-		r.add(key, "%q is not a Kubernetes name; write up to 63 lower-case letters, digits and hyphens, such as team-a", value)
+		r.add(key, "%q is not a Kubernetes name; write up to 63 lower-case letters, digits and hyphens, such as team-a",
+			value)
 	}
 }
 
@@ -150,7 +160,8 @@ func (r *report) objectName(key, value string) {
 
 func (r *report) host(key, value string) {
 	if value != "" && (len(validation.IsDNS1123Subdomain(value)) > 0 || strings.Trim(value, "0123456789.") == "") {
-		r.add(key, "%q is not a host name; write one in lower case with no scheme, port or IP address, such as aws.example.com", value)
+		r.add(key, "%q is not a host name; write one in lower case with no scheme, port or IP address, "+
+			"such as aws.example.com", value)
 	}
 }
 

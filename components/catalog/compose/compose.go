@@ -14,6 +14,7 @@ import (
 
 	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/kube"
 )
 
 // Catalog is the catalog of one stack.
@@ -66,14 +67,24 @@ const Version = "v1alpha1"
 
 // Kinds lists the catalog's kinds.
 func Kinds() []Kind {
-	const storage = "storage.platform.io"
-	return []Kind{
-		{Name: "Workload", Group: "platform.io", Summary: "An application's resources, its IAM role and its environment variables."},
-		{Name: "AppWorkloadBucket", Group: storage, Engine: "s3", Policy: true, Summary: "A bucket and the policy to use it."},
-		{Name: "PostgresInstance", Group: "platform.example.com", Engine: "postgres", Fixed: map[string]bool{"iamAuthentication": false}, Summary: "A database with a password."},
-		{Name: "AppWorkloadDatabase", Group: storage, Engine: "postgres", Policy: true, Fixed: map[string]bool{"highAvailability": true}, Summary: "A Multi-AZ database and the policy to connect with IAM."},
-		{Name: "AppWorkloadCache", Group: storage, Engine: "redis", Summary: "A Redis cache."},
-	}
+	return []Kind{{
+		Name: "Workload", Group: kube.PlatformGroup,
+		Summary: "An application's resources, its IAM role and its environment variables.",
+	}, {
+		Name: "AppWorkloadBucket", Group: kube.StorageGroup, Engine: "s3", Policy: true,
+		Summary: "A bucket and the policy to use it.",
+	}, {
+		Name: "PostgresInstance", Group: kube.ExampleGroup, Engine: "postgres",
+		Fixed:   map[string]bool{"iamAuthentication": false},
+		Summary: "A database with a password.",
+	}, {
+		Name: "AppWorkloadDatabase", Group: kube.StorageGroup, Engine: "postgres", Policy: true,
+		Fixed:   map[string]bool{"highAvailability": true},
+		Summary: "A Multi-AZ database and the policy to connect with IAM.",
+	}, {
+		Name: "AppWorkloadCache", Group: kube.StorageGroup, Engine: "redis",
+		Summary: "A Redis cache.",
+	}}
 }
 
 // FindKind looks a kind up.

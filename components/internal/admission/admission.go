@@ -1,27 +1,90 @@
-// Package admission builds ValidatingAdmissionPolicies.
+// Package admission adds ValidatingAdmissionPolicies.
 package admission
 
 import (
-	v1 "k8s.io/api/admissionregistration/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	v1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/admissionregistration/v1"
+	metav1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/meta/v1"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+	k8sv1 "k8s.io/api/admissionregistration/v1"
+
+	"k8s-lab.local/awslab/components/cluster"
+	"k8s-lab.local/awslab/components/internal/pods"
 )
 
-// Rule matches operations on resources of some groups, in any version.
-func Rule(groups, resources []string, operations ...v1.OperationType) v1.NamedRuleWithOperations {
-	return v1.NamedRuleWithOperations{RuleWithOperations: v1.RuleWithOperations{
-		Operations: operations,
-		Rule:       v1.Rule{APIGroups: groups, APIVersions: []string{"*"}, Resources: resources},
-	}}
+// Policy refuses some operations, on any version of some resources, unless its validations hold.
+type Policy struct {
+	Name                          string
+	Operations, Groups, Resources []string
+	// ObjectName, if set, limits the policy to objects of that name.
+	ObjectName string
+	// Params, if set, makes the validations run against every object of that kind.
+	Params      *k8sv1.ParamKind
+	Variables   []k8sv1.Variable
+	Validations []k8sv1.Validation
+	// FailOpen admits a request if the policy cannot be evaluated.
+	FailOpen bool
 }
 
-// Deny returns a policy and the binding that enforces it. A policy with
-// parameters is checked against every object of their kind.
-func Deny(name string, rule v1.NamedRuleWithOperations, spec v1.ValidatingAdmissionPolicySpec) (*v1.ValidatingAdmissionPolicy, *v1.ValidatingAdmissionPolicyBinding) {
-	spec.MatchConstraints = &v1.MatchResources{ResourceRules: []v1.NamedRuleWithOperations{rule}}
-	binding := v1.ValidatingAdmissionPolicyBindingSpec{PolicyName: name, ValidationActions: []v1.ValidationAction{v1.Deny}}
-	if spec.ParamKind != nil {
-		binding.ParamRef = &v1.ParamRef{Selector: &metav1.LabelSelector{}, ParameterNotFoundAction: new(v1.AllowAction)}
+// NewPolicy adds a policy and the binding that enforces it.
+func NewPolicy(
+	ctx *pulumi.Context, p *cluster.Part, policy Policy, child pulumi.ResourceOption,
+) (pulumi.ResourceArrayInput, error) {
+	created, err := v1.NewValidatingAdmissionPolicy(ctx, p.Name("", policy.Name), &v1.ValidatingAdmissionPolicyArgs{
+		Metadata: p.Meta("", policy.Name),
+		Spec:     policy.spec(),
+	}, child)
+	if err != nil {
+		return nil, err
 	}
-	meta := metav1.ObjectMeta{Name: name}
-	return &v1.ValidatingAdmissionPolicy{ObjectMeta: meta, Spec: spec}, &v1.ValidatingAdmissionPolicyBinding{ObjectMeta: meta, Spec: binding}
+	spec := v1.ValidatingAdmissionPolicyBindingSpecArgs{
+		PolicyName:        pulumi.String(policy.Name),
+		ValidationActions: pods.Strings("Deny"),
+	}
+	if policy.Params != nil {
+		spec.ParamRef = v1.ParamRefArgs{Selector: metav1.LabelSelectorArgs{}, ParameterNotFoundAction: pulumi.String("Allow")}
+	}
+	binding, err := v1.NewValidatingAdmissionPolicyBinding(ctx, p.Name("", policy.Name),
+		&v1.ValidatingAdmissionPolicyBindingArgs{Metadata: p.Meta("", policy.Name), Spec: spec}, child)
+	if err != nil {
+		return nil, err
+	}
+	return cluster.Created(created, binding), nil
+}
+
+func (p Policy) spec() v1.ValidatingAdmissionPolicySpecArgs {
+	rule := v1.NamedRuleWithOperationsArgs{
+		Operations:  pods.Strings(p.Operations...),
+		ApiGroups:   pods.Strings(p.Groups...),
+		ApiVersions: pods.Strings("*"),
+		Resources:   pods.Strings(p.Resources...),
+	}
+	if p.ObjectName != "" {
+		rule.ResourceNames = pods.Strings(p.ObjectName)
+	}
+	var validations v1.ValidationArray
+	for _, v := range p.Validations {
+		validations = append(validations, v1.ValidationArgs{
+			Expression:        pulumi.String(v.Expression),
+			Message:           pods.Optional(v.Message),
+			MessageExpression: pods.Optional(v.MessageExpression),
+		})
+	}
+	spec := v1.ValidatingAdmissionPolicySpecArgs{
+		MatchConstraints: v1.MatchResourcesArgs{ResourceRules: v1.NamedRuleWithOperationsArray{rule}},
+		Validations:      validations,
+	}
+	var variables v1.VariableArray
+	for _, v := range p.Variables {
+		variables = append(variables, v1.VariableArgs{Name: pulumi.String(v.Name), Expression: pulumi.String(v.Expression)})
+	}
+	if variables != nil {
+		spec.Variables = variables
+	}
+	if p.Params != nil {
+		spec.ParamKind = v1.ParamKindArgs{ApiVersion: pulumi.String(p.Params.APIVersion), Kind: pulumi.String(p.Params.Kind)}
+	}
+	if p.FailOpen {
+		spec.FailurePolicy = pulumi.String("Ignore")
+	}
+	return spec
 }

@@ -2,98 +2,98 @@
 package pods
 
 import (
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/intstr"
+	appsv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/apps/v1"
+	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
+	metav1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/meta/v1"
+	policyv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/policy/v1"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+	k8sv1 "k8s.io/api/core/v1"
 )
 
-// Meta names an object.
-func Meta(namespace, name string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: namespace, Name: name}
-}
+// LogsOnError is the termination message policy that puts the end of a crashed
+// container's log into its status, where a failed wait finds it.
+const LogsOnError = pulumi.String(k8sv1.TerminationMessageFallbackToLogsOnError)
 
 // Labels select the pods of a workload.
-func Labels(name string) map[string]string {
-	return map[string]string{"app.kubernetes.io/name": name}
+func Labels(name string) pulumi.StringMap {
+	return pulumi.StringMap{"app.kubernetes.io/name": pulumi.String(name)}
 }
 
-// Deployment runs one pod.
-func Deployment(namespace, name string, spec corev1.PodSpec) *appsv1.Deployment {
+// Single is the spec of a Deployment that runs one pod.
+func Single(name string, pod *corev1.PodSpecArgs) *appsv1.DeploymentSpecArgs {
 	// Service links would set LOCALSTACK_PORT and TRAEFIK_PORT, which both programs misread.
-	spec.EnableServiceLinks = new(false)
-	for i := range spec.Containers {
-		spec.Containers[i].TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
+	pod.EnableServiceLinks = pulumi.Bool(false)
+	return &appsv1.DeploymentSpecArgs{
+		Replicas: pulumi.Int(1),
+		Selector: metav1.LabelSelectorArgs{MatchLabels: Labels(name)},
+		Strategy: appsv1.DeploymentStrategyArgs{},
+		Template: corev1.PodTemplateSpecArgs{Metadata: metav1.ObjectMetaArgs{Labels: Labels(name)}, Spec: pod},
 	}
-	return &appsv1.Deployment{ObjectMeta: Meta(namespace, name), Spec: appsv1.DeploymentSpec{
-		Replicas: new(int32(1)),
-		Selector: &metav1.LabelSelector{MatchLabels: Labels(name)},
-		Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: Labels(name)}, Spec: spec},
-	}}
 }
 
 // Restricted meets the restricted Pod Security level.
-func Restricted(user int64) *corev1.SecurityContext {
-	return &corev1.SecurityContext{
-		RunAsUser: &user, RunAsGroup: &user, RunAsNonRoot: new(true),
-		AllowPrivilegeEscalation: new(false),
-		Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
-		SeccompProfile:           &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
+func Restricted(user int) *corev1.SecurityContextArgs {
+	return &corev1.SecurityContextArgs{
+		RunAsUser:                pulumi.Int(user),
+		RunAsGroup:               pulumi.Int(user),
+		RunAsNonRoot:             pulumi.Bool(true),
+		AllowPrivilegeEscalation: pulumi.Bool(false),
+		Capabilities:             corev1.CapabilitiesArgs{Drop: Strings("ALL")},
+		SeccompProfile:           corev1.SeccompProfileArgs{Type: pulumi.String("RuntimeDefault")},
 	}
-}
-
-// Resources are the given requests and limits.
-func Resources(cpu, memory, cpuLimit, memoryLimit string) corev1.ResourceRequirements {
-	list := func(cpu, memory string) corev1.ResourceList {
-		return corev1.ResourceList{corev1.ResourceCPU: resource.MustParse(cpu), corev1.ResourceMemory: resource.MustParse(memory)}
-	}
-	return corev1.ResourceRequirements{Requests: list(cpu, memory), Limits: list(cpuLimit, memoryLimit)}
-}
-
-// OrDefault returns given, unless it is empty.
-func OrDefault(given, fallback corev1.ResourceRequirements) corev1.ResourceRequirements {
-	if len(given.Requests)+len(given.Limits) == 0 {
-		return fallback
-	}
-	return given
 }
 
 // Probe gets a path every period seconds, and fails after that many failures.
-func Probe(path string, port, period, failures int32) *corev1.Probe {
-	return &corev1.Probe{
-		ProbeHandler:  corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: path, Port: intstr.FromInt32(port)}},
-		PeriodSeconds: period, FailureThreshold: failures, TimeoutSeconds: 10,
+func Probe(path string, port, period, failures int) corev1.ProbeArgs {
+	return corev1.ProbeArgs{
+		HttpGet:          corev1.HTTPGetActionArgs{Path: pulumi.String(path), Port: pulumi.Int(port)},
+		PeriodSeconds:    pulumi.Int(period),
+		FailureThreshold: pulumi.Int(failures),
+		TimeoutSeconds:   pulumi.Int(10),
+	}
+}
+
+// Listening is a readiness probe on a port. Without one, a pod counts as ready
+// before it serves, and even between two crashes.
+func Listening(port int) corev1.ProbeArgs {
+	return corev1.ProbeArgs{
+		TcpSocket:        corev1.TCPSocketActionArgs{Port: pulumi.Int(port)},
+		PeriodSeconds:    pulumi.Int(1),
+		FailureThreshold: pulumi.Int(5),
+		TimeoutSeconds:   pulumi.Int(5),
 	}
 }
 
 // Spread puts pods on different nodes where there are several.
-func Spread(labels map[string]string) corev1.TopologySpreadConstraint {
-	return corev1.TopologySpreadConstraint{
-		MaxSkew: 1, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: corev1.ScheduleAnyway,
-		LabelSelector: &metav1.LabelSelector{MatchLabels: labels},
-	}
-}
-
-// Budget lets a drain take one pod at a time.
-func Budget(namespace, name string, labels map[string]string) *policyv1.PodDisruptionBudget {
-	return &policyv1.PodDisruptionBudget{ObjectMeta: Meta(namespace, name), Spec: policyv1.PodDisruptionBudgetSpec{
-		MaxUnavailable: new(intstr.FromInt32(1)), Selector: &metav1.LabelSelector{MatchLabels: labels},
+func Spread(labels pulumi.StringMap) corev1.TopologySpreadConstraintArray {
+	return corev1.TopologySpreadConstraintArray{corev1.TopologySpreadConstraintArgs{
+		MaxSkew:           pulumi.Int(1),
+		TopologyKey:       pulumi.String(k8sv1.LabelHostname),
+		WhenUnsatisfiable: pulumi.String(k8sv1.ScheduleAnyway),
+		LabelSelector:     metav1.LabelSelectorArgs{MatchLabels: labels},
 	}}
 }
 
-// Account is a service account with rights in the whole cluster.
-func Account(namespace, name string, rules ...rbacv1.PolicyRule) []runtime.Object {
-	return []runtime.Object{
-		&corev1.ServiceAccount{ObjectMeta: Meta(namespace, name)},
-		&rbacv1.ClusterRole{ObjectMeta: Meta("", name), Rules: rules},
-		&rbacv1.ClusterRoleBinding{
-			ObjectMeta: Meta("", name),
-			RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: name},
-			Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: name}},
-		},
+// OneAtATime is a disruption budget that lets a drain take one pod at a time.
+func OneAtATime(labels pulumi.StringMap) policyv1.PodDisruptionBudgetSpecArgs {
+	return policyv1.PodDisruptionBudgetSpecArgs{
+		MaxUnavailable: pulumi.Int(1),
+		Selector:       metav1.LabelSelectorArgs{MatchLabels: labels},
 	}
+}
+
+// Env is an environment variable with a plain value.
+func Env(name, value string) corev1.EnvVarArgs {
+	return corev1.EnvVarArgs{Name: pulumi.String(name), Value: pulumi.String(value)}
+}
+
+// Strings is a list of plain values.
+func Strings(values ...string) pulumi.StringArray { return pulumi.ToStringArray(values) }
+
+// Optional is an Input that is left out if value is empty.
+func Optional(value string) pulumi.StringPtrInput {
+	if value == "" {
+		return nil
+	}
+	return pulumi.String(value)
 }

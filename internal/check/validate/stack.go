@@ -31,11 +31,12 @@ func (c *Checker) checkStack(o object, s *kindSchema) {
 		o.warn("kind", "this lab's LocalStack cannot make a %s", gvk.Kind)
 	}
 
-	gk := schema.GroupKind{Group: awsapi.ClusterGroup, Kind: "ProviderConfig"}
+	gk := schema.GroupKind{Group: awsapi.ClusterGroup, Kind: awsapi.ConfigKind}
 	if s.namespaced {
-		gk = schema.GroupKind{Group: awsapi.NamespacedGroup, Kind: cmp.Or(o.text("spec.providerConfigRef.kind"), "ClusterProviderConfig")}
+		gk = schema.GroupKind{Group: awsapi.NamespacedGroup,
+			Kind: cmp.Or(o.text("spec.providerConfigRef.kind"), awsapi.ClusterConfigKind)}
 	}
-	want := keyOf(gk, o.GetNamespace(), cmp.Or(o.text("spec.providerConfigRef.name"), "default"))
+	want := keyOf(gk, o.GetNamespace(), cmp.Or(o.text("spec.providerConfigRef.name"), awsapi.DefaultConfig))
 	if c.known[want] {
 		return
 	}
@@ -46,7 +47,8 @@ func (c *Checker) checkStack(o object, s *kindSchema) {
 		}
 	}
 	if len(names) == 0 {
-		o.fail("spec.providerConfigRef.kind", "the stack has no %s %q; write ClusterProviderConfig, or leave providerConfigRef out", gk.Kind, want.name)
+		o.fail("spec.providerConfigRef.kind",
+			"the stack has no %s %q; write ClusterProviderConfig, or leave providerConfigRef out", gk.Kind, want.name)
 		return
 	}
 	o.fail("spec.providerConfigRef.name", "the stack has no %s %q; %s", gk.Kind, want.name, suggest.Hint(want.name, names))
@@ -54,7 +56,8 @@ func (c *Checker) checkStack(o object, s *kindSchema) {
 
 func checkConfig(o object) {
 	if services, _ := o.get("spec.endpoint.services").([]any); o.get("spec.endpoint") != nil && len(services) == 0 {
-		o.fail("spec.endpoint.services", "is missing, so every call goes to real AWS; list the services, such as [iam, s3, s3control, sts]")
+		o.fail("spec.endpoint.services",
+			"is missing, so every call goes to real AWS; list the services, such as [iam, s3, s3control, sts]")
 	}
 	if o.text("spec.credentials.source") == "None" {
 		o.fail("spec.credentials.source", "None is admitted but cannot connect; use Secret, even for LocalStack")
@@ -70,7 +73,8 @@ func checkStranger(o object) {
 		if kind.Group == gvk.Group {
 			catalogKinds = append(catalogKinds, kind.Name)
 		}
-		if kind.Name == gvk.Kind && (kind.Engine != "" && kind.Name != "PostgresInstance" || suggest.Nearest(gvk.Group, []string{kind.Group}) != "" || strings.HasSuffix(gvk.Group, "platform.io")) {
+		if kind.Name == gvk.Kind && (kind.Engine != "" && kind.Name != "PostgresInstance" ||
+			suggest.Nearest(gvk.Group, []string{kind.Group}) != "" || strings.HasSuffix(gvk.Group, "platform.io")) {
 			o.fail("apiVersion", "%q has no %s; write %s", o.GetAPIVersion(), kind.Name, kind.GVR().GroupVersion())
 			return
 		}
@@ -80,17 +84,21 @@ func checkStranger(o object) {
 		o.fail("kind", "%q is not a kind of %s; %s", gvk.Kind, gvk.Group, suggest.Hint(gvk.Kind, catalogKinds))
 	case o.get("spec.forProvider") != nil && (gvk.Group == "" || gvk.Kind == ""):
 		o.fail("apiVersion", "a managed resource needs apiVersion and kind, such as s3.aws.m.upbound.io/v1beta1 and Bucket")
-	case o.get("spec.forProvider") != nil && slices.Contains(awsapi.Services(), service) && (strings.Contains(rest, "aws") || strings.HasPrefix(rest, "upbound")):
-		o.fail("apiVersion", "%q is not a group of the AWS provider; write %s.%s/v1beta1", gvk.Group, service, awsapi.NamespacedGroup)
+	case o.get("spec.forProvider") != nil && slices.Contains(awsapi.Services(), service) &&
+		(strings.Contains(rest, "aws") || strings.HasPrefix(rest, "upbound")):
+		o.fail("apiVersion", "%q is not a group of the AWS provider; write %s.%s/v1beta1",
+			gvk.Group, service, awsapi.NamespacedGroup)
 	case gvk.Group != "pkg.crossplane.io":
 	case gvk.Kind == "ControllerConfig":
 		o.fail("kind", "Crossplane 2 has no ControllerConfig; write a DeploymentRuntimeConfig in pkg.crossplane.io/v1beta1")
 	default:
 		if o.get("spec.controllerConfigRef") != nil {
-			o.fail("spec.controllerConfigRef", "Crossplane 2 has no such field; write runtimeConfigRef, which names a DeploymentRuntimeConfig")
+			o.fail("spec.controllerConfigRef",
+				"Crossplane 2 has no such field; write runtimeConfigRef, which names a DeploymentRuntimeConfig")
 		}
 		if name, _, _ := strings.Cut(path.Base(o.text("spec.package")), ":"); name == "provider-aws" {
-			o.fail("spec.package", "the monolithic provider is gone; use the family's packages, such as provider-aws-s3, which awslab:services installs")
+			o.fail("spec.package", "the monolithic provider is gone; use the family's packages, such as provider-aws-s3, "+
+				"which awslab:services installs")
 		}
 	}
 }

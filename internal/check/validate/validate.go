@@ -103,7 +103,8 @@ func (c *Checker) Check(ctx context.Context, in *manifest.Input) (result Result,
 	}
 	c.learnConfigs(in.Documents)
 	for _, fault := range in.Faults {
-		result.Findings, result.Failed = append(result.Findings, Finding{File: fault.File, Line: fault.Line, Message: fault.Message}), result.Failed+1
+		result.Findings = append(result.Findings, Finding{File: fault.File, Line: fault.Line, Message: fault.Message})
+		result.Failed++
 	}
 	for _, d := range in.Documents {
 		o := object{Unstructured: d.Unstructured, source: d, findings: new([]Finding)}
@@ -195,8 +196,8 @@ func (c *Checker) checkProvider(ctx context.Context, o object) error {
 func (c *Checker) learnConfigs(documents []manifest.Document) {
 	c.known = map[configKey]bool{}
 	for _, name := range c.Config.Outputs().ProviderConfigs {
-		c.known[configKey{awsapi.ClusterGroup, "ProviderConfig", "", name}] = true
-		c.known[configKey{awsapi.NamespacedGroup, "ClusterProviderConfig", "", name}] = true
+		c.known[configKey{awsapi.ClusterGroup, awsapi.ConfigKind, "", name}] = true
+		c.known[configKey{awsapi.NamespacedGroup, awsapi.ClusterConfigKind, "", name}] = true
 	}
 	learn := func(u *unstructured.Unstructured) {
 		if gvk := u.GroupVersionKind(); isConfigGroup(gvk.Group) {
@@ -212,7 +213,7 @@ func (c *Checker) learnConfigs(documents []manifest.Document) {
 }
 
 func keyOf(gk schema.GroupKind, namespace, name string) configKey {
-	if gk.Group == awsapi.NamespacedGroup && gk.Kind == "ProviderConfig" {
+	if gk.Group == awsapi.NamespacedGroup && gk.Kind == awsapi.ConfigKind {
 		return configKey{gk.Group, gk.Kind, cmp.Or(namespace, "default"), name}
 	}
 	return configKey{gk.Group, gk.Kind, "", name}

@@ -118,6 +118,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
 	for text, want := range map[string]string{
+		"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a, ", 40) + "]": "aliases expand to more than 32 MiB",
 		bomb: "aliases expand to more than 10000", strings.Repeat("[", 200) + strings.Repeat("]", 200): "more than 100 levels",
 		"a: &a [*a]": "levels", strings.Repeat("#", 33<<20): "larger than 32 MiB",
 	} {

@@ -12,43 +12,13 @@ import (
 	"k8s-lab.local/awslab/internal/suggest"
 )
 
-const (
-	forProvider  = "spec.forProvider."
-	externalName = "crossplane.io/external-name"
-)
+const forProvider = "spec.forProvider."
 
-// What the CRDs let through and AWS refuses, by <service>/<Kind>.
-var (
-	ranges = map[string]map[string][2]int64{
-		"lambda/Function": {"memorySize": {128, 10240}, "timeout": {1, 900}},
-		"sqs/Queue": {
-			"delaySeconds": {0, 900}, "visibilityTimeoutSeconds": {0, 43200}, "messageRetentionSeconds": {60, 1209600},
-			"receiveWaitTimeSeconds": {0, 20}, "maxMessageSize": {1024, 1048576},
-		},
-		"kinesis/Stream": {"retentionPeriod": {24, 8760}},
-		"iam/Role":       {"maxSessionDuration": {3600, 43200}},
-	}
-	choices = map[string]map[string]string{
-		"dynamodb/Table":         {"billingMode": "PROVISIONED PAY_PER_REQUEST", "streamViewType": "KEYS_ONLY NEW_IMAGE OLD_IMAGE NEW_AND_OLD_IMAGES"},
-		"s3/BucketVersioning":    {"versioningConfiguration.status": "Enabled Suspended Disabled"},
-		"kinesis/Stream":         {"streamModeDetails.streamMode": "PROVISIONED ON_DEMAND", "encryptionType": "NONE KMS"},
-		"apigateway/Method":      {"httpMethod": "GET POST PUT PATCH DELETE HEAD OPTIONS ANY"},
-		"apigateway/Integration": {"type": "HTTP HTTP_PROXY AWS AWS_PROXY MOCK"},
-		"sns/TopicSubscription":  {"protocol": "sqs lambda http https email email-json sms application firehose"},
-	}
-	// A field that a reference can fill has no rule in the CRD.
-	needed = map[string]string{
-		"lambda/Function": "role", "lambda/Permission": "functionName", "lambda/EventSourceMapping": "functionName",
-		"iam/RolePolicy": "role", "iam/RolePolicyAttachment": "role policyArn", "sqs/QueuePolicy": "queueUrl", "sns/TopicSubscription": "topicArn endpoint",
-		"apigateway/Resource": "restApiId parentId", "apigateway/Method": "restApiId resourceId", "apigateway/Integration": "restApiId resourceId httpMethod",
-		"apigateway/Deployment": "restApiId", "apigateway/Stage": "restApiId deploymentId",
-	}
-	expression = regexp.MustCompile(`\$\{\w+\s*\(`)
-)
+var expression = regexp.MustCompile(`\$\{\w+\s*\(`)
 
 func checkValues(o object, s *kindSchema) {
 	service, _ := awsapi.ServiceOf(o.GroupVersionKind().Group)
-	kind := service + "/" + o.GetKind()
+	rules := awsapi.ValueRulesOf(service, o.GetKind())
 	if region := o.get(forProvider + "region"); typeOf(region) == "string" && service != "iam" {
 		if err := awsapi.CheckRegion(region.(string)); err != nil {
 			o.fail(forProvider+"region", "%q %s", region, err)
@@ -61,14 +31,14 @@ func checkValues(o object, s *kindSchema) {
 			o.fail(forProvider+"tags."+key, "%q %s", text, awsapi.CheckTag(key, text))
 		}
 	}
-	for name, limits := range ranges[kind] {
+	for name, limits := range rules.Ranges {
 		if value, ok := o.get(forProvider + name).(int64); ok && (value < limits[0] || value > limits[1]) {
 			o.fail(forProvider+name, "%d is refused by AWS; write %d to %d", value, limits[0], limits[1])
 		}
 	}
-	for name, list := range choices[kind] {
-		if value := o.text(forProvider + name); value != "" && !slices.Contains(strings.Fields(list), value) {
-			o.fail(forProvider+name, "%q is refused by AWS; %s", value, suggest.Hint(value, strings.Fields(list)))
+	for name, list := range rules.Choices {
+		if value := o.text(forProvider + name); value != "" && !slices.Contains(list, value) {
+			o.fail(forProvider+name, "%q is refused by AWS; %s", value, suggest.Hint(value, list))
 		}
 	}
 	for _, name := range []string{"policy", "assumeRolePolicy", "redrivePolicy", "filterPolicy"} {
@@ -79,10 +49,11 @@ func checkValues(o object, s *kindSchema) {
 			}
 		}
 	}
-	if policies, _ := o.get("spec.managementPolicies").([]any); !slices.Contains(policies, "*") && !slices.Contains(policies, "Create") {
+	if policies, _ := o.get("spec.managementPolicies").([]any); !slices.Contains(policies, "*") &&
+		!slices.Contains(policies, "Create") {
 		return
 	}
-	names := strings.Fields(needed[kind])
+	names := rules.Required
 	if _, ok := s.root.Properties["spec"].Properties["forProvider"].Properties["bucketRef"]; ok && service == "s3" {
 		names = []string{"bucket"}
 	}
@@ -91,7 +62,7 @@ func checkValues(o object, s *kindSchema) {
 			o.fail(forProvider+name, "is missing; set it, or %sRef or %[1]sSelector", name)
 		}
 	}
-	if kind == "dynamodb/Table" {
+	if service == "dynamodb" && o.GetKind() == "Table" {
 		checkTable(o)
 	}
 }
@@ -107,14 +78,16 @@ func checkName(o object, service string) {
 	if !ok {
 		return
 	}
-	annotated := o.GetAnnotations()[externalName]
+	annotated := o.GetAnnotations()[awsapi.ExternalName]
 	path, name := "metadata.name", cmp.Or(annotated, o.GetName())
 	if annotated != "" {
-		path = "metadata.annotations." + externalName
+		path = "metadata.annotations." + awsapi.ExternalName
 	}
 	if rule.Field != "" {
-		if annotated != "" && !o.has(rule.Field) && !strings.Contains(annotated, "/") && !strings.HasPrefix(annotated, "db-") {
-			o.fail(path, "AWS assigns this kind's external name, so %q names nothing; write spec.forProvider.%s", annotated, rule.Field)
+		if annotated != "" && !o.has(rule.Field) && !strings.Contains(annotated, "/") &&
+			!strings.HasPrefix(annotated, "db-") {
+			o.fail(path, "AWS assigns this kind's external name, so %q names nothing; write spec.forProvider.%s",
+				annotated, rule.Field)
 		}
 		path, name = forProvider+rule.Field, o.text(forProvider+rule.Field)
 	}
@@ -124,7 +97,7 @@ func checkName(o object, service string) {
 	if err := rule.Check(name); err != nil {
 		o.fail(path, "%q %s", name, err)
 	}
-	if field := map[string]string{"Queue": "fifoQueue", "Topic": "fifoTopic"}[o.GetKind()]; field != "" {
+	if field := awsapi.ValueRulesOf(service, o.GetKind()).FIFO; field != "" {
 		policies, _ := o.get("spec.managementPolicies").([]any)
 		fifo := o.get(forProvider+field) == true || o.get("spec.initProvider."+field) == true
 		if fifo != strings.HasSuffix(name, ".fifo") && !slices.Equal(policies, []any{"Observe"}) {
@@ -147,7 +120,8 @@ func checkTable(o object) {
 		}
 	}
 	for _, key := range []string{"hashKey", "rangeKey"} {
-		if name := o.text(forProvider + key); name != "" && !slices.Contains(names, name) && o.get("spec.initProvider.attribute") == nil {
+		if name := o.text(forProvider + key); name != "" && !slices.Contains(names, name) &&
+			o.get("spec.initProvider.attribute") == nil {
 			o.fail(forProvider+key, "%q is not in attribute; add {name: %[1]s, type: S} there", name)
 		}
 	}

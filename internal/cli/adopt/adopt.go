@@ -18,11 +18,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 )
-
-const externalName = "crossplane.io/external-name"
 
 // Importer finds what Kubernetes does not manage yet.
 type Importer struct {
@@ -81,7 +80,7 @@ func (i Importer) unmanaged(ctx context.Context, all []found) ([]found, error) {
 		for _, o := range objects {
 			taken[o.Name] = taken[o.Name] || o.Namespace == i.Namespace
 			// A queue that is being made has no external name yet.
-			managed[[2]string{cmp.Or(o.Annotations[externalName], o.Spec.ForProvider.Name, o.Name), o.Spec.ForProvider.Region}] = true
+			managed[[2]string{cmp.Or(o.Annotations[awsapi.ExternalName], o.Spec.ForProvider.Name, o.Name), o.Spec.ForProvider.Region}] = true
 		}
 	}
 	all = slices.DeleteFunc(all, func(f found) bool {
@@ -106,7 +105,7 @@ func (i Importer) observer(f found) *unstructured.Unstructured {
 	object.SetGroupVersionKind(f.kind.GVK(true))
 	object.SetNamespace(i.Namespace)
 	object.SetName(f.name)
-	object.SetAnnotations(map[string]string{externalName: f.externalName})
+	object.SetAnnotations(map[string]string{awsapi.ExternalName: f.externalName})
 	return object
 }
 
@@ -145,7 +144,8 @@ func (i Importer) describe(ctx context.Context, f found, object *unstructured.Un
 	if err != nil {
 		return fmt.Errorf("cannot observe %s %s: %w", f.kind.Name, f.externalName, err)
 	}
-	crd, err := i.Client.Dynamic.Resource(kube.CRDs).Get(ctx, f.kind.GVR(true).GroupResource().String(), metav1.GetOptions{})
+	crd, err := i.Client.Dynamic.Resource(kube.CRDs).Get(ctx,
+		f.kind.GVR(true).GroupResource().String(), metav1.GetOptions{})
 	if err != nil {
 		return err
 	}
@@ -161,7 +161,8 @@ func (i Importer) describe(ctx context.Context, f found, object *unstructured.Un
 	if f.region != "" {
 		observed["region"] = f.region
 	}
-	object.Object["spec"] = map[string]any{"forProvider": settable(observed, definition.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"].Properties["forProvider"])}
+	object.Object["spec"] = map[string]any{"forProvider": settable(observed,
+		definition.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"].Properties["forProvider"])}
 	return nil
 }
 

@@ -3,6 +3,8 @@ package automation
 import (
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -32,12 +34,17 @@ func TestOnlyAFileWithNoSecretsProviderGetsThePublicSalt(t *testing.T) {
 		salted, err := f.salted()
 		require.NoError(t, err)
 		assert.Equal(t, public, f.Public(), text)
-		assert.Equal(t, public, File{Data: salted}.secrets().Salt == PublicSalt, text)
+		assert.Equal(t, public, strings.Contains(string(salted), PublicSalt), text)
+		assert.Equal(t, strings.Contains(text, "'01'"), regexp.MustCompile(`a: ['"]01['"]`).Match(salted), text)
 	}
+	salted, err := File{Data: []byte("config: {awslab:a: {tag: 4.10, id: 012}}")}.salted()
+	require.NoError(t, err)
+	assert.Contains(t, string(salted), "{tag: 4.10, id: 012}")
+
 	t.Chdir(filepath.Join(testutil.Root(), "examples"))
 	committed, err := FindFile("lab")
 	require.NoError(t, err)
-	assert.Equal(t, PublicSalt, committed.secrets().Salt, "or Pulumi would rewrite the file")
+	assert.Contains(t, string(committed.Data), "encryptionsalt: "+PublicSalt, "or Pulumi would rewrite the file")
 }
 
 func TestRealAWSRefusesALabsBackend(t *testing.T) {

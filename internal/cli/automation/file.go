@@ -5,9 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/encoding"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/workspace"
 	"go.yaml.in/yaml/v3"
 
 	"k8s-lab.local/awslab/internal/yamlsafe"
@@ -62,35 +65,34 @@ func (f File) Layer() config.Layer {
 	return config.Parse(f.Path, f.Data)
 }
 
-type secrets struct {
-	Salt     string `yaml:"encryptionsalt"`
-	Provider string `yaml:"secretsprovider"`
-}
-
-func (f File) secrets() secrets {
-	var s secrets
-	_ = yaml.Unmarshal(f.Data, &s) // Layer reports what is wrong with the file.
-	return s
+// settings reads the file as Pulumi does.
+func (f File) settings() (*workspace.ProjectStack, error) {
+	project := &workspace.Project{Name: config.Namespace}
+	return workspace.LoadProjectStackBytes(nil, project, f.Data, f.Path, encoding.YAML)
 }
 
 // Public reports whether the file leaves its secrets to the public passphrase.
 func (f File) Public() bool {
-	s := f.secrets()
-	return s.Salt == PublicSalt || s == secrets{}
+	s, err := f.settings()
+	return err == nil && (s.EncryptionSalt == PublicSalt || s.EncryptionSalt+s.SecretsProvider == "")
 }
 
 // salted is the file with the public salt, if it names no secrets provider.
 func (f File) salted() ([]byte, error) {
-	if f.secrets() != (secrets{}) {
-		return f.Data, nil
-	}
-	sections := map[string]yaml.Node{}
-	if err := yaml.Unmarshal(f.Data, &sections); err != nil {
+	s, err := f.settings()
+	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", f.Path, err)
 	}
-	if sections == nil {
-		sections = map[string]yaml.Node{}
+	if s.EncryptionSalt+s.SecretsProvider != "" {
+		return f.Data, nil
 	}
-	sections["encryptionsalt"] = yaml.Node{Kind: yaml.ScalarNode, Value: PublicSalt}
+	// Pulumi's own writer would turn 4.10 into 4.1. Nodes keep each value as it was typed.
+	sections := map[string]yaml.Node{"encryptionsalt": {Kind: yaml.ScalarNode, Value: PublicSalt}}
+	var typed map[string]yaml.Node
+	if err := yaml.Unmarshal(f.Data, &typed); err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", f.Path, err)
+	}
+	delete(typed, "encryptionsalt")
+	maps.Copy(sections, typed)
 	return yaml.Marshal(sections)
 }

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	corev1 "k8s.io/client-go/applyconfigurations/core/v1"
 
+	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 )
@@ -17,11 +18,14 @@ import (
 // wipe restarts LocalStack on an empty volume.
 func (t Teardown) wipe(ctx context.Context) error {
 	api := t.Client.CoreV1()
-	if _, err := t.Client.AppsV1().Deployments(kube.LocalStackNamespace).Get(ctx, health.LocalStack.Name, metav1.GetOptions{}); err != nil {
+	if _, err := t.Client.AppsV1().Deployments(kube.LocalStackNamespace).Get(ctx,
+		health.LocalStack.Name, metav1.GetOptions{}); err != nil {
 		return kube.IgnoreNotFound(err)
 	}
-	marker := corev1.ConfigMap(kube.ResetMarker, kube.LocalStackNamespace).WithData(map[string]string{"epoch": time.Now().Format(time.RFC3339Nano)})
-	if _, err := api.ConfigMaps(kube.LocalStackNamespace).Apply(ctx, marker, metav1.ApplyOptions{FieldManager: kube.FieldManager, Force: true}); err != nil {
+	marker := corev1.ConfigMap(kube.ResetMarker, kube.LocalStackNamespace).
+		WithData(map[string]string{"epoch": time.Now().Format(time.RFC3339Nano)})
+	if _, err := api.ConfigMaps(kube.LocalStackNamespace).Apply(ctx, marker,
+		metav1.ApplyOptions{FieldManager: kube.FieldManager, Force: true}); err != nil {
 		return err
 	}
 	own := metav1.ListOptions{LabelSelector: "app.kubernetes.io/name=" + health.LocalStack.Name}
@@ -64,7 +68,8 @@ func (t Teardown) PauseApplications(ctx context.Context) (int, error) {
 	applications, err := kube.List[health.Application](ctx, t.Client, kube.Applications, kube.PartLabel)
 	for _, a := range applications {
 		for _, annotation := range []string{kube.PausedByReset, kube.SkipReconcile} {
-			err = errors.Join(err, kube.Annotate(ctx, t.Client.Dynamic.Resource(kube.Applications).Namespace(a.Namespace), a.Name, annotation, new("true")))
+			err = errors.Join(err, kube.Annotate(ctx, t.Client.Dynamic.Resource(kube.Applications).Namespace(a.Namespace),
+				a.Name, annotation, new("true")))
 		}
 	}
 	return len(applications), err
@@ -73,15 +78,17 @@ func (t Teardown) PauseApplications(ctx context.Context) (int, error) {
 // RefuseOthers fails if the cluster's installation is not the one that the
 // stack file describes: it may be another stack's, on real AWS.
 func (t Teardown) RefuseOthers(ctx context.Context, stack string) error {
-	config, err := t.Client.Dynamic.Resource(kube.ProviderConfigs).Get(ctx, "default", metav1.GetOptions{})
+	config, err := t.Client.Dynamic.Resource(kube.ProviderConfigs).Get(ctx, awsapi.DefaultConfig, metav1.GetOptions{})
 	if err != nil {
 		return kube.IgnoreNotFound(err)
 	}
 	if owner := config.GetAnnotations()[kube.StackAnnotation]; path.Base(owner) != stack {
-		return fmt.Errorf("the provider config in context %s belongs to %q, not to stack %s; nothing was removed", t.Client.Context, owner, stack)
+		return fmt.Errorf("the provider config in context %s belongs to %q, not to stack %s; nothing was removed",
+			t.Client.Context, owner, stack)
 	}
 	if kube.LeadsToEmulator(config) != t.Lab {
-		return fmt.Errorf("awslab:aws: the stack file and context %s disagree on whether this is a lab; nothing was removed", t.Client.Context)
+		return fmt.Errorf("awslab:aws: the stack file and context %s disagree on whether this is a lab; nothing was removed",
+			t.Client.Context)
 	}
 	return nil
 }

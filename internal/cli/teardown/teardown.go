@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 
+	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 	"k8s-lab.local/awslab/internal/ui"
@@ -67,12 +68,14 @@ func (t Teardown) Inventory(ctx context.Context) ([]health.Object, error) {
 func (t Teardown) RefuseForeign(objects []health.Object) error {
 	var foreign []string
 	for _, o := range objects {
-		if ref := o.Spec.ProviderConfigRef; ref.Name != "" && (ref.Kind == "ProviderConfig" || !slices.Contains(t.Configs, ref.Name)) && o.Status.AtProvider.ID != "" {
+		if ref := o.Spec.ProviderConfigRef; ref.Name != "" &&
+			(ref.Kind == awsapi.ConfigKind || !slices.Contains(t.Configs, ref.Name)) && o.Status.AtProvider.ID != "" {
 			foreign = append(foreign, o.Ref())
 		}
 	}
 	if len(foreign) > 0 {
-		return fmt.Errorf("these resources use a provider config that awslab did not make, so nothing was removed; delete them yourself first:\n  %s", strings.Join(foreign, "\n  "))
+		return fmt.Errorf("these resources use a provider config that awslab did not make, so nothing was removed; "+
+			"delete them yourself first:\n  %s", strings.Join(foreign, "\n  "))
 	}
 	return nil
 }
@@ -104,7 +107,8 @@ func (t Teardown) Resources(ctx context.Context) error {
 		return objects, each(objects, func(o *health.Object) error {
 			// A part goes with its composite, which would otherwise make it again.
 			owner := metav1.GetControllerOf(o)
-			if o.DeletionTimestamp != nil || (owner != nil && slices.ContainsFunc(objects, func(p health.Object) bool { return p.UID == owner.UID })) {
+			if o.DeletionTimestamp != nil ||
+				(owner != nil && slices.ContainsFunc(objects, func(p health.Object) bool { return p.UID == owner.UID })) {
 				return nil
 			}
 			return t.resource(o).Delete(ctx, o.Name, metav1.DeleteOptions{})
@@ -146,7 +150,9 @@ func (t Teardown) Resources(ctx context.Context) error {
 			return err
 		}
 		t.Out.Warn(fmt.Sprintf("stripping the finalizers of %d objects; what they stand for may still exist", len(left)))
-		if err := each(left, func(o *health.Object) error { return kube.StripFinalizers(ctx, t.resource(o), o.Name) }); err != nil {
+		if err := each(left, func(o *health.Object) error {
+			return kube.StripFinalizers(ctx, t.resource(o), o.Name)
+		}); err != nil {
 			return err
 		}
 		return wait(func(health.Object) bool { return false })
@@ -160,7 +166,8 @@ func stuck(objects []health.Object) error {
 			lines = append(lines, err.Error())
 		}
 	}
-	return errors.New(strings.Join(append(lines, "Remove the cause and try again. --force strips their finalizers instead, which leaves them in AWS."), "\n"))
+	return errors.New(strings.Join(append(lines,
+		"Remove the cause and try again. --force strips their finalizers instead, which leaves them in AWS."), "\n"))
 }
 
 type usage struct {
@@ -183,10 +190,12 @@ func (t Teardown) releaseUsages(ctx context.Context, objects []health.Object) er
 			return err
 		}
 		for _, u := range usages {
-			if !slices.ContainsFunc(objects, func(o health.Object) bool { return o.Kind == u.Spec.Of.Kind && o.Name == u.Spec.Of.ResourceRef.Name }) {
+			if !slices.ContainsFunc(objects,
+				func(o health.Object) bool { return o.Kind == u.Spec.Of.Kind && o.Name == u.Spec.Of.ResourceRef.Name }) {
 				continue
 			}
-			if err := t.Client.Dynamic.Resource(gvr).Namespace(u.Namespace).Delete(ctx, u.Name, metav1.DeleteOptions{}); kube.IgnoreNotFound(err) != nil {
+			if err := t.Client.Dynamic.Resource(gvr).Namespace(u.Namespace).Delete(ctx,
+				u.Name, metav1.DeleteOptions{}); kube.IgnoreNotFound(err) != nil {
 				return err
 			}
 		}

@@ -41,7 +41,8 @@ func (s *Snapshot) ReadWorkloads(ctx context.Context, c *kube.Client, namespace 
 	if len(claims.Items) == 0 {
 		return nil
 	}
-	events, err := c.CoreV1().Events(namespace).List(ctx, metav1.ListOptions{FieldSelector: "involvedObject.kind=PersistentVolumeClaim"})
+	events, err := c.CoreV1().Events(namespace).List(ctx,
+		metav1.ListOptions{FieldSelector: "involvedObject.kind=PersistentVolumeClaim"})
 	if err != nil {
 		return err
 	}
@@ -119,7 +120,8 @@ func (s *Snapshot) ReadResources(ctx context.Context, c *kube.Client) error {
 // Collect reads all that Diagnose looks at.
 func Collect(ctx context.Context, c *kube.Client, want Expected) (*Snapshot, error) {
 	s := &Snapshot{}
-	for _, namespace := range []string{kube.CrossplaneNamespace, want.LocalStackNamespace, want.IngressNamespace, want.ArgoCDNamespace} {
+	for _, namespace := range []string{kube.CrossplaneNamespace,
+		want.LocalStackNamespace, want.IngressNamespace, want.ArgoCDNamespace} {
 		if namespace == "" {
 			continue
 		}
@@ -144,7 +146,7 @@ func Collect(ctx context.Context, c *kube.Client, want Expected) (*Snapshot, err
 func Call(ctx context.Context, url string) *Endpoint {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url+"/_localstack/health", nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url+kube.LocalStackHealth, nil)
 	if err != nil {
 		return &Endpoint{url, err.Error()}
 	}

@@ -38,7 +38,7 @@ type Report struct {
 var (
 	CrossplaneCore = Workload{"crossplane", kube.CrossplaneNamespace, "crossplane", "crossplane"}
 	RBACManager    = Workload{"rbac-manager", kube.CrossplaneNamespace, "crossplane-rbac-manager", "crossplane"}
-	LocalStack     = Workload{"localstack", kube.LocalStackNamespace, "localstack", "localstack"}
+	LocalStack     = Workload{"localstack", kube.LocalStackNamespace, kube.LocalStackService, "localstack"}
 	Prober         = Workload{"prober", kube.CrossplaneNamespace, "awslab-prober", "localstack"}
 	Traefik        = Workload{"ingress", kube.IngressNamespace, "traefik", "localstack.ingress"}
 )
@@ -58,7 +58,8 @@ func (s *Snapshot) ArgoCD(namespace string) Item {
 		add(set.ObjectMeta)
 	}
 	if len(items) == 0 {
-		return failed("argocd", "missing", "namespace "+namespace+" has no Argo CD", "check awslab:gitops.namespace and awslab:gitops.install, then run `awslab up --refresh`").hopeless(settle)
+		return failed("argocd", "missing", "namespace "+namespace+" has no Argo CD",
+			"check awslab:gitops.namespace and awslab:gitops.install, then run `awslab up --refresh`").hopeless(settle)
 	}
 	return Worst(items...)
 }
@@ -110,21 +111,25 @@ func Diagnose(s *Snapshot, want Expected) Report {
 			return item.blockedBy(crossplane).blockedBy(orHealthy(packages[kube.Function]))
 		}
 		// An old revision keeps serving when a new one cannot be pulled.
-		if provider := orHealthy(packages[kube.ProviderName(service)]); provider.State != Healthy && provider.Code != "package-pull" {
+		if provider := orHealthy(packages[kube.ProviderName(service)]); provider.State != Healthy &&
+			provider.Code != "package-pull" {
 			return item.blockedBy(provider)
 		}
-		if config, ours := configs[o.Spec.ProviderConfigRef.Name]; ours && o.Spec.ProviderConfigRef.Kind != "ProviderConfig" {
+		if config, ours := configs[o.Spec.ProviderConfigRef.Name]; ours &&
+			o.Spec.ProviderConfigRef.Kind != awsapi.ConfigKind {
 			item = item.blockedBy(config).blockedBy(backend)
 		}
 		if item.State == Failed && slices.Contains(want.MissingKinds, service+"/"+o.Kind) {
-			return failed(item.Name, "not-emulated", "this lab's LocalStack cannot serve "+o.Kind+": "+item.Cause, "use an image that serves it, or remove the object")
+			return failed(item.Name, "not-emulated", "this lab's LocalStack cannot serve "+o.Kind+": "+item.Cause,
+				"use an image that serves it, or remove the object")
 		}
 		return item
 	})
 	for _, name := range slices.Sorted(maps.Keys(s.Unreadable)) {
 		_, group, _ := strings.Cut(name, ".")
 		service, _ := awsapi.ServiceOf(group)
-		r.Resources = append(r.Resources, failed(name, "unreadable", s.Unreadable[name], "kubectl get "+name+" -A").blockedBy(orHealthy(packages[kube.ProviderName(service)])))
+		r.Resources = append(r.Resources, failed(name, "unreadable", s.Unreadable[name],
+			"kubectl get "+name+" -A").blockedBy(orHealthy(packages[kube.ProviderName(service)])))
 	}
 
 	if want.ArgoCDNamespace != "" {

@@ -6,6 +6,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube"
 )
 
@@ -14,11 +15,13 @@ func Resource(o *Object) Item {
 	ref := o.Ref()
 	synced := o.Condition("Synced")
 	message := synced.Message
-	if async := o.Condition("LastAsyncOperation"); synced.Status != metav1.ConditionFalse && async.Status == metav1.ConditionFalse {
+	if async := o.Condition("LastAsyncOperation"); synced.Status != metav1.ConditionFalse &&
+		async.Status == metav1.ConditionFalse {
 		// The real provider reports success while it retries in the background.
 		synced.Status, message = metav1.ConditionFalse, async.Message
 	}
-	if parts := o.Condition("PartsSynced"); synced.Status != metav1.ConditionFalse && parts.Status == metav1.ConditionFalse {
+	if parts := o.Condition("PartsSynced"); synced.Status != metav1.ConditionFalse &&
+		parts.Status == metav1.ConditionFalse {
 		synced.Status, message = metav1.ConditionFalse, parts.Message
 	}
 	describe := "kubectl describe " + ref
@@ -40,15 +43,17 @@ func Resource(o *Object) Item {
 			"look for it in AWS; if it exists under an id that AWS chose, put that id in the crossplane.io/external-name annotation; then run `kubectl annotate --overwrite "+
 				ref+" "+pending+"- "+kube.RetryAnnotation+"="+o.ResourceVersion+"`")
 	case strings.Contains(message, "cannot resolve references"):
-		return failed(ref, "reference", message, "create the object that it refers to, or correct the reference: kubectl edit "+ref)
+		return failed(ref, "reference", message,
+			"create the object that it refers to, or correct the reference: kubectl edit "+ref)
 	case containsAny(message, "providerconfig") && containsAny(message, "not found"):
 		return failed(ref, "no-provider-config", message, "set spec.providerConfigRef.name to default: kubectl edit "+ref)
 	case o.DeletionTimestamp != nil && strings.Contains(message, "BucketNotEmpty"):
-		return failed(ref, "delete-failed", message, "aws s3 rm --recursive s3://"+o.Annotations["crossplane.io/external-name"])
+		return failed(ref, "delete-failed", message, "aws s3 rm --recursive s3://"+o.Annotations[awsapi.ExternalName])
 	case o.DeletionTimestamp != nil:
 		return failed(ref, "delete-failed", message, "remove the cause in AWS; the delete is retried by itself. "+describe)
 	case strings.Contains(message, "requires replacing it"):
-		return failed(ref, "update-failed", message, "change that field back, or make a new object under another name: kubectl edit "+ref)
+		return failed(ref, "update-failed", message,
+			"change that field back, or make a new object under another name: kubectl edit "+ref)
 	case strings.Contains(message, "update failed"):
 		return failed(ref, "update-failed", message, "correct the spec: kubectl edit "+ref)
 	case strings.Contains(message, "create failed"):
@@ -62,7 +67,8 @@ func Config(o *Object, probed bool) Item {
 	ready := o.Condition("Ready")
 	switch {
 	case o.DeletionTimestamp != nil:
-		return failed(o.Ref(), "config-terminating", "it is being deleted, and stays only while resources use it", "delete those resources, then run `awslab up --refresh`")
+		return failed(o.Ref(), "config-terminating", "it is being deleted, and stays only while resources use it",
+			"delete those resources, then run `awslab up --refresh`")
 	case ready.Status == metav1.ConditionFalse:
 		return failed(o.Ref(), "cannot-connect", ready.Message, "awslab up --refresh")
 	case probed && (ready.Status == "" || ready.ObservedGeneration < o.Generation):

@@ -4,17 +4,19 @@ package manifest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
+	kubectlyaml "go.yaml.in/yaml/v2"
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 
 	"k8s-lab.local/awslab/internal/yamlsafe"
 )
@@ -44,9 +46,11 @@ func Parse(file string, data []byte) (documents []Document, faults []*Error) {
 	}
 	offset := 0
 	for _, part := range splitJSON(data) {
-		for decoder := yaml.NewDecoder(bytes.NewReader(part.text)); ; {
+		// One decoder gives each document's lines, and kubectl's own gives its values.
+		nodes, values := yaml.NewDecoder(bytes.NewReader(part.text)), kubectlyaml.NewDecoder(bytes.NewReader(part.text))
+		for {
 			var doc yaml.Node
-			err := decoder.Decode(&doc)
+			err := nodes.Decode(&doc)
 			if errors.Is(err, io.EOF) {
 				break
 			}
@@ -57,9 +61,12 @@ func Parse(file string, data []byte) (documents []Document, faults []*Error) {
 				fail(err, offset)
 				return documents, faults
 			}
+			value, err := nextValue(values)
 			shift(&doc, offset)
-			if value, err := convert(doc.Content[0]); err != nil {
-				fail(err, 0)
+			if refused := refuseAmbiguous(&doc); refused != nil {
+				fail(refused, 0)
+			} else if err != nil {
+				fail(fmt.Errorf("yaml: line %d: %s", doc.Line, strings.TrimPrefix(err.Error(), "yaml: ")), 0)
 			} else if value != nil {
 				documents = append(documents, unpack(file, value, doc.Content[0])...)
 			}
@@ -68,6 +75,45 @@ func Parse(file string, data []byte) (documents []Document, faults []*Error) {
 	}
 	return documents, faults
 }
+
+// nextValue decodes the next document as YAML 1.1, and gives it the types of an unstructured object.
+func nextValue(decoder *kubectlyaml.Decoder) (any, error) {
+	var value any
+	if err := decoder.Decode(&value); err != nil {
+		return nil, err
+	}
+	text, err := kubectlyaml.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	var converted any
+	err = utilyaml.Unmarshal(text, &converted)
+	return converted, err
+}
+
+// refuseAmbiguous finds a key that is set twice, which kubectl may silently
+// overwrite, and a number that JSON lacks.
+func refuseAmbiguous(n *yaml.Node) error {
+	if n.ShortTag() == "!!float" && notFinite.MatchString(n.Value) {
+		return fmt.Errorf("yaml: line %d: %s is no number that Kubernetes takes; quote it if it is text", n.Line, n.Value)
+	}
+	seen := map[string]bool{}
+	for i, child := range n.Content {
+		if n.Kind == yaml.MappingNode && i%2 == 0 && child.ShortTag() != "!!merge" {
+			if seen[child.Value] {
+				return fmt.Errorf("yaml: line %d: key %q is set twice; keep one, or put --- between two objects",
+					child.Line, child.Value)
+			}
+			seen[child.Value] = true
+		}
+		if err := refuseAmbiguous(child); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var notFinite = regexp.MustCompile(`(?i)\.(inf|nan)$`)
 
 type part struct {
 	text  []byte
@@ -119,134 +165,8 @@ func unpack(file string, value any, node *yaml.Node) []Document {
 	var all []Document
 	_, list := child(node, "items")
 	for i, item := range items {
-		all = append(all, unpack(file, item, list.Content[i])...)
+		_, itemNode := child(cmp.Or(list, node), strconv.Itoa(i))
+		all = append(all, unpack(file, item, cmp.Or(itemNode, node))...)
 	}
 	return all
-}
-
-func resolve(n *yaml.Node) *yaml.Node {
-	for n.Alias != nil {
-		n = n.Alias
-	}
-	return n
-}
-
-// pairs lists a mapping's keys and values, the merged ones first, so that the last of a name wins.
-func pairs(n *yaml.Node) (all [][2]*yaml.Node, own int) {
-	var mine [][2]*yaml.Node
-	for pair := range slices.Chunk(n.Content, 2) {
-		key, value := resolve(pair[0]), resolve(pair[1])
-		if key.ShortTag() != "!!merge" {
-			mine = append(mine, [2]*yaml.Node{key, value})
-			continue
-		}
-		sources := []*yaml.Node{value}
-		if value.Kind == yaml.SequenceNode {
-			sources = value.Content
-		}
-		for _, source := range slices.Backward(sources) {
-			if source = resolve(source); source.Kind == yaml.MappingNode {
-				merged, _ := pairs(source)
-				all = append(all, merged...)
-			}
-		}
-	}
-	return append(all, mine...), len(all)
-}
-
-// kubectl reads YAML 1.1, where these are not text unless they are quoted.
-var (
-	oldTrue  = regexp.MustCompile(`^(y|Y|yes|Yes|YES|on|On|ON)$`)
-	oldFalse = regexp.MustCompile(`^(n|N|no|No|NO|off|Off|OFF)$`)
-)
-
-func convert(n *yaml.Node) (any, error) {
-	switch n = resolve(n); n.Kind {
-	case yaml.MappingNode:
-		all, own := pairs(n)
-		object, seen := make(map[string]any, len(all)), map[string]bool{}
-		for i, pair := range all {
-			if seen[pair[0].Value] {
-				return nil, fmt.Errorf("yaml: line %d: key %q is set twice; keep one, or put --- between two objects", pair[0].Line, pair[0].Value)
-			}
-			seen[pair[0].Value] = i >= own
-			value, err := convert(pair[1])
-			if err != nil {
-				return nil, err
-			}
-			object[pair[0].Value] = value
-		}
-		return object, nil
-	case yaml.SequenceNode:
-		list := make([]any, len(n.Content))
-		for i, item := range n.Content {
-			var err error
-			if list[i], err = convert(item); err != nil {
-				return nil, err
-			}
-		}
-		return list, nil
-	}
-	return scalar(n)
-}
-
-func scalar(n *yaml.Node) (any, error) {
-	switch tag := n.ShortTag(); {
-	case n.Style == 0 && (oldTrue.MatchString(n.Value) || oldFalse.MatchString(n.Value)):
-		return oldTrue.MatchString(n.Value), nil
-	case tag == "!!null":
-		return nil, nil //nolint:nilnil // null is a value
-	case tag == "!!bool":
-		return strings.EqualFold(n.Value, "true"), nil
-	case tag == "!!int" || tag == "!!float":
-		var whole int64
-		if tag == "!!int" && n.Decode(&whole) == nil {
-			return whole, nil
-		}
-		var number float64
-		if err := n.Decode(&number); err != nil || number-number != 0 {
-			return nil, fmt.Errorf("yaml: line %d: %s is no number that Kubernetes takes; quote it if it is text", n.Line, n.Value)
-		}
-		if number == float64(int64(number)) {
-			return int64(number), nil
-		}
-		return number, nil
-	}
-	return n.Value, nil
-}
-
-func child(n *yaml.Node, name string) (key, value *yaml.Node) {
-	if n = resolve(n); n.Kind == yaml.SequenceNode {
-		if i, err := strconv.Atoi(name); err == nil && i >= 0 && i < len(n.Content) {
-			return n.Content[i], n.Content[i]
-		}
-	} else if n.Kind == yaml.MappingNode {
-		all, _ := pairs(n)
-		for _, pair := range slices.Backward(all) {
-			if pair[0].Value == name {
-				return pair[0], pair[1]
-			}
-		}
-	}
-	return nil, nil
-}
-
-// Line is that of a path such as spec.rule[0].id, or of as much of it as exists.
-func (d Document) Line(path string) int {
-	n, line := d.node, d.node.Line
-	for name := ""; path != ""; {
-		end := strings.IndexAny(path[1:], ".[") + 1
-		if path[0] == '[' {
-			end = strings.Index(path, "]") + 1
-		}
-		if end == 0 {
-			end = len(path)
-		}
-		name, path = name+path[:end], path[end:]
-		// A name that is not found may go on after a dot, as an annotation's does.
-		if key, value := child(n, strings.Trim(name, ".[]")); key != nil {
-			n, line, name = value, key.Line, ""
-		}
-	}
-	return line
 }

@@ -12,6 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"k8s-lab.local/awslab/internal/awsapi"
 )
 
 const inUse = "in-use.crossplane.io"
@@ -25,10 +27,12 @@ type configs struct {
 }
 
 func (p *provider) setupConfigs() error {
-	for _, c := range []configs{{p.GetClient(), false, "ProviderConfig"}, {p.GetClient(), true, "ProviderConfig"}, {p.GetClient(), true, "ClusterProviderConfig"}} {
+	for _, c := range []configs{{p.GetClient(), false, awsapi.ConfigKind},
+		{p.GetClient(), true, awsapi.ConfigKind}, {p.GetClient(), true, awsapi.ClusterConfigKind}} {
 		config := configObject(c.namespacedAPI, c.kind)
 		err := builder.ControllerManagedBy(p).Named(strings.ToLower(config.GroupVersionKind().GroupKind().String())).For(config).
-			Watches(configObject(c.namespacedAPI, "ProviderConfigUsage"), handler.EnqueueRequestsFromMapFunc(c.configOf)).Complete(c)
+			Watches(configObject(c.namespacedAPI, "ProviderConfigUsage"),
+				handler.EnqueueRequestsFromMapFunc(c.configOf)).Complete(c)
 		if err != nil {
 			return err
 		}
@@ -38,7 +42,7 @@ func (p *provider) setupConfigs() error {
 
 func (c configs) configOf(_ context.Context, usage client.Object) []reconcile.Request {
 	key := client.ObjectKey{Name: usage.GetLabels()[xpv2.LabelKeyProviderName]}
-	if c.kind == "ProviderConfig" {
+	if c.kind == awsapi.ConfigKind {
 		key.Namespace = usage.GetNamespace()
 	}
 	return []reconcile.Request{{NamespacedName: key}}
@@ -55,7 +59,8 @@ func (c configs) Reconcile(ctx context.Context, request reconcile.Request) (reco
 	}
 	usages := &unstructured.UnstructuredList{}
 	usages.SetGroupVersionKind(configObject(c.namespacedAPI, "ProviderConfigUsageList").GroupVersionKind())
-	if err := c.List(ctx, usages, labels, client.InNamespace(request.Namespace), client.UnsafeDisableDeepCopy); err != nil {
+	if err := c.List(ctx, usages, labels, client.InNamespace(request.Namespace),
+		client.UnsafeDisableDeepCopy); err != nil {
 		return reconcile.Result{}, err
 	}
 	users := int64(len(usages.Items))

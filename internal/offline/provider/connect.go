@@ -54,11 +54,11 @@ func configObject(namespaced bool, kind string) *unstructured.Unstructured {
 func (k *kind) connect(ctx context.Context, mg resource.Managed) (managed.ExternalClient, error) {
 	o := mg.(object)
 	ref := o.configRef()
-	config, key := configObject(k.namespaced, "ProviderConfig"), client.ObjectKey{Name: ref.Name}
+	config, key := configObject(k.namespaced, awsapi.ConfigKind), client.ObjectKey{Name: ref.Name}
 	switch ref.Kind {
-	case "ClusterProviderConfig":
+	case awsapi.ClusterConfigKind:
 		config.SetKind(ref.Kind)
-	case "ProviderConfig", "":
+	case awsapi.ConfigKind, "":
 		key.Namespace = o.GetNamespace()
 	default:
 		return nil, fmt.Errorf("unknown provider config kind %q", ref.Kind)
@@ -77,7 +77,8 @@ func (k *kind) connect(ctx context.Context, mg resource.Managed) (managed.Extern
 	if key.Namespace != "" {
 		spec.Credentials.SecretRef.Namespace = key.Namespace
 	}
-	if region, ok := o.parameters().ForProvider["region"].(string); ok && spec.Endpoint.PartitionID == "" && awsapi.CheckRegion(region) != nil {
+	if region, ok := o.parameters().ForProvider["region"].(string); ok &&
+		spec.Endpoint.PartitionID == "" && awsapi.CheckRegion(region) != nil {
 		return nil, fmt.Errorf("managed resource region %q does not belong to a known partition", region)
 	}
 	settings, err := k.settings(ctx, spec)
@@ -98,7 +99,8 @@ func (k *kind) track(ctx context.Context, o object) error {
 	usage := configObject(k.namespaced, "ProviderConfigUsage")
 	err := k.GetClient().Get(ctx, client.ObjectKey{Namespace: o.GetNamespace(), Name: string(o.GetUID())}, usage)
 	labels := usage.GetLabels()
-	if client.IgnoreNotFound(err) != nil || (labels[xpv2.LabelKeyProviderName] == ref.Name && labels[xpv2.LabelKeyProviderKind] == ref.Kind) {
+	if client.IgnoreNotFound(err) != nil ||
+		(labels[xpv2.LabelKeyProviderName] == ref.Name && labels[xpv2.LabelKeyProviderKind] == ref.Kind) {
 		return err
 	}
 	labels, configRef := map[string]string{xpv2.LabelKeyProviderName: ref.Name}, map[string]any{"name": ref.Name}
@@ -110,7 +112,8 @@ func (k *kind) track(ctx context.Context, o object) error {
 	usage.SetLabels(labels)
 	meta.AddOwnerReference(usage, meta.AsController(meta.TypedReferenceTo(o, k.gvk)))
 	usage.Object["providerConfigRef"] = configRef
-	usage.Object["resourceRef"] = map[string]any{"apiVersion": k.gvk.GroupVersion().String(), "kind": k.gvk.Kind, "name": o.GetName()}
+	usage.Object["resourceRef"] = map[string]any{"apiVersion": k.gvk.GroupVersion().String(),
+		"kind": k.gvk.Kind, "name": o.GetName()}
 	if apierrors.IsNotFound(err) {
 		return client.IgnoreAlreadyExists(k.GetClient().Create(ctx, usage))
 	}
@@ -120,7 +123,8 @@ func (k *kind) track(ctx context.Context, o object) error {
 // settings turns a config into a Terraform provider block.
 func (k *kind) settings(ctx context.Context, spec configSpec) (map[string]any, error) {
 	if spec.Credentials.Source != "Secret" {
-		return nil, fmt.Errorf("cannot retrieve the AWS credentials: source %s gives none in this cluster", spec.Credentials.Source)
+		return nil, fmt.Errorf("cannot retrieve the AWS credentials: source %s gives none in this cluster",
+			spec.Credentials.Source)
 	}
 	ref, secret := spec.Credentials.SecretRef, &corev1.Secret{}
 	if err := k.GetClient().Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, secret); err != nil {
@@ -147,7 +151,8 @@ func (k *kind) settings(ctx context.Context, spec configSpec) (map[string]any, e
 	return map[string]any{
 		// Each resource names its own region, so one engine serves them all.
 		"region": "us-east-1", "access_key": keys["aws_access_key_id"], "secret_key": keys["aws_secret_access_key"],
-		"endpoints": []any{endpoints}, "s3_use_path_style": spec.PathStyle, "skip_metadata_api_check": "true", "max_retries": 2,
+		"endpoints": []any{endpoints}, "s3_use_path_style": spec.PathStyle,
+		"skip_metadata_api_check": "true", "max_retries": 2,
 	}, nil
 }
 

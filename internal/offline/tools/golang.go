@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"k8s-lab.local/awslab/internal/run"
@@ -24,11 +25,11 @@ var modules embed.FS
 var (
 	Pulumi = goTool{
 		name: "pulumi", title: "Pulumi " + versions.Pulumi, pkg: "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi",
-		set: "github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=" + versions.Pulumi,
+		set: "github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=" + versions.Pulumi, shared: true,
 	}.tool()
 	PulumiKubernetes = goTool{
 		name: "pulumi-resource-kubernetes", title: "Pulumi's Kubernetes provider", pkg: ".",
-		set: "main.version=" + versions.PulumiKubernetes,
+		set: "main.version=" + versions.PulumiKubernetes, shared: true,
 		// The provider's schema generator predates a change of one field's type in Pulumi. awslab does not use it.
 		patch: patch{
 			pkg: "github.com/pulumi/pulumi-kubernetes/provider/v4/pkg/gen", file: "pkg/gen/schema.go",
@@ -36,16 +37,20 @@ var (
 		},
 	}.tool()
 	Crossplane = goTool{
-		name: "crossplane", title: "Crossplane " + versions.Crossplane, pkg: "github.com/crossplane/crossplane/v2/cmd/crossplane",
+		name: "crossplane", title: "Crossplane " + versions.Crossplane,
+		pkg:     "github.com/crossplane/crossplane/v2/cmd/crossplane",
 		set:     "github.com/crossplane/crossplane-runtime/v2/pkg/version.version=v" + versions.Crossplane,
 		folders: []string{"cluster/crds", "cluster/webhookconfigurations", "cluster/charts/crossplane"},
 	}.tool()
 	Function = goTool{
-		name: "function", title: "function-go-templating " + versions.Function, pkg: "github.com/crossplane-contrib/function-go-templating",
+		name: "function", title: "function-go-templating " + versions.Function,
+		pkg:     "github.com/crossplane-contrib/function-go-templating",
 		folders: []string{"package"},
 	}.tool()
-	LocalPath = goTool{name: "local-path-provisioner", title: "local-path-provisioner", pkg: "github.com/rancher/local-path-provisioner"}.tool()
-	ArgoCD    = goTool{
+	LocalPath = goTool{
+		name: "local-path-provisioner", title: "local-path-provisioner", pkg: "github.com/rancher/local-path-provisioner",
+	}.tool()
+	ArgoCD = goTool{
 		name: "argocd", title: "Argo CD " + versions.ArgoCD, pkg: "github.com/argoproj/argo-cd/v3/cmd",
 		set: "github.com/argoproj/argo-cd/v3/common.version=" + versions.ArgoCD[1:], folders: []string{"manifests"},
 	}.tool()
@@ -58,6 +63,19 @@ type goTool struct {
 	// folders are copied from the package's module.
 	folders []string
 	patch   patch
+	// shared tools use the module versions, toolchain and flags of a plain `go run`
+	// of awslab, so that Go's build cache already has Pulumi's SDKs and client-go.
+	// They run on the host, and need not be static.
+	shared bool
+}
+
+// settings returns the environment and the flags of the tool's build.
+func (g goTool) settings() (env, flags []string) {
+	env = []string{"GOWORK=off", "GOFLAGS=-buildvcs=false", "GOOS=", "GOARCH="}
+	if g.shared {
+		return env, nil
+	}
+	return append(env, "GOTOOLCHAIN="+versions.GoToolchain, "CGO_ENABLED=0"), []string{"-trimpath"}
 }
 
 func (g goTool) files() map[string][]byte {
@@ -70,7 +88,8 @@ func (g goTool) files() map[string][]byte {
 }
 
 func (g goTool) tool() Tool {
-	recipe := fmt.Sprintf("%s %s %s %s %s %s", versions.GoToolchain, g.pkg, g.set, g.folders, g.patch, g.files())
+	env, flags := g.settings()
+	recipe := fmt.Sprint(env, flags, g.pkg, " ", g.set, g.folders, g.patch, g.files())
 	return Tool{Name: g.name, Step: "build " + g.title, Needs: "go", Get: g.build, Recipe: recipe}
 }
 
@@ -84,10 +103,11 @@ func (g goTool) build(ctx context.Context, dir string) error {
 			return err
 		}
 	}
-	in := run.Options{Dir: source, Env: []string{"GOTOOLCHAIN=" + versions.GoToolchain, "CGO_ENABLED=0", "GOWORK=off", "GOFLAGS=-buildvcs=false", "GOOS=", "GOARCH="}}
-	flags := "-s -w"
+	env, flags := g.settings()
+	in := run.Options{Dir: source, Env: env}
+	linker := "-s -w"
 	if g.set != "" {
-		flags += " -X " + g.set
+		linker += " -X " + g.set
 	}
 	// Fetching is bound by the network, and the go command fetches one module for each core.
 	fetch := run.Options{Dir: source, Env: append([]string{"GOMAXPROCS=16"}, in.Env...)}
@@ -98,11 +118,13 @@ func (g goTool) build(ctx context.Context, dir string) error {
 	if err := g.patch.apply(ctx, in); err != nil {
 		return err
 	}
-	if _, err := in.Output(ctx, "go", "build", "-trimpath", "-ldflags", flags, "-o", filepath.Join(dir, g.name), g.pkg); err != nil {
+	args := slices.Concat([]string{"build"}, flags, []string{"-ldflags", linker, "-o", filepath.Join(dir, g.name), g.pkg})
+	if _, err := in.Output(ctx, "go", args...); err != nil {
 		return err
 	}
 	for _, folder := range g.folders {
-		if err := os.CopyFS(filepath.Join(dir, folder), os.DirFS(filepath.Join(strings.TrimSpace(module), folder))); err != nil {
+		from := os.DirFS(filepath.Join(strings.TrimSpace(module), folder))
+		if err := os.CopyFS(filepath.Join(dir, folder), from); err != nil {
 			return err
 		}
 	}

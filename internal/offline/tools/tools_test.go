@@ -5,11 +5,14 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/mod/modfile"
 
+	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/internal/ui"
 	"k8s-lab.local/awslab/internal/versions"
 )
@@ -39,4 +42,27 @@ func TestAnInterruptedToolIsMadeAfreshAndThenKept(t *testing.T) {
 	assert.Equal(t, 2, runs)
 	tool.Recipe = "another"
 	assert.False(t, tool.Cached())
+}
+
+// Go's build cache has a package only for the same versions of it and of all that it imports.
+func TestSharedToolsUseTheModuleVersionsOfAwslab(t *testing.T) {
+	requirements := func(data []byte) map[string]string {
+		file, err := modfile.Parse("go.mod", data, nil)
+		require.NoError(t, err)
+		all := map[string]string{"go": file.Go.Version}
+		for _, r := range file.Require {
+			all[r.Mod.Path] = r.Mod.Version
+		}
+		return all
+	}
+	data, err := os.ReadFile(filepath.Join(testutil.Root(), "go.mod"))
+	require.NoError(t, err)
+	ours := requirements(data)
+	for _, tool := range []Tool{Pulumi, PulumiKubernetes} {
+		for module, version := range requirements(goTool{name: tool.Name}.files()["go.mod"]) {
+			if want, shared := ours[module]; shared {
+				assert.Equal(t, want, version, "%s in modules/%s", module, tool.Name)
+			}
+		}
+	}
 }

@@ -21,7 +21,8 @@ func ConfigCRDs() []*extv1.CustomResourceDefinition {
 				"endpoint": object(props{
 					"url":      object(props{"type": enum("Static", "Dynamic", "Auto"), "static": text}, "type"),
 					"services": array(text), "source": enum("ServiceMetadata", "Custom"),
-					"hostnameImmutable": boolean, "partitionId": text, "signingMethod": text, "signingName": text, "signingRegion": text,
+					"hostnameImmutable": boolean, "partitionId": text, "signingMethod": text,
+					"signingName": text, "signingRegion": text,
 				}, "url"),
 				"s3_use_path_style": boolean, "skip_credentials_validation": boolean, "skip_metadata_api_check": boolean,
 				"skip_region_validation": boolean, "skip_requesting_account_id": boolean,
@@ -40,10 +41,10 @@ func ConfigCRDs() []*extv1.CustomResourceDefinition {
 		return d
 	}
 	return []*extv1.CustomResourceDefinition{
-		crd(awsapi.ClusterGroup, "ProviderConfig", false, config()),
+		crd(awsapi.ClusterGroup, awsapi.ConfigKind, false, config()),
 		crd(awsapi.ClusterGroup, "ProviderConfigUsage", false, usage(record("name"))),
-		crd(awsapi.NamespacedGroup, "ClusterProviderConfig", false, config()),
-		crd(awsapi.NamespacedGroup, "ProviderConfig", true, config()),
+		crd(awsapi.NamespacedGroup, awsapi.ClusterConfigKind, false, config()),
+		crd(awsapi.NamespacedGroup, awsapi.ConfigKind, true, config()),
 		crd(awsapi.NamespacedGroup, "ProviderConfigUsage", true, usage(record("kind", "name"))),
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"k8s-lab.local/awslab/internal/awsapi"
 )
 
 type (
@@ -139,12 +141,12 @@ func (v view) root(fields []Field) schema {
 	spec := object(props{
 		"forProvider": forProvider, "initProvider": section("initProvider"),
 		"managementPolicies":         withDefault(array(enum("Observe", "Create", "Update", "Delete", "LateInitialize", "*")), []string{"*"}),
-		"providerConfigRef":          withDefault(record("kind", "name"), map[string]string{"kind": "ClusterProviderConfig", "name": "default"}),
+		"providerConfigRef":          withDefault(record("kind", "name"), map[string]string{"kind": awsapi.ClusterConfigKind, "name": awsapi.DefaultConfig}),
 		"writeConnectionSecretToRef": record("name"),
 	}, "forProvider")
 	if !v.namespaced {
 		spec.Properties["deletionPolicy"] = withDefault(enum("Orphan", "Delete"), "Delete")
-		spec.Properties["providerConfigRef"] = withDefault(object(props{"name": text, "policy": policy}, "name"), map[string]string{"name": "default"})
+		spec.Properties["providerConfigRef"] = withDefault(object(props{"name": text, "policy": policy}, "name"), map[string]string{"name": awsapi.DefaultConfig})
 		spec.Properties["writeConnectionSecretToRef"] = record("name", "namespace")
 	}
 	for _, f := range fields {

@@ -1,0 +1,36 @@
+package argocd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"k8s-lab.local/awslab/components/cluster"
+	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/kube/health"
+)
+
+func running(namespace string) cluster.Check {
+	return func(ctx context.Context, client *kube.Client) error {
+		var s health.Snapshot
+		if err := s.ReadWorkloads(ctx, client, namespace); err != nil {
+			return err
+		}
+		return s.ArgoCD(namespace).Err()
+	}
+}
+
+// resume is the step that undoes the pause of `awslab reset`.
+func resume(ctx context.Context, client *kube.Client) error {
+	all, err := kube.List[health.Application](ctx, client, kube.Applications, kube.PartLabel)
+	for _, a := range all {
+		if _, paused := a.Annotations[kube.PausedByReset]; paused {
+			resource := client.Dynamic.Resource(kube.Applications).Namespace(a.Namespace)
+			err = errors.Join(err, cmp.Or(
+				kube.Annotate(ctx, resource, a.Name, kube.SkipReconcile, nil),
+				kube.Annotate(ctx, resource, a.Name, kube.PausedByReset, nil),
+			))
+		}
+	}
+	return err
+}

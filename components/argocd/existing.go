@@ -1,0 +1,74 @@
+package argocd
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"strings"
+
+	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
+	metav1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/meta/v1"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+	k8smetav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"k8s-lab.local/awslab/components/cluster"
+	"k8s-lab.local/awslab/internal/kube"
+)
+
+// configure adds our keys to the argocd-cm of an existing Argo CD, and overwrites none of its own.
+func configure(ctx *pulumi.Context, p *cluster.Part, args Args) (pulumi.ResourceArrayInput, error) {
+	checks := cluster.Read(p, func(ctx context.Context, client *cluster.Client) (map[string]string, error) {
+		return missingChecks(ctx, client, args)
+	}).(pulumi.StringMapOutput)
+	patch, err := corev1.NewConfigMapPatch(ctx, p.Name(args.Namespace, settingsMap), &corev1.ConfigMapPatchArgs{
+		Metadata: metav1.ObjectMetaPatchArgs{Namespace: pulumi.String(args.Namespace), Name: pulumi.String(settingsMap)},
+		Data:     checks,
+	}, p.Unowned())
+	if err != nil {
+		return nil, err
+	}
+	return p.Step("exclude ProviderConfigUsages in Argo CD", excludeUsages(args.Namespace), cluster.Created(patch)), nil
+}
+
+// missingChecks are our health checks for the kinds that have none of someone else's.
+func missingChecks(ctx context.Context, client *cluster.Client, args Args) (map[string]string, error) {
+	checks := healthChecks(true)
+	if client == nil {
+		return checks, nil
+	}
+	live, err := client.CoreV1().ConfigMaps(args.Namespace).Get(ctx, settingsMap, k8smetav1.GetOptions{})
+	if err != nil {
+		return nil, fmt.Errorf("awslab:gitops.install: is false, but namespace %s has no Argo CD: %w; "+
+			"correct awslab:gitops.namespace", args.Namespace, err)
+	}
+	maps.DeleteFunc(checks, func(key, _ string) bool {
+		return live.Data[key] != "" && !strings.HasPrefix(live.Data[key], ourMark)
+	})
+	if live.Data["application.resourceTrackingMethod"] == "label" {
+		args.Cluster.Warn("this Argo CD tracks by label, so it may prune what Crossplane composes; " +
+			"set application.resourceTrackingMethod to annotation")
+	}
+	return checks, nil
+}
+
+// excludeUsages is a step and not part of the patch. All exclusions share one
+// key, and Pulumi would delete the owner's entries with ours.
+func excludeUsages(namespace string) cluster.Action {
+	return func(ctx context.Context, client *cluster.Client) error {
+		api := client.CoreV1().ConfigMaps(namespace)
+		live, err := api.Get(ctx, settingsMap, k8smetav1.GetOptions{})
+		if err != nil {
+			return err
+		}
+		list, err := hideUsages(live.Data[exclusionsKey])
+		if err != nil || list == live.Data[exclusionsKey] {
+			return err
+		}
+		if live.Data == nil {
+			live.Data = map[string]string{}
+		}
+		live.Data[exclusionsKey] = list
+		_, err = api.Update(ctx, live, k8smetav1.UpdateOptions{FieldManager: kube.FieldManager})
+		return err
+	}
+}

@@ -1,0 +1,73 @@
+package awsprovider
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"k8s-lab.local/awslab/components/internal/packages"
+	"k8s-lab.local/awslab/components/internal/pods"
+	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/defaults"
+)
+
+// providerPods selects the pods of every package of the family.
+var providerPods = pulumi.StringMap{"k8s-lab.local/provider": pulumi.String("aws")}
+
+func runtime(args Args) packages.Runtime {
+	flags := []string{
+		"--poll=" + flagDuration(args.Poll),
+		fmt.Sprintf("--max-reconcile-rate=%d", cmp.Or(args.MaxReconcileRate, defaults.MaxReconcileRate)),
+	}
+	if args.Debug {
+		flags = append(flags, "--debug")
+	}
+	env := corev1.EnvVarArray{pods.Env("AWS_EC2_METADATA_DISABLED", "true")}
+	pod := corev1.PodSpecArgs{ServiceAccountName: pulumi.String(ServiceAccount)}
+	if e := args.Emulator; e != nil {
+		// S3 Control, which serves bucket tags, puts the account's ID before the host name.
+		pod.HostAliases = corev1.HostAliasArray{corev1.HostAliasArgs{
+			Ip:        e.IP,
+			Hostnames: pods.Strings(awsapi.LabAccountID + "." + e.Host),
+		}}
+		// This catches any call that the ProviderConfig's list of services misses.
+		env = append(env, pods.Env("AWS_ENDPOINT_URL", e.URL))
+	}
+	return packages.Runtime{
+		Name:        ServiceAccount,
+		Labels:      providerPods,
+		Pod:         pod,
+		Pods:        args.Cluster.PodsOf(args.Pods),
+		PullSecrets: args.PackagePullSecrets,
+		Container: corev1.ContainerArgs{
+			Args:           pods.Strings(flags...),
+			Env:            env,
+			Resources:      pods.Resources(args.Resources, defaults.Provider),
+			ReadinessProbe: pods.Listening(8080),
+		},
+	}
+}
+
+func flagDuration(d time.Duration) string {
+	if d%time.Minute == 0 {
+		return fmt.Sprintf("%dm", d/time.Minute)
+	}
+	return d.String()
+}
+
+// activations names the kinds that the provider serves, in both API scopes.
+func activations(args Args) []string {
+	patterns := slices.Clone(args.Activate)
+	for _, kind := range awsapi.Kinds() {
+		if slices.Contains(args.Services, kind.Service) {
+			patterns = append(patterns,
+				kind.GVR(false).GroupResource().String(), kind.GVR(true).GroupResource().String())
+		}
+	}
+	slices.Sort(patterns)
+	return slices.Compact(patterns)
+}

@@ -1,0 +1,56 @@
+package catalog
+
+import (
+	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/apiextensions"
+	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
+	policyv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/policy/v1"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"k8s-lab.local/awslab/components/cluster"
+	"k8s-lab.local/awslab/components/internal/packages"
+	"k8s-lab.local/awslab/components/internal/pods"
+	"k8s-lab.local/awslab/internal/defaults"
+	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/versions"
+)
+
+// newFunction installs the composition function. configured resolves when its
+// runtime config exists.
+func newFunction(
+	ctx *pulumi.Context, p *cluster.Part, args Args,
+) (function pulumi.Resource, configured pulumi.ResourceArrayInput, err error) {
+	labels := pods.Labels(kube.Function)
+	runtime := packages.Runtime{
+		Name:        kube.Function,
+		Replicas:    args.Replicas,
+		Labels:      labels,
+		Pods:        args.Cluster.PodsOf(args.Pods),
+		PullSecrets: args.PackagePullSecrets,
+		Container: corev1.ContainerArgs{
+			Resources:      pods.Resources(args.Resources, defaults.Function),
+			ReadinessProbe: pods.Listening(9443),
+		},
+	}
+	if args.Replicas > 1 {
+		runtime.Pod.TopologySpreadConstraints = pods.Spread(labels)
+		name := p.Name(namespace, kube.Function)
+		budget, err := policyv1.NewPodDisruptionBudget(ctx, name, &policyv1.PodDisruptionBudgetArgs{
+			Metadata: p.Meta(namespace, kube.Function),
+			Spec:     pods.OneAtATime(labels),
+		}, p.Child())
+		if err != nil {
+			return nil, nil, err
+		}
+		configured = cluster.Created(budget)
+	}
+	config, err := apiextensions.NewCustomResource(ctx, p.Name("", runtime.Name), runtime.Config(p), p.Child())
+	if err != nil {
+		return nil, nil, err
+	}
+	configured = cluster.Join(configured, cluster.Created(config))
+
+	function, err = apiextensions.NewCustomResource(ctx, p.Name("", kube.Function),
+		p.CustomArgs("pkg.crossplane.io/v1", "Function", "", kube.Function, runtime.Spec(versions.FunctionPackage)),
+		p.Child(configured), p.Protected())
+	return function, configured, err
+}

@@ -1,0 +1,77 @@
+package catalog
+
+import (
+	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/apiextensions"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"k8s-lab.local/awslab/components/catalog/compose"
+	"k8s-lab.local/awslab/components/cluster"
+	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/kube"
+)
+
+// nameOf is the name of a kind's definition and of its Composition.
+func nameOf(kind compose.Kind) string { return kind.GVR().GroupResource().String() }
+
+func composition(p *cluster.Part, args Args, kind compose.Kind) *apiextensions.CustomResourceArgs {
+	return p.CustomArgs("apiextensions.crossplane.io/v1", "Composition", "", nameOf(kind), map[string]any{
+		"compositeTypeRef": map[string]any{"apiVersion": kind.GVR().GroupVersion().String(), "kind": kind.Name},
+		"mode":             "Pipeline",
+		"pipeline": []any{map[string]any{
+			"step":        "compose",
+			"functionRef": map[string]any{"name": kube.Function},
+			"credentials": []any{map[string]any{
+				"name": "seed", "source": "Secret", "secretRef": map[string]any{"namespace": namespace, "name": seedSecret},
+			}},
+			"input": map[string]any{
+				"apiVersion": "gotemplating.fn.crossplane.io/v1beta1", "kind": "GoTemplate",
+				"source": "Inline", "inline": map[string]any{"template": template(args, kind)},
+			},
+		}},
+	})
+}
+
+// template is a kind's Go template. It is secret if one of the Inputs is.
+func template(args Args, kind compose.Kind) pulumi.StringOutput {
+	return pulumi.All(
+		args.OIDCIssuer, args.ClusterName, args.PermissionsBoundaryARN, args.SubnetIDs, args.SecurityGroupIDs,
+	).ApplyT(func(values []any) (string, error) {
+		c := args.Catalog
+		c.OIDCIssuer = awsapi.IssuerName(valueOr(values[0], c.OIDCIssuer))
+		c.ClusterName = valueOr(values[1], c.ClusterName)
+		c.PermissionsBoundaryARN = valueOr(values[2], c.PermissionsBoundaryARN)
+		c.SubnetIDs = valueOr(values[3], c.SubnetIDs)
+		c.SecurityGroupIDs = valueOr(values[4], c.SecurityGroupIDs)
+		return c.Template(kind)
+	}).(pulumi.StringOutput)
+}
+
+// valueOr returns an Input's value, or plain if the Input is not set.
+func valueOr[T any](resolved any, plain T) T {
+	if value, set := resolved.(T); set {
+		return value
+	}
+	return plain
+}
+
+func definition(p *cluster.Part, c compose.Catalog, kind compose.Kind) (*apiextensions.CustomResourceArgs, error) {
+	schema, err := runtime.DefaultUnstructuredConverter.ToUnstructured(c.Schema(kind))
+	if err != nil {
+		return nil, err
+	}
+	spec := map[string]any{
+		"group": kind.Group, "scope": "Namespaced",
+		"names": map[string]any{
+			"kind": kind.Name, "plural": kind.GVR().Resource, "categories": []any{"catalog"},
+		},
+		"enforcedCompositionRef": map[string]any{"name": nameOf(kind)},
+		"versions": []any{map[string]any{
+			"name": compose.Version, "served": true, "referenceable": true,
+			"schema": map[string]any{"openAPIV3Schema": schema},
+		}},
+	}
+	recorded := cluster.Extra{Annotations: pulumi.StringMap{namingAnnotation: pulumi.String(naming(&c))}}
+	apiVersion := kube.XRDs.GroupVersion().String()
+	return p.CustomArgs(apiVersion, "CompositeResourceDefinition", "", nameOf(kind), spec, recorded), nil
+}

@@ -1,0 +1,121 @@
+package cluster
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"weak"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+)
+
+// A cluster is recorded in the stack's state by a resource of one of these
+// types, with its ID in this output.
+const (
+	providerType = "pulumi:providers:kubernetes"
+	recordType   = "awslab:index:Cluster"
+	idOutput     = "clusterIdentifier"
+)
+
+// prefixedRecord ends the name of the record of a cluster whose objects have a prefix.
+const prefixedRecord = ":cluster"
+
+func (c *Cluster) recordName(name string) string {
+	if c.prefix == "" {
+		return name
+	}
+	return name + prefixedRecord
+}
+
+// state is what the stack's state held before this update.
+type state struct {
+	// resources has a key "<type>::<name>" for each resource.
+	resources map[string]bool
+	// clusters maps the name of each cluster's record to the cluster's ID.
+	clusters map[string]string
+}
+
+func (c *Cluster) readState() (state, error) {
+	s := state{resources: map[string]bool{}, clusters: map[string]string{}}
+	if c.isolated() {
+		return s, nil
+	}
+	request := struct {
+		StackName string `pulumi:"stackName"`
+	}{c.ctx.Stack()}
+	if org := c.ctx.Organization(); org != "" {
+		request.StackName = org + "/" + c.owner
+	}
+	var stored struct {
+		Outputs map[string]struct {
+			Type    string         `pulumi:"type"`
+			Outputs map[string]any `pulumi:"outputs"`
+		} `pulumi:"outputs"`
+	}
+	if _, err := c.ctx.InvokePackageRaw("pulumi:pulumi:readStackResourceOutputs", request, &stored, ""); err != nil {
+		return s, fmt.Errorf("cannot read the stack's state: %w", err)
+	}
+	for urn, r := range stored.Outputs {
+		name := resource.URN(urn).Name()
+		s.resources[r.Type+"::"+name] = true
+		id, _ := r.Outputs[idOutput].(string)
+		// The program's other Kubernetes providers may have an identifier too, but hardly these settings.
+		ours := r.Outputs["upsertExistingObjects"] != nil && r.Outputs["enableSecretMutable"] != nil
+		if r.Type == recordType || (r.Type == providerType && id != "" && ours) {
+			s.clusters[name] = id
+		}
+	}
+	return s, nil
+}
+
+// unprefixed holds each running program that has a cluster with no prefix.
+// Pulumi has no place for state that a library shares across one run.
+var unprefixed sync.Map
+
+// prefixFor keeps the URNs of two clusters apart. Objects are named
+// <namespace>/<name> in a program's first cluster, and <cluster>:<namespace>/<name>
+// in the others. A cluster that is in the state keeps its form, so clusters can
+// be reordered and removed.
+func (s state) prefixFor(ctx *pulumi.Context, name string) string {
+	prefix := name + ":"
+	if _, stored := s.clusters[name+prefixedRecord]; stored {
+		return prefix
+	}
+	_, taken := unprefixed.LoadOrStore(weak.Make(ctx), true)
+	if _, stored := s.clusters[name]; stored || !taken {
+		return ""
+	}
+	return prefix
+}
+
+// refuseMove fails if objects of the state would be deleted from their cluster
+// only because the program now reaches another, or names it differently.
+func (c *Cluster) refuseMove(name, contextName, id string) error {
+	was, stored := c.state.clusters[c.recordName(name)]
+	others := slices.Sorted(maps.Keys(c.state.clusters))
+	for i := 0; i < len(others) && !stored; i++ {
+		otherID := c.state.clusters[others[i]]
+		otherName, prefixed := strings.CutSuffix(others[i], prefixedRecord)
+		switch {
+		case otherID == id && (prefixed || c.prefix != ""):
+			return fmt.Errorf("this stack has cluster %s under the name %q, not %q; keep that name, "+
+				"since another would delete its objects", id, otherName, name)
+		case !prefixed && c.prefix == "" && was != id:
+			// A first cluster with a new name takes over the objects that have no prefix.
+			was = otherID
+		}
+	}
+	if was == "" || was == id || c.Confirm == id {
+		return nil
+	}
+	if !stored {
+		return fmt.Errorf("this stack is installed in cluster %s, but its first cluster, %q, is now %s; declare a new "+
+			"cluster after the others, or confirm the move, which reinstalls everything, with Args.Confirm", was, name, id)
+	}
+	return fmt.Errorf("this stack is installed in cluster %s, but context %q leads to cluster %s; point it back, "+
+		"or confirm the move, which reinstalls everything, with `pulumi config set awslab:confirmCluster %[3]s`",
+		was, contextName, id)
+}

@@ -1,0 +1,36 @@
+package providerconfig
+
+import (
+	"context"
+	"errors"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"k8s-lab.local/awslab/components/cluster"
+	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/kube"
+)
+
+// RefuseSwitch fails if a lab would become real AWS, or the other way round:
+// every existing resource would be created again in the other place.
+// New checks this too. Call it to refuse before any other component is applied.
+func RefuseSwitch(ctx context.Context, c *cluster.Cluster, lab bool) error {
+	if c.Client() == nil {
+		return nil
+	}
+	return refuseSwitch(lab)(ctx, c.Client())
+}
+
+func refuseSwitch(lab bool) cluster.Check {
+	return func(ctx context.Context, client *cluster.Client) error {
+		config, err := client.Dynamic.Resource(kube.ProviderConfigs).Get(ctx, awsapi.DefaultConfig, metav1.GetOptions{})
+		if err != nil {
+			return kube.IgnoreNotFound(err)
+		}
+		if kube.LeadsToEmulator(config) != lab {
+			return errors.New("awslab:aws: this cluster has an installation that cannot switch between LocalStack and " +
+				"real AWS; use another stack and cluster, or run `awslab down` first")
+		}
+		return nil
+	}
+}

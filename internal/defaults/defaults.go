@@ -1,0 +1,45 @@
+// Package defaults holds the values that apply when neither the stack file nor
+// a component's Args give one.
+package defaults
+
+import "time"
+
+// Settings of the whole stack.
+const (
+	Region  = "us-east-1"
+	Timeout = 10 * time.Minute
+)
+
+// Settings of the AWS provider.
+const (
+	Poll             = time.Minute
+	MaxReconcileRate = 100
+)
+
+// Settings of LocalStack and its Ingress.
+const (
+	VolumeSize     = "10Gi"
+	IngressHost    = "localstack.k8s-lab.local"
+	IngressTimeout = 300 * time.Second
+)
+
+// Settings of Argo CD.
+const (
+	ArgoCDNamespace = "argocd"
+	GitPath         = "."
+	GitRevision     = "HEAD"
+)
+
+// Resources are a container's requests and limits, as Kubernetes quantities.
+type Resources struct{ CPU, Memory, CPULimit, MemoryLimit string }
+
+// The resources of each part that users can size.
+var (
+	Crossplane = Resources{"100m", "256Mi", "500m", "1Gi"}
+	// Every provider pod loads the whole Terraform provider, so a limit of 512Mi is too low.
+	Provider   = Resources{"10m", "384Mi", "1", "1Gi"}
+	Function   = Resources{"10m", "64Mi", "1", "512Mi"}
+	LocalStack = Resources{"200m", "512Mi", "1000m", "2Gi"}
+	Traefik    = Resources{"10m", "64Mi", "1", "512Mi"}
+	ArgoCD     = Resources{"10m", "64Mi", "1", "1Gi"}
+)
