@@ -164,6 +164,7 @@ func TestValuesCanBeOutputsAndSecretOnesStaySecret(t *testing.T) {
 		assert.NotRegexp(t, "given-|"+encoded("given-"), inputs(r, false), ref(r))
 	}
 	assert.Contains(t, inputs(m.find(t, "Deployment localstack/localstack"), false), "localstack-pro")
+	assert.Contains(t, m.find(t, "Application argocd/awslab").RegisterRPC.AdditionalSecretOutputs, "status")
 
 	preview := &engineMocks{preview: true}
 	require.NoError(t, preview.run(withOutputs(func(text string) pulumi.StringOutput {

@@ -20,6 +20,7 @@ import (
 	"k8s-lab.local/awslab/components/guard"
 	"k8s-lab.local/awslab/components/ingress"
 	"k8s-lab.local/awslab/components/localstack"
+	"k8s-lab.local/awslab/components/providerconfig"
 )
 
 // waysToName returns the Args of a cluster whose kubeconfig is an Output.
@@ -103,6 +104,48 @@ func TestGuardsRunOnceTheKubeconfigIsKnown(t *testing.T) {
 	}
 }
 
+func TestAUsersTransformationLeavesTheOwnershipGuardInPlace(t *testing.T) {
+	s := newAPIServer(t, "one")
+	s.put("/api/v1/namespaces/crossplane-system/configmaps/awslab-guard", `{"metadata": {"name": "theirs"}}`)
+	install := func(ctx *pulumi.Context, c *cluster.Cluster) error {
+		same := func(r *pulumi.ResourceTransformationArgs) *pulumi.ResourceTransformationResult {
+			return &pulumi.ResourceTransformationResult{Props: r.Props, Opts: r.Opts}
+		}
+		option := pulumi.Transformations([]pulumi.ResourceTransformation{same})
+		return errOf(guard.New(ctx, "guard", guard.Args{Cluster: c}, option))
+	}
+	file, late := &engineMocks{}, &engineMocks{}
+	args := cluster.Args{Kubeconfig: s.file(t), Context: "fake", ConnectUnderMocks: true}
+	assert.ErrorContains(t, file.run(onCluster(args, install)), "does not belong to this stack")
+	assert.NotContains(t, file.refs(), "ConfigMap crossplane-system/awslab-guard")
+	assert.ErrorContains(t, late.run(knownLater(s, "content", install)), "does not belong to this stack")
+	assert.Empty(t, late.objects(), "the objects before the foreign one are held back too")
+}
+
+func TestARefusalForTheWholeClusterWaitsForTheKubeconfig(t *testing.T) {
+	for way := range waysToName {
+		s, m := newAPIServer(t, "one"), &engineMocks{}
+		s.put("/apis/aws.upbound.io/v1beta1/providerconfigs/default", `{"apiVersion": "v1", "kind": "ProviderConfig"}`)
+		err := m.run(knownLater(s, way, func(ctx *pulumi.Context, c *cluster.Cluster) error {
+			require.NoError(t, providerconfig.RefuseSwitch(ctx.Context(), c, true))
+			return errOf(crossplane.New(ctx, "crossplane", crossplane.Args{Cluster: c}))
+		}))
+		assert.ErrorContains(t, err, "cannot switch between LocalStack and real AWS", way)
+		assert.Empty(t, m.objects(), way)
+	}
+}
+
+func TestAnUnknownKubeconfigKeepsTheIdentifierOfAnInstalledCluster(t *testing.T) {
+	for confirm, identifier := range map[string]any{"": "one", "one": "one", "two": nil} {
+		m := &engineMocks{preview: true, state: map[string]map[string]any{"pulumi:providers:kubernetes::cluster": {
+			"clusterIdentifier": "one", "upsertExistingObjects": "true", "enableSecretMutable": "true",
+		}}}
+		args := cluster.Args{KubeconfigContent: unknown(), Confirm: confirm, ConnectUnderMocks: true}
+		require.NoError(t, m.run(onCluster(args, func(*pulumi.Context, *cluster.Cluster) error { return nil })))
+		assert.Equal(t, identifier, m.find(t, "kubernetes cluster").Inputs.Mappable()["clusterIdentifier"], confirm)
+	}
+}
+
 func TestWithAKubeconfigFileNewItselfRefuses(t *testing.T) {
 	s, m := newAPIServer(t, "one"), &engineMocks{}
 	s.put("/apis/apps/v1/deployments", `{"items": [{"metadata": {"namespace": "theirs"}}]}`)
@@ -176,6 +219,7 @@ func TestAClusterKeepsTheNamesAndThePlaceThatTheStateHas(t *testing.T) {
 	}
 	const provider, object = "pulumi:providers:kubernetes::", "crossplane-system/awslab-guard"
 	both := map[string]map[string]any{provider + "east": stored("e"), provider + "west:cluster": stored("w")}
+	both["awslab:index:Guard::east"] = nil
 	for name, c := range map[string]struct {
 		state map[string]map[string]any
 		// declared has "<name>=<cluster's ID>" in the program's order.
@@ -191,7 +235,7 @@ func TestAClusterKeepsTheNamesAndThePlaceThatTheStateHas(t *testing.T) {
 		"a later one is renamed": {both, []string{"east=e", "coast=w"}, []string{""}, `under the name "west", not "coast"`},
 		"moved":                  {both, []string{"east=n"}, nil, "awslab:confirmCluster n"},
 		"the program has a provider of its own": {
-			map[string]map[string]any{provider + "eks": {"clusterIdentifier": "arn"}}, []string{"main=e"}, []string{""}, "",
+			map[string]map[string]any{provider + "eks": stored("arn")}, []string{"main=e"}, []string{""}, "",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

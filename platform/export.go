@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"reflect"
+	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
@@ -36,6 +37,9 @@ func (s *stack) export() {
 	}
 	if c := s.catalog; c != nil {
 		out.Engines, out.Versions.Function = append(out.Engines, c.Engines...), c.FunctionVersion
+		// The output lists them in the order of the stack file.
+		written := s.cfg.Catalog.Engines
+		slices.SortFunc(out.Engines, func(a, b string) int { return slices.Index(written, a) - slices.Index(written, b) })
 	}
 	if a := s.argocd; a != nil {
 		set(&out.Namespaces.ArgoCD, a.Namespace)

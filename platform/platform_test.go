@@ -254,7 +254,10 @@ func TestAPartsPodSettingsReplaceTheStacks(t *testing.T) {
 
 // The commands that read no state rely on the prediction.
 func TestTheComponentsOutputsAreThoseThatTheConfigPredicts(t *testing.T) {
-	for _, entries := range [][]string{{gitOps(t, "")}, {"services: [s3]"}, {testutil.AWS, gitOps(t, "install: false")}} {
+	for _, entries := range [][]string{
+		{gitOps(t, "")}, {"services: [s3]"}, {"catalog: {engines: [sqs, dynamodb, s3]}"},
+		{testutil.AWS, gitOps(t, "install: false")},
+	} {
 		data, err := json.Marshal(run(t, "dev", entries...).outputs)
 		require.NoError(t, err)
 		got, err := outputs.Decode(data)

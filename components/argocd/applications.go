@@ -64,10 +64,14 @@ func newApplications(
 		}
 	}
 	for _, j := range projects {
+		opts := []pulumi.ResourceOption{p.Child(cluster.Created(setup...))}
+		if j.source.RepoURLInput != nil {
+			// The URL may be secret, and Argo CD copies it into these fields.
+			opts = append(opts, pulumi.AdditionalSecretOutputs([]string{"operation", "status"}))
+		}
 		// With no finalizer, deleting an Application deletes none of its resources.
 		application, err := apiextensions.NewCustomResource(ctx, p.Name(args.Namespace, j.name),
-			p.CustomArgs(apiVersion, "Application", args.Namespace, j.name, j.applicationSpec(args)),
-			p.Child(cluster.Created(setup...)))
+			p.CustomArgs(apiVersion, "Application", args.Namespace, j.name, j.applicationSpec(args)), opts...)
 		if err != nil {
 			return nil, err
 		}

@@ -125,7 +125,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		// Without this, each service package installs its own copy of provider-family-aws.
 		spec["skipDependencyResolution"] = name != kube.FamilyProvider
 		return apiextensions.NewCustomResource(ctx, p.Name("", name),
-			p.CustomArgs("pkg.crossplane.io/v1", "Provider", "", name, spec),
+			p.CustomArgs(kube.Providers.GroupVersion().String(), "Provider", "", name, spec),
 			p.Child(cluster.Created(after...)), p.Protected())
 	}
 	family, err := newPackage(kube.FamilyProvider, "provider-family-aws", setup...)

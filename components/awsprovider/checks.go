@@ -18,8 +18,6 @@ import (
 	"k8s-lab.local/awslab/internal/kube/health"
 )
 
-const packageLabel = "pkg.crossplane.io/package"
-
 type revision struct {
 	metav1.ObjectMeta `json:"metadata"`
 	Spec              struct {
@@ -38,7 +36,7 @@ func definitions(ctx context.Context, client *kube.Client) (map[string][]string,
 	revisions, err := kube.List[revision](ctx, client, kube.ProviderRevisions, "")
 	byPackage := map[string][]string{}
 	for _, r := range revisions {
-		name := r.Labels[packageLabel]
+		name := r.Labels[kube.PackageLabel]
 		for _, ref := range r.Status.ObjectRefs {
 			if r.Spec.DesiredState == "Active" && strings.HasSuffix(ref.Kind, "ResourceDefinition") {
 				byPackage[name] = append(byPackage[name], ref.Name)
@@ -99,7 +97,7 @@ func retryRevisions(packages []string) cluster.Action {
 		revisions, err := kube.List[revision](ctx, client, kube.ProviderRevisions, "")
 		for _, r := range revisions {
 			if r.Spec.DesiredState != "Active" || len(r.Status.ObjectRefs) > 0 ||
-				!slices.Contains(packages, r.Labels[packageLabel]) {
+				!slices.Contains(packages, r.Labels[kube.PackageLabel]) {
 				continue
 			}
 			if !touched[r.Name] {

@@ -14,12 +14,9 @@ import (
 
 // RefuseRemoval fails if keeping only services would drop a package that still
 // has resources: they would vanish from Kubernetes, or hang on their finalizers.
-// New checks this too. Call it to refuse before any other component is applied.
+// New checks this too. Call it first, to refuse before any component changes anything.
 func RefuseRemoval(ctx context.Context, c *cluster.Cluster, services []string) error {
-	if c.Client() == nil {
-		return nil
-	}
-	return refuseRemoval(services)(ctx, c.Client())
+	return c.Guard(ctx, refuseRemoval(services))
 }
 
 func refuseRemoval(services []string) cluster.Check {

@@ -41,12 +41,9 @@ type object struct {
 
 // RefuseLoss fails if objects exist that would lose their kind, their engine or
 // their names under next. A nil next is a stack without the catalog.
-// New checks this too. Call it to refuse before any other component is applied.
+// New checks this too. Call it first, to refuse before any component changes anything.
 func RefuseLoss(ctx context.Context, c *cluster.Cluster, next *compose.Catalog) error {
-	if c.Client() == nil {
-		return nil
-	}
-	return refuseLoss(next)(ctx, c.Client())
+	return c.Guard(ctx, refuseLoss(next))
 }
 
 func refuseLoss(next *compose.Catalog) cluster.Check {

@@ -50,7 +50,8 @@ func newFunction(
 	configured = cluster.Join(configured, cluster.Created(config))
 
 	function, err = apiextensions.NewCustomResource(ctx, p.Name("", kube.Function),
-		p.CustomArgs("pkg.crossplane.io/v1", "Function", "", kube.Function, runtime.Spec(versions.FunctionPackage)),
+		p.CustomArgs(kube.Functions.GroupVersion().String(), "Function", "", kube.Function,
+			runtime.Spec(versions.FunctionPackage)),
 		p.Child(configured), p.Protected())
 	return function, configured, err
 }

@@ -72,8 +72,9 @@ type Cluster struct {
 	ctx        *pulumi.Context
 	connection *connection
 	// owner is the value of the annotation that marks this stack's objects.
-	owner string
-	state state
+	owner  string
+	state  state
+	guards *guards
 	// prefix starts the Pulumi name of every object, and is empty for a program's first cluster.
 	prefix string
 	// waits is cancelled when a guard or wait fails, which ends all other waits.
@@ -89,7 +90,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		return nil, err
 	}
 	args.Timeout = cmp.Or(args.Timeout, defaults.Timeout)
-	c := &Cluster{Args: args, ctx: ctx, owner: ctx.Project() + "/" + ctx.Stack()}
+	c := &Cluster{Args: args, ctx: ctx, owner: ctx.Project() + "/" + ctx.Stack(), guards: &guards{}}
 	c.waits, c.abort = context.WithCancelCause(ctx.Context())
 	var err error
 	if c.state, err = c.readState(); err != nil {

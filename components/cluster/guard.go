@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"strings"
+	"sync"
 
 	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -15,19 +16,58 @@ import (
 	"k8s-lab.local/awslab/internal/kube"
 )
 
-// Guard runs check once, in previews too, as soon as the cluster can be read.
+// Guard runs check once, in previews too, at the time that Read describes.
 // If it fails, no child or step that is declared after it changes anything.
-func (p *Part) Guard(check Check) {
-	passed := p.pass(check)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.guarded = Join(p.guarded, passed)
+func (p *Part) Guard(check Check) { p.guards.add(p.pass(check)) }
+
+// Guard runs check once, in previews too. If it fails, no component that is
+// declared after it changes anything. With a kubeconfig file it runs at once,
+// and the error is the check's. Otherwise it runs when the kubeconfig is known.
+func (c *Cluster) Guard(ctx context.Context, check Check) error {
+	run := func() error {
+		if client := c.connection.clients().reader; client != nil {
+			return check(ctx, client)
+		}
+		return nil
+	}
+	if c.connection == nil || c.connection.immediate {
+		return run()
+	}
+	passed := c.connection.settled.ApplyT(func(pulumi.URN) ([]pulumi.Resource, error) { return nil, run() })
+	c.guards.add(passed.(pulumi.ResourceArrayOutput))
+	return nil
 }
 
-func (p *Part) guards() pulumi.ResourceArrayOutput {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.guarded
+// guards collects the results of guards. Each resolves to no resources, or fails.
+type guards struct {
+	mu     sync.Mutex
+	joined pulumi.ResourceArrayOutput
+}
+
+func (g *guards) add(passed pulumi.ResourceArrayOutput) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.joined = Join(g.joined, passed)
+}
+
+// passed resolves when every guard so far has passed.
+func (g *guards) passed() pulumi.ResourceArrayOutput {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return Join(g.joined)
+}
+
+// afterGuards is a dependency on a part's guards. The SDK evaluates it after it
+// has run a child's transformations, so it includes the guard that guardOwner adds.
+type afterGuards struct {
+	pulumi.ResourceArray
+	part *Part
+}
+
+// ToResourceArrayOutput implements pulumi.ResourceArrayInput.
+func (a afterGuards) ToResourceArrayOutput() pulumi.ResourceArrayOutput {
+	passed := func(pulumi.URN) pulumi.ResourceArrayOutput { return a.part.guards.passed() }
+	return a.part.readable.ApplyT(passed).(pulumi.ResourceArrayOutput)
 }
 
 // pass resolves, to no resources, if check holds or there is no cluster to read.
@@ -40,14 +80,15 @@ func (p *Part) pass(check Check) pulumi.ResourceArrayOutput {
 	}).(pulumi.ResourceArrayOutput)
 }
 
-// guardOwner holds a child back if an object of its name belongs to someone else.
-// As a transformation, it learns the kind and name from the constructor's call.
+// guardOwner adds a guard that no one else owns an object of a child's name. It
+// is a transformation only to learn the kind and name from the constructor's call.
+// It changes nothing, since the SDK would drop its change for that of a later one.
 func (p *Part) guardOwner(child *pulumi.ResourceTransformationArgs) *pulumi.ResourceTransformationResult {
 	// A type token has the form kubernetes:<group>/<version>:<Kind>.
 	apiVersion, kind, _ := strings.Cut(strings.TrimPrefix(child.Type, "kubernetes:"), ":")
 	gvk := schema.FromAPIVersionAndKind(strings.TrimPrefix(apiVersion, "core/"), kind)
 	name := strings.TrimPrefix(child.Name, p.cluster.prefix)
-	ours := p.pass(func(ctx context.Context, client *Client) error {
+	p.Guard(func(ctx context.Context, client *Client) error {
 		owner, exists, err := ownerOf(ctx, client, gvk, name)
 		if exists && owner != p.cluster.owner {
 			return fmt.Errorf("%s %s already exists and does not belong to this stack (owner: %q); "+
@@ -55,7 +96,7 @@ func (p *Part) guardOwner(child *pulumi.ResourceTransformationArgs) *pulumi.Reso
 		}
 		return err
 	})
-	return &pulumi.ResourceTransformationResult{Props: child.Props, Opts: append(child.Opts, pulumi.DependsOnInputs(ours))}
+	return nil
 }
 
 // ownerOf returns the stack that owns an object, named [<namespace>/]<name>.

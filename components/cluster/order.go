@@ -34,7 +34,7 @@ func Join(inputs ...pulumi.ResourceArrayInput) pulumi.ResourceArrayOutput {
 		}
 		return all
 	})
-	// An order is no secret, even if it was derived from one.
+	// A list of resources holds no secret, even if one was used to compute it.
 	return pulumi.Unsecret(joined).(pulumi.ResourceArrayOutput)
 }
 

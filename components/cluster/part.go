@@ -41,10 +41,10 @@ type Part struct {
 	// readable resolves when Read may call its function.
 	readable pulumi.URNOutput
 
-	mu sync.Mutex
-	// guarded resolves, to no resources, when every guard so far has passed.
-	guarded pulumi.ResourceArrayOutput
-	err     error
+	guards guards
+
+	mu  sync.Mutex
+	err error
 }
 
 // NewPart registers a component of the type token.
@@ -75,7 +75,9 @@ func (c *Cluster) NewPart(
 	if !p.connection.immediate {
 		p.readable = p.delayed(p.readable, p.Start)
 	}
-	p.guarded = p.pass(func(context.Context, *Client) error { return nil })
+	p.guards.add(c.guards.passed())
+	// Even a part with no guards of its own waits until the cluster can be read.
+	p.Guard(func(context.Context, *Client) error { return nil })
 	return p, nil
 }
 
@@ -120,7 +122,7 @@ func (p *Part) Child(after ...pulumi.ResourceArrayInput) pulumi.ResourceOption {
 func (p *Part) Unowned(after ...pulumi.ResourceArrayInput) pulumi.ResourceOption {
 	opts := []pulumi.ResourceOption{
 		pulumi.Parent(p.component), pulumi.Provider(p.provider),
-		pulumi.DependsOnInputs(p.guards()), pulumi.DependsOnInputs(p.after(after)),
+		pulumi.DependsOnInputs(afterGuards{part: p}), pulumi.DependsOnInputs(p.after(after)),
 	}
 	if p.retain {
 		opts = append(opts, pulumi.RetainOnDelete(true))
@@ -144,7 +146,7 @@ func (p *Part) Finish(ready pulumi.ResourceArrayInput, outputs pulumi.Map) (Usab
 		return Usable{}, err
 	}
 	ctx, urn := p.cluster.ctx, p.component.URN()
-	done := Join(ready, p.guards())
+	done := Join(ready, p.guards.passed())
 	all := pulumi.Map{"ready": done.ApplyT(func([]pulumi.Resource) bool { return true })}
 	maps.Copy(all, outputs)
 	// RegisterResourceOutputs blocks until the component's dependencies are ready,

@@ -46,9 +46,13 @@ func (c *Cluster) newProvider(name string, opts []pulumi.ResourceOption) (err er
 			return c.connect(name, raw, cmp.Or(c.Context, raw.CurrentContext))
 		})).(pulumi.StringOutput)
 		args.ClusterIdentifier = c.UID
-		// It is marked once it is known, because Pulumi's mocks reject a secret that is unknown.
-		args.Kubeconfig = content.ApplyT(func(content string) pulumi.StringOutput {
-			return pulumi.ToSecret(pulumi.String(content)).(pulumi.StringOutput)
+		if id := c.state.clusters[c.recordName(name)]; id != "" && cmp.Or(c.Confirm, id) == id {
+			// connect refuses any other cluster. An unknown ID would make a preview replace every object.
+			args.ClusterIdentifier = pulumi.String(id)
+		}
+		// It is marked secret once it is known, because Pulumi's mocks reject a secret that is unknown.
+		args.Kubeconfig = pulumi.Unsecret(pulumi.All(content, c.UID)).ApplyT(func(values []any) pulumi.StringOutput {
+			return pulumi.ToSecret(pulumi.String(values[0].(string))).(pulumi.StringOutput)
 		}).(pulumi.StringOutput)
 	case !c.isolated():
 		raw, err := kube.Rules(c.Kubeconfig).Load()
@@ -64,7 +68,7 @@ func (c *Cluster) newProvider(name string, opts []pulumi.ResourceOption) (err er
 		return err
 	}
 	if !c.connection.immediate {
-		// The provider is registered only after its ClusterIdentifier has been worked out.
+		// The provider is registered only after connect has returned, since its Kubeconfig waits for UID.
 		c.connection.settled = c.Provider.URN()
 	}
 	return nil

@@ -36,6 +36,8 @@ type state struct {
 	resources map[string]bool
 	// clusters maps the name of each cluster's record to the cluster's ID.
 	clusters map[string]string
+	// installed is true if the state has one of awslab's components.
+	installed bool
 }
 
 func (c *Cluster) readState() (state, error) {
@@ -62,7 +64,8 @@ func (c *Cluster) readState() (state, error) {
 		name := resource.URN(urn).Name()
 		s.resources[r.Type+"::"+name] = true
 		id, _ := r.Outputs[idOutput].(string)
-		// The program's other Kubernetes providers may have an identifier too, but hardly these settings.
+		s.installed = s.installed || strings.HasPrefix(r.Type, "awslab:")
+		// These two settings tell our provider from most others that have an identifier.
 		ours := r.Outputs["upsertExistingObjects"] != nil && r.Outputs["enableSecretMutable"] != nil
 		if r.Type == recordType || (r.Type == providerType && id != "" && ours) {
 			s.clusters[name] = id
@@ -103,7 +106,7 @@ func (c *Cluster) refuseMove(name, contextName, id string) error {
 		case otherID == id && (prefixed || c.prefix != ""):
 			return fmt.Errorf("this stack has cluster %s under the name %q, not %q; keep that name, "+
 				"since another would delete its objects", id, otherName, name)
-		case !prefixed && c.prefix == "" && was != id:
+		case !prefixed && c.prefix == "" && was != id && c.state.installed:
 			// A first cluster with a new name takes over the objects that have no prefix.
 			was = otherID
 		}
@@ -116,6 +119,6 @@ func (c *Cluster) refuseMove(name, contextName, id string) error {
 			"cluster after the others, or confirm the move, which reinstalls everything, with Args.Confirm", was, name, id)
 	}
 	return fmt.Errorf("this stack is installed in cluster %s, but context %q leads to cluster %s; point it back, "+
-		"or confirm the move, which reinstalls everything, with `pulumi config set awslab:confirmCluster %[3]s`",
-		was, contextName, id)
+		"or confirm the move, which reinstalls everything, with `pulumi config set awslab:confirmCluster %[3]s` "+
+		"(in a program of your own, with Args.Confirm)", was, contextName, id)
 }

@@ -32,7 +32,7 @@ func (p *Part) Step(name string, action Action, after ...pulumi.ResourceArrayInp
 }
 
 func (p *Part) then(after []pulumi.ResourceArrayInput, run func(clients) error) pulumi.ResourceArrayOutput {
-	return Join(p.after(after), p.guards()).ApplyT(func(resources []pulumi.Resource) ([]pulumi.Resource, error) {
+	return Join(p.after(after), p.guards.passed()).ApplyT(func(resources []pulumi.Resource) ([]pulumi.Resource, error) {
 		if c := p.connection.clients(); c.reader != nil && !p.cluster.ctx.DryRun() {
 			return resources, run(c)
 		}

@@ -128,6 +128,10 @@ func (p *probe) run(ctx context.Context, client *kube.Client) error {
 		return p.failure
 	case apierrors.IsNotFound(err):
 		_, err := resources.Create(ctx, p.object(), metav1.CreateOptions{})
+		if apierrors.IsNotFound(err) {
+			cause := fmt.Errorf("it does not serve %s; add %s to its services", p.kind.GVR(false).GroupResource(), p.kind.Service)
+			return p.fault(cause, 30*time.Second)
+		}
 		p.started = p.started || err == nil
 		return cmp.Or(err, p.failure, errors.New("making a first call"))
 	case err != nil:
@@ -198,7 +202,7 @@ func fingerprint(ctx context.Context, client *kube.Client) (now, proved string, 
 		return "", "", err
 	}
 	for _, d := range deployments.Items {
-		if d.Namespace == kube.LocalStackNamespace || d.Spec.Template.Labels["pkg.crossplane.io/provider"] != "" {
+		if d.Namespace == kube.LocalStackNamespace || d.Spec.Template.Labels[kube.ProviderLabel] != "" {
 			fmt.Fprintln(sum, d.UID, d.Generation)
 		}
 	}

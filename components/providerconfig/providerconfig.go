@@ -43,7 +43,7 @@ type Emulator struct {
 	Image string
 }
 
-// AWS is a real account.
+// AWS is a real account. The provider needs the service iam, with which New tests its role.
 type AWS struct {
 	AccountID string
 	// PodIdentity selects EKS Pod Identity rather than IRSA.

@@ -13,12 +13,9 @@ import (
 
 // RefuseSwitch fails if a lab would become real AWS, or the other way round:
 // every existing resource would be created again in the other place.
-// New checks this too. Call it to refuse before any other component is applied.
+// New checks this too. Call it first, to refuse before any component changes anything.
 func RefuseSwitch(ctx context.Context, c *cluster.Cluster, lab bool) error {
-	if c.Client() == nil {
-		return nil
-	}
-	return refuseSwitch(lab)(ctx, c.Client())
+	return c.Guard(ctx, refuseSwitch(lab))
 }
 
 func refuseSwitch(lab bool) cluster.Check {

@@ -25,13 +25,13 @@ func parts(services []string, argoNamespace string) map[string]podsOf {
 	all := map[string]podsOf{
 		"crossplane":   {kube.CrossplaneNamespace, "app=crossplane"},
 		"rbac-manager": {kube.CrossplaneNamespace, "app=crossplane-rbac-manager"},
-		"family":       {kube.CrossplaneNamespace, "pkg.crossplane.io/provider=provider-family-aws"},
-		"function":     {kube.CrossplaneNamespace, "pkg.crossplane.io/function=" + kube.Function},
+		"family":       {kube.CrossplaneNamespace, kube.ProviderLabel + "=" + kube.FamilyProvider},
+		"function":     {kube.CrossplaneNamespace, kube.FunctionLabel + "=" + kube.Function},
 		"localstack":   named(health.LocalStack), "prober": named(health.Prober), "ingress": named(health.Traefik),
 		"argocd": {argoNamespace, "app.kubernetes.io/name in (argocd-application-controller, argocd-repo-server)"},
 	}
 	for _, service := range services {
-		all[service] = podsOf{kube.CrossplaneNamespace, "pkg.crossplane.io/provider=" + kube.ProviderName(service)}
+		all[service] = podsOf{kube.CrossplaneNamespace, kube.ProviderLabel + "=" + kube.ProviderName(service)}
 	}
 	return all
 }

@@ -72,6 +72,13 @@ func gvr(group, version, resource string) schema.GroupVersionResource {
 	return schema.GroupVersionResource{Group: group, Version: version, Resource: resource}
 }
 
+// Labels that Crossplane sets to the name of a package: on its pods, and on its revisions.
+const (
+	ProviderLabel = "pkg.crossplane.io/provider"
+	FunctionLabel = "pkg.crossplane.io/function"
+	PackageLabel  = "pkg.crossplane.io/package"
+)
+
 // The custom resources that awslab reads.
 var (
 	Providers              = gvr("pkg.crossplane.io", "v1", "providers")

@@ -32,7 +32,7 @@ func Poll(parent context.Context, limit time.Duration, check func(context.Contex
 	intervals := wait.Backoff{Duration: 100 * time.Millisecond, Factor: 1.05, Cap: 2 * time.Second, Steps: math.MaxInt}
 	err := intervals.DelayFunc().Until(ctx, true, true, func(ctx context.Context) (bool, error) {
 		err := check(ctx)
-		// A call that the deadline cut short says less than the one before it.
+		// If the deadline interrupted this call, keep the previous error, which names the cause.
 		if last == nil || ctx.Err() == nil {
 			last = err
 		}

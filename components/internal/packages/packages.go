@@ -12,6 +12,7 @@ import (
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/pods"
+	"k8s-lab.local/awslab/internal/kube"
 )
 
 // runtimeAnnotation ties a Deployment to the config that it came from.
@@ -45,7 +46,8 @@ func (r Runtime) Config(p *cluster.Part) *apiextensions.CustomResourceArgs {
 	if r.Replicas > 1 {
 		spec["replicas"] = r.Replicas
 	}
-	return p.CustomArgs("pkg.crossplane.io/v1beta1", "DeploymentRuntimeConfig", "", r.Name, map[string]any{
+	apiVersion := kube.RuntimeConfigs.GroupVersion().String()
+	return p.CustomArgs(apiVersion, "DeploymentRuntimeConfig", "", r.Name, map[string]any{
 		"deploymentTemplate": map[string]any{"spec": spec},
 	})
 }

@@ -33,7 +33,7 @@ func (s *Snapshot) Package(name string) Item {
 	var revisions []string
 	var active *Object
 	for n, revision := range s.Revisions {
-		if revision.Labels["pkg.crossplane.io/package"] != name {
+		if revision.Labels[kube.PackageLabel] != name {
 			continue
 		}
 		revisions = append(revisions, tag(revision.Spec.Image)+" "+strings.ToLower(revision.Spec.DesiredState))
