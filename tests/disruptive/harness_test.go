@@ -63,6 +63,8 @@ type lab struct {
 	port      int
 	base      config
 	env       []string
+	// binary is the awslab command that works on the lab.
+	binary string
 }
 
 func newLab(t testing.TB, name string, base config) *lab {
@@ -70,6 +72,7 @@ func newLab(t testing.TB, name string, base config) *lab {
 	free := kit.Must(net.Listen("tcp", "127.0.0.1:0"))(t)
 	require.NoError(t, free.Close())
 	l := &lab{name: name, dir: kit.Must(os.MkdirTemp(scratch, "lab"))(t), port: free.Addr().(*net.TCPAddr).Port, base: base}
+	l.binary = binary
 	// Whatever lab the caller's shell addresses stays out of reach.
 	l.env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, "AWS") && !strings.HasPrefix(entry, "AWS_CA") || strings.HasPrefix(entry, "PULUMI_") || strings.HasPrefix(entry, "KUBECONFIG=")
@@ -139,7 +142,7 @@ func (l *lab) command(program string, args ...string) *exec.Cmd {
 }
 
 func (l *lab) awslab(args ...string) (stdout, stderr string, err error) {
-	return kit.Run(l.command(binary, args...))
+	return kit.Run(l.command(l.binary, args...))
 }
 
 // must returns what the command prints on both streams.
@@ -152,12 +155,24 @@ func (l *lab) must(t testing.TB, args ...string) string {
 
 // shell runs a command as a user would after `awslab env`, in the project's folder.
 func (l *lab) shell(args ...string) (string, error) {
+	out, _, err := kit.Run(l.inShell(args...))
+	return out, err
+}
+
+func (l *lab) inShell(args ...string) *exec.Cmd {
 	script := `exports=$("$0" env) && eval "$exports" && cd "$1" && shift && exec "$@"`
-	cmd := l.command("sh", append([]string{"-c", script, binary, testutil.Root()}, args...)...)
+	cmd := l.command("sh", append([]string{"-c", script, l.binary, testutil.Root()}, args...)...)
 	// A bare Pulumi leaves copies of the kubeconfig there.
 	cmd.Env = append(slices.Clone(cmd.Env), "TMPDIR="+scratch)
-	out, _, err := kit.Run(cmd)
-	return out, err
+	return cmd
+}
+
+// clusterValue reads one of the config values that describe the lab's cluster.
+func (l *lab) clusterValue(t testing.TB, key string) string {
+	t.Helper()
+	_, rest, found := strings.Cut(labtest.ReadFile(t, l.path("cluster.yaml")), key+":")
+	require.True(t, found, key)
+	return strings.Fields(rest)[0]
 }
 
 func (l *lab) pulumi(args ...string) (string, error) {

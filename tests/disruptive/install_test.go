@@ -22,7 +22,6 @@ import (
 	"k8s.io/client-go/tools/clientcmd/api"
 
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/platform/labtest"
 	"k8s-lab.local/awslab/tests/internal/kit"
 )
 
@@ -157,9 +156,10 @@ func TestExistingClusterIsUsedByNameAndKeepsWhatWasThere(t *testing.T) {
 	kubeconfig.Clusters["third"], _ = stub(t)
 	kubeconfig.Contexts = map[string]*api.Context{"lab": kubeconfig.Contexts["awslab-lab"], "other": {Cluster: "other"}, "third": {Cluster: "third"}}
 	kubeconfig.CurrentContext = "other"
-	made := labtest.ReadFile(t, host.path("cluster.yaml"))
-	value := func(key string) string { return strings.Fields(strings.SplitN(made, key+":", 2)[1])[0] }
-	l := newLab(t, "lab", config{"kubeContext": "lab", "services": "[s3]", "timeout": "3m", "registryMirror": value("registryMirror"), "crossplane": "{chart: " + value("chart") + "}"})
+	l := newLab(t, "lab", config{
+		"kubeContext": "lab", "services": "[s3]", "timeout": "3m", "registryMirror": host.clusterValue(t, "registryMirror"),
+		"crossplane": "{chart: " + host.clusterValue(t, "chart") + "}",
+	})
 	require.NoError(t, clientcmd.WriteToFile(*kubeconfig, filepath.Join(l.dir, "kubeconfig")))
 	l.env = append(l.env, "KUBECONFIG="+filepath.Join(l.dir, "kubeconfig"))
 	usual := config{"localstack": "{ingress: {className: nginx}}"}

@@ -1,0 +1,89 @@
+//go:build disruptive
+
+package disruptive
+
+import (
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"k8s-lab.local/awslab/internal/testutil"
+	"k8s-lab.local/awslab/tests/internal/kit"
+)
+
+// release is the commit of the first release, whose labs every later one must open.
+const release = "48c3ed1"
+
+// buildRelease compiles the release's command from this repository's history.
+//
+// Some module versions that it pins can no longer be downloaded. So it is built
+// with today's versions, today's builds of the embedded cluster's tools, and the
+// part of the provider stand-in that depends on those versions. Its components,
+// program and commands are its own.
+func buildRelease(t *testing.T) string {
+	dir := t.TempDir()
+	cmd := exec.Command("bash", "-c", `set -eo pipefail
+git archive "$1" | tar -x -C "$0"
+tar -c go.mod go.sum internal/versions internal/offline/provider/engine/{engine,schemas}.go \
+	internal/offline/tools/{golang.go,patch.go,modules} | tar -x -C "$0"
+cd "$0"
+go build -mod=mod -buildvcs=false -ldflags='-s -w' -o awslab ./cmd/awslab`, dir, release)
+	cmd.Dir = testutil.Root()
+	_, _, err := kit.Run(cmd)
+	require.NoError(t, err, "this test needs the history; in a shallow clone, run `git fetch --unshallow`")
+	return filepath.Join(dir, "awslab")
+}
+
+func TestALabOfTheFirstReleaseIsTakenOverWithNothingReplaced(t *testing.T) {
+	old := buildRelease(t)
+	l := ownLab(t, config{"services": "[iam, rds, s3]", "timeout": "5m"})
+	l.binary = old
+	l.up(t, nil, "--cluster", "embedded")
+	manifest := kit.Workload("kept", "Delete", "files: {engine: s3}") +
+		"---\n{apiVersion: storage.platform.io/v1alpha1, kind: AppWorkloadDatabase, metadata: {name: db}, spec: {}}"
+	objects := l.apply(t, "default", manifest)
+	l.Wait(t, objects...)
+	bucket := l.Variables(t, objects[0])["FILES_BUCKET_NAME"]
+	l.Put(t, bucket, "key", "from the release")
+
+	type facts struct {
+		state    []kit.Stored
+		outputs  string
+		password []byte
+		database string
+	}
+	read := func() facts {
+		secret := kit.Must(l.Kube.CoreV1().Secrets("default").Get(t.Context(), "db-conn", metav1.GetOptions{}))(t)
+		return facts{
+			state:    kit.State(t, kit.Must(l.shell("pulumi", "stack", "export"))(t)),
+			outputs:  kit.Must(l.shell("pulumi", "stack", "output", "--json"))(t),
+			password: secret.Data["password"],
+			database: kit.Must(l.shell("aws", "rds", "describe-db-instances", "--output", "text",
+				"--query", "DBInstances[].[DbiResourceId, InstanceCreateTime]"))(t),
+		}
+	}
+	before := read()
+	require.NotEmpty(t, before.password)
+	require.Contains(t, before.database, "db-")
+	require.Greater(t, len(before.state), 40)
+
+	l.binary = binary
+	assert.NotRegexp(t, `\b(create|delete|replace)\b`, l.must(t, "preview"))
+	log := l.up(t, nil)
+	t.Log(log)
+	assert.Contains(t, log, "is up: no changes")
+
+	objects = kit.Must(l.Objects("default", manifest))(t)
+	l.Wait(t, objects...)
+	l.waitHealthy(t)
+	after := read()
+	assert.ElementsMatch(t, before.state, after.state, "each resource keeps its URN, ID and Kubernetes UID")
+	assert.JSONEq(t, before.outputs, after.outputs)
+	assert.Equal(t, before.password, after.password)
+	assert.Equal(t, before.database, after.database)
+	assert.Equal(t, "from the release", l.Get(t, bucket, "key"))
+}
