@@ -129,7 +129,8 @@ func (p *probe) run(ctx context.Context, client *kube.Client) error {
 	case apierrors.IsNotFound(err):
 		_, err := resources.Create(ctx, p.object(), metav1.CreateOptions{})
 		if apierrors.IsNotFound(err) {
-			cause := fmt.Errorf("it does not serve %s; add %s to its services", p.kind.GVR(false).GroupResource(), p.kind.Service)
+			cause := fmt.Errorf("it does not serve %s; add %s to its services",
+				p.kind.GVR(false).GroupResource(), p.kind.Service)
 			return p.fault(cause, 30*time.Second)
 		}
 		p.started = p.started || err == nil

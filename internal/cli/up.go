@@ -18,8 +18,10 @@ import (
 )
 
 func clusterFlag(cmd *cobra.Command, value *string) {
-	cmd.Flags().StringVar(value, "cluster", driver.Auto, "auto, kind, embedded or existing; it counts only until the stack has a cluster")
-	_ = cmd.RegisterFlagCompletionFunc("cluster", cobra.FixedCompletions([]string{driver.Auto, driver.Kind, driver.Embedded, driver.Existing}, cobra.ShellCompDirectiveNoFileComp))
+	cmd.Flags().StringVar(value, "cluster", driver.Auto,
+		"auto, kind, embedded or existing; it counts only until the stack has a cluster")
+	_ = cmd.RegisterFlagCompletionFunc("cluster", cobra.FixedCompletions([]string{driver.Auto,
+		driver.Kind, driver.Embedded, driver.Existing}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 func (a *app) up() *cobra.Command {
@@ -30,7 +32,8 @@ func (a *app) up() *cobra.Command {
 		Example: "  awslab up\n  awslab up --gitops-dir ~/src/infra\n  awslab up --stack staging",
 	}
 	clusterFlag(cmd, &kind)
-	cmd.Flags().StringVar(&gitDir, "gitops-dir", "", `a local Git repository for Argo CD to sync; it is remembered, and "" turns it off`)
+	cmd.Flags().StringVar(&gitDir, "gitops-dir", "",
+		`a local Git repository for Argo CD to sync; it is remembered, and "" turns it off`)
 	cmd.Flags().BoolVar(&refresh, "refresh", false, "also undo changes that were made to the platform's objects by hand")
 	return action(cmd, func(ctx context.Context) error {
 		start := time.Now()
@@ -75,7 +78,8 @@ func (t *target) prepare(ctx context.Context) error {
 		t.ui.Say("There is no Pulumi.%s.yaml here, so the defaults apply.", t.stack)
 	}
 	if t.cfg.Lab() && t.file.Public() && bytes.Contains(t.file.Data, []byte("secure:")) {
-		t.ui.Warn(t.file.Path + " has a secret under the lab's public passphrase; before you commit it, run `pulumi stack change-secrets-provider passphrase`")
+		t.ui.Warn(t.file.Path + " has a secret under the lab's public passphrase; " +
+			"before you commit it, run `pulumi stack change-secrets-provider passphrase`")
 	}
 	if g := t.cfg.GitOps; t.lab.GitOpsDir != "" && t.driver == nil {
 		return errors.New("--gitops-dir needs a cluster that awslab made; on your own, set awslab:gitops.repoURL")

@@ -21,9 +21,11 @@ import (
 
 // Hidden returns the part of the offline mode that a command line asks for, if any.
 func Hidden(args []string) func(context.Context) error {
-	main, rest := map[string]func(context.Context, []string) error{langhost.Name: langhost.Main, "kustomize": kustomize}[filepath.Base(args[0])], args[1:]
+	main, rest := map[string]func(context.Context, []string) error{langhost.Name: langhost.Main,
+		"kustomize": kustomize}[filepath.Base(args[0])], args[1:]
 	if main == nil && len(args) > 1 {
-		main, rest = map[string]func(context.Context, []string) error{node.Command: node.Main, provider.Command: provider.Main}[args[1]], args[2:]
+		main, rest = map[string]func(context.Context, []string) error{node.Command: node.Main,
+			provider.Command: provider.Main}[args[1]], args[2:]
 	}
 	if main == nil {
 		return nil
@@ -44,7 +46,8 @@ func Toolchain(ctx context.Context, out *ui.Printer, l *lab.Lab, hasPulumi, buil
 		}
 	}
 	if plugin := tools.PulumiKubernetes; plugin.Cached() {
-		if err := link(plugin.Path(plugin.Name), l.Path("pulumi", "plugins", "resource-kubernetes-v"+versions.PulumiKubernetes, plugin.Name)); err != nil {
+		if err := link(plugin.Path(plugin.Name),
+			l.Path("pulumi", "plugins", "resource-kubernetes-v"+versions.PulumiKubernetes, plugin.Name)); err != nil {
 			return err
 		}
 	}
@@ -55,7 +58,8 @@ func Toolchain(ctx context.Context, out *ui.Printer, l *lab.Lab, hasPulumi, buil
 		return err
 	}
 	// Pulumi looks for the language host beside its real path, so a symbolic link will not do.
-	return errors.Join(install(tools.Pulumi.Path("pulumi"), l.Path("bin", "pulumi")), link("awslab", l.Path("bin", langhost.Name)))
+	return errors.Join(install(tools.Pulumi.Path("pulumi"), l.Path("bin", "pulumi")),
+		link("awslab", l.Path("bin", langhost.Name)))
 }
 
 // installSelf keeps this program in the lab, since `go run` removes it, and identifies it.

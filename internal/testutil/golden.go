@@ -30,7 +30,8 @@ func Golden(t testing.TB, path, got string) {
 // Module returns the folder of a Go module, given as path@version.
 func Module(t testing.TB, module string) string {
 	t.Helper()
-	out, err := run.Options{Dir: t.TempDir(), Env: []string{"GOTOOLCHAIN=" + versions.GoToolchain}}.Output(t.Context(), "go", "mod", "download", "-json", module)
+	out, err := run.Options{Dir: t.TempDir(), Env: []string{"GOTOOLCHAIN=" + versions.GoToolchain}}.Output(t.Context(),
+		"go", "mod", "download", "-json", module)
 	require.NoError(t, err)
 	var found struct{ Dir string }
 	require.NoError(t, json.Unmarshal([]byte(out), &found))

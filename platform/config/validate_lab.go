@@ -20,7 +20,8 @@ func (c *Config) validateLab(r *report) {
 		r.add("production", "is true, but a stack without awslab:aws is a lab; set awslab:aws, or remove this key")
 	}
 	if c.Region != "" && awsapi.Partition(c.Region) != "aws" {
-		r.add("region", "%q is outside the standard partition, which is the only one a lab has; write one such as us-east-1", c.Region)
+		r.add("region", "%q is outside the standard partition, which is the only one a lab has; write one such as us-east-1",
+			c.Region)
 	}
 	l.validateImage(r)
 	if strings.ContainsAny(string(l.AuthToken), " \t\n") {
@@ -29,8 +30,10 @@ func (c *Config) validateLab(r *report) {
 	r.resources("localstack", l.Resources, false)
 	r.objectName("localstack.persistence.storageClass", l.Persistence.StorageClass)
 
-	r.choices("localstack.capabilities.services", l.Capabilities.Services, awsapi.Services(), "a service that awslab knows")
-	r.choices("localstack.capabilities.persisted", l.Capabilities.Persisted, awsapi.Services(), "a service that awslab knows")
+	r.choices("localstack.capabilities.services", l.Capabilities.Services,
+		awsapi.Services(), "a service that awslab knows")
+	r.choices("localstack.capabilities.persisted", l.Capabilities.Persisted,
+		awsapi.Services(), "a service that awslab knows")
 	var kinds []string
 	for _, k := range awsapi.Kinds() {
 		kinds = append(kinds, k.Service+"/"+k.Name)
@@ -38,7 +41,8 @@ func (c *Config) validateLab(r *report) {
 	r.choices("localstack.capabilities.missingKinds", l.Capabilities.MissingKinds, kinds, "a kind")
 	for i, service := range c.Services {
 		if !slices.Contains(l.Capabilities.Services, service) {
-			r.add(indexKey("services", i), "%q is not served by this lab's LocalStack; remove it, or use an image that serves it (see awslab:localstack.authToken and capabilities.services)", service)
+			r.add(indexKey("services", i), "%q is not served by this lab's LocalStack; "+
+				"remove it, or use an image that serves it (see awslab:localstack.authToken and capabilities.services)", service)
 		}
 	}
 
@@ -53,8 +57,10 @@ func (c *Config) validateLab(r *report) {
 	}
 	if raw := l.Ingress.URL; raw != "" {
 		u, err := url.Parse(raw)
-		if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || u.User != nil || strings.Trim(u.Path, "/") != "" || strings.HasSuffix(u.Hostname(), "amazonaws.com") {
-			r.add("localstack.ingress.url", "%q is not the URL of a lab; write a scheme, a host and perhaps a port, such as https://aws.example.com", redact(raw))
+		if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || u.User != nil ||
+			strings.Trim(u.Path, "/") != "" || strings.HasSuffix(u.Hostname(), "amazonaws.com") {
+			r.add("localstack.ingress.url", "%q is not the URL of a lab; "+
+				"write a scheme, a host and perhaps a port, such as https://aws.example.com", redact(raw))
 		}
 	}
 }
@@ -69,11 +75,14 @@ func (l *LocalStack) validateImage(r *report) {
 	repository, tag, digest := m[1], m[2], m[3]
 	version := "v" + tag
 	// Tags after the last free release, floating ones included, need an account.
-	free := (semver.IsValid(version) && semver.Compare(version, "v"+versions.LocalStack) <= 0) || (tag == "" && digest != "")
-	needsToken := strings.HasSuffix(repository, "/localstack-pro") || (strings.HasSuffix(repository, "localstack/localstack") && !free)
+	free := (semver.IsValid(version) && semver.Compare(version, "v"+versions.LocalStack) <= 0) ||
+		(tag == "" && digest != "")
+	needsToken := strings.HasSuffix(repository, "/localstack-pro") ||
+		(strings.HasSuffix(repository, "localstack/localstack") && !free)
 	switch {
 	case needsToken && l.AuthToken == "":
-		r.add(key, "%q starts only with an auth token; run `pulumi config set --secret --path awslab:localstack.authToken`, or remove this key to use the free image", l.Image)
+		r.add(key, "%q starts only with an auth token; run `pulumi config set --secret --path "+
+			"awslab:localstack.authToken`, or remove this key to use the free image", l.Image)
 	case tag == "" && digest == "":
 		r.add(key, "%q has no tag; pin one, such as %s:%s", l.Image, repository, versions.LocalStack)
 	}

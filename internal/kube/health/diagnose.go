@@ -36,11 +36,21 @@ type Report struct {
 
 // The platform's own workloads.
 var (
-	CrossplaneCore = Workload{"crossplane", kube.CrossplaneNamespace, "crossplane", "crossplane"}
-	RBACManager    = Workload{"rbac-manager", kube.CrossplaneNamespace, "crossplane-rbac-manager", "crossplane"}
-	LocalStack     = Workload{"localstack", kube.LocalStackNamespace, kube.LocalStackService, "localstack"}
-	Prober         = Workload{"prober", kube.CrossplaneNamespace, "awslab-prober", "localstack"}
-	Traefik        = Workload{"ingress", kube.IngressNamespace, "traefik", "localstack.ingress"}
+	CrossplaneCore = Workload{
+		Part: "crossplane", Namespace: kube.CrossplaneNamespace, Name: "crossplane", Key: "crossplane",
+	}
+	RBACManager = Workload{
+		Part: "rbac-manager", Namespace: kube.CrossplaneNamespace, Name: "crossplane-rbac-manager", Key: "crossplane",
+	}
+	LocalStack = Workload{
+		Part: "localstack", Namespace: kube.LocalStackNamespace, Name: kube.LocalStackService, Key: "localstack",
+	}
+	Prober = Workload{
+		Part: "prober", Namespace: kube.CrossplaneNamespace, Name: "awslab-prober", Key: "localstack",
+	}
+	Traefik = Workload{
+		Part: "ingress", Namespace: kube.IngressNamespace, Name: "traefik", Key: "localstack.ingress",
+	}
 )
 
 // ArgoCD diagnoses Argo CD's workloads in a namespace as one part.
@@ -48,7 +58,9 @@ func (s *Snapshot) ArgoCD(namespace string) Item {
 	var items []Item
 	add := func(m metav1.ObjectMeta) {
 		if m.Namespace == namespace && m.Labels["app.kubernetes.io/part-of"] == "argocd" {
-			items = append(items, s.Workload(Workload{"argocd", namespace, m.Name, "gitops"}))
+			items = append(items, s.Workload(Workload{
+				Part: "argocd", Namespace: namespace, Name: m.Name, Key: "gitops",
+			}))
 		}
 	}
 	for _, d := range s.Deployments {

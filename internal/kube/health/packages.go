@@ -66,7 +66,9 @@ func (s *Snapshot) packageState(pkg, active *Object) Item {
 	if active == nil || active.Spec.Image != pkg.Spec.Package || active.Name != pkg.Status.CurrentRevision {
 		return Waiting("", "fetching %s", pkg.Spec.Package)
 	}
-	pod := s.Workload(Workload{PartOfPackage(pkg.Name), kube.CrossplaneNamespace, active.Name, key})
+	pod := s.Workload(Workload{
+		Part: PartOfPackage(pkg.Name), Namespace: kube.CrossplaneNamespace, Name: active.Name, Key: key,
+	})
 	switch pod.Code {
 	case "missing", "scaled-to-zero":
 		// Crossplane starts the pod once the package is unpacked and a kind is active.

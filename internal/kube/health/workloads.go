@@ -9,16 +9,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+
+	released "k8s-lab.local/awslab/internal/health"
 )
 
 // Workload names a Deployment or StatefulSet, and how to act on it.
-type Workload struct {
-	// Part is the name that users know it by, and that `awslab logs` takes.
-	Part            string
-	Namespace, Name string
-	// Key is the part's key in the stack file.
-	Key string
-}
+type Workload = released.Workload
 
 // Workload diagnoses one Deployment or StatefulSet.
 func (s *Snapshot) Workload(w Workload) Item {

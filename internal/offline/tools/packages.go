@@ -17,20 +17,24 @@ import (
 // The programs that come from conda-forge.
 var (
 	Kubernetes = conda("kubernetes", "Kubernetes "+versions.Kubernetes+", etcd, CoreDNS and Traefik",
-		"kubernetes-server="+versions.Kubernetes, "kubernetes-node="+versions.Kubernetes, "kubernetes-client="+versions.Kubernetes,
+		"kubernetes-server="+versions.Kubernetes, "kubernetes-node="+versions.Kubernetes,
+		"kubernetes-client="+versions.Kubernetes,
 		"etcd="+versions.Etcd, "coredns="+versions.CoreDNS, "traefik="+versions.Traefik)
 	Python = conda("python", "moto "+versions.Moto+" and the AWS CLI",
 		"python="+versions.Python, "moto="+versions.Moto, "flask", "flask-cors", "cloudpickle", "awscli="+versions.AWSCLI)
-	Terraform = conda("terraform-provider-aws", "terraform-provider-aws "+versions.TerraformProvider, "terraform-provider-aws="+versions.TerraformProvider)
-	Redis     = conda("redis", "Redis", "redis-server="+versions.Redis)
+	Terraform = conda("terraform-provider-aws", "terraform-provider-aws "+versions.TerraformProvider,
+		"terraform-provider-aws="+versions.TerraformProvider)
+	Redis = conda("redis", "Redis", "redis-server="+versions.Redis)
 )
 
 func conda(name, title string, specs ...string) Tool {
-	return Tool{Name: name, Step: "fetch " + title, Needs: "micromamba", Recipe: strings.Join(specs, " "), Get: func(ctx context.Context, dir string) error {
-		args := append([]string{"create", "--yes", "--quiet", "--prefix", dir, "--channel", "conda-forge", "--override-channels"}, specs...)
-		_, err := run.Options{Env: []string{"PYTHONDONTWRITEBYTECODE="}}.Output(ctx, "micromamba", args...)
-		return err
-	}}
+	return Tool{Name: name, Step: "fetch " + title, Needs: "micromamba",
+		Recipe: strings.Join(specs, " "), Get: func(ctx context.Context, dir string) error {
+			args := append([]string{"create", "--yes", "--quiet", "--prefix", dir,
+				"--channel", "conda-forge", "--override-channels"}, specs...)
+			_, err := run.Options{Env: []string{"PYTHONDONTWRITEBYTECODE="}}.Output(ctx, "micromamba", args...)
+			return err
+		}}
 }
 
 // Engine is the path of the Terraform provider's binary.
@@ -48,34 +52,36 @@ var Schemas = func() Tool {
 	for _, row := range table.Rows("") {
 		types = append(types, row.TerraformType())
 	}
-	return Tool{Name: "schemas", Step: "read the engine's schemas", Recipe: fmt.Sprint(Terraform.Recipe, types), Get: func(ctx context.Context, dir string) error {
-		if err := os.MkdirAll(dir, 0o755); err != nil {
-			return err
-		}
-		return engine.ExtractSchemas(ctx, Engine(), filepath.Join(dir, SchemaFile), types)
-	}}
+	return Tool{Name: "schemas", Step: "read the engine's schemas", Recipe: fmt.Sprint(Terraform.Recipe, types),
+		Get: func(ctx context.Context, dir string) error {
+			if err := os.MkdirAll(dir, 0o755); err != nil {
+				return err
+			}
+			return engine.ExtractSchemas(ctx, Engine(), filepath.Join(dir, SchemaFile), types)
+		}}
 }()
 
 // Runtime has containerd, runc and the CNI plugins. They are unpacked rather
 // than installed: containerd's package starts a service and clashes with Docker's.
-var Runtime = Tool{Name: "runtime", Step: "unpack containerd, runc and the CNI plugins", Needs: "apt-get", Recipe: "1", Get: func(ctx context.Context, dir string) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	if err := apt(ctx, dir, "download", "containerd", "runc", "containernetworking-plugins"); err != nil {
-		return err
-	}
-	archives, _ := filepath.Glob(filepath.Join(dir, "*.deb"))
-	for _, archive := range archives {
-		if err := run.Do(ctx, "dpkg-deb", "--extract", archive, dir); err != nil {
+var Runtime = Tool{Name: "runtime", Step: "unpack containerd, runc and the CNI plugins",
+	Needs: "apt-get", Recipe: "1", Get: func(ctx context.Context, dir string) error {
+		if err := os.MkdirAll(dir, 0o755); err != nil {
 			return err
 		}
-		if err := os.Remove(archive); err != nil {
+		if err := apt(ctx, dir, "download", "containerd", "runc", "containernetworking-plugins"); err != nil {
 			return err
 		}
-	}
-	return nil
-}}
+		archives, _ := filepath.Glob(filepath.Join(dir, "*.deb"))
+		for _, archive := range archives {
+			if err := run.Do(ctx, "dpkg-deb", "--extract", archive, dir); err != nil {
+				return err
+			}
+			if err := os.Remove(archive); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
 
 // HostCNI is the folder of this machine's CNI plugins, or "".
 func HostCNI() string {
