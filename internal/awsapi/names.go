@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 // NameRule is what AWS accepts as the name of one kind.
@@ -78,6 +80,22 @@ var nameRules = map[string]NameRule{
 func NameRuleOf(service, kind string) (NameRule, bool) {
 	rule, ok := nameRules[service+"/"+kind]
 	return rule, ok
+}
+
+// NameOf is the name that a managed resource has in AWS, and path the field that gives it. Both are "" if AWS chooses it.
+func NameOf(u *unstructured.Unstructured) (name, path string) {
+	service, _ := ServiceOf(u.GroupVersionKind().Group)
+	rule, named := NameRuleOf(service, u.GetKind())
+	field, _, _ := unstructured.NestedString(u.Object, "spec", "forProvider", rule.Field)
+	switch annotated := u.GetAnnotations()[ExternalName]; {
+	case field != "":
+		return field, "spec.forProvider." + rule.Field
+	case annotated != "":
+		return annotated, "metadata.annotations." + ExternalName
+	case named && rule.Field == "":
+		return u.GetName(), "metadata.name"
+	}
+	return "", ""
 }
 
 // Check says why AWS would refuse name.

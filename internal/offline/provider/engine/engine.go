@@ -35,10 +35,12 @@ func (grpcPlugin) GRPCClient(_ context.Context, _ *plugin.GRPCBroker, conn *grpc
 	return tfplugin5.NewProviderClient(conn), nil
 }
 
+// GCPercent is an engine's GOGC. Most of its heap is schemas that never change, so the default would double that for nothing.
+var GCPercent = 15
+
 func launch(binary string) (*Engine, error) {
 	cmd := exec.Command(binary) //nolint:noctx // it lives until Close
-	// Most of its heap is schemas that never change, so the default would double that for nothing.
-	cmd.Env = append(os.Environ(), "GOGC=15", "AWS_EC2_METADATA_DISABLED=true", "TF_LOG=off", "TF_LOG_SDK=off", "TF_LOG_PROVIDER_AWS=off")
+	cmd.Env = append(os.Environ(), fmt.Sprint("GOGC=", GCPercent), "AWS_EC2_METADATA_DISABLED=true", "TF_LOG=off", "TF_LOG_SDK=off", "TF_LOG_PROVIDER_AWS=off")
 	e := &Engine{process: plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig:  plugin.HandshakeConfig{MagicCookieKey: "TF_PLUGIN_MAGIC_COOKIE", MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"},
 		VersionedPlugins: map[int]plugin.PluginSet{5: {"provider": grpcPlugin{}}},
@@ -154,7 +156,8 @@ func (e *Engine) Plan(ctx context.Context, resourceType string, schema *configsc
 	change.private = response.PlannedPrivate
 	for _, path := range response.RequiresReplace {
 		name := path.Steps[0].GetAttributeName()
-		if !prior.IsNull() && name != "id" && !same(prior.GetAttr(name), change.Planned.GetAttr(name)) {
+		// A security group's rule with no source is reported under an empty name.
+		if !prior.IsNull() && name != "id" && name != "" && !same(prior.GetAttr(name), change.Planned.GetAttr(name)) {
 			change.Replaces = append(change.Replaces, name)
 		}
 	}
