@@ -1,7 +1,7 @@
 # The disruptive tests and the benchmarks make labs of their own, on the embedded cluster.
 TAGS := live,disruptive
 
-.PHONY: verify format tidy lint vet test rules workflows test-live test-full bench
+.PHONY: verify format tidy lint vet test rules workflows test-live test-full bench fields
 
 ## verify: all that needs no cluster. It reports every step that fails.
 verify:
@@ -36,6 +36,10 @@ test-full:
 	go test -tags disruptive -count=1 -timeout 240m -v ./tests/disruptive
 
 bench:
-	go test -run '^$$' -bench . ./internal/check/validate ./internal/kube/manifest
+	go test -run '^$$' -bench . ./internal/check/validate ./internal/check/plan ./internal/kube/manifest
 	go test -run '^$$' -bench . -benchtime 1x ./internal/offline/emulator
 	go test -tags disruptive -run '^$$' -bench . -benchtime 1x -timeout 60m ./tests/disruptive
+
+## fields: asks the Terraform provider what an edit of each field does. `awslab up --cluster embedded` fetches it.
+fields:
+	UPDATE=1 go test -count=1 -v -run TestTheTableOfFieldsIsCurrent ./internal/offline/provider/table

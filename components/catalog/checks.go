@@ -16,10 +16,6 @@ import (
 // namingAnnotation records what the stack puts into every AWS name.
 const namingAnnotation = "k8s-lab.local/naming"
 
-func naming(c *compose.Catalog) string {
-	return fmt.Sprintf("account %s, namePrefix %s, region %s", c.AccountID, c.NamePrefix, c.Region)
-}
-
 func established(ctx context.Context, client *kube.Client) error {
 	definitions, err := kube.List[health.Object](ctx, client, kube.XRDs, kube.PartLabel)
 	for _, d := range definitions {
@@ -95,7 +91,7 @@ func refuseLoss(next *compose.Catalog) cluster.Check {
 		if next == nil {
 			return refuse("awslab:catalog.enabled: cannot remove the catalog", users[""])
 		}
-		if was := definitions[0].Annotations[namingAnnotation]; was != naming(next) && len(users[""]) > 0 {
+		if was := definitions[0].Annotations[namingAnnotation]; was != next.Naming() && len(users[""]) > 0 {
 			return refuse("AWS names come from "+was+", which cannot change", users[""])
 		}
 		for _, e := range next.Engines {

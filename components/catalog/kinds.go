@@ -71,7 +71,7 @@ func definition(p *cluster.Part, c compose.Catalog, kind compose.Kind) (*apiexte
 			"schema": map[string]any{"openAPIV3Schema": schema},
 		}},
 	}
-	recorded := cluster.Extra{Annotations: pulumi.StringMap{namingAnnotation: pulumi.String(naming(&c))}}
+	recorded := cluster.Extra{Annotations: pulumi.StringMap{namingAnnotation: pulumi.String(c.Naming())}}
 	apiVersion := kube.XRDs.GroupVersion().String()
 	return p.CustomArgs(apiVersion, "CompositeResourceDefinition", "", nameOf(kind), spec, recorded), nil
 }

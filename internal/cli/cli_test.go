@@ -103,7 +103,7 @@ func TestAllowListsComeFromTheNamedStackFileAndFindingsAsAnnotations(t *testing.
 }
 
 func TestEveryCommandsHelpHasAnExample(t *testing.T) {
-	for name := range strings.FieldsSeq("up preview env status logs stop reset down validate render test import iam version") {
+	for name := range strings.FieldsSeq("up preview env status logs stop reset down validate render plan test import iam version") {
 		out, err := awslab(t, name+" --help")
 		require.NoError(t, err)
 		assert.Regexp(t, `(?s)Examples:.*awslab `+name, out)
@@ -132,7 +132,7 @@ func TestRenderPassesManagedResourcesThroughAndNothingCheckedIsSaid(t *testing.T
 
 func TestTheFirstCtrlCStopsValidateAndRender(t *testing.T) {
 	project(t, nil)
-	for _, command := range []string{"validate", "render"} {
+	for _, command := range []string{"validate", "render", "plan"} {
 		// Standard input never ends, and the interrupt comes once the command reads it.
 		in, typed := io.Pipe()
 		ctx, interrupt := context.WithCancel(t.Context())

@@ -6,13 +6,29 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"k8s-lab.local/awslab/internal/check/pipeline"
 	"k8s-lab.local/awslab/internal/check/validate"
 	"k8s-lab.local/awslab/internal/kube/manifest"
 )
 
-// read reads the paths of a command line.
-func (a *app) read(paths []string) (*manifest.Input, error) {
+const defaultNamespace = "default"
+
+func namespaceFlag(cmd *cobra.Command, namespace *string) {
+	cmd.Flags().StringVarP(namespace, "namespace", "n", defaultNamespace, "the namespace of objects that name none")
+}
+
+func checkNamespace(namespace string) error {
+	if len(validation.IsDNS1123Label(namespace)) > 0 {
+		return fmt.Errorf("--namespace: %q is not a Kubernetes name; write lower-case letters, digits and hyphens", namespace)
+	}
+	return nil
+}
+
+// readAny reads the paths of a command line.
+func (a *app) readAny(paths []string) (*manifest.Input, error) {
 	in, err := manifest.Read(paths, a.In)
 	if err != nil {
 		return nil, err
@@ -20,6 +36,15 @@ func (a *app) read(paths []string) (*manifest.Input, error) {
 	for _, chart := range in.Charts {
 		a.ui.Warn(fmt.Sprintf("%s is a Helm chart, and its templates are skipped; pipe `helm template %[1]s` into this "+
 			"command, with - as the path", chart))
+	}
+	return in, nil
+}
+
+// read is readAny for a command that has nothing to do without objects.
+func (a *app) read(paths []string) (*manifest.Input, error) {
+	in, err := a.readAny(paths)
+	if err != nil {
+		return nil, err
 	}
 	if len(in.StackFiles)+len(in.Documents)+len(in.Faults)+len(in.Charts) == 0 {
 		return nil, fmt.Errorf("there is nothing to check in %s; name YAML or JSON files with objects in them",

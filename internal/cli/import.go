@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/cli/adopt"
@@ -28,9 +27,8 @@ func (a *app) adopt() *cobra.Command {
 	cmd.Flags().StringVarP(&importer.Namespace, "namespace", "n", "default", "the namespace of the manifests")
 	cmd.Flags().StringVar(&region, "region", "", "the region to look in; unset: the stack's")
 	return action(cmd, func(ctx context.Context) error {
-		if len(validation.IsDNS1123Label(importer.Namespace)) > 0 {
-			return fmt.Errorf("--namespace: %q is not a Kubernetes name; write lower-case letters, digits and hyphens",
-				importer.Namespace)
+		if err := checkNamespace(importer.Namespace); err != nil {
+			return err
 		}
 		if err := awsapi.CheckRegion(cmp.Or(region, defaults.Region)); err != nil {
 			return fmt.Errorf("--region: %q %w", region, err)

@@ -10,6 +10,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/check/backstage"
 	"k8s-lab.local/awslab/internal/check/pipeline"
+	"k8s-lab.local/awslab/internal/check/plan"
 	"k8s-lab.local/awslab/internal/check/validate"
 )
 
@@ -27,14 +28,17 @@ func printYAML[T any](a *app, documents []T) error {
 }
 
 func (a *app) render() *cobra.Command {
-	var stackFile string
+	var stackFile, format string
 	var entities bool
 	cmd := &cobra.Command{
 		Use: "render PATH...", Short: "Print what catalog objects and your own composites become, without a cluster",
-		Example: "  awslab render examples/catalog/workload.yaml\n  awslab render examples/own-platform\n" +
+		Example: "  awslab render examples/catalog/workload.yaml\n  awslab render --format mermaid examples/own-platform\n" +
 			"  awslab render --backstage examples/catalog/workload.yaml",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
+			if format != "yaml" && (format != "mermaid" || entities) {
+				return fmt.Errorf("--format: %q is not a format; write yaml, or without --backstage, mermaid", format)
+			}
 			return a.withRunner(cmd.Context(), func(runner *pipeline.Runner) error {
 				in, err := a.read(paths)
 				if err != nil {
@@ -52,6 +56,10 @@ func (a *app) render() *cobra.Command {
 					return fmt.Errorf("there is no catalog object, composite or managed resource in %s; a composite needs "+
 						"its XRD and Composition among the paths", strings.Join(paths, ", "))
 				}
+				if format == "mermaid" {
+					_, err = fmt.Fprint(a.Out, plan.NewSide(t.cfg, all).Mermaid())
+					return err
+				}
 				for i := 0; i < len(all) && err == nil; i++ {
 					if entities {
 						err = printYAML(a, backstage.Entities(t.cfg.Engines(), all[i].Unstructured, all[i].Objects))
@@ -63,6 +71,7 @@ func (a *app) render() *cobra.Command {
 			})
 		},
 	}
+	cmd.Flags().StringVar(&format, "format", "yaml", "yaml, or mermaid for a picture")
 	cmd.Flags().BoolVar(&entities, "backstage", false, "print Backstage Resource entities instead")
 	stackFileFlag(cmd, &stackFile)
 	return cmd

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/check/validate"
@@ -28,9 +27,8 @@ func (a *app) test() *cobra.Command {
 		Example: "  awslab test examples/quickstart\n  awslab test --junit report.xml examples/own-platform",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if len(validation.IsDNS1123Label(run.Namespace)) > 0 {
-				return fmt.Errorf("--namespace: %q is not a Kubernetes name; write lower-case letters, digits and hyphens",
-					run.Namespace)
+			if err := checkNamespace(run.Namespace); err != nil {
+				return err
 			}
 			if run.Timeout <= 0 {
 				return fmt.Errorf("--timeout: %s leaves no time; write one such as 10m", run.Timeout)
@@ -53,7 +51,7 @@ func (a *app) test() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&run.Keep, "keep", false, "leave the objects in the lab")
 	cmd.Flags().DurationVar(&run.Timeout, "timeout", defaults.Timeout, "the limit until all is Ready and at rest")
-	cmd.Flags().StringVarP(&run.Namespace, "namespace", "n", "default", "the namespace of objects that name none")
+	namespaceFlag(cmd, &run.Namespace)
 	cmd.Flags().StringVar(&junit, "junit", "", "write a JUnit report to this file")
 	return cmd
 }

@@ -42,6 +42,11 @@ type Catalog struct {
 	Teams       map[string]Team   `json:"-"`
 }
 
+// Naming says what the stack puts into every AWS name.
+func (c Catalog) Naming() string {
+	return fmt.Sprintf("account %s, namePrefix %s, region %s", c.AccountID, c.NamePrefix, c.Region)
+}
+
 // Team owns namespaces, and may use some engines in them.
 type Team struct{ Namespaces, AllowedEngines []string }
 

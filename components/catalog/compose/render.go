@@ -104,27 +104,47 @@ func (r *Renderer) Step(composite *unstructured.Unstructured, observed []*unstru
 // Render returns what a defaulted catalog object becomes once all its parts are
 // ready. What only AWS or the cluster knows has a placeholder.
 func (r *Renderer) Render(composite *unstructured.Unstructured) (Result, error) {
-	known := map[string]any{}
+	return r.RenderOver(composite, nil)
+}
+
+// RenderOver is Render for an object that has these parts in a cluster. It uses what AWS has told them.
+func (r *Renderer) RenderOver(composite *unstructured.Unstructured, existing []*unstructured.Unstructured) (Result, error) {
+	placeholders, seen := map[string]any{}, map[string]any{}
 	for _, e := range r.catalog.Engines {
 		for name, value := range e.Observed {
-			known[name] = value
+			placeholders[name] = value
 		}
 	}
-	conditions := []any{map[string]any{"type": "Ready", "status": "True"}, map[string]any{"type": "Synced", "status": "True"}}
 	var observed []*unstructured.Unstructured
-	for range 10 {
+	for _, object := range existing {
+		if atProvider, _, _ := unstructured.NestedMap(object.Object, "status", "atProvider"); atProvider["id"] != nil {
+			seen[object.GetAnnotations()[PartAnnotation]] = atProvider
+		}
+		observed = append(observed, object.DeepCopy())
+		observed[len(observed)-1].SetManagedFields(nil)
+	}
+	conditions := []any{map[string]any{"type": "Ready", "status": "True"}, map[string]any{"type": "Synced", "status": "True"}}
+	for round := range maxRounds {
 		result, err := r.Step(composite, observed)
-		if err != nil || result.Ready {
+		// A part that conflicts with what exists is never ready.
+		if err != nil || result.Ready || (existing != nil && round == maxRounds-1) {
 			return result, err
 		}
-		observed = nil
-		for _, object := range result.Objects {
+		observed = result.Objects
+		for _, object := range observed {
 			if password, _, _ := unstructured.NestedString(object.Object, "data", "password"); password != "" {
-				_ = unstructured.SetNestedField(object.Object, base64.StdEncoding.EncodeToString([]byte("generated-in-the-cluster")), "data", "password")
+				placeholder := base64.StdEncoding.EncodeToString([]byte("generated-in-the-cluster"))
+				_ = unstructured.SetNestedField(object.Object, placeholder, "data", "password")
 			}
-			object.Object["status"] = map[string]any{"conditions": conditions, "atProvider": known}
-			observed = append(observed, object)
+			status := map[string]any{"conditions": conditions, "atProvider": placeholders}
+			if atProvider, ok := seen[object.GetAnnotations()[PartAnnotation]]; ok {
+				status["atProvider"] = atProvider
+			}
+			object.Object["status"] = status
 		}
 	}
 	return Result{}, fmt.Errorf("the parts of %s %s never settle", composite.GetKind(), composite.GetName())
 }
+
+// maxRounds is how long a chain of parts that wait for each other may be.
+const maxRounds = 10

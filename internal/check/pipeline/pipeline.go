@@ -5,6 +5,7 @@ package pipeline
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -33,6 +34,8 @@ type Runner struct {
 	closed  bool
 	dir     string
 	started map[string]*process
+	// answers has Crossplane's answer to each request so far. A plan asks the same for both its sides.
+	answers sync.Map
 }
 
 type process struct {
@@ -49,6 +52,8 @@ type Input struct {
 	Functions map[string]string
 	// Observed are the composed resources that exist, and Others all that a function may ask for.
 	Observed, Others []*unstructured.Unstructured
+	// Existing are the composed resources that a cluster has. Settle observes them as they are.
+	Existing []*unstructured.Unstructured
 }
 
 // Output is what one reconcile leaves.
@@ -83,6 +88,10 @@ func (r *Runner) Run(ctx context.Context, in Input) (Output, error) {
 	if err != nil {
 		return Output{}, err
 	}
+	key := sha256.Sum256(request)
+	if answer, known := r.answers.Load(key); known {
+		return decode(answer.([]byte))
+	}
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, program, "internal", "render", "--timeout=30s")
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(request), &stdout, &stderr
@@ -91,6 +100,7 @@ func (r *Runner) Run(ctx context.Context, in Input) (Output, error) {
 	} else if err != nil {
 		return Output{}, err
 	}
+	r.answers.Store(key, stdout.Bytes())
 	return decode(stdout.Bytes())
 }
 

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"reflect"
@@ -11,6 +12,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/internal/awsapi"
 )
 
@@ -23,6 +25,12 @@ const rounds = 8
 // Settle reconciles until nothing changes, with each composed resource observed as Ready.
 // So it also shows the resources that a Composition makes only once others exist.
 func (r *Runner) Settle(ctx context.Context, in Input) (Output, error) {
+	existing := map[string]*unstructured.Unstructured{}
+	for _, object := range in.Existing {
+		existing[partOf(object)] = object.DeepCopy()
+		in.Observed = append(in.Observed, existing[partOf(object)])
+	}
+	tidy(in.Observed)
 	out, err := r.Run(ctx, in)
 	if err != nil {
 		return out, err
@@ -36,7 +44,7 @@ func (r *Runner) Settle(ctx context.Context, in Input) (Output, error) {
 		in.Composite, in.Observed = in.Composite.DeepCopy(), nil
 		in.Composite.Object["status"] = out.Composite.Object["status"]
 		for _, composed := range out.Composed {
-			in.Observed = append(in.Observed, asReady(composed, read))
+			in.Observed = append(in.Observed, cmp.Or(existing[partOf(composed)], asReady(composed, read)))
 		}
 		next, err := r.Run(ctx, in)
 		if failure, ok := errors.AsType[Failure](err); ok {
@@ -71,10 +79,11 @@ func tidy(composed []*unstructured.Unstructured) {
 			unstructured.RemoveNestedField(object.Object, "metadata", field)
 		}
 	}
-	const part = "crossplane.io/composition-resource-name"
-	slices.SortFunc(composed, func(a, b *unstructured.Unstructured) int {
-		return strings.Compare(a.GetAnnotations()[part], b.GetAnnotations()[part])
-	})
+	slices.SortFunc(composed, func(a, b *unstructured.Unstructured) int { return strings.Compare(partOf(a), partOf(b)) })
+}
+
+func partOf(composed *unstructured.Unstructured) string {
+	return composed.GetAnnotations()[compose.PartAnnotation]
 }
 
 var statusPath = regexp.MustCompile(`\b(?:status|atProvider)(?:\.\w+|\[\d+\])+`)

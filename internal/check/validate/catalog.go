@@ -10,6 +10,7 @@ import (
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
+	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/platform/config"
 )
@@ -25,12 +26,19 @@ type catalog struct {
 	writes   func(map[string]any) ([]string, error)
 	// writers has the first object, as "<Kind> <name>", that writes each "<namespace>/<Kind> <name>".
 	writers map[string]string
+	// rendered has what each object has become, by its JSON.
+	rendered map[string]compose.Result
 }
 
-func newCatalog(cfg *config.Config) (c *catalog, err error) {
+func newCatalog(cfg *config.Config, engines []engine.Engine) (c *catalog, err error) {
 	c = &catalog{offer: cfg.Compose(), packages: cfg.Packages(), schemas: map[string]*kindSchema{}, writers: map[string]string{}}
-	if c.offer == nil {
+	if c.rendered = map[string]compose.Result{}; c.offer == nil {
 		return c, nil
+	}
+	for _, e := range engines {
+		if i := slices.IndexFunc(c.offer.Engines, func(own engine.Engine) bool { return own.Name == e.Name }); i >= 0 {
+			c.offer.Engines[i] = e
+		}
 	}
 	for _, kind := range compose.Kinds() {
 		root := c.offer.Schema(kind)
@@ -104,17 +112,31 @@ func (c *catalog) checkNames(o object) bool {
 	return !o.failed()
 }
 
+func (c *Checker) renderCatalogObject(o object) (result compose.Result, _ error) {
+	if _, parts := c.live(o); parts != nil || !c.mustRender {
+		return c.catalog.renderer.RenderOver(o.Unstructured, parts)
+	}
+	key, err := o.MarshalJSON()
+	result, known := c.catalog.rendered[string(key)]
+	if err == nil && !known {
+		if result, err = c.catalog.renderer.Render(o.Unstructured); err == nil {
+			c.catalog.rendered[string(key)] = result
+		}
+	}
+	return result, err
+}
+
 // checkCatalogObject renders a catalog object, and checks its parts if their schemas need no download.
 func (c *Checker) checkCatalogObject(ctx context.Context, o object) error {
 	if !c.catalog.check(o) {
 		return nil
 	}
-	rendered, err := c.catalog.renderer.Render(o.Unstructured)
+	rendered, err := c.renderCatalogObject(o)
 	if err != nil {
 		o.fail("spec", "%s", err)
 		return nil
 	}
-	c.emit(o, rendered)
+	c.emit(o, c.catalog.schemas[o.GetKind()], rendered)
 	for _, u := range rendered.Objects {
 		service, managed := awsapi.ServiceOf(u.GroupVersionKind().Group)
 		if !managed || c.Schemas == nil {

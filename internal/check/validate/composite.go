@@ -56,8 +56,14 @@ func (c *Checker) checkComposite(ctx context.Context, o object, depth int) error
 		return nil
 	}
 	in := pipeline.Input{Composite: composite, Composition: chosen.written, Functions: chosen.functions}
+	var s *kindSchema
 	if d != nil {
-		in.Definition = d.Unstructured
+		in.Definition, s = d.Unstructured, d.schemas[gvk.Version]
+	}
+	if live, parts := c.live(o); live != nil {
+		composite.SetName(live.GetName())
+		composite.SetUID(live.GetUID())
+		composite.Object["status"], in.Existing = live.Object["status"], parts
 	}
 	for _, lookup := range nearby(c.own.lookups, o) {
 		in.Others = append(in.Others, lookup.Unstructured)
@@ -79,6 +85,11 @@ func (c *Checker) checkComposite(ctx context.Context, o object, depth int) error
 		o.skip("spec", "what it composes once its first parts exist is not known, because with placeholders for their "+
 			"status, %s fails: %s", chosen.place(), out.Unsettled)
 	}
+	var shown compose.Result
+	for _, u := range out.Composed {
+		shown.Objects = append(shown.Objects, u.DeepCopy())
+	}
+	c.emit(o, s, shown)
 	return c.checkComposed(ctx, o, composite.GetNamespace() != "", out.Composed, depth)
 }
 
@@ -164,15 +175,10 @@ func (c *Checker) choose(o object, composite *unstructured.Unstructured, d *xrd)
 func (c *Checker) checkComposed(
 	ctx context.Context, o object, namespaced bool, composed []*unstructured.Unstructured, depth int,
 ) error {
-	var shown compose.Result
-	for _, u := range composed {
-		shown.Objects = append(shown.Objects, u.DeepCopy())
-	}
-	c.emit(o, shown)
 	var parts []object
 	for _, u := range composed {
 		part := o
-		part.Unstructured, part.owner = u, o.Unstructured
+		part.Unstructured, part.owner, part.path = u, o.Unstructured, PartPath(o.path, u)
 		part.part = fmt.Sprintf("%s %q", u.GetKind(), u.GetAnnotations()[compose.PartAnnotation])
 		if o.part != "" {
 			part.part = o.part + ", then " + part.part

@@ -57,6 +57,8 @@ type object struct {
 	source manifest.Document
 	// part describes an object that the document renders to, and prefix is the path of one that it holds.
 	part, prefix string
+	// path is that of Rendered.
+	path string
 	// owner is the composite of the user's that composes it.
 	owner *unstructured.Unstructured
 	// ofCatalog is true for a part of a catalog object.

@@ -36,20 +36,6 @@ func (r resource) id() objectID {
 
 type objectID struct{ service, kind, namespace, name string }
 
-// awsName is the name that a resource has in AWS, and path the field that gives it. Both are "" if AWS chooses it.
-func (r resource) awsName() (name, path string) {
-	rule, named := awsapi.NameRuleOf(r.service(), r.GetKind())
-	switch annotated := r.GetAnnotations()[awsapi.ExternalName]; {
-	case named && rule.Field != "" && r.text(forProvider+rule.Field) != "":
-		return r.text(forProvider + rule.Field), forProvider + rule.Field
-	case annotated != "":
-		return annotated, "metadata.annotations." + awsapi.ExternalName
-	case named && rule.Field == "":
-		return r.GetName(), "metadata.name"
-	}
-	return "", ""
-}
-
 // related indexes the managed resources, to check each against the others.
 type related struct {
 	byID map[objectID][]resource
@@ -77,7 +63,7 @@ func checkRelations(all []resource, ours []string) {
 	owners, roles := map[string]resource{}, map[[2]string]resource{}
 	for _, r := range all {
 		index.checkReferences(r)
-		if name, _ := r.awsName(); r.id().service == "iam" && r.GetKind() == "Role" && r.may("Update") {
+		if name, _ := awsapi.NameOf(r.Unstructured); r.id().service == "iam" && r.GetKind() == "Role" && r.may("Update") {
 			roles[[2]string{r.source.Set, name}] = r
 		}
 		key, path := index.identity(r, ours)
@@ -109,7 +95,7 @@ func (x *related) valueOf(r resource, field, kind string) string {
 		targets = x.selected(r, id, selector)
 	}
 	for _, target := range targets {
-		if name, _ := target.awsName(); target.source.Set == r.source.Set {
+		if name, _ := awsapi.NameOf(target.Unstructured); target.source.Set == r.source.Set {
 			return name
 		}
 	}
@@ -119,7 +105,7 @@ func (x *related) valueOf(r resource, field, kind string) string {
 // identity names the AWS resource that an object stands for, with the field that does most to decide it.
 // It is "" if only AWS can tell.
 func (x *related) identity(r resource, ours []string) (key, path string) {
-	name, path := r.awsName()
+	name, path := awsapi.NameOf(r.Unstructured)
 	parts := []string{r.source.Set, r.service(), r.GetKind()}
 	if parent, ok := awsapi.ParentOf(r.service(), r.GetKind()); ok {
 		value := x.valueOf(r, parent.Field, parent.Kind)
@@ -153,7 +139,7 @@ func checkExclusive(role, r resource) {
 	if field == "managedPolicyArns" {
 		exclusive = exclusive || role.get(forProvider+field+"Refs") != nil || role.get(forProvider+field+"Selector") != nil
 	}
-	name, _ := r.awsName()
+	name, _ := awsapi.NameOf(r.Unstructured)
 	inList := slices.ContainsFunc(list, func(item any) bool {
 		inline, _ := item.(map[string]any)
 		return item == r.get(forProvider+"policyArn") || inline["name"] == name

@@ -4,11 +4,13 @@ package validate
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
+	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/check/pipeline"
 	"k8s-lab.local/awslab/internal/kube/manifest"
@@ -21,17 +23,25 @@ type Result struct {
 	Passed, Failed, Skipped int
 	// Unrendered counts the catalog objects whose parts could not be checked, for want of schemas.
 	Unrendered int
+	// Invalid has the objects of the documents that failed.
+	Invalid map[*unstructured.Unstructured]bool
 }
 
 // Checker checks manifests against one stack.
 type Checker struct {
 	Config *config.Config
-	// Schemas are the provider's. Without them, managed resources are not checked.
+	// Schemas are the provider's. Without them, managed resources are held against awslab's table of their fields.
 	Schemas *Schemas
 	// Configs are provider configs that the cluster has besides the stack's own.
 	Configs []*unstructured.Unstructured
 	// Runner runs the users' Compositions. Without it, their composites are checked only against the XRDs.
 	Runner *pipeline.Runner
+	// Live, if set, returns a composite as a cluster has it, and its parts there. Its arguments are as in Rendered.
+	Live func(written *unstructured.Unstructured, path string) (*unstructured.Unstructured, []*unstructured.Unstructured)
+	// Engines take the place of the stack's engines of the same names.
+	Engines []engine.Engine
+	// Like, if set, has rendered other files. What a catalog object became there is reused if the stack is the same.
+	Like *Checker
 
 	pass
 }
@@ -49,12 +59,6 @@ type pass struct {
 	unrendered int
 }
 
-// Rendered is a document with the objects that it becomes. A managed resource becomes itself.
-type Rendered struct {
-	manifest.Document
-	compose.Result
-}
-
 // Check examines documents. The error is about the schemas or this machine, never about a document.
 func (c *Checker) Check(ctx context.Context, in *manifest.Input) (Result, error) {
 	c.pass = pass{}
@@ -69,8 +73,11 @@ func (c *Checker) Render(ctx context.Context, in *manifest.Input) ([]Rendered, R
 }
 
 func (c *Checker) run(ctx context.Context, in *manifest.Input) (result Result, err error) {
-	if c.catalog, err = newCatalog(c.Config); err != nil {
+	if c.catalog, err = newCatalog(c.Config, c.Engines); err != nil {
 		return result, err
+	}
+	if c.Like != nil && reflect.DeepEqual(c.Like.catalog.offer, c.catalog.offer) {
+		c.catalog.rendered = c.Like.catalog.rendered
 	}
 	objects := make([]object, len(in.Documents))
 	for i, d := range in.Documents {
@@ -110,6 +117,7 @@ func stageOf(o object) int {
 }
 
 func tally(faults []*manifest.Error, objects []object) (result Result) {
+	result.Invalid = map[*unstructured.Unstructured]bool{}
 	for _, fault := range faults {
 		result.Findings = append(result.Findings, Finding{File: fault.File, Line: fault.Line, Message: fault.Message})
 		result.Failed++
@@ -118,6 +126,7 @@ func tally(faults []*manifest.Error, objects []object) (result Result) {
 		switch {
 		case o.failed():
 			result.Failed++
+			result.Invalid[o.Unstructured] = true
 		case o.skipped:
 			result.Skipped++
 		default:
@@ -152,7 +161,7 @@ func (c *Checker) check(ctx context.Context, o object, depth int) error {
 		return c.checkCatalogObject(ctx, o)
 	case managed:
 		if depth == 0 {
-			c.emit(o, compose.Result{Objects: []*unstructured.Unstructured{o.DeepCopy()}})
+			c.emit(o, nil, compose.Result{Objects: []*unstructured.Unstructured{o.DeepCopy()}})
 		}
 		return c.checkProvider(ctx, o)
 	case isConfigGroup(gvk.Group):
@@ -165,17 +174,10 @@ func (c *Checker) check(ctx context.Context, o object, depth int) error {
 	return nil
 }
 
-func (c *Checker) emit(o object, result compose.Result) {
-	if c.mustRender {
-		d := o.source
-		d.Unstructured = o.Unstructured
-		c.rendered = append(c.rendered, Rendered{d, result})
-	}
-}
-
 // checkProvider examines a managed resource or a provider config.
 func (c *Checker) checkProvider(ctx context.Context, o object) error {
 	if c.Schemas == nil {
+		c.checkByTable(o)
 		return nil
 	}
 	gvk := o.GroupVersionKind()
@@ -191,7 +193,7 @@ func (c *Checker) checkProvider(ctx context.Context, o object) error {
 		c.checkConfig(o)
 		return nil
 	}
-	checkValues(o, s)
+	checkValues(o)
 	checkManagementPolicies(o)
 	checkDocuments(o)
 	c.checkServed(o, s)

@@ -137,6 +137,8 @@ func TestShippedAndUpstreamExamplesPass(t *testing.T) {
 	result := check(t, c, "", filepath.Join(testutil.Root(), "examples"))
 	assert.Empty(t, result.Findings)
 	assert.Greater(t, result.Passed, 50)
+	byTable := &validate.Checker{Config: c.Config}
+	assert.Zero(t, check(t, byTable, "", filepath.Join(testutil.Root(), "examples")).Failed)
 	files, _ := filepath.Glob(testutil.Provider(t, "examples") + "/*.yaml")
 	more, _ := filepath.Glob(testutil.Provider(t, "more-examples") + "/*.yaml")
 	files = append(files, more...)
@@ -146,6 +148,8 @@ func TestShippedAndUpstreamExamplesPass(t *testing.T) {
 		require.NoError(t, err)
 		result := check(t, c, testutil.Prepare(string(data), "x"))
 		assert.Equal(t, [2]int{0, strings.Count(string(data), "apiVersion: v1\n")}, [2]int{result.Failed, result.Skipped}, "%s: %s", file, result.Findings)
+		result = check(t, byTable, testutil.Prepare(string(data), "x"))
+		assert.Zero(t, result.Failed, "%s, without CRDs: %s", file, result.Findings)
 	}
 }
 

@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/awsapi/fields"
 	"k8s-lab.local/awslab/internal/suggest"
 )
 
 const forProvider = "spec.forProvider."
 
-func checkValues(o object, s *kindSchema) {
+func checkValues(o object) {
 	service, _ := awsapi.ServiceOf(o.GroupVersionKind().Group)
 	rules := awsapi.ValueRulesOf(service, o.GetKind())
 	if region := o.get(forProvider + "region"); typeOf(region) == "string" && service != "iam" {
@@ -42,7 +43,7 @@ func checkValues(o object, s *kindSchema) {
 		return
 	}
 	names := rules.Required
-	if _, ok := s.root.Properties["spec"].Properties["forProvider"].Properties["bucketRef"]; ok && service == "s3" {
+	if service == "s3" && fields.Of(service, o.GetKind()).Child("bucket") != nil {
 		names = []string{"bucket"}
 	}
 	for _, name := range names {

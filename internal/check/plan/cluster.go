@@ -1,0 +1,165 @@
+package plan
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/kube/manifest"
+)
+
+// Cluster has the managed resources, composites and claims of a running stack.
+type Cluster struct {
+	objects      map[objectID]*unstructured.Unstructured
+	order        []objectID
+	parts        map[types.UID][]*unstructured.Unstructured
+	applications []application
+}
+
+// application has what a plan needs of one of Argo CD's.
+type application struct {
+	Spec struct {
+		Source struct {
+			RepoURL string `json:"repoURL"`
+			Path    string `json:"path"`
+		} `json:"source"`
+	} `json:"spec"`
+	Status struct {
+		Resources []struct{ Group, Kind, Namespace, Name string } `json:"resources"`
+	} `json:"status"`
+}
+
+// ReadCluster lists them. It writes nothing, and reads no Secret.
+func ReadCluster(ctx context.Context, client *kube.Client) (*Cluster, error) {
+	served, err := client.Served()
+	if err != nil {
+		return nil, err
+	}
+	lists := make([][]*unstructured.Unstructured, len(served))
+	group, listing := errgroup.WithContext(ctx)
+	group.SetLimit(8)
+	for i, r := range served {
+		if r.Managed() || r.Composite() {
+			group.Go(func() (err error) {
+				lists[i], err = kube.List[*unstructured.Unstructured](listing, client, r.GroupVersionResource, "")
+				return err
+			})
+		}
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	c := NewCluster(slices.Concat(lists...))
+	c.applications, err = kube.List[application](ctx, client, kube.Applications, kube.PartLabel)
+	return c, err
+}
+
+// NewCluster is a cluster that has these objects.
+func NewCluster(objects []*unstructured.Unstructured) *Cluster {
+	c := &Cluster{objects: map[objectID]*unstructured.Unstructured{}, parts: map[types.UID][]*unstructured.Unstructured{}}
+	for _, u := range objects {
+		if u.GetDeletionTimestamp() != nil {
+			continue
+		}
+		id := objectID{u.GroupVersionKind().GroupKind(), u.GetNamespace(), u.GetName()}
+		c.objects[id], c.order = u, append(c.order, id)
+		if controller := metav1.GetControllerOf(u); controller != nil {
+			c.parts[controller.UID] = append(c.parts[controller.UID], u)
+		}
+	}
+	return c
+}
+
+// compositeOf follows a claim to its composite.
+func (c *Cluster) compositeOf(u *unstructured.Unstructured) *unstructured.Unstructured {
+	ref, isClaim, _ := unstructured.NestedStringMap(u.Object, "spec", "resourceRef")
+	if bound := c.objects[objectID{schema.FromAPIVersionAndKind(ref["apiVersion"], ref["kind"]).GroupKind(), "", ref["name"]}]; isClaim && bound != nil {
+		return bound
+	}
+	return u
+}
+
+// walk visits a composite and all that it composes, each with its path.
+func (c *Cluster) walk(composite *unstructured.Unstructured, at string, visit func(string, *unstructured.Unstructured)) {
+	visit(at, composite)
+	for _, part := range c.parts[composite.GetUID()] {
+		c.walk(part, validate.PartPath(at, part), visit)
+	}
+}
+
+// Composite is a Checker's Live.
+func (c *Cluster) Composite(
+	written *unstructured.Unstructured, at string,
+) (composite *unstructured.Unstructured, parts []*unstructured.Unstructured) {
+	for _, namespace := range []string{namespaceOf(written, false), ""} {
+		if live := c.objects[objectID{written.GroupVersionKind().GroupKind(), namespace, written.GetName()}]; live != nil {
+			c.walk(c.compositeOf(live), "", func(here string, u *unstructured.Unstructured) {
+				if here == at {
+					composite, parts = u, c.parts[u.GetUID()]
+				}
+			})
+		}
+	}
+	return composite, parts
+}
+
+// Scope says which of a cluster's objects go when the files lack them.
+type Scope struct {
+	// Synced reports whether the files include a folder of a Git repository. What Argo CD syncs from there goes.
+	Synced func(repoURL, folder string) bool
+	// Prune adds all that is in a namespace of the files.
+	Prune bool
+}
+
+// byUser reports whether someone wrote an object, rather than Crossplane or the stack.
+func byUser(u *unstructured.Unstructured) bool {
+	return metav1.GetControllerOf(u) == nil && lookUp(u.Object, "spec", "claimRef") == nil && u.GetLabels()[kube.PartLabel] == ""
+}
+
+// Side is the base for head: its objects as the cluster has them, and those in the scope.
+// It also counts the users' objects that it leaves out.
+func (c *Cluster) Side(head *Side, scope Scope) (s *Side, others int) {
+	wanted, namespaces := map[objectID]bool{}, map[string]bool{}
+	for _, o := range head.objects {
+		wanted[o.objectID], namespaces[o.namespace] = true, scope.Prune
+	}
+	for _, a := range c.applications {
+		if scope.Synced(a.Spec.Source.RepoURL, a.Spec.Source.Path) {
+			for _, r := range a.Status.Resources {
+				wanted[objectID{schema.GroupKind{Group: r.Group, Kind: r.Kind}, r.Namespace, r.Name}] = true
+			}
+		}
+	}
+	s = &Side{config: head.config, naming: head.naming, live: true}
+	for _, id := range c.order {
+		switch live := c.objects[id]; {
+		case head.hasOther(id):
+		case wanted[id] || (byUser(live) && namespaces[id.namespace]):
+			c.addTo(s, live)
+		case byUser(live):
+			others++
+		}
+	}
+	return s, others
+}
+
+func (c *Cluster) addTo(s *Side, live *unstructured.Unstructured) {
+	o := s.add(manifest.Document{Unstructured: live}, live.GetNamespace() == "")
+	c.walk(c.compositeOf(live), "", func(at string, u *unstructured.Unstructured) {
+		if at == "" {
+			u = live
+		}
+		if isManaged(u) {
+			o.addResource(u, at, "")
+		} else {
+			o.composites = append(o.composites, validate.Rendered{Document: manifest.Document{Unstructured: u}, Path: at})
+		}
+	})
+}

@@ -1,0 +1,154 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+)
+
+// pair is an object or resource on both sides. One of them is nil if that side lacks it.
+type pair[T any] struct{ was, now *T }
+
+// match pairs the items that have the same key. It tries each key in turn on those that are left.
+func match[T any](before, after []*T, keys ...func(*T) string) (pairs []pair[T]) {
+	for _, key := range keys {
+		waiting, taken := map[string][]*T{}, map[*T]bool{}
+		for _, was := range before {
+			k := key(was)
+			waiting[k] = append(waiting[k], was)
+		}
+		after = slices.DeleteFunc(slices.Clone(after), func(now *T) bool {
+			k := key(now)
+			if k == "" || len(waiting[k]) == 0 {
+				return false
+			}
+			pairs, taken[waiting[k][0]] = append(pairs, pair[T]{waiting[k][0], now}), true
+			waiting[k] = waiting[k][1:]
+			return true
+		})
+		before = slices.DeleteFunc(slices.Clone(before), func(was *T) bool { return taken[was] })
+	}
+	for _, was := range before {
+		pairs = append(pairs, pair[T]{was: was})
+	}
+	for _, now := range after {
+		pairs = append(pairs, pair[T]{now: now})
+	}
+	return pairs
+}
+
+// pairObjects pairs objects by what a cluster knows them by. Of several with one name, as in the
+// folders of two environments, it first pairs those in files and folders of one name.
+func pairObjects(base, head *Side) []pair[object] {
+	folder := func(o *object) string {
+		return fmt.Sprint(o.objectID, " in ", filepath.Base(filepath.Dir(cmp.Or(o.set, o.file))))
+	}
+	return match(base.objects, head.objects,
+		func(o *object) string { return folder(o) + "/" + filepath.Base(o.file) }, folder,
+		func(o *object) string { return fmt.Sprint(o.objectID) })
+}
+
+// step is what is left to judge of one object, once every resource knows what it was.
+type step struct {
+	pair[object]
+	resources []pair[resource]
+	refusals  []refusal
+}
+
+// Compare returns what happens in AWS when head is applied to a cluster that has base.
+func Compare(base, head *Side) *Plan {
+	p := &Plan{Changes: []*Change{}}
+	var steps []step
+	var removed, added []*resource
+	for _, objects := range pairObjects(base, head) {
+		s := p.prepare(objects)
+		for _, r := range s.resources {
+			if r.now == nil && s.refusals == nil {
+				removed = append(removed, r.was)
+			} else if r.was == nil && s.refusals == nil {
+				added = append(added, r.now)
+			}
+		}
+		steps = append(steps, s)
+	}
+	moves := match(removed, added, (*resource).identity)
+	for _, move := range moves {
+		if move.now != nil && move.was != nil {
+			move.now.was, move.now.isNew = move.was, false
+		}
+	}
+	// The index has names, which may have changed since it was made.
+	base.targets, head.targets = nil, nil
+	for _, s := range steps {
+		p.carryOut(s)
+	}
+	p.noteMoves()
+	p.warnOfOthers(base, head)
+	p.sort()
+	return p
+}
+
+// prepare pairs an object's resources.
+func (p *Plan) prepare(objects pair[object]) step {
+	s := step{pair: objects}
+	var before, after []*resource
+	if s.now != nil {
+		after = s.now.resources
+	}
+	switch {
+	case s.was == nil:
+	case s.was.invalid && s.now != nil:
+		// A cluster has not taken the base's version, so nothing is held against it.
+	case s.was.invalid && s.was.resources == nil:
+		p.warn("%s is removed, and is invalid in the base, so what goes with it is not known", s.was.label)
+	default:
+		before, s.refusals = s.was.resources, refusalsOf(objects)
+	}
+	for _, r := range match(before, after, func(r *resource) string { return r.part + " " + r.GroupVersionKind().GroupKind().String() }) {
+		switch {
+		case r.now == nil:
+		case r.was == nil:
+			r.now.isNew = r.now.policies().ShouldCreate()
+		case s.refusals == nil && r.now.leaves(r.was):
+			r.now.isNew = r.now.policies().ShouldCreate()
+		default:
+			r.now.was, r.now.isNew = r.was, r.was.missing()
+		}
+		s.resources = append(s.resources, r)
+	}
+	return s
+}
+
+// leaves reports whether the object now stands for another resource than it did.
+func (r *resource) leaves(was *resource) bool {
+	old, now := was.externalName(), r.annotated()
+	if now == "" && was.wroteExternalName() {
+		now = r.externalName()
+	} else if now == "" {
+		return false
+	}
+	// In a cluster, the provider may have replaced a name with the ID that AWS gave it.
+	return old != "" && now != old && now != was.awsName()
+}
+
+func (p *Plan) carryOut(s step) {
+	start := len(p.Changes)
+	for _, r := range s.resources {
+		switch {
+		case r.now == nil:
+			p.remove(r.was, s.now)
+		case r.was == nil:
+			if c := p.create(r.now); c != nil && s.was != nil && s.was.invalid {
+				c.note("the base's version is invalid, so it is not compared; if an earlier one was applied, this updates that")
+			}
+		case r.now.was != r.was:
+			p.switchName(r.was, r.now)
+		default:
+			p.update(r.was, r.now)
+		}
+	}
+	if s.refusals != nil {
+		p.refuse(s, start)
+	}
+}

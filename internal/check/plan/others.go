@@ -1,0 +1,42 @@
+package plan
+
+import (
+	"regexp"
+	"slices"
+
+	"k8s-lab.local/awslab/internal/kube/manifest"
+)
+
+// neverComposite matches the API groups of Kubernetes, Crossplane and the provider.
+var neverComposite = regexp.MustCompile(`^[^.]*$|(^|\.)(k8s\.io|crossplane\.io|aws(\.m)?\.upbound\.io)$`)
+
+// noteOther keeps a document that was not rendered, if it may be a composite whose XRD is elsewhere.
+func (s *Side) noteOther(d manifest.Document) {
+	if kind := d.GroupVersionKind().GroupKind(); !neverComposite.MatchString(kind.Group) {
+		s.others[objectID{kind, namespaceOf(d.Unstructured, false), d.GetName()}] = canonical(d.Object["spec"])
+	}
+}
+
+// hasOther reports whether the side has an object that it could not render, and whose scope it does not know.
+func (s *Side) hasOther(id objectID) bool {
+	if id.namespace == "" {
+		id.namespace = "default"
+	}
+	return s.others[id] != ""
+}
+
+// warnOfOthers names the kinds of the objects that differ and could not be rendered.
+func (p *Plan) warnOfOthers(base, head *Side) {
+	var kinds []string
+	for _, side := range []*Side{base, head} {
+		for id := range side.others {
+			if base.others[id] != head.others[id] {
+				kinds = append(kinds, id.GroupKind.String())
+			}
+		}
+	}
+	slices.Sort(kinds)
+	for _, kind := range slices.Compact(kinds) {
+		p.warn("objects of kind %s are not planned; if they are composites, add their XRD and Composition to the paths", kind)
+	}
+}

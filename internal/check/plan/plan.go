@@ -1,0 +1,115 @@
+// Package plan works out what a change to manifests does to the resources in AWS.
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Action is what happens to one resource.
+type Action string
+
+// The actions.
+const (
+	Refused Action = "refused"
+	Delete  Action = "delete"
+	Retain  Action = "retain"
+	Update  Action = "update"
+	Create  Action = "create"
+)
+
+// Actions lists them in the order that people should read them.
+var Actions = []Action{Refused, Delete, Retain, Update, Create}
+
+// Plan is the difference between two sides. Its JSON is a contract.
+type Plan struct {
+	// Changes are sorted by apiVersion, kind, namespace and name.
+	Changes []*Change `json:"changes"`
+	// Warnings are about edits that change nothing in AWS, and about what could not be compared.
+	Warnings []string `json:"-"`
+}
+
+// Change is what happens to one AWS resource. If the cluster refuses a composite and none of its resources
+// shows why, it is about that composite.
+type Change struct {
+	Action       Action `json:"action"`
+	APIVersion   string `json:"apiVersion"`
+	Kind         string `json:"kind"`
+	Namespace    string `json:"namespace"`
+	Name         string `json:"name"`
+	ExternalName string `json:"externalName"`
+	// Source is "<file>:<line>". It is empty for an object that only the cluster has.
+	Source string   `json:"source"`
+	Fields []Field  `json:"fields"`
+	Notes  []string `json:"notes,omitempty"`
+
+	resource  *resource
+	losesData bool
+}
+
+// Field is one value before and after. A value that is not set is nil.
+type Field struct {
+	Path string `json:"path"`
+	Old  any    `json:"old"`
+	New  any    `json:"new"`
+	// Replaces is true if only a new resource could have the new value.
+	Replaces bool `json:"replaces"`
+
+	// access is set for a part of an IAM policy. Old and New are then its actions.
+	access *access
+}
+
+func newChange(action Action, r *resource) *Change {
+	return &Change{
+		Action: action, APIVersion: r.GetAPIVersion(), Kind: r.GetKind(), Namespace: r.namespace, Name: r.GetName(),
+		ExternalName: r.externalName(), Source: r.source, Fields: []Field{}, resource: r,
+	}
+}
+
+func (c *Change) note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(c.Notes, note) {
+		c.Notes = append(c.Notes, note)
+	}
+}
+
+func (p *Plan) warn(format string, args ...any) {
+	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (p *Plan) sort() {
+	slices.SortStableFunc(p.Changes, func(a, b *Change) int {
+		return cmp.Or(cmp.Compare(a.APIVersion, b.APIVersion), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace),
+			cmp.Compare(a.Name, b.Name), cmp.Compare(a.Action, b.Action), cmp.Compare(a.Source, b.Source))
+	})
+}
+
+// Count is the number of changes with an action.
+func (p *Plan) Count(action Action) (n int) {
+	for _, c := range p.Changes {
+		if c.Action == action {
+			n++
+		}
+	}
+	return n
+}
+
+// Summary is the line of counts.
+func (p *Plan) Summary() string {
+	return fmt.Sprintf("%d to create, %d to update, %d to delete, %d to retain, %d refused",
+		p.Count(Create), p.Count(Update), p.Count(Delete), p.Count(Retain), p.Count(Refused))
+}
+
+// byUrgency has refusals first, then the deletions that lose data, and each object's resources together.
+func (p *Plan) byUrgency() []*Change {
+	rank := func(c *Change) int {
+		if c.losesData {
+			return 1
+		}
+		return 2 * slices.Index(Actions, c.Action)
+	}
+	return slices.SortedStableFunc(slices.Values(p.Changes), func(a, b *Change) int {
+		return cmp.Or(rank(a)-rank(b), strings.Compare(a.resource.owner.label, b.resource.owner.label))
+	})
+}

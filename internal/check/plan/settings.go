@@ -1,0 +1,120 @@
+package plan
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"strings"
+
+	"k8s-lab.local/awslab/internal/awsapi/fields"
+)
+
+// settings are the fields under spec.forProvider in one form, whatever the API version. A single block is a
+// mapping, every number is a float64, and a field may hold a *reference or a *secret.
+type settings = map[string]any
+
+// secret is a field whose value is in a Secret.
+type secret struct {
+	// name is <namespace>/<name>/<key>, and value is "" unless the Secret is in the files.
+	name, value string
+}
+
+func (r *resource) section(keys ...string) settings {
+	block, _ := lookUp(r.Object, keys...).(map[string]any)
+	return r.block(r.fields, block)
+}
+
+// wanted is what the provider keeps AWS at.
+func (r *resource) wanted() settings { return r.section("spec", "forProvider") }
+
+// initial is what the resource is created with.
+func (r *resource) initial() settings { return merged(r.section("spec", "initProvider"), r.wanted()) }
+
+// observed is what AWS has. It is empty in files.
+func (r *resource) observed() settings { return r.block(r.fields, r.seen()) }
+
+func merged(under, over settings) settings {
+	all := maps.Clone(under)
+	for name, value := range over {
+		a, isBlock := all[name].(settings)
+		if b, ok := value.(settings); ok && isBlock {
+			value = merged(a, b)
+		}
+		all[name] = value
+	}
+	return all
+}
+
+func (r *resource) block(f *fields.Field, raw map[string]any) settings {
+	out := settings{}
+	for name, value := range raw {
+		if child, isReference := referredTo(f, name); isReference {
+			out[child] = r.referring(f.Child(child), raw)
+		} else if value = r.value(f.Child(name), value); value != nil && out[name] == nil {
+			out[name] = value
+		}
+	}
+	return out
+}
+
+func (r *resource) value(f *fields.Field, raw any) any {
+	switch v := raw.(type) {
+	case int64:
+		return float64(v)
+	case map[string]any:
+		if f.Is(fields.Secret) {
+			name, _ := v["name"].(string)
+			key, _ := v["key"].(string)
+			namespace, _ := v["namespace"].(string)
+			s := &secret{name: strings.TrimSuffix(cmp.Or(namespace, r.namespace)+"/"+name+"/"+key, "/")}
+			s.value = r.owner.side.secrets[s.name]
+			return s
+		}
+		return r.block(f, v)
+	case []any:
+		if len(v) == 0 {
+			return nil
+		}
+		if f.Is(fields.Block) {
+			return r.value(f, v[0])
+		}
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = r.value(f, item)
+		}
+		return items
+	}
+	return raw
+}
+
+// plain is a value with each reference replaced by what it leads to.
+func plain(value any) any {
+	switch v := value.(type) {
+	case *reference:
+		return v.value
+	case *secret:
+		return "the value in Secret " + v.name
+	case settings:
+		out := make(settings, len(v))
+		for name, child := range v {
+			out[name] = plain(child)
+		}
+		return out
+	case []any:
+		out := make([]any, len(v))
+		for i, item := range v {
+			out[i] = plain(item)
+		}
+		return out
+	}
+	return value
+}
+
+// canonical is the same text for equal values.
+func canonical(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(plain(value)) //nolint:errchkjson // it came from JSON
+	return strings.TrimSuffix(text.String(), "\n")
+}

@@ -1,0 +1,167 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"fmt"
+	"path"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"k8s-lab.local/awslab/components/catalog/compose"
+	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/kube/manifest"
+	"k8s-lab.local/awslab/platform/config"
+)
+
+// Side is the resources before or after a change.
+type Side struct {
+	config  *config.Config
+	objects []*object
+	// secrets has the values of the Secrets in the files, by <namespace>/<name>/<key>. They are only compared.
+	secrets map[string]string
+	// others has the spec of each custom resource that was not rendered.
+	others map[objectID]string
+	// naming is what the stack puts into the catalog's AWS names.
+	naming string
+	// live is true for the side of a cluster.
+	live bool
+	// targets finds the resource that a reference leads to.
+	targets map[targetKey][]*resource
+}
+
+// objectID is what a cluster tells objects apart by.
+type objectID struct {
+	schema.GroupKind
+	namespace, name string
+}
+
+func (id objectID) String() string { return id.GroupKind.String() + " " + id.namespace + "/" + id.name }
+
+// object is a managed resource, catalog object, composite or claim that someone wrote.
+type object struct {
+	objectID
+	side *Side
+	// label names it for people, and set is the kustomization that built it.
+	label, file, set string
+	invalid          bool
+	// composites has the object itself, if it is one, and those that it composes.
+	composites []validate.Rendered
+	resources  []*resource
+}
+
+// Read renders the documents. A side with faults is only good as a base.
+func Read(ctx context.Context, checker *validate.Checker, in *manifest.Input) (*Side, validate.Result, error) {
+	rendered, result, err := checker.Render(ctx, in)
+	return newSide(checker.Config, in.Documents, rendered, result.Invalid), result, err
+}
+
+// NewSide is the side of objects that are known to be valid.
+func NewSide(cfg *config.Config, rendered []validate.Rendered) *Side {
+	return newSide(cfg, nil, rendered, nil)
+}
+
+func newSide(
+	cfg *config.Config, documents []manifest.Document, rendered []validate.Rendered, invalid map[*unstructured.Unstructured]bool,
+) *Side {
+	s := &Side{config: cfg, secrets: secretsOf(documents), others: map[objectID]string{}}
+	if offer := cfg.Compose(); offer != nil {
+		s.naming = offer.Naming()
+	}
+	objects := map[*unstructured.Unstructured]*object{}
+	for _, r := range rendered {
+		if objects[r.Written] == nil {
+			objects[r.Written] = s.add(r.Document, r.ClusterScoped())
+		}
+		o := objects[r.Written]
+		if o.invalid = invalid[r.Written]; isManaged(r.Unstructured) {
+			o.addResource(r.Unstructured, "", source(r.Document, ""))
+			continue
+		}
+		o.composites = append(o.composites, r)
+		for _, part := range r.Objects {
+			if partPath := validate.PartPath(r.Path, part); isManaged(part) {
+				entry, _, _ := strings.Cut(partPath, ".")
+				field := ""
+				if entries, _ := lookUp(r.Object, "spec", "resources").(map[string]any); o.ofCatalog() && entries[entry] != nil {
+					field = "spec.resources." + entry
+				}
+				o.addResource(part, partPath, source(r.Document, field))
+			}
+		}
+	}
+	for _, d := range documents {
+		switch {
+		case objects[d.Unstructured] != nil || d.GetName() == "":
+		case invalid[d.Unstructured]:
+			s.add(d, false).invalid = true
+		default:
+			s.noteOther(d)
+		}
+	}
+	return s
+}
+
+// Empty reports whether the side has no object that could stand for a resource.
+func (s *Side) Empty() bool { return len(s.objects) == 0 }
+
+func source(d manifest.Document, field string) string {
+	return fmt.Sprintf("%s:%d", d.File, d.Line(field))
+}
+
+func isManaged(u *unstructured.Unstructured) bool {
+	_, managed := awsapi.ServiceOf(u.GroupVersionKind().Group)
+	return managed
+}
+
+// namespaceOf is the namespace that a cluster gives an object.
+func namespaceOf(u *unstructured.Unstructured, clusterScoped bool) string {
+	if clusterScoped || strings.HasSuffix(u.GroupVersionKind().Group, "."+awsapi.ClusterGroup) {
+		return ""
+	}
+	return cmp.Or(u.GetNamespace(), "default")
+}
+
+func (s *Side) add(d manifest.Document, clusterScoped bool) *object {
+	id := objectID{d.GroupVersionKind().GroupKind(), namespaceOf(d.Unstructured, clusterScoped), d.GetName()}
+	o := &object{objectID: id, side: s, label: id.Kind + " " + path.Join(id.namespace, id.name), file: d.File, set: d.Set}
+	s.objects = append(s.objects, o)
+	return o
+}
+
+func (o *object) ofCatalog() bool {
+	_, found := compose.FindKind(o.GroupKind)
+	return found
+}
+
+func secretsOf(documents []manifest.Document) map[string]string {
+	all := map[string]string{}
+	for _, d := range documents {
+		if d.GetAPIVersion() != "v1" || d.GetKind() != "Secret" {
+			continue
+		}
+		prefix := namespaceOf(d.Unstructured, false) + "/" + d.GetName() + "/"
+		data, _, _ := unstructured.NestedStringMap(d.Object, "data")
+		for key, value := range data {
+			all[prefix+key] = value
+		}
+		data, _, _ = unstructured.NestedStringMap(d.Object, "stringData")
+		for key, value := range data {
+			all[prefix+key] = base64.StdEncoding.EncodeToString([]byte(value))
+		}
+	}
+	return all
+}
+
+// lookUp returns the value under some keys, or nil.
+func lookUp(value any, keys ...string) any {
+	for _, key := range keys {
+		holder, _ := value.(map[string]any)
+		value = holder[key]
+	}
+	return value
+}

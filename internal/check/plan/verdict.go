@@ -1,0 +1,143 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/ext"
+
+	"k8s-lab.local/awslab/internal/awsapi/fields"
+	"k8s-lab.local/awslab/internal/check/pipeline"
+)
+
+func (r *resource) root() place { return place{path: "spec.forProvider", field: r.fields} }
+
+// describe lists a resource's settings as a creation gives them.
+func (r *resource) describe() []edit {
+	d := differ{service: r.service, kind: r.GetKind()}
+	at := r.root()
+	at.whole = true
+	d.compareBlocks(at, nil, r.initial(), 0)
+	return d.edits
+}
+
+// edits compares a resource with what it was. It also returns the settings that it compared.
+func (r *resource) edits(was *resource) (_ []edit, before, after settings) {
+	before, after = was.initial(), r.wanted()
+	initial, written, observed := r.section("spec", "initProvider"), was.written(), was.observed()
+	d := differ{service: r.service, kind: r.GetKind(), removes: func(keys []string) bool {
+		// The provider no longer enforces a field that has moved to initProvider.
+		return lookUp(initial, keys...) == nil && written(keys)
+	}}
+	for name, value := range observed {
+		if before[name] == nil {
+			before[name] = value
+		}
+	}
+	for _, name := range sortedKeys(before, after) {
+		at := r.root().child(name)
+		// An edit that only returns to what AWS has is a repair.
+		if !was.owner.side.live || at.field.Is(fields.Secret) || !d.same(at, observed[name], plain(after[name])) {
+			d.compare(at, before[name], after[name])
+		}
+	}
+	return d.edits, before, after
+}
+
+// judge adds the edits of a resource to its change, and refuses the change if AWS cannot make one.
+func (p *Plan) judge(c *Change, was *resource) {
+	r := c.resource
+	edits, before, after := r.edits(was)
+	for _, e := range edits {
+		field, refusal := e.shown(), brokenRule(e, r.fields, before, after)
+		if was.seen() != nil && brokenRule(e, r.fields, was.observed(), after) == "" {
+			// The cluster's value has never reached AWS.
+			refusal = ""
+		}
+		replaces := e.field != nil && e.field.Replaces || e.block != nil && e.block.Replaces
+		switch {
+		case refusal != "":
+		case e.field != nil && e.field.Ignored && !e.whole:
+			p.warn("%s: the provider ignores an edit of %s, so AWS keeps the old value", r.label(), e.path)
+			continue
+		// The file of an object that only observes need not say what AWS has.
+		case replaces && (!e.certain() || (!was.manages() && was.seen() == nil)):
+			c.note("%s cannot change, and only AWS knows whether this is the value that it has; if not, the edit is refused",
+				e.path)
+		case replaces && e.block != nil && e.block.Replaces:
+			refusal = e.block.Message()
+		case replaces:
+			refusal = e.field.Message()
+		}
+		if field.Replaces = refusal != ""; field.Replaces {
+			c.Action = Refused
+			c.note("%s", refusal)
+		} else {
+			noteCatches(c, e)
+		}
+		c.Fields = append(c.Fields, field)
+	}
+	if r.fields == nil && len(edits) > 0 {
+		c.note("replacement was not checked, since awslab has no table for this kind")
+	}
+}
+
+// noteCatches says why the provider may not make an edit that AWS could.
+func noteCatches(c *Change, e edit) {
+	if ref, ok := e.after.(*reference); ok && !ref.always && e.before != nil {
+		c.note("the provider resolves a reference only once; give that of %s policy.resolve: Always, or it keeps its value", e.path)
+	}
+	if e.after == nil && len(e.keys) == 1 && c.resource.policies().ShouldLateInitialize() {
+		c.note("the provider may copy a removed field back from AWS; to be sure of %s, write its new value out", e.path)
+	}
+}
+
+// certain reports whether the two values differ in AWS too, although the plan may not know them.
+func (e edit) certain() bool {
+	before, after := canonical(e.before), canonical(e.after)
+	a, wasSecret := e.before.(*secret)
+	b, isSecret := e.after.(*secret)
+	switch {
+	case wasSecret && isSecret:
+		return a.value != "" && b.value != ""
+	case e.whole || e.after == nil || strings.Contains(after, afterCreation):
+		return true
+	case e.before == nil:
+		return e.field == nil || !e.field.Kept || e.field.Default != nil
+	}
+	return !strings.Contains(before+after, pipeline.Unknown) && !strings.Contains(before+after, elsewhere) &&
+		strings.Contains(before, onlyInAWS) == strings.Contains(after, onlyInAWS)
+}
+
+// brokenRule returns the message of a rule that refuses an edit. The rule may be that of a block around it.
+func brokenRule(e edit, f *fields.Field, before, after settings) string {
+	for _, key := range e.keys {
+		f = f.Child(key)
+		broken := slices.IndexFunc(f.Rules(), func(rule fields.Rule) bool {
+			// An error comes from a value that is not known yet.
+			holds, _, err := program(rule).Eval(map[string]any{"before": plain(before), "after": plain(after)})
+			return err == nil && holds.Value() == true
+		})
+		if broken >= 0 {
+			return f.Rules()[broken].Message()
+		}
+	}
+	return ""
+}
+
+var programs sync.Map
+
+func program(rule fields.Rule) cel.Program {
+	if known, ok := programs.Load(rule); ok {
+		return known.(cel.Program)
+	}
+	compiled, err := cel.Compile(rule.Expression("before", "after"), cel.OptionalTypes(), ext.Strings(),
+		cel.Variable("before", cel.DynType), cel.Variable("after", cel.DynType))
+	if err != nil {
+		panic(err) // The rules are part of the program, and a test runs each.
+	}
+	programs.Store(rule, compiled)
+	return compiled
+}

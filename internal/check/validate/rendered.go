@@ -1,0 +1,60 @@
+package validate
+
+import (
+	"context"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+
+	"k8s-lab.local/awslab/components/catalog/compose"
+	"k8s-lab.local/awslab/internal/kube/manifest"
+)
+
+// Rendered is a document with the objects that it becomes. A managed resource becomes itself.
+// A composite that another composes follows that one, with the same file and line.
+type Rendered struct {
+	manifest.Document
+	compose.Result
+	// Written is the object in the file. Path leads from there to this one, and is "" if they are the same.
+	Written *unstructured.Unstructured
+	Path    string
+
+	schema *kindSchema
+}
+
+// PartPath is the path of an object that the composite at a path composes.
+func PartPath(composite string, part *unstructured.Unstructured) string {
+	return strings.TrimPrefix(composite+"/", "/") + part.GetAnnotations()[compose.PartAnnotation]
+}
+
+func (c *Checker) emit(o object, s *kindSchema, result compose.Result) {
+	if c.mustRender {
+		d := o.source
+		d.Unstructured = o.Unstructured
+		c.rendered = append(c.rendered, Rendered{d, result, o.source.Unstructured, o.path, s})
+	}
+}
+
+func (c *Checker) live(o object) (*unstructured.Unstructured, []*unstructured.Unstructured) {
+	if c.Live == nil {
+		return nil, nil
+	}
+	return c.Live(o.source.Unstructured, o.path)
+}
+
+// ClusterScoped reports whether a composite's schema says that it has no namespace.
+func (r Rendered) ClusterScoped() bool { return r.schema != nil && !r.schema.namespaced }
+
+// Refusals says why a cluster that has the old composite would refuse this one, by the rules of its schema.
+func (r Rendered) Refusals(old *unstructured.Unstructured) (all []Finding) {
+	if r.schema == nil {
+		return nil
+	}
+	errs, _ := r.schema.rules.Validate(context.Background(), nil, r.schema.root, r.Object, old.Object, celconfig.RuntimeCELCostBudget)
+	for _, err := range errs {
+		// The API server writes a key of a mapping in brackets.
+		all = append(all, Finding{Path: strings.NewReplacer("[", ".", "]", "").Replace(err.Field), Message: err.Detail})
+	}
+	return all
+}

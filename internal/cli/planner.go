@@ -1,0 +1,191 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"k8s-lab.local/awslab/internal/check/baseline"
+	"k8s-lab.local/awslab/internal/check/pipeline"
+	"k8s-lab.local/awslab/internal/check/plan"
+	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/kube/manifest"
+)
+
+// planner reads the two sides of a plan.
+type planner struct {
+	*app
+	base, stackFile, crds, namespace string
+	prune                            bool
+
+	// stackName is the stack that the plan is for, which --stack-file may name.
+	stackName string
+	old       atomic.Pointer[baseline.Baseline]
+}
+
+// cleanUp removes the files of a revision. After Ctrl-C, run may still be reading them.
+func (p *planner) cleanUp() {
+	if old := p.old.Load(); old != nil {
+		old.Close()
+	}
+}
+
+func (p *planner) run(ctx context.Context, runner *pipeline.Runner, paths []string) (*plan.Plan, error) {
+	present := paths
+	if p.base != "" {
+		old, err := baseline.Open(ctx, p.base, paths)
+		if err != nil {
+			return nil, fmt.Errorf("--base: %w", err)
+		}
+		p.old.Store(old)
+		defer p.cleanUp()
+		// The change may have removed a whole path.
+		present = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+			_, err := os.Stat(path)
+			return errors.Is(err, os.ErrNotExist) && old.Locate(path) != ""
+		})
+	}
+	in, err := p.readAny(present)
+	if err != nil {
+		return nil, err
+	}
+	t, err := p.configure(cmp.Or(p.stackFile, stackFileAmong(in, p.stack)))
+	if err != nil {
+		return nil, err
+	}
+	p.stackName = t.stack
+	checker := &validate.Checker{Config: t.cfg, Runner: runner}
+	if p.crds != "" {
+		if checker.Schemas, err = validate.FromFolder(p.crds); err != nil {
+			return nil, err
+		}
+	}
+	compare := p.againstFiles
+	if p.base == "" {
+		compare = p.againstCluster
+	}
+	return compare(ctx, t, checker, in, paths)
+}
+
+func stackFileAmong(in *manifest.Input, stack string) string {
+	for _, path := range in.StackFiles {
+		if manifest.StackOf(path) == stack {
+			return path
+		}
+	}
+	return ""
+}
+
+func (p *planner) placed(in *manifest.Input) *manifest.Input {
+	if p.namespace == defaultNamespace {
+		return in
+	}
+	return in.Copy(p.namespace)
+}
+
+// head renders the files after the change, which must be valid.
+func (p *planner) head(ctx context.Context, checker *validate.Checker, in *manifest.Input) (*plan.Side, error) {
+	side, result, err := plan.Read(ctx, checker, p.placed(in))
+	return side, cmp.Or(err, p.refuse(result))
+}
+
+// compare adds the warning that there was nothing to compare.
+func compare(base, head *plan.Side, paths, warnings []string) *plan.Plan {
+	found := plan.Compare(base, head)
+	if base.Empty() && head.Empty() {
+		warnings = append(warnings, "there is no managed resource, catalog object or composite in "+strings.Join(paths, ", ")+
+			"; a composite needs its XRD and Composition among the paths")
+	}
+	found.Warnings = append(warnings, found.Warnings...)
+	return found
+}
+
+func (p *planner) againstFiles(
+	ctx context.Context, t *target, checker *validate.Checker, in *manifest.Input, paths []string,
+) (*plan.Plan, error) {
+	old := p.old.Load()
+	earlier := &validate.Checker{Config: t.cfg, Schemas: checker.Schemas, Runner: checker.Runner, Like: checker}
+	earlier.Engines, checker.Engines = editedEngines(t.file.Dir, old)
+	head, err := p.head(ctx, checker, in)
+	if err != nil {
+		return nil, err
+	}
+	before, err := manifest.Read(old.Paths, nil)
+	if err != nil {
+		return nil, fmt.Errorf("--base: %w", err)
+	}
+	for i := range before.Documents {
+		before.Documents[i].File = old.Name(before.Documents[i].File)
+	}
+	var warnings []string
+	if path := oldStackFile(t, old, before); path != "" {
+		if was, err := p.configure(path); err == nil {
+			earlier.Config = was.cfg
+		} else {
+			fault := strings.Join(strings.Fields(old.Reword(err.Error())), " ")
+			warnings = append(warnings, "the base's stack file is invalid, so both sides use the new one: "+fault)
+		}
+	}
+	base, result, err := plan.Read(ctx, earlier, p.placed(before))
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(result.Findings, func(f validate.Finding) bool { return !f.Warning }); i >= 0 {
+		warnings = append(warnings, fmt.Sprintf("the base has faults, and what has one counts as never applied (%d in all): %s",
+			result.Failed, old.Reword(result.Findings[i].String())))
+	}
+	return compare(base, head, paths, warnings), nil
+}
+
+// oldStackFile returns the base's version of the stack's file, or "".
+func oldStackFile(t *target, old *baseline.Baseline, before *manifest.Input) string {
+	name := "Pulumi." + t.stack + ".yaml"
+	atTop := filepath.Join(old.Dir, name)
+	if _, err := os.Stat(atTop); err != nil {
+		atTop = ""
+	}
+	return cmp.Or(old.Locate(cmp.Or(t.file.Path, name)), stackFileAmong(before, t.stack), atTop)
+}
+
+func (p *planner) againstCluster(
+	ctx context.Context, t *target, checker *validate.Checker, in *manifest.Input, paths []string,
+) (*plan.Plan, error) {
+	client, err := t.connect(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("%w. To plan without a cluster, pass --base with a Git revision or a folder", err)
+	}
+	cluster, err := plan.ReadCluster(ctx, client)
+	if err != nil {
+		return nil, err
+	}
+	if checker.Configs, err = liveConfigs(ctx, client); err != nil {
+		return nil, err
+	}
+	checker.Schemas, checker.Live = cmp.Or(checker.Schemas, validate.FromCluster(client)), cluster.Composite
+	head, err := p.head(ctx, checker, in)
+	if err != nil {
+		return nil, err
+	}
+	var places []baseline.Place
+	for _, path := range paths {
+		places = append(places, baseline.PlaceOf(ctx, path))
+	}
+	scope := plan.Scope{Prune: p.prune, Synced: func(repoURL, folder string) bool {
+		return slices.ContainsFunc(places, func(at baseline.Place) bool {
+			// A lab serves its --gitops-dir from inside the cluster.
+			served := at.Top == t.lab.GitOpsDir && strings.Contains(repoURL, ".svc")
+			return at.Holds(folder) && (served || at.IsCloneOf(repoURL))
+		})
+	}}
+	base, others := cluster.Side(head, scope)
+	if others > 0 {
+		p.ui.Say("objects of the stack that the manifests lack, and that applying them leaves alone: %d; see --prune", others)
+	}
+	return compare(base, head, paths, nil), nil
+}
