@@ -89,7 +89,7 @@ func TestZeroAndPartialArgsGetAnErrorAndRegisterNothing(t *testing.T) {
 		}
 		return nil
 	})))
-	assert.Equal(t, []string{"Owner cluster", "kubernetes cluster"}, m.refs())
+	assert.ElementsMatch(t, []string{"Owner cluster", "kubernetes cluster"}, m.refs())
 }
 
 func TestOnlyTheClusterIsNeededWhereTheDocsSaySo(t *testing.T) {

@@ -28,6 +28,7 @@ import (
 	"k8s-lab.local/awslab/components/ingress"
 	"k8s-lab.local/awslab/components/localstack"
 	"k8s-lab.local/awslab/components/providerconfig"
+	"k8s-lab.local/awslab/components/replacement"
 )
 
 // engineMocks records resources in the order in which the engine gets them.
@@ -210,6 +211,9 @@ func constructors() map[string]constructor {
 		"argocd": func(ctx ctx, name string, c *cluster.Cluster, opts ...opt) (pulumi.Resource, error) {
 			args := argocd.Args{Cluster: c, Manifests: "testdata/argocd.yaml", NodePath: "/repo", Host: "cd.example.com"}
 			return argocd.New(ctx, name, args, opts...)
+		},
+		"replacement": func(ctx ctx, name string, c *cluster.Cluster, opts ...opt) (pulumi.Resource, error) {
+			return replacement.New(ctx, name, replacement.Args{Cluster: c}, opts...)
 		},
 		"guard": func(ctx ctx, name string, c *cluster.Cluster, opts ...opt) (pulumi.Resource, error) {
 			return guard.New(ctx, name, guard.Args{Cluster: c}, opts...)

@@ -16,6 +16,7 @@ import (
 	"k8s-lab.local/awslab/components/ingress"
 	"k8s-lab.local/awslab/components/localstack"
 	"k8s-lab.local/awslab/components/providerconfig"
+	"k8s-lab.local/awslab/components/replacement"
 	"k8s-lab.local/awslab/platform/config"
 )
 
@@ -51,7 +52,7 @@ func deploy(ctx *pulumi.Context, cfg *config.Config, observer cluster.Observer) 
 	return s, s.cluster.Together(func() error {
 		for _, step := range []func() error{
 			s.refuseLoss, s.addCrossplane, s.addLocalStack, s.addProvider, s.addConfigs, s.addCatalog, s.addPackages,
-			s.addGitOps, s.addGuard,
+			s.addReplacementPolicy, s.addGitOps, s.addGuard,
 		} {
 			if err := step(); err != nil {
 				return err
@@ -193,6 +194,21 @@ func (s *stack) addCatalog() (err error) {
 		return err
 	}
 	s.ready = append(s.ready, s.catalog.Ready)
+	return nil
+}
+
+func (s *stack) addReplacementPolicy() error {
+	policy, err := replacement.New(s.ctx, "replacements", replacement.Args{
+		Cluster: s.cluster, Mode: replacement.Mode(s.cfg.Provider.Replacements),
+	})
+	if err != nil {
+		return err
+	}
+	if policy.Mode == replacement.Warn && s.cfg.Provider.Replacements == "" {
+		s.cluster.Warn("the cluster only warns of an edit that would need a new resource; " +
+			"set awslab:provider.replacements to refuse, or to warn to keep that")
+	}
+	s.ready = append(s.ready, policy.Ready)
 	return nil
 }
 

@@ -266,8 +266,9 @@ func TestFailedCreateAndUpdateHaveTheirCauseInTheStatus(t *testing.T) {
 	s.Eventually(t, kit.Fails(role, "Synced", "NoSuchEntity"))
 
 	table := s.ApplyAndWait(t, namespace, kit.Resource("dynamodb", "Table", name, kit.TableFields))[0]
-	s.Apply(t, namespace, kit.Resource("dynamodb", "Table", name, strings.ReplaceAll(kit.TableFields, " id", " key")))
-	s.Eventually(t, kit.Fails(table, "Synced", "hash_key"))
+	// The cluster admits a field's first value, so this edit reaches the provider.
+	s.Apply(t, namespace, kit.Resource("dynamodb", "Table", name, "rangeKey: at, "+strings.Replace(kit.TableFields, "[", "[{name: at, type: S}, ", 1)))
+	s.Eventually(t, kit.Fails(table, "Synced", "range_key"))
 	status, _ := kit.Condition(table, "Ready")
 	assert.Equal(t, "True", status)
 	s.ApplyAndWait(t, namespace, kit.Resource("dynamodb", "Table", name, kit.TableFields))

@@ -124,7 +124,7 @@ func TestStatusNamesFaultsOfResources(t *testing.T) {
 	good := l.ApplyAndWait(t, "default", kit.Resource("s3", "Bucket", "full", "")+kit.Resource("dynamodb", "Table", "rekeyed", kit.TableFields))
 	l.Put(t, "full", "key", "data")
 	kit.Must(l.shell("kubectl", "delete", "bucket.s3.aws.m.upbound.io/full", "--wait=false"))(t)
-	kit.Patch(t, good[1], `{"spec": {"forProvider": {"hashKey": "key", "attribute": [{"name": "key", "type": "S"}]}}}`)
+	kit.Patch(t, good[1], `{"spec": {"forProvider": {"rangeKey": "at", "attribute": [{"name": "id", "type": "S"}, {"name": "at", "type": "S"}]}}}`)
 	pending := "interrupted\", annotations: {crossplane.io/external-create-pending: '" + time.Now().UTC().Format(time.RFC3339) + "'}"
 	bad := l.Apply(t, "default", strings.Replace(kit.Resource("apigateway", "RestAPI", "interrupted", "name: api"), `interrupted"`, pending, 1)+
 		kit.Resource("dynamodb", "GlobalTable", "global", "replica: [{regionName: us-east-1}]")+

@@ -58,6 +58,8 @@ func TestProductionShapeComesUpUntilItsCredentialsCheck(t *testing.T) {
 	assert.NoDirExists(t, l.path("state"), "it never falls back to a lab's backend")
 
 	client, ctx := kit.Must(kube.Connect(l.path("kubeconfig"), "awslab-prod"))(t), t.Context()
+	binding := kit.Must(client.AdmissionregistrationV1().ValidatingAdmissionPolicyBindings().Get(ctx, "awslab-replacements", metav1.GetOptions{}))(t)
+	assert.EqualValues(t, "Deny", binding.Spec.ValidationActions[0], "a new stack refuses replacements")
 	ready := map[string]int{}
 	for _, pod := range kit.Must(client.CoreV1().Pods("").List(ctx, metav1.ListOptions{}))(t).Items {
 		for _, c := range pod.Spec.Containers {

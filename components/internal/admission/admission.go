@@ -18,11 +18,20 @@ type Policy struct {
 	// ObjectName, if set, limits the policy to objects of that name.
 	ObjectName string
 	// Params, if set, makes the validations run against every object of that kind.
-	Params      *k8sv1.ParamKind
+	Params *k8sv1.ParamKind
+	// Conditions must all hold for the policy to apply.
+	Conditions  []k8sv1.MatchCondition
 	Variables   []k8sv1.Variable
 	Validations []k8sv1.Validation
 	// FailOpen admits a request if the policy cannot be evaluated.
 	FailOpen bool
+	// Warn admits a request that fails, with the message as a warning. The binding then has another name.
+	Warn bool
+}
+
+// Enforced reports whether the stack's state had a binding that enforces a policy, before this update.
+func Enforced(c *cluster.Cluster, policy string) bool {
+	return c.Stored("kubernetes:admissionregistration.k8s.io/v1:ValidatingAdmissionPolicyBinding", policy)
 }
 
 // NewPolicy adds a policy and the binding that enforces it.
@@ -43,8 +52,12 @@ func NewPolicy(
 	if policy.Params != nil {
 		spec.ParamRef = v1.ParamRefArgs{Selector: metav1.LabelSelectorArgs{}, ParameterNotFoundAction: pulumi.String("Allow")}
 	}
-	binding, err := v1.NewValidatingAdmissionPolicyBinding(ctx, p.Name("", policy.Name),
-		&v1.ValidatingAdmissionPolicyBindingArgs{Metadata: p.Meta("", policy.Name), Spec: spec}, child)
+	name := policy.Name
+	if policy.Warn {
+		name, spec.ValidationActions = name+"-warn", pods.Strings("Warn")
+	}
+	binding, err := v1.NewValidatingAdmissionPolicyBinding(ctx, p.Name("", name),
+		&v1.ValidatingAdmissionPolicyBindingArgs{Metadata: p.Meta("", name), Spec: spec}, child)
 	if err != nil {
 		return nil, err
 	}
@@ -79,6 +92,13 @@ func (p Policy) spec() v1.ValidatingAdmissionPolicySpecArgs {
 	}
 	if variables != nil {
 		spec.Variables = variables
+	}
+	var conditions v1.MatchConditionArray
+	for _, c := range p.Conditions {
+		conditions = append(conditions, v1.MatchConditionArgs{Name: pulumi.String(c.Name), Expression: pulumi.String(c.Expression)})
+	}
+	if conditions != nil {
+		spec.MatchConditions = conditions
 	}
 	if p.Params != nil {
 		spec.ParamKind = v1.ParamKindArgs{ApiVersion: pulumi.String(p.Params.APIVersion), Kind: pulumi.String(p.Params.Kind)}
