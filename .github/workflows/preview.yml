@@ -89,8 +89,10 @@ jobs:
           # The plans always fit. The previews share the rest of GitHub's limit.
           room=$((62000 - $(cat /dev/null parts/*.aws.md | wc -c)))
           for part in parts/*.md; do
-            if [[ $part == *.platform.md ]] && (( (room -= $(wc -c < "$part")) < 0 )); then
-              printf '%s\nIt is too long for a comment: see [the run](%s).\n' "$(head -1 "$part")" "$RUN" > "$part"
+            if [[ $part == *.platform.md ]]; then
+              (( $(wc -c < "$part") <= room )) ||
+                printf '%s\nIt is too long for a comment: see [the run](%s).\n' "$(head -1 "$part")" "$RUN" > "$part"
+              room=$((room - $(wc -c < "$part")))
             fi
             { cat "$part"; echo; } >> comment.md
           done

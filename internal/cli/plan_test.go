@@ -126,12 +126,12 @@ func TestPlanTakesAFolderAsTheOldPathsOrAsACopyOfAFolderAboveThem(t *testing.T) 
 
 func TestAnInvalidBaseDoesNotBlockItsRepairAndAnInvalidChangeHasNoPlan(t *testing.T) {
 	repository(t, map[string]string{
-		"apps/a.yaml": queue("a", "nmae: a"), "apps/b.yaml": "a: [", "Pulumi.lab.yaml": testutil.StackFile("regoin: x"),
+		"apps/a.yaml": queue("a", "namee: a"), "apps/b.yaml": "a: [", "Pulumi.lab.yaml": testutil.StackFile("regoin: x"),
 	})
 	write(t, "Pulumi.lab.yaml", "")
 	out, err := awslab(t, "plan apps --base HEAD --format markdown")
-	require.ErrorContains(t, err, `apps/a.yaml:5: spec.forProvider.nmae: unknown field; did you mean "name"?`)
-	assert.Regexp(t, "(?s)there is none.*nmae", out)
+	require.ErrorContains(t, err, `apps/a.yaml:5: spec.forProvider.namee: unknown field; did you mean "name"?`)
+	assert.Regexp(t, "(?s)there is none.*namee", out)
 
 	write(t, "apps/a.yaml", queue("a", "name: a"))
 	write(t, "apps/b.yaml", "")

@@ -94,6 +94,7 @@ func (r *resource) policies() managed.ManagementPoliciesChecker {
 		policies = append(policies, xpv2.ManagementAction(name))
 	}
 	deletion, _ := lookUp(r.Object, "spec", "deletionPolicy").(string)
+	//nolint:staticcheck // only this resolver reads the deletionPolicy of cluster-scoped kinds
 	return managed.NewLegacyManagementPoliciesResolver(true, policies, xpv2.DeletionPolicy(cmp.Or(deletion, "Delete")))
 }
 
