@@ -239,7 +239,13 @@ func TestMarkdownFitsPutsLossFirstAndKeepsTextAsText(t *testing.T) {
 }
 
 func TestAnythingAgainstItselfIsEmpty(t *testing.T) {
-	paths := []string{filepath.Join(testutil.Root(), "examples"), testutil.Provider(t, "examples"), testutil.Provider(t, "more-examples")}
+	t.Run("ours", func(t *testing.T) { againstItself(t, filepath.Join(testutil.Root(), "examples")) })
+	t.Run("the provider's", func(t *testing.T) {
+		againstItself(t, testutil.Provider(t, "examples"), testutil.Provider(t, "more-examples"))
+	})
+}
+
+func againstItself(t *testing.T, paths ...string) {
 	var sides []*plan.Side
 	for range 2 {
 		in, err := manifest.Read(paths, nil)
@@ -248,7 +254,7 @@ func TestAnythingAgainstItselfIsEmpty(t *testing.T) {
 		checker := &validate.Checker{Config: testutil.Config(t, "lab")}
 		rendered, _, err = checker.Render(t.Context(), in)
 		require.NoError(t, err)
-		require.Greater(t, len(rendered), 200)
+		require.Greater(t, len(rendered), 30)
 		sides = append(sides, plan.NewSide(checker.Config, rendered))
 	}
 	p := plan.Compare(sides[0], sides[1])

@@ -117,7 +117,6 @@ func stageOf(o object) int {
 }
 
 func tally(faults []*manifest.Error, objects []object) (result Result) {
-	result.Invalid = map[*unstructured.Unstructured]bool{}
 	for _, fault := range faults {
 		result.Findings = append(result.Findings, Finding{File: fault.File, Line: fault.Line, Message: fault.Message})
 		result.Failed++
@@ -126,6 +125,9 @@ func tally(faults []*manifest.Error, objects []object) (result Result) {
 		switch {
 		case o.failed():
 			result.Failed++
+			if result.Invalid == nil {
+				result.Invalid = map[*unstructured.Unstructured]bool{}
+			}
 			result.Invalid[o.Unstructured] = true
 		case o.skipped:
 			result.Skipped++
