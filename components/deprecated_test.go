@@ -13,6 +13,9 @@ import (
 	"k8s-lab.local/awslab/components/ingress"
 )
 
+// A program of the first release may compare two of these, which a field of a map or slice type would break.
+var _ map[cluster.Args]bool
+
 func TestAComponentWrittenWithBuilderStillWorks(t *testing.T) {
 	s, m := newAPIServer(t, "one"), &engineMocks{}
 	s.put("/api/v1/namespaces/shop/secrets/seed",

@@ -44,7 +44,7 @@ func deploy(ctx *pulumi.Context, cfg *config.Config, observer cluster.Observer) 
 	s.cluster, err = cluster.New(ctx, "cluster", cluster.Args{
 		Kubeconfig: cfg.Kubeconfig, Context: cfg.KubeContext, Confirm: cfg.ConfirmCluster, PlanOnly: cfg.PlanOnly,
 		Timeout: cfg.Timeout, RegistryMirror: cfg.RegistryMirror, Production: cfg.Production,
-		Pods: podsOf(cfg.Pods), Observer: observer, StackID: cfg.StackID, Digests: cfg.Digests(),
+		Pods: podsOf(cfg.Pods), Observer: observer, StackID: cfg.StackID, Digests: new(cluster.Digests(cfg.Digests())),
 	})
 	if err != nil {
 		return nil, err

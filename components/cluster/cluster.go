@@ -44,8 +44,8 @@ type Args struct {
 	Timeout time.Duration
 	// RegistryMirror takes the place of the registry host of every image.
 	RegistryMirror string
-	// Digests pins Crossplane packages, each named with its tag, to a digest such as "sha256:…".
-	Digests map[string]string
+	// Digests, if set, pins Crossplane packages.
+	Digests *Digests
 	// Production protects the objects whose deletion would lose AWS resources,
 	// and lets an unschedulable pod wait for new nodes.
 	Production bool
@@ -57,6 +57,9 @@ type Args struct {
 	// which otherwise contacts nothing. It is for tests with a fake API server.
 	ConnectUnderMocks bool
 }
+
+// Digests has a digest such as "sha256:…" for each package, which is named with its tag.
+type Digests map[string]string
 
 // Observer follows an update. Its methods are called from many goroutines.
 type Observer interface {
@@ -147,8 +150,8 @@ func (c *Cluster) Image(image string) string { return versions.Mirrored(c.Regist
 
 // Package returns a package's name, with its digest if Args.Digests has one.
 func (c *Cluster) Package(source string) string {
-	if digest := c.Digests[source]; digest != "" {
-		return source + "@" + digest
+	if c.Digests != nil && (*c.Digests)[source] != "" {
+		return source + "@" + (*c.Digests)[source]
 	}
 	return source
 }
