@@ -101,7 +101,7 @@ func TestBarePulumiSeesTheSameStackAndTakesValuesAsMeant(t *testing.T) {
 	for value, says := range map[[2]string]string{
 		{"regoin", "x"}:                                           `did you mean "region"`,
 		{"provider", "{plol: 1m}"}:                                `did you mean "poll"`,
-		{"aws", "{accountId: 012345678901}"}:                      "is not twelve digits; write them all, in quotes",
+		{"aws", "{accountId: 012345678901}"}:                      `is not in quotes; write it as "012345678901"`,
 		{"localstack", "{image: 4.10}"}:                           "put the value in quotes",
 		{"localstack", "{image: 'localstack/localstack:latest'}"}: "starts only with an auth token",
 	} {
