@@ -15,6 +15,7 @@ import (
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/packages"
+	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 )
@@ -28,11 +29,27 @@ func matching(names, patterns []string) []string {
 	})
 }
 
+// How long a pattern may match nothing.
+const (
+	typo = 2 * time.Second
+	// renewal is for Crossplane to start, find that a package has changed, and unpack it.
+	renewal = 3 * time.Minute
+)
+
+// patienceFor knows that a supported kind is no typo: the active revision is an older one that lacks it.
+func patienceFor(pattern string) time.Duration {
+	if parts := strings.Split(pattern, "."); len(parts) > 1 && !strings.Contains(pattern, "*") &&
+		slices.Contains(awsapi.Activations(parts[1]), pattern) {
+		return renewal
+	}
+	return typo
+}
+
 // activated fails early on what Crossplane calls healthy: a pattern that
 // matches nothing, and a package with no active kind, which gets no pod.
 func activated(names, patterns []string) cluster.Check {
-	fault := func(name, cause string) error {
-		return health.Item{Name: name, State: health.Failed, Cause: cause, Hopeless: 2 * time.Second,
+	fault := func(name, cause string, patience time.Duration) error {
+		return health.Item{Name: name, State: health.Failed, Cause: cause, Hopeless: patience,
 			Next: "correct awslab:provider.activate; `kubectl get managedresourcedefinitions` lists the names"}.Err()
 	}
 	return func(ctx context.Context, client *kube.Client) error {
@@ -47,13 +64,13 @@ func activated(names, patterns []string) cluster.Check {
 				return nil
 			}
 			if name != kube.FamilyProvider && len(matching(byPackage[name], patterns)) == 0 {
-				return fault(name, "none of its kinds is activated")
+				return fault(name, "none of its kinds is activated", typo)
 			}
 			all = append(all, byPackage[name]...)
 		}
 		for _, pattern := range patterns {
 			if len(matching(all, []string{pattern})) == 0 {
-				return fault("activation", fmt.Sprintf("%q matches no kind of the installed packages", pattern))
+				return fault("activation", fmt.Sprintf("%q matches no kind of the installed packages", pattern), patienceFor(pattern))
 			}
 		}
 		return nil
