@@ -66,11 +66,10 @@ func (p *planner) run(ctx context.Context, runner *pipeline.Runner, paths []stri
 			return nil, err
 		}
 	}
-	compare := p.againstFiles
 	if p.base == "" {
-		compare = p.againstCluster
+		return p.againstCluster(ctx, t, checker, in, paths)
 	}
-	return compare(ctx, t, checker, in, paths)
+	return p.againstFiles(ctx, t, checker, in, paths)
 }
 
 func stackFileAmong(in *manifest.Input, stack string) string {

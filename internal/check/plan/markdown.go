@@ -76,7 +76,7 @@ func (p *Plan) Markdown(stack string, size int) string {
 	}
 	changes := p.byUrgency()
 	text, end := heading(stack, p.Summary()), fitting(p.Warnings, maxWarnings, size/8)
-	if len(changes) > 0 && (changes[0].Action == Refused || changes[0].losesData) {
+	if changes[0].Action == Refused || changes[0].losesData {
 		text += "\n> [!CAUTION]\n> " + p.caution() + "\n"
 	}
 	for nodes := maxNodes; nodes > 0; nodes /= 2 {

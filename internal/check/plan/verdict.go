@@ -52,7 +52,7 @@ func (p *Plan) judge(c *Change, was *resource) {
 	edits, before, after := r.edits(was)
 	for _, e := range edits {
 		field, refusal := e.shown(), brokenRule(e, r.fields, before, after)
-		if was.seen() != nil && brokenRule(e, r.fields, was.observed(), after) == "" {
+		if refusal != "" && was.seen() != nil && brokenRule(e, r.fields, was.observed(), after) == "" {
 			// The cluster's value has never reached AWS.
 			refusal = ""
 		}
@@ -115,13 +115,14 @@ func (e edit) certain() bool {
 func brokenRule(e edit, f *fields.Field, before, after settings) string {
 	for _, key := range e.keys {
 		f = f.Child(key)
-		broken := slices.IndexFunc(f.Rules(), func(rule fields.Rule) bool {
+		rules := f.Rules()
+		broken := slices.IndexFunc(rules, func(rule fields.Rule) bool {
 			// An error comes from a value that is not known yet.
 			holds, _, err := program(rule).Eval(map[string]any{"before": plain(before), "after": plain(after)})
 			return err == nil && holds.Value() == true
 		})
 		if broken >= 0 {
-			return f.Rules()[broken].Message()
+			return rules[broken].Message()
 		}
 	}
 	return ""
