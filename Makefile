@@ -1,6 +1,9 @@
 # The disruptive tests and the benchmarks make labs of their own, on the embedded cluster.
 TAGS := live,disruptive
 
+# golangci-lint's cache has absolute paths, so a second checkout would be given the first one's findings.
+export GOLANGCI_LINT_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/golangci-lint$(CURDIR)
+
 .PHONY: verify format tidy lint vet test rules workflows test-live test-full bench fields
 
 ## verify: all that needs no cluster. It reports every step that fails.
