@@ -1,8 +1,10 @@
 # The lab that .ci/run tests: quick to notice drift and to give up, and on a
 # port that leaves yours alone.
 config:
-  # The default services, and what examples/own-platform needs.
-  awslab:services: [apigateway, dynamodb, ec2, iam, kinesis, kms, lambda, rds, s3, sns, sqs]
+  # The default services, and what examples/own-platform and examples/orders need.
+  awslab:services: [apigateway, dynamodb, ec2, iam, kinesis, kms, lambda, rds, s3, secretsmanager, sns, sqs, ssm]
+  awslab:teams:
+    shop: {namespaces: [shop], allowedEngines: [dynamodb, parameter, postgres, s3, secret, sns, sqs]}
   awslab:functions: [function-patch-and-transform]
   awslab:timeout: 5m
   awslab:provider: {poll: 15s}

@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -13,7 +14,10 @@ import (
 )
 
 func main() {
-	if err := run(); err != nil {
+	err := run()
+	if code, passed := errors.AsType[cli.ExitCode](err); passed {
+		os.Exit(int(code))
+	} else if err != nil {
 		fmt.Fprintln(os.Stderr, "error:", err)
 		os.Exit(1)
 	}

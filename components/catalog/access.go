@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"slices"
+
 	rbacv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/rbac/v1"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
@@ -77,6 +79,9 @@ func newAccess(
 	composed := []string{"iam." + awsapi.NamespacedGroup}
 	for _, e := range c.Offered() {
 		composed = append(composed, e.Service+"."+awsapi.NamespacedGroup)
+		if e.AsTarget != nil && c.Installed(e.AsTarget.Service) {
+			composed = append(composed, e.AsTarget.Service+"."+awsapi.NamespacedGroup)
+		}
 	}
 	role, err := rbacv1.NewClusterRole(ctx, p.Name("", TeamRole), &rbacv1.ClusterRoleArgs{
 		Metadata: p.Meta("", TeamRole, cluster.Extra{Labels: pulumi.StringMap{
@@ -91,5 +96,28 @@ func newAccess(
 	if err != nil {
 		return nil, err
 	}
-	return cluster.Join(gate, deletion, cluster.Created(role)), nil
+	servers, err := newServerRole(ctx, p, c, child)
+	return cluster.Join(gate, deletion, cluster.Created(role), servers), err
+}
+
+// newServerRole lets Crossplane compose the StatefulSets of a lab's databases and caches.
+func newServerRole(
+	ctx *pulumi.Context, p *cluster.Part, c compose.Catalog, child pulumi.ResourceOption,
+) (pulumi.ResourceArrayInput, error) {
+	if !slices.ContainsFunc(c.Offered(), c.RunsServer) {
+		return cluster.Created(), nil
+	}
+	const name = "awslab-catalog-servers"
+	role, err := rbacv1.NewClusterRole(ctx, p.Name("", name), &rbacv1.ClusterRoleArgs{
+		Metadata: p.Meta("", name, cluster.Extra{Labels: pulumi.StringMap{
+			"rbac.crossplane.io/aggregate-to-crossplane": pulumi.String("true"),
+		}}),
+		Rules: rbacv1.PolicyRuleArray{
+			pods.Rule([]string{"apps"}, []string{"statefulsets"}, "get", "list", "watch", "create", "update", "patch", "delete"),
+		},
+	}, child)
+	if err != nil {
+		return nil, err
+	}
+	return cluster.Created(role), nil
 }

@@ -3,6 +3,7 @@
 package catalog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -62,6 +63,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	if c := args.Catalog; c.AccountID == "" || c.NamePrefix == "" || c.Region == "" || len(c.Engines) == 0 {
 		return nil, errors.New("catalog: Args.Catalog needs AccountID, NamePrefix, Region and Engines, such as engine.All()")
 	}
+	args.Catalog.RegistryMirror = cmp.Or(args.Catalog.RegistryMirror, args.Cluster.RegistryMirror)
 	c := &Catalog{FunctionVersion: versions.Function}
 	for _, e := range args.Catalog.Offered() {
 		c.Engines = append(c.Engines, e.Name)
@@ -126,9 +128,14 @@ func (c *Catalog) URN() pulumi.URNOutput { return c.Usable.URN() }
 // Activations names the managed resource kinds that the provider must serve.
 func Activations(c compose.Catalog) []string {
 	var names []string
+	add := func(service string, plurals []string) {
+		for i := 0; i < len(plurals) && c.Installed(service); i++ {
+			names = append(names, plurals[i]+"."+service+"."+awsapi.NamespacedGroup)
+		}
+	}
 	for _, e := range c.Offered() {
-		for _, plural := range e.Resources {
-			names = append(names, plural+"."+e.Service+"."+awsapi.NamespacedGroup)
+		if add(e.Service, e.Resources); e.AsTarget != nil {
+			add(e.AsTarget.Service, e.AsTarget.Resources)
 		}
 	}
 	return names

@@ -54,3 +54,11 @@ func Partition(region string) string {
 	}
 	return DefaultPartition
 }
+
+// Domain ends the host names of a region's services.
+func Domain(region string) string {
+	if Partition(region) == "aws-cn" {
+		return "amazonaws.com.cn"
+	}
+	return "amazonaws.com"
+}

@@ -55,7 +55,7 @@ func Run(ctx context.Context, options Options) error {
 	root.PersistentFlags().StringVarP(&a.stack, "stack", "s",
 		cmp.Or(os.Getenv(stackEnv), "lab"), "the stack, as in Pulumi.<stack>.yaml")
 	root.AddCommand(a.up(), a.preview(), a.env(), a.status(), a.logs(), a.stop(), a.reset(),
-		a.down(), a.validate(), a.render(), a.plan(), a.test(), a.adopt(), a.iam(), a.version())
+		a.down(), a.validate(), a.render(), a.plan(), a.test(), a.run(), a.adopt(), a.iam(), a.version())
 	root.SetArgs(options.Args)
 	root.SetIn(options.In)
 	root.SetOut(options.Out)
@@ -65,7 +65,7 @@ func Run(ctx context.Context, options Options) error {
 	})
 	err := root.ExecuteContext(ctx)
 	a.ui.Abandon()
-	if err != nil && ctx.Err() != nil && !errors.Is(err, trial.ErrLeft) {
+	if err != nil && ctx.Err() != nil && !errors.Is(err, trial.ErrLeft) && !errors.As(err, new(ExitCode)) {
 		return errors.New("interrupted; it is safe to run the command again")
 	}
 	return err

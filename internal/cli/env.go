@@ -17,6 +17,7 @@ import (
 	"k8s-lab.local/awslab/internal/cli/automation"
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/lab/driver"
+	"k8s-lab.local/awslab/internal/lab/labaws"
 	"k8s-lab.local/awslab/internal/run"
 	"k8s-lab.local/awslab/internal/suggest"
 	"k8s-lab.local/awslab/platform/config"
@@ -116,14 +117,7 @@ func (t *target) exports(endpoint string) (set map[string]string, unset []string
 	}
 	set["PATH"] = prepend(bins, filepath.SplitList(os.Getenv("PATH")))
 
-	// Any of these would send a call to real AWS, or with a real identity.
-	unset = []string{"AWS_PROFILE", "AWS_DEFAULT_PROFILE", "AWS_SESSION_TOKEN", "AWS_IGNORE_CONFIGURED_ENDPOINT_URLS"}
-	for _, entry := range os.Environ() {
-		name, _, _ := strings.Cut(entry, "=")
-		if strings.HasPrefix(name, "AWS_ENDPOINT_URL_") && shellescape.Quote(name) == name {
-			unset = append(unset, name)
-		}
-	}
+	unset = slices.DeleteFunc(labaws.Misleading(), func(name string) bool { return shellescape.Quote(name) != name })
 	if t.file.Public() {
 		unset = append(unset, "PULUMI_CONFIG_PASSPHRASE")
 	}

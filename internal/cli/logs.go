@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -40,19 +41,23 @@ func (a *app) logs() *cobra.Command {
 	var options corev1.PodLogOptions
 	var tail int64
 	cmd := &cobra.Command{
-		Use: "logs PART", Short: "Print the logs of crossplane, localstack, a provider such as s3, or another part",
-		Example: "  awslab logs s3\n  awslab logs localstack --follow",
+		Use: "logs PART", Short: "Print the logs of crossplane, localstack, a provider such as s3, another part, or lambda/NAME",
+		Example: "  awslab logs s3\n  awslab logs localstack --follow\n  awslab logs lambda/my-function",
 		Args:    cobra.ExactArgs(1), ValidArgs: slices.Sorted(maps.Keys(parts(awsapi.DefaultServices(), ""))),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			t, client, err := a.reach(cmd.Context())
 			if err != nil {
 				return err
 			}
+			if kind, name, _ := strings.Cut(args[0], "/"); name != "" && (kind == "lambda" || kind == "function") {
+				return t.printFunctionLogs(cmd.Context(), client, name, options.Follow, tail)
+			}
 			out := t.cfg.Outputs()
 			known := parts(out.Services, out.Namespaces.ArgoCD)
 			part, ok := known[args[0]]
 			if !ok {
-				return fmt.Errorf("%q is not a part of this stack; %s", args[0], suggest.Hint(args[0], slices.Collect(maps.Keys(known))))
+				return fmt.Errorf("%q is not a part of this stack, and a function is written as lambda/NAME; %s",
+					args[0], suggest.Hint(args[0], slices.Collect(maps.Keys(known))))
 			}
 			if tail >= 0 {
 				options.TailLines = &tail

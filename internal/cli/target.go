@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"reflect"
 	"slices"
@@ -131,6 +132,13 @@ func (t *target) loadWithValues() error {
 	}
 	if l := t.cfg.LocalStack; l != nil {
 		t.needs.Port, t.needs.LocalStackImage = l.Ingress.Port, l.Image
+	}
+	if catalog := t.cfg.Compose(); catalog != nil {
+		for _, e := range catalog.Offered() {
+			if catalog.RunsServer(e) {
+				t.needs.Servers = append(t.needs.Servers, slices.Sorted(maps.Values(e.Images))...)
+			}
+		}
 	}
 	return nil
 }

@@ -30,6 +30,9 @@ func nodeTools(l *lab.Lab, needs driver.Needs) []tools.Tool {
 	for _, name := range builtFunctions(l, needs) {
 		all = append(all, tools.Functions[name])
 	}
+	for _, image := range needs.Servers {
+		all = append(all, tools.Servers[image])
+	}
 	if !tools.HostRuntime() {
 		all = append(all, tools.Runtime)
 	}

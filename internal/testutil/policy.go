@@ -13,10 +13,10 @@ import (
 type Policy struct {
 	Version   string
 	Statement []struct {
-		Sid, Effect                 string
-		Principal                   any
-		Action, NotAction, Resource words
-		Condition                   map[string]map[string]words
+		Sid, Effect                              string
+		Principal                                any
+		Action, NotAction, Resource, NotResource words
+		Condition                                map[string]map[string]words
 	}
 }
 
@@ -44,6 +44,7 @@ var operators = map[string]func(w words, value string, set bool) bool{
 	"StringNotEquals":      func(w words, value string, set bool) bool { return !set || !slices.Contains(w, value) },
 	"Bool":                 func(w words, value string, set bool) bool { return set && slices.Contains(w, value) },
 	"Null":                 func(w words, _ string, set bool) bool { return slices.Contains(w, strconv.FormatBool(!set)) },
+	"ArnEquals":            func(w words, value string, set bool) bool { return set && slices.Contains(w, value) },
 	"ArnLike": func(w words, value string, set bool) bool {
 		// Each of an ARN's six parts is matched alone, so a wildcard never spans two.
 		return set && slices.ContainsFunc(w, func(pattern string) bool {
@@ -71,11 +72,23 @@ func ParsePolicy(t testing.TB, document string) (p Policy) {
 	return p
 }
 
+// For is the part of a resource's policy that applies to an AWS service.
+func (p Policy) For(service string) Policy {
+	own := Policy{Version: p.Version}
+	for _, s := range p.Statement {
+		if principal, _ := s.Principal.(map[string]any); s.Principal == "*" || principal["AWS"] == "*" || principal["Service"] == service {
+			own.Statement = append(own.Statement, s)
+		}
+	}
+	return own
+}
+
 // Allows judges one request, whose context keys are in context.
 func (p Policy) Allows(action, resource string, context map[string]string) bool {
 	allowed := false
 	for _, s := range p.Statement {
-		applies := s.Resource.match(resource) && (s.Action.match(action) || (s.NotAction != nil && !s.NotAction.match(action)))
+		applies := (s.Resource.match(resource) || (s.NotResource != nil && !s.NotResource.match(resource))) &&
+			(s.Action.match(action) || (s.NotAction != nil && !s.NotAction.match(action)))
 		for operator, keys := range s.Condition {
 			for key, values := range keys {
 				value, set := context[key]

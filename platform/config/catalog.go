@@ -16,6 +16,10 @@ func (c *Config) Compose() *compose.Catalog {
 	catalog := &compose.Catalog{
 		AccountID: out.AccountID, NamePrefix: c.NamePrefix, Region: c.Region, Endpoint: out.Endpoints.InCluster,
 		Engines: c.Engines(), Unavailable: map[string]string{}, Teams: map[string]compose.Team{},
+		Services: out.Services, RegistryMirror: c.RegistryMirror,
+	}
+	if c.Lab() {
+		catalog.StorageClass = c.LocalStack.Persistence.StorageClass
 	}
 	if a := c.AWS; a != nil {
 		catalog.PodIdentity, catalog.ClusterName, catalog.OIDCIssuer = a.Identity == IdentityPodIdentity, a.ClusterName, a.OIDCIssuer
@@ -24,7 +28,11 @@ func (c *Config) Compose() *compose.Catalog {
 	}
 	for _, e := range catalog.Engines {
 		if !slices.Contains(c.Catalog.Engines, e.Name) {
-			catalog.Unavailable[e.Name] = cmp.Or(c.WhyNot(e), "the stack does not list it in awslab:catalog.engines")
+			why := "the stack does not list it in awslab:catalog.engines"
+			if c.defaultedEngines {
+				why = "the stack does not list " + e.Service + " in awslab:services"
+			}
+			catalog.Unavailable[e.Name] = cmp.Or(c.WhyNot(e), why)
 		}
 	}
 	for name, team := range c.Teams {

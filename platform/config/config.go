@@ -44,6 +44,8 @@ type Config struct {
 
 	// teamEngines are those in Catalog.EnginesDir.
 	teamEngines []engine.Engine
+	// defaultedEngines is true if the stack does not set Catalog.Engines, and namedServices if it sets Services.
+	defaultedEngines, namedServices bool
 }
 
 // Function is a composition function for the users' own Compositions.
@@ -146,7 +148,7 @@ type AssumeRole struct {
 // Catalog configures the self-service kinds.
 type Catalog struct {
 	Enabled    *bool     `key:"enabled" doc:"Unset: on, unless services leaves out iam."`
-	Engines    []string  `key:"engines" doc:"Unset: every engine that the backend serves, narrowed to services if that is set."`
+	Engines    []string  `key:"engines" doc:"Unset: every engine that the backend serves, narrowed to services if that is set. secret and parameter need their service named, and a lab always has postgres and redis."`
 	EnginesDir string    `key:"enginesDir" doc:"A folder with more engine files, relative to the project."`
 	Replicas   int       `key:"replicas" doc:"Pods of the composition function. Production defaults to 2."`
 	Resources  Resources `key:"resources"`

@@ -89,7 +89,8 @@ func (c *Config) applyDefaults(r *report, stack string) {
 			*own = c.PackagePullSecrets
 		}
 	}
-	c.defaultEngines(r.isSet("services"))
+	c.namedServices = r.isSet("services")
+	c.defaultEngines()
 
 	if g := c.GitOps; g != nil {
 		g.Path, g.Revision = cmp.Or(g.Path, defaults.GitPath), cmp.Or(g.Revision, defaults.GitRevision)
@@ -137,7 +138,7 @@ func (l *LocalStack) applyDefaults() {
 	l.Capabilities.LambdaInvocation = cmp.Or(l.Capabilities.LambdaInvocation, new(l.DockerSidecar))
 }
 
-func (c *Config) defaultEngines(servicesNamed bool) {
+func (c *Config) defaultEngines() {
 	catalog := &c.Catalog
 	catalog.Enabled = cmp.Or(catalog.Enabled, new(len(catalog.Engines) > 0 || slices.Contains(c.Services, "iam")))
 	if !*catalog.Enabled {
@@ -147,17 +148,33 @@ func (c *Config) defaultEngines(servicesNamed bool) {
 	if catalog.Engines != nil {
 		return
 	}
+	c.defaultedEngines = true
 	for _, e := range c.Engines() {
-		if c.WhyNot(e) == "" && (!servicesNamed || slices.Contains(c.Services, e.Service)) {
+		if c.WhyNot(e) == "" && (c.wantsServiceOf(e) || c.runsServer(e)) {
 			catalog.Engines = append(catalog.Engines, e.Name)
 		}
 	}
 }
 
+// wantsServiceOf reports whether the stack asks for an engine's service, by naming it or by naming none.
+func (c *Config) wantsServiceOf(e engine.Engine) bool {
+	return slices.Contains(c.Services, e.Service) || !(c.namedServices || e.OptIn)
+}
+
+// runsServer reports whether an engine's entries run in the cluster, and so need nothing of the emulator.
+func (c *Config) runsServer(e engine.Engine) bool { return c.Lab() && len(e.Images) > 0 }
+
+// needsPackage reports whether an offered engine brings its provider package. An engine that runs a
+// server does so only if the emulator can also keep a record of the resource.
+func (c *Config) needsPackage(e engine.Engine) bool {
+	return !c.runsServer(e) ||
+		(slices.Contains(c.LocalStack.Capabilities.Services, e.Service) && (!c.defaultedEngines || c.wantsServiceOf(e)))
+}
+
 // WhyNot says why the stack's backend cannot serve an engine, or returns "".
 func (c *Config) WhyNot(e engine.Engine) string {
 	switch {
-	case c.Lab() && !slices.Contains(c.LocalStack.Capabilities.Services, e.Service):
+	case c.Lab() && !c.runsServer(e) && !slices.Contains(c.LocalStack.Capabilities.Services, e.Service):
 		return "this lab's LocalStack does not serve " + e.Service
 	case !c.Lab() && e.Network && (len(c.AWS.SubnetIDs) == 0 || len(c.AWS.SecurityGroupIDs) == 0):
 		return "the stack sets no awslab:aws.subnetIds or securityGroupIds"
@@ -179,7 +196,7 @@ func (c *Config) Packages() []string {
 		services = append(services, "eks")
 	}
 	for _, e := range c.Engines() {
-		if slices.Contains(c.Catalog.Engines, e.Name) {
+		if slices.Contains(c.Catalog.Engines, e.Name) && c.needsPackage(e) {
 			services = append(services, e.Service)
 		}
 	}

@@ -142,15 +142,22 @@ func Parse(file string, data []byte) Layer {
 // Load decodes, defaults and validates a stack's configuration. The stack's
 // own layer overrides those that describe its cluster. The error is Problems.
 func Load(stack string, own Layer, cluster ...Layer) (*Config, error) {
-	return load(stack, false, own, cluster)
+	return load(stack, &report{}, own, cluster)
 }
 
 // LoadForAnyEmulator is Load for a lab whose cluster, and so whose emulator, is not chosen yet.
 // It accepts services that LocalStack lacks.
-func LoadForAnyEmulator(stack string, own Layer) (*Config, error) { return load(stack, true, own, nil) }
+func LoadForAnyEmulator(stack string, own Layer) (*Config, error) {
+	return load(stack, &report{anyEmulator: true}, own, nil)
+}
 
-func load(stack string, anyEmulator bool, own Layer, cluster []Layer) (*Config, error) {
-	r := &report{set: map[string]position{}, failed: map[string]bool{}, file: own.File, anyEmulator: anyEmulator}
+// LoadWithoutBoundary is Load for a stack whose permissions boundary is yet to be made. It ignores that key.
+func LoadWithoutBoundary(stack string, own Layer) (*Config, error) {
+	return load(stack, &report{noBoundary: true}, own, nil)
+}
+
+func load(stack string, r *report, own Layer, cluster []Layer) (*Config, error) {
+	r.set, r.failed, r.file = map[string]position{}, map[string]bool{}, own.File
 	c := &Config{}
 	var decode func(*report, *Config, Layer)
 	decode = func(r *report, c *Config, layer Layer) {

@@ -55,6 +55,8 @@ type report struct {
 	file string
 	// anyEmulator accepts a service that the emulator lacks.
 	anyEmulator bool
+	// noBoundary ignores aws.permissionsBoundaryArn.
+	noBoundary bool
 }
 
 // add records the first problem of a key; later ones would only follow from it.

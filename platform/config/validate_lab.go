@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
+	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/versions"
 )
@@ -37,8 +38,12 @@ func (c *Config) validateLab(r *report) {
 	r.choices("localstack.capabilities.missingKinds", l.Capabilities.MissingKinds, kinds, "a kind")
 	for i, service := range c.Services {
 		if !r.anyEmulator && !slices.Contains(l.Capabilities.Services, service) {
-			r.add(indexKey("services", i), "%q is not served by this lab's LocalStack; "+
-				"remove it, or use an image that serves it (see awslab:localstack.authToken and capabilities.services)", service)
+			remove := "remove it"
+			if slices.ContainsFunc(c.Engines(), func(e engine.Engine) bool { return e.Service == service && c.runsServer(e) }) {
+				remove += ", since the catalog's databases and caches run without it"
+			}
+			r.add(indexKey("services", i), "%q is not served by this lab's LocalStack; %s, or use an image that serves it "+
+				"(see awslab:localstack.authToken and capabilities.services)", service, remove)
 		}
 	}
 

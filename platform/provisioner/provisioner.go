@@ -16,12 +16,13 @@ import (
 )
 
 type statement struct {
-	Effect    string
-	Principal map[string]string `json:",omitempty"`
-	Action    []string          `json:",omitempty"`
-	NotAction []string          `json:",omitempty"`
-	Resource  []string          `json:",omitempty"`
-	Condition conditions        `json:",omitempty"`
+	Effect      string
+	Principal   map[string]string `json:",omitempty"`
+	Action      []string          `json:",omitempty"`
+	NotAction   []string          `json:",omitempty"`
+	Resource    []string          `json:",omitempty"`
+	NotResource []string          `json:",omitempty"`
+	Condition   conditions        `json:",omitempty"`
 }
 
 type conditions = map[string]map[string][]string
@@ -121,7 +122,17 @@ func permissions(cfg *config.Config, service string) []engine.Permission {
 	return all
 }
 
-// Uncovered lists the stack's services for which the policy has no statement.
+// extraPermissions cover only what an engine of another service makes in this one.
+func extraPermissions(cfg *config.Config, service string) (all []engine.Permission) {
+	for _, e := range cfg.Engines() {
+		if e.AsTarget != nil && e.AsTarget.Service == service && slices.Contains(cfg.Catalog.Engines, e.Name) {
+			all = append(all, e.AsTarget.Provisioner...)
+		}
+	}
+	return all
+}
+
+// Uncovered lists the stack's services in which the policy covers none of the users' own resources.
 func Uncovered(cfg *config.Config) []string {
 	return slices.DeleteFunc(cfg.Packages(), func(service string) bool {
 		return service == "iam" || len(permissions(cfg, service)) > 0
@@ -139,8 +150,8 @@ func services(cfg *config.Config) []statement {
 	}
 	var all []statement
 	for _, service := range cfg.Packages() {
-		for _, p := range permissions(cfg, service) {
-			s := statement{Effect: "Allow", Action: p.Actions, Resource: filled(p.Resources)}
+		for _, p := range slices.Concat(permissions(cfg, service), extraPermissions(cfg, service)) {
+			s := statement{Effect: "Allow", Action: p.Actions, Resource: filled(p.Resources), NotResource: filled(p.NotResources)}
 			for operator, keys := range p.Condition {
 				for key, values := range keys {
 					s.Condition = with(s.Condition, operator, key, filled(values)...)
@@ -152,7 +163,12 @@ func services(cfg *config.Config) []statement {
 	if len(all) == 0 {
 		return nil
 	}
-	// One denial names the regions, since a condition on every statement would outgrow IAM's limit.
+	return append(all, otherRegions(cfg, all))
+}
+
+// otherRegions denies the services of some statements outside the allowed regions. A condition
+// on every statement would outgrow IAM's limit.
+func otherRegions(cfg *config.Config, all []statement) statement {
 	// A role cannot reach those of another partition anyway.
 	regions := slices.DeleteFunc(unique(cfg.AWS.AllowedRegions), func(region string) bool {
 		return awsapi.Partition(region) != awsapi.Partition(cfg.Region)
@@ -167,7 +183,7 @@ func services(cfg *config.Config) []statement {
 		}
 	}
 	elsewhere.Action = unique(elsewhere.Action)
-	return append(all, elsewhere)
+	return elsewhere
 }
 
 func unique(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
@@ -180,7 +196,7 @@ func serviceOf(action string) string {
 // merged adds s to an earlier statement for the same resources, if there is one with no condition.
 func merged(all []statement, s statement) []statement {
 	for i, earlier := range all {
-		if earlier.Condition == nil && s.Condition == nil && slices.Equal(earlier.Resource, s.Resource) {
+		if earlier.Condition == nil && s.Condition == nil && s.Resource != nil && slices.Equal(earlier.Resource, s.Resource) {
 			all[i].Action = slices.Concat(earlier.Action, s.Action)
 			return all
 		}

@@ -214,7 +214,7 @@ func TestTheRuleOnCollisionsKnowsEveryNameThatCanCollide(t *testing.T) {
 		rendered := render(t, cfg, text)
 		var shared []string
 		for _, o := range rendered.Objects {
-			if ref := o.GetKind() + " " + o.GetName(); o.GetAPIVersion() == "v1" && ref != "ConfigMap app-resources" && ref != "Secret app-credentials" {
+			if ref := o.GetKind() + " " + o.GetName(); o.GetAPIVersion() == "v1" && o.GetKind() != "Service" && ref != "ConfigMap app-resources" && ref != "Secret app-credentials" {
 				shared = append(shared, ref)
 			}
 		}

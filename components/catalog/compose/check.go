@@ -2,7 +2,6 @@ package compose
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -31,7 +30,7 @@ func (c Catalog) GateSize() (size int) {
 }
 
 var (
-	engineName  = regexp.MustCompile(`^[a-z](-?[a-z0-9])*$`)
+	engineName  = regexp.MustCompile(entryName)
 	optionName  = regexp.MustCompile(`^[a-z][a-zA-Z0-9]*$`)
 	mainPart    = regexp.MustCompile(`\bmain"?:`)
 	namedAction = regexp.MustCompile(`^[a-z0-9-]+:\w+$`)
@@ -56,6 +55,8 @@ func CheckEngine(e engine.Engine, others []engine.Engine) error {
 		return fmt.Errorf("maxName: is %d; write the longest name that the service takes, %d or more", e.MaxName, minName)
 	case !mainPart.MatchString(e.Template):
 		return errors.New("template: it has no part named main; put the resource itself under parts.main")
+	case e.Sends != nil || e.AsTarget != nil || e.Images != nil || e.Rules != nil:
+		return errors.New("sends, asTarget, images and rules are for awslab's own engines; remove them")
 	case len(e.Provisioner) == 0:
 		return errors.New("provisioner: is missing; list what the provider's role must be allowed to do")
 	}
@@ -79,7 +80,7 @@ func CheckEngine(e engine.Engine, others []engine.Engine) error {
 func checkOptions(e engine.Engine, others []engine.Engine) error {
 	for _, name := range slices.Sorted(maps.Keys(e.Options)) {
 		option := e.Options[name]
-		if !optionName.MatchString(name) || slices.Contains([]string{"engine", "kind", "access", "region"}, name) {
+		if !optionName.MatchString(name) || slices.Contains([]string{"engine", "kind", "access", "region", "grants"}, name) {
 			return fmt.Errorf("options.%s: cannot name an option; write a camelCase word that no entry has already", name)
 		}
 		if option.Type == "" {
@@ -144,20 +145,14 @@ func checkParts(e engine.Engine, parts []*unstructured.Unstructured) error {
 			!slices.Contains(e.Resources, awsapi.PluralOf(e.Service, part.GetKind())) {
 			return fmt.Errorf("it makes a %s; check that kind's spelling, and add its plural to resources", part.GetKind())
 		}
-		if name != "access" {
-			continue
-		}
-		text, _, _ := unstructured.NestedString(part.Object, "spec", "forProvider", "policy")
-		var policy struct{ Statement []struct{ Resource []string } }
-		if err := json.Unmarshal([]byte(text), &policy); err != nil {
-			return fmt.Errorf("arns is not a list of text: %w", err)
-		}
-		for _, statement := range policy.Statement {
-			for _, arn := range statement.Resource {
-				if !strings.HasPrefix(arn, "arn:") || !strings.Contains(arn, "sample-") && strings.Contains(arn, "*") {
-					return fmt.Errorf("arns has %q, which reaches more than the entry's own resource; build it from .name", arn)
-				}
-			}
+	}
+	arns, err := grantedARNs(parts)
+	if err != nil {
+		return fmt.Errorf("arns is not a list of text: %w", err)
+	}
+	for _, arn := range arns {
+		if !strings.HasPrefix(arn, "arn:") || !strings.Contains(arn, "sample-") && strings.Contains(arn, "*") {
+			return fmt.Errorf("arns has %q, which reaches more than the entry's own resource; build it from .name", arn)
 		}
 	}
 	return nil

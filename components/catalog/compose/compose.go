@@ -3,9 +3,6 @@
 package compose
 
 import (
-	"cmp"
-	_ "embed"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"k8s-lab.local/awslab/components/catalog/engine"
-	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube"
 )
 
@@ -33,7 +29,12 @@ type Catalog struct {
 	SubnetIDs              []string          `json:"subnetIds"`
 	SecurityGroupIDs       []string          `json:"securityGroupIds"`
 	DefaultTags            map[string]string `json:"defaultTags"`
+	// StorageClass and RegistryMirror are for the databases and caches that a lab runs in the cluster.
+	StorageClass   string `json:"storageClass"`
+	RegistryMirror string `json:"-"`
 
+	// Services have a provider package. Unset: those of the offered engines.
+	Services []string `json:"-"`
 	// AllowedRegions is empty where any region will do.
 	AllowedRegions []string `json:"-"`
 	// Engines are all that exist. Unavailable has the reason for each that this stack does not offer.
@@ -54,6 +55,17 @@ type Team struct{ Namespaces, AllowedEngines []string }
 func (c Catalog) Offered() []engine.Engine {
 	return slices.DeleteFunc(slices.Clone(c.Engines), func(e engine.Engine) bool { return c.Unavailable[e.Name] != "" })
 }
+
+// Installed reports whether the stack has the provider package of a service.
+func (c Catalog) Installed(service string) bool {
+	if c.Services != nil {
+		return slices.Contains(c.Services, service)
+	}
+	return slices.ContainsFunc(c.Offered(), func(e engine.Engine) bool { return e.Service == service })
+}
+
+// RunsServer reports whether an engine's entries run in the cluster, as a lab's databases and caches do.
+func (c Catalog) RunsServer(e engine.Engine) bool { return c.Endpoint != "" && len(e.Images) > 0 }
 
 // Kind is one of the catalog's Kubernetes kinds.
 type Kind struct {
@@ -104,65 +116,6 @@ func FindKind(gk schema.GroupKind) (Kind, bool) {
 // GVR is the kind's resource.
 func (k Kind) GVR() schema.GroupVersionResource {
 	return schema.GroupVersionResource{Group: k.Group, Version: Version, Resource: strings.ToLower(k.Name) + "s"}
-}
-
-var (
-	//go:embed compose.tmpl
-	body string
-	//go:embed drift.tmpl
-	drift string
-)
-
-// Template is the Go template of a kind's Composition.
-func (c Catalog) Template(kind Kind) (string, error) {
-	type facts struct {
-		Service  string                     `json:"service"`
-		Network  bool                       `json:"network"`
-		MaxName  int                        `json:"maxName"`
-		Read     []string                   `json:"read"`
-		Write    []string                   `json:"write"`
-		Defaults map[string]json.RawMessage `json:"defaults"`
-	}
-	var text strings.Builder
-	engines := map[string]facts{}
-	for _, e := range c.Engines {
-		if kind.Engine != "" && kind.Engine != e.Name {
-			continue
-		}
-		f := facts{e.Service, e.Network, e.MaxName, append([]string{}, e.Read...), e.Write, map[string]json.RawMessage{}}
-		for name, option := range e.Options {
-			if option.Default != nil {
-				f.Defaults[name] = option.Default.Raw
-			}
-		}
-		engines[e.Name] = f
-		fmt.Fprintf(&text, "{{- define %q }}\n%s{{ end }}\n", "engine/"+e.Name, e.Template)
-	}
-
-	stack := struct {
-		Catalog
-		Partition string            `json:"partition"`
-		Domain    string            `json:"domain"`
-		Owners    map[string]string `json:"owners"`
-	}{c, awsapi.Partition(c.Region), "amazonaws.com", c.owners()}
-	if stack.Partition == "aws-cn" {
-		stack.Domain += ".cn"
-	}
-	stack.OIDCIssuer = cmp.Or(c.OIDCIssuer, "oidc.k8s-lab.local")
-	if c.DefaultTags == nil {
-		stack.DefaultTags = map[string]string{}
-	}
-	if kind.Fixed == nil {
-		kind.Fixed = map[string]bool{}
-	}
-	for i, value := range []any{stack, kind, engines} {
-		data, err := json.Marshal(value)
-		if err != nil {
-			return "", err
-		}
-		fmt.Fprintf(&text, "{{- $%s := fromJson %q }}\n", []string{"cfg", "kind", "engines"}[i], data)
-	}
-	return text.String() + drift + body, nil
 }
 
 func (c Catalog) owners() map[string]string {

@@ -25,11 +25,13 @@ import (
 	"k8s-lab.local/awslab/platform/config"
 )
 
+const services = "services: [dynamodb, elasticache, iam, kinesis, kms, rds, s3, secretsmanager, sns, sqs, ssm]"
+
 func stacks(t *testing.T) map[string]*config.Config {
 	team := "teams: {retail: {namespaces: [shop], allowedEngines: [" + strings.Join(engine.Names(), ", ") + "]}}"
 	return map[string]*config.Config{
-		"lab": testutil.Config(t, "lab", "localstack: {authToken: x}", team), "aws": testutil.Config(t, "prod", testutil.AWS, team),
-		"pod-identity": testutil.Config(t, "prod", strings.Replace(testutil.AWS, "clusterName", "identity: pod-identity, clusterName", 1), team),
+		"lab": testutil.Config(t, "lab", "localstack: {authToken: x}", team, services), "aws": testutil.Config(t, "prod", testutil.AWS, team, services),
+		"pod-identity": testutil.Config(t, "prod", strings.Replace(testutil.AWS, "clusterName", "identity: pod-identity, clusterName", 1), team, services),
 	}
 }
 
@@ -70,10 +72,13 @@ func cases() map[string]string {
 		"PostgresInstance":    object("PostgresInstance", "storageGB: 1000, size: large, version: '15', deletionPolicy: Delete"),
 		"AppWorkloadDatabase": object("AppWorkloadDatabase", "size: medium"),
 		"AppWorkloadCache":    object("AppWorkloadCache", "highAvailability: true"),
+		"wired":               object("Workload", "resources: {"+wired+"}"),
+		"rotated":             object("Workload", "resources: {"+rotated(2, 2)+"}"),
 	}
 	for _, name := range engine.Names() {
 		all[name] = object("Workload", "resources: {main-data: {engine: "+name+", access: readwrite}}")
 	}
+	all["parameter"] = strings.Replace(all["parameter"], "readwrite", "readwrite, value: dark", 1)
 	return all
 }
 
@@ -120,7 +125,7 @@ func TestEachEngineGrantsOnlyNamedActionsOnItsOwnARNAndComposesOnlyWhatItDeclare
 		require.Len(t, statements, 1)
 		assert.NotContains(t, strings.Join(statements[0].Action, " "), "*")
 		for _, arn := range statements[0].Resource {
-			assert.Regexp(t, `^arn:aws:[^*]*(prod-app-main-[a-z-]*[0-9a-f]{16}(/\*)?|dbuser:db-\w+/app)$`, arn)
+			assert.Regexp(t, `^arn:aws:[^*]*(prod-app-main-[a-z-]*[0-9a-f]{16}(/\*|-\?{6})?|dbuser:db-\w+/app)$`, arn)
 		}
 		assert.Equal(t, cfg.AWS.PermissionsBoundaryARN, field(part(t, objects, "Role"), "spec.forProvider.permissionsBoundary"))
 		for _, o := range objects {
@@ -142,8 +147,11 @@ func TestEachEngineGrantsOnlyNamedActionsOnItsOwnARNAndComposesOnlyWhatItDeclare
 func TestTheLargestWorkloadsPolicyFitsARole(t *testing.T) {
 	var entries []string
 	for i := range 25 {
+		engines := []string{
+			"sns", "kinesis", "s3", "secret", "parameter, value: a", "sqs, fifo: true, deadLetter: {}", "dynamodb, indexes: {byA: {partitionKey: a}}",
+		}
 		entries = append(entries, fmt.Sprintf("%s%d: {engine: %s, access: %s}", strings.Repeat("e", 61), i,
-			[]string{"sqs", "sns", "dynamodb", "kinesis", "s3"}[min(i/2, 4)], []string{"read", "readwrite"}[i%2]))
+			engines[min(i/2, 6)], []string{"read", "readwrite"}[i%2]))
 	}
 	objects := render(t, stacks(t)["aws"], object("Workload", "resources: {"+strings.Join(entries, ", ")+"}")).Objects
 	assert.Less(t, len(field(part(t, objects, "RolePolicy"), "spec.forProvider.policy")), 10240)
@@ -223,7 +231,7 @@ func TestGeneratedNamesAreValidAndNeverCollide(t *testing.T) {
 		renderer, err := catalog.Renderer()
 		require.NoError(t, err)
 		// The schema refuses most such origins; the template must not depend on that.
-		entry := map[string]any{"engine": e.Name, "access": "readwrite", "cors": map[string]any{"enabled": true, "allowedOrigins": []any{r.origin}}}
+		entry := map[string]any{"engine": e.Name, "access": "readwrite", "value": "a", "cors": map[string]any{"enabled": true, "allowedOrigins": []any{r.origin}}}
 		result, err := renderer.Render(&unstructured.Unstructured{Object: map[string]any{
 			"apiVersion": "platform.io/v1alpha1", "kind": "Workload", "metadata": map[string]any{"name": r.name, "namespace": r.namespace},
 			"spec": map[string]any{"resources": map[string]any{r.entry: entry}},
@@ -300,7 +308,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 	for _, e := range engine.All() {
 		variables := slices.Sorted(maps.Keys(part(t, render(t, cfg, cases()[e.Name]).Objects, "ConfigMap").Object["data"].(map[string]any)))
 		text += fmt.Sprintf("\n### %s\n\n%s Its `kind` is `%s`.\n\n- Variables: `%s`\n- `read`: %s\n- `readwrite` adds: %s\n", e.Name, e.Summary, e.Kind,
-			strings.ReplaceAll(strings.Join(variables[2:], "`, `"), "MAIN_DATA", "<NAME>"), cmp.Or(strings.Join(e.Read, ", "), "not offered"), strings.Join(e.Write, ", "))
+			strings.ReplaceAll(strings.Join(variables[2:], "`, `"), "MAIN_DATA", "<NAME>"), cmp.Or(strings.Join(e.Read, ", "), "not offered"), cmp.Or(strings.Join(e.Write, ", "), "nothing"))
 		if len(e.Frozen) > 0 {
 			text += "- Cannot change: `" + strings.Join(e.Frozen, "`, `") + "`\n"
 		}

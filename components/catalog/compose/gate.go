@@ -67,6 +67,11 @@ func (c Catalog) Gate() ([]admissionv1.Variable, []admissionv1.Validation) {
 			Expression: "object.spec.?crossplane.?compositionUpdatePolicy.orValue('Automatic') == 'Automatic' && !object.spec.?crossplane.?compositionRevisionSelector.hasValue()",
 			Message:    "a catalog object follows the current composition; remove spec.crossplane",
 		},
+		{
+			Expression: "object.metadata.?annotations[?'crossplane.io/paused'].orValue('') != 'true' || " +
+				"!(has(object.spec.uses) || (oldObject != null && has(oldObject.spec.uses)))",
+			Message: "a Workload with uses cannot be paused, since it would keep an access that its owner takes back; remove uses first",
+		},
 	}
 }
 

@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"reflect"
 	"strings"
@@ -72,4 +73,13 @@ func (c Catalog) Writes() (func(object map[string]any) ([]string, error), error)
 		names, _ := native.([]string)
 		return names, err
 	}, nil
+}
+
+// Entry is what a resource is named after. A single-purpose kind has no Entry.
+type Entry struct{ Region, Kind, Namespace, Name, Entry string }
+
+// NameHash is how the AWS name of an entry ends.
+func (c Catalog) NameHash(e Entry) string {
+	parts := []string{c.AccountID, c.NamePrefix, e.Region, e.Kind, e.Namespace, e.Name, e.Entry}
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(literal(parts))))
 }

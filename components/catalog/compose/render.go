@@ -3,6 +3,7 @@ package compose
 import (
 	"encoding/base64"
 	"fmt"
+	"maps"
 	"strings"
 	"text/template"
 
@@ -24,6 +25,17 @@ const (
 type Renderer struct {
 	catalog   Catalog
 	templates map[string]*template.Template
+	// owners are the Workloads that others can use, in the form in which Crossplane answers a request for them.
+	owners map[string]any
+}
+
+// With returns a Renderer for a cluster that has these Workloads, which the objects that it renders may use.
+func (r *Renderer) With(owners ...*unstructured.Unstructured) *Renderer {
+	with := &Renderer{r.catalog, r.templates, map[string]any{}}
+	for _, o := range owners {
+		with.owners["workload/"+o.GetNamespace()+"/"+o.GetName()] = map[string]any{"items": []any{map[string]any{"resource": o.Object}}}
+	}
+	return with
 }
 
 // Result is one run of a template.
@@ -38,7 +50,7 @@ type Result struct {
 
 // Renderer parses the templates.
 func (c Catalog) Renderer() (*Renderer, error) {
-	r := &Renderer{c, map[string]*template.Template{}}
+	r := &Renderer{catalog: c, templates: map[string]*template.Template{}}
 	for _, kind := range Kinds() {
 		source, err := c.Template(kind)
 		if err != nil {
@@ -70,7 +82,9 @@ func (r *Renderer) Step(composite *unstructured.Unstructured, observed []*unstru
 	for _, object := range observed {
 		resources[object.GetAnnotations()[PartAnnotation]] = map[string]any{"resource": object.Object}
 	}
-	request := map[string]any{"observed": map[string]any{"composite": map[string]any{"resource": composite.DeepCopy().Object}, "resources": resources}}
+	request := map[string]any{"requiredResources": r.owners, "observed": map[string]any{
+		"composite": map[string]any{"resource": composite.DeepCopy().Object}, "resources": resources,
+	}}
 	var out strings.Builder
 	if err := r.templates[composite.GetKind()].Execute(&out, request); err != nil {
 		return Result{}, fmt.Errorf("cannot render %s %s: %w", composite.GetKind(), composite.GetName(), err)
@@ -109,7 +123,7 @@ func (r *Renderer) Render(composite *unstructured.Unstructured) (Result, error) 
 
 // RenderOver is Render for an object that has these parts in a cluster. It uses what AWS has told them.
 func (r *Renderer) RenderOver(composite *unstructured.Unstructured, existing []*unstructured.Unstructured) (Result, error) {
-	placeholders, seen := map[string]any{}, map[string]any{}
+	placeholders, seen := map[string]any{}, map[string]map[string]any{}
 	for _, e := range r.catalog.Engines {
 		for name, value := range e.Observed {
 			placeholders[name] = value
@@ -123,27 +137,39 @@ func (r *Renderer) RenderOver(composite *unstructured.Unstructured, existing []*
 		observed = append(observed, object.DeepCopy())
 		observed[len(observed)-1].SetManagedFields(nil)
 	}
-	conditions := []any{map[string]any{"type": "Ready", "status": "True"}, map[string]any{"type": "Synced", "status": "True"}}
 	for round := range maxRounds {
 		result, err := r.Step(composite, observed)
-		// A part that conflicts with what exists is never ready.
-		if err != nil || result.Ready || (existing != nil && round == maxRounds-1) {
+		// A part that conflicts with what exists is never ready, nor is a Workload that lacks a grant.
+		if err != nil || result.Ready || (round == maxRounds-1 && (existing != nil || result.Error != "")) {
 			return result, err
 		}
 		observed = result.Objects
 		for _, object := range observed {
-			if password, _, _ := unstructured.NestedString(object.Object, "data", "password"); password != "" {
-				placeholder := base64.StdEncoding.EncodeToString([]byte("generated-in-the-cluster"))
-				_ = unstructured.SetNestedField(object.Object, placeholder, "data", "password")
+			atProvider, known := seen[object.GetAnnotations()[PartAnnotation]]
+			if !known {
+				atProvider = placeholders
 			}
-			status := map[string]any{"conditions": conditions, "atProvider": placeholders}
-			if atProvider, ok := seen[object.GetAnnotations()[PartAnnotation]]; ok {
-				status["atProvider"] = atProvider
-			}
-			object.Object["status"] = status
+			settle(object, atProvider)
 		}
 	}
 	return Result{}, fmt.Errorf("the parts of %s %s never settle", composite.GetKind(), composite.GetName())
+}
+
+// settle makes an object look as it does once its controller has done all that it asks for.
+func settle(object *unstructured.Unstructured, atProvider map[string]any) {
+	if password, _, _ := unstructured.NestedString(object.Object, "data", "password"); password != "" {
+		placeholder := base64.StdEncoding.EncodeToString([]byte("generated-in-the-cluster"))
+		_ = unstructured.SetNestedField(object.Object, placeholder, "data", "password")
+	}
+	if object.GetKind() == "StatefulSet" {
+		object.Object["status"] = map[string]any{"readyReplicas": int64(1), "updatedReplicas": int64(1)}
+		return
+	}
+	atProvider = maps.Clone(atProvider)
+	atProvider["tags"], _, _ = unstructured.NestedFieldNoCopy(object.Object, "spec", "forProvider", "tags")
+	object.Object["status"] = map[string]any{"atProvider": atProvider, "conditions": []any{
+		map[string]any{"type": "Ready", "status": "True"}, map[string]any{"type": "Synced", "status": "True"},
+	}}
 }
 
 // maxRounds is how long a chain of parts that wait for each other may be.

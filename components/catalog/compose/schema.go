@@ -72,6 +72,7 @@ func (c Catalog) Schema(kind Kind) *extv1.JSONSchemaProps {
 		// Server-side apply leaves a null when it removes the last entry, and only a default replaces that.
 		entries.Default = &extv1.JSON{Raw: []byte("{}")}
 		spec.Properties["resources"] = entries
+		addUses(&spec)
 		status["roleArn"] = props{Type: "string", Description: "The workload's IAM role."}
 	}
 	for _, e := range c.Engines {
@@ -80,7 +81,12 @@ func (c Catalog) Schema(kind Kind) *extv1.JSONSchemaProps {
 		}
 		maps.Copy(spec.Properties, e.Options)
 		maps.DeleteFunc(spec.Properties, func(name string, _ props) bool { _, fixed := kind.Fixed[name]; return fixed })
+		if e.Sends != nil {
+			// There is no other entry to send to.
+			delete(spec.Properties, e.Sends.Option)
+		}
 		freeze(&spec, e.Frozen...)
+		spec.XValidations = append(spec.XValidations, e.Rules...)
 		status["awsName"] = props{Type: "string", Description: "The resource's name in AWS."}
 		if e.Network {
 			status["endpoint"] = props{Type: "string", Description: "Its host name."}
@@ -121,6 +127,7 @@ func (c Catalog) entries() props {
 	for _, option := range slices.Sorted(maps.Keys(users)) {
 		require(&entry, fmt.Sprintf("!has(self.%s) || self.engine in %s", option, literal(users[option])), "%s is an option of %s only; remove it", option, strings.Join(users[option], ", "))
 	}
+	c.addGrants(&entry)
 	slices.Sort(kinds)
 	entry.Properties["engine"] = oneOf("What to make.", names...)
 	entry.Properties["kind"] = oneOf("If given, it must match the engine.", slices.Compact(kinds)...)
@@ -129,18 +136,36 @@ func (c Catalog) entries() props {
 		Type: "object", Description: "The resources, by a name that also starts their variables.", MaxProperties: new(int64(maxEntries)),
 		AdditionalProperties: &extv1.JSONSchemaPropsOrBool{Allows: true, Schema: &entry},
 	}
-	require(&all, "self.all(name, size(name) <= 63 && name.matches('^[a-z](-?[a-z0-9])*$'))", "name each resource with up to 63 lower-case letters, digits and single hyphens, such as uploads")
+	requireEntryNames(&all)
+	for _, e := range c.Engines {
+		if e.Sends != nil {
+			all.XValidations = append(all.XValidations, c.wiringRules(*e.Sends)...)
+		}
+	}
 	return all
+}
+
+const entryName = `^[a-z](-?[a-z0-9])*$`
+
+func requireEntryNames(entries *props) {
+	require(entries, "self.all(name, size(name) <= 63 && name.matches('"+entryName+"'))",
+		"name each resource with up to 63 lower-case letters, digits and single hyphens, such as uploads")
 }
 
 func addOptions(entry *props, e engine.Engine, users map[string][]string) {
 	for name, option := range e.Options {
 		// Engines share one schema, so the template applies the defaults.
 		option.Default = nil
-		if users[name] = append(users[name], e.Name); len(users[name]) > 1 {
+		users[name] = append(users[name], e.Name)
+		if other, shared := entry.Properties[name]; shared && other.Description != option.Description {
 			option.Description = "See the engine."
 		}
 		entry.Properties[name] = option
 	}
 	freeze(entry, e.Frozen...)
+	for _, rule := range e.Rules {
+		if !slices.Contains(entry.XValidations, rule) {
+			entry.XValidations = append(entry.XValidations, rule)
+		}
+	}
 }

@@ -8,6 +8,32 @@ write: [dynamodb:PutItem, dynamodb:UpdateItem, dynamodb:DeleteItem, dynamodb:Bat
 options:
   partitionKey: {type: string, default: id, maxLength: 255, pattern: '^[A-Za-z0-9_.-]+$', description: The string attribute that is the partition key.}
   sortKey: {type: string, maxLength: 255, pattern: '^[A-Za-z0-9_.-]+$', description: The string attribute that is the sort key.}
+  ttl:
+    description: The number attribute that has an item's time of expiry, in seconds since 1970.
+    type: string
+    maxLength: 255
+    pattern: '^[A-Za-z0-9_.-]+$'
+    x-kubernetes-validations:
+      - {rule: self == oldSelf, message: 'DynamoDB cannot switch to another attribute; remove ttl, wait an hour, and add the new one'}
+  indexes:
+    description: Global secondary indexes by name, each with a partitionKey and perhaps a sortKey. They have all attributes.
+    type: object
+    maxProperties: 20
+    x-kubernetes-map-type: atomic
+    additionalProperties:
+      type: object
+      required: [partitionKey]
+      properties:
+        partitionKey: &key {type: string, maxLength: 255, pattern: '^[A-Za-z0-9_.-]+$'}
+        sortKey: *key
+    x-kubernetes-validations:
+      - rule: self.all(name, name.matches('^[A-Za-z0-9_.-]{3,255}$'))
+        message: name each index with 3 to 255 letters, digits, dots, hyphens and underscores, such as byUser
+rules:
+  - rule: >-
+      !has(self.indexes) || self.indexes.all(name, self.indexes[name].partitionKey !=
+      (has(self.indexes[name].sortKey) ? self.indexes[name].sortKey : has(self.partitionKey) ? self.partitionKey : 'id'))
+    message: an index needs two different keys, and one without a sortKey gets the table's partitionKey as that; give it another partitionKey or sortKey
 frozen: [partitionKey, sortKey]
 observed: {id: known-after-creation}
 provisioner:
@@ -19,7 +45,8 @@ provisioner:
   - resources: ["arn:{partition}:kms:*:{account}:key/*"]
     actions: [kms:DescribeKey]
 template: |
-  arns: [{{ toJson (printf "arn:%s:dynamodb:%s:%s:table/%s" .partition .region .account .name) }}]
+  {{- $arn := printf "arn:%s:dynamodb:%s:%s:table/%s" .partition .region .account .name }}
+  arns: [{{ toJson $arn }}{{ if .spec.indexes }}, {{ toJson (print $arn "/index/*") }}{{ end }}]
   env: {TABLE_NAME: {{ toJson .name }}}
   {{- $seen := dig "status" "atProvider" dict .observed }}
   {{- $keys := list ($seen.hashKey | default "") ($seen.rangeKey | default "") }}
@@ -38,9 +65,26 @@ template: |
         pointInTimeRecovery: {enabled: true}
         tags: {{ toJson .tags }}
         hashKey: {{ toJson .spec.partitionKey }}
-        attribute:
-          - {name: {{ toJson .spec.partitionKey }}, type: S}
+        {{- $attributes := compact (list .spec.partitionKey .spec.sortKey) }}
         {{- with .spec.sortKey }}
-          - {name: {{ toJson . }}, type: S}
         rangeKey: {{ toJson . }}
+        {{- end }}
+        {{- with .spec.indexes }}
+        globalSecondaryIndex:
+          {{- range $name, $index := . }}
+          {{- /* The provider cannot sync an index with one key. Every item has the table's key, so that leaves none out. */}}
+          {{- $sortKey := .sortKey | default $.spec.partitionKey }}
+          {{- $attributes = concat $attributes (list .partitionKey $sortKey) | uniq }}
+          - {name: {{ toJson $name }}, hashKey: {{ toJson .partitionKey }}, rangeKey: {{ toJson $sortKey }}, projectionType: ALL}
+          {{- end }}
+        {{- end }}
+        attribute:
+          {{- range $attributes }}
+          - {name: {{ toJson . }}, type: S}
+          {{- end }}
+        {{- if .spec.ttl }}
+        ttl: {enabled: true, attributeName: {{ toJson .spec.ttl }}}
+        {{- else if and (dig "spec" "forProvider" "ttl" dict .observed) (dig "ttl" "enabled" false $seen) }}
+        # Left out, the field would leave the expiry on.
+        ttl: {enabled: false, attributeName: {{ toJson $seen.ttl.attributeName }}}
         {{- end }}

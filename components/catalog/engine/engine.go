@@ -23,6 +23,8 @@ type Engine struct {
 	// Service is its provider package, and Resources the plural kinds that it composes there.
 	Service   string   `json:"service"`
 	Resources []string `json:"resources"`
+	// OptIn is true for an engine that a stack offers only if it names the service or the engine.
+	OptIn bool `json:"optIn"`
 	// Network is true for an engine that lives in subnets, and so in the stack's own region.
 	Network bool `json:"network"`
 	// Secret is true for an engine whose template has a `secret`.
@@ -36,6 +38,16 @@ type Engine struct {
 	// Options are its own fields. Those in Frozen cannot change.
 	Options map[string]extv1.JSONSchemaProps `json:"options"`
 	Frozen  []string                         `json:"frozen"`
+	// Rules are about several options of an entry. Entries of every engine are held against them.
+	Rules []extv1.ValidationRule `json:"rules"`
+	// ARN is that of an entry, with {partition}, {region}, {account} and {name}. A sender and its targets need it.
+	ARN string `json:"arn"`
+	// Sends is set for an engine whose entries can send to others of their Workload.
+	Sends *Sends `json:"sends"`
+	// AsTarget is what else an entry needs when another sends to it.
+	AsTarget *Extra `json:"asTarget"`
+	// Images are set for an engine whose template has a `server`, which a lab runs in the cluster.
+	Images map[string]string `json:"images"`
 	// Observed stands in, where there is no cluster, for what only AWS knows.
 	Observed map[string]string `json:"observed"`
 	// Provisioner is what the provider must be allowed to do.
@@ -44,11 +56,33 @@ type Engine struct {
 	Template string `json:"template"`
 }
 
+// Sends describes an option that lists other entries.
+type Sends struct {
+	// Option is a list of entries' names or, if Key is set, of objects that have the name under that key.
+	Option string `json:"option"`
+	Key    string `json:"key"`
+	// To are the engines that a target may have.
+	To []string `json:"to"`
+	// Service is the principal that a target's policy must allow, such as s3.amazonaws.com.
+	Service string `json:"service"`
+}
+
+// Extra is a second service that an engine composes kinds of. A stack has it only if it names that service.
+type Extra struct {
+	// Because gives the reason, for the refusal in a stack that lacks it.
+	Because     string       `json:"because"`
+	Service     string       `json:"service"`
+	Resources   []string     `json:"resources"`
+	Provisioner []Permission `json:"provisioner"`
+}
+
 // Permission is a statement of the provisioner's policy. In Resources and Condition,
 // {partition}, {account} and {prefix} are filled in.
 type Permission struct {
 	Actions   []string `json:"actions"`
 	Resources []string `json:"resources"`
+	// NotResources, in the place of Resources, allows the actions on all but these.
+	NotResources []string `json:"notResources"`
 	// Condition has values by operator and key, as in IAM.
 	Condition map[string]map[string][]string `json:"condition"`
 }

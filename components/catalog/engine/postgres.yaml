@@ -5,6 +5,7 @@ resources: [instances, subnetgroups]
 network: true
 secret: true
 maxName: 63
+images: {"15": "docker.io/library/postgres:15.18", "16": "docker.io/library/postgres:16.14"}
 write: [rds-db:connect]
 options:
   storageGB:
@@ -24,6 +25,10 @@ options:
     enum: ["15", "16"]
     x-kubernetes-validations: [{rule: self >= oldSelf, message: RDS cannot go back to an older version}]
   highAvailability: {type: boolean, default: false, description: Keeps a standby in another zone.}
+  passwordGeneration: {type: integer, minimum: 1, maximum: 1000000, description: Raise it to get a new password.}
+rules:
+  - rule: '!has(oldSelf.passwordGeneration) || (has(self.passwordGeneration) && self.passwordGeneration >= oldSelf.passwordGeneration)'
+    message: passwordGeneration cannot go back, since that would bring an old password back; keep it or raise it
 observed: {id: known-after-creation, address: known-after-creation, resourceId: db-KNOWNAFTERCREATION}
 provisioner:
   - resources: ["arn:{partition}:rds:*:{account}:db:{prefix}-*", "arn:{partition}:rds:*:{account}:subgrp:{prefix}-*",
@@ -35,9 +40,10 @@ provisioner:
     actions: [rds:DescribeDBInstances]
 template: |
   {{- $seen := dig "status" "atProvider" dict .observed }}
-  {{- $host := $seen.address | default "" }}
+  {{- $host := .host | default $seen.address | default "" }}
+  {{- $id := ternary (print "db-" (trunc -16 .name | upper)) $seen.resourceId .engine.serverOnly }}
   {{- $iam := dig "iamAuthentication" true .spec }}
-  arns: [{{ with and $iam $seen.resourceId }}{{ toJson (printf "arn:%s:rds-db:%s:%s:dbuser:%s/app" $.partition $.region $.account .) }}{{ end }}]
+  arns: [{{ with and $iam $id }}{{ toJson (printf "arn:%s:rds-db:%s:%s:dbuser:%s/app" $.partition $.region $.account .) }}{{ end }}]
   env: {DB_HOST: {{ toJson $host }}, DB_PORT: "5432", DB_NAME: app, DB_SECRET: {{ toJson .secretName }}}
   endpoint: {{ toJson $host }}
   secret: {host: {{ toJson $host }}, port: "5432", database: app, username: postgres, password: {{ toJson .password }}}
@@ -54,6 +60,13 @@ template: |
   conflict: ""
   {{- end }}
   protected: {{ toJson ($seen.deletionProtection | default false) }}
+  {{- $tags := .tags }}
+  {{- with .passwordGeneration }}
+  {{- /* The tag makes the provider look at once, and shows when it has. */}}
+  {{- $tags = merge (dict "password-generation" (print .)) $tags }}
+  {{- $_ := set $ "rotated" (eq (dig "status" "atProvider" "tags" "password-generation" "" $.observed) (print .)) }}
+  pending: {{ not $.rotated }}
+  {{- end }}
   parts:
     {{- if .subnets }}
     subnets:
@@ -93,8 +106,63 @@ template: |
         dbName: app
         username: postgres
         passwordSecretRef: {name: {{ toJson .secretName }}, key: password}
-        tags: {{ toJson .tags }}
+        tags: {{ toJson $tags }}
         {{- if .subnets }}
         dbSubnetGroupName: {{ toJson .name }}
         vpcSecurityGroupIds: {{ toJson .securityGroups }}
         {{- end }}
+  {{- if .host }}
+  server:
+    image: {{ toJson (get .engine.images .spec.version) }}
+    port: 5432
+    storage: {{ $wants }}Gi
+    script: |
+      export PGDATA=/data/{{ int .spec.version }} PGHOST=/tmp PGUSER=postgres
+      privately() { rm -f "$1/postmaster.pid" /tmp/.s.PGSQL.*; chmod 700 "$1"; pg_ctl start -s -t 3600 -D "$1" -o "-h '' -k /tmp"; }
+      sql() { psql --quiet --set ON_ERROR_STOP=1 --output /dev/null "$@"; }
+      if [ ! -d "$PGDATA" ]; then
+        for old in /data/[0-9]*; do
+          if [ -d "$old" ] && [ ! -f /data/upgrade.sql ]; then
+            echo "the volume has PostgreSQL ${old#/data/}; remove this database from the manifest, and add it back with that version" >&2
+            exit 1
+          fi
+        done
+        rm -rf /data/new
+        initdb -D /data/new -U postgres --auth trust --encoding UTF8 --locale C --locale-provider icu --icu-locale en-US >/dev/null
+        privately /data/new
+        if [ -f /data/upgrade.sql ]; then
+          sql --file /data/upgrade.sql
+        else
+          sql -c 'CREATE ROLE rds_iam' -c 'CREATE USER app IN ROLE rds_iam' -c 'CREATE DATABASE app' -c 'GRANT ALL ON DATABASE app TO app'
+          sql --dbname app -c 'GRANT ALL ON SCHEMA public TO app'
+        fi
+        pg_ctl stop -s -D /data/new
+        mv /data/new "$PGDATA"
+      fi
+      [ ! -f /data/upgrade.sql ] || rm -rf /data/15 /data/upgrade.sql
+      privately "$PGDATA"
+      printf '%s\n' '\getenv password PASSWORD' 'SET log_min_error_statement = panic;' \
+        "SELECT format('ALTER ROLE %I PASSWORD %L', rolname, :'password') FROM pg_roles WHERE rolname IN ('postgres', 'app') \\gexec" | sql
+      pg_ctl stop -s
+      # Nothing in a lab can check an IAM token, so a user that logs in with one may send any.
+      printf '%s\n' 'local all all trust' {{ if $iam }}'host all +rds_iam all trust' {{ end }}'host all all all scram-sha-256' >/tmp/hba
+      openssl req -x509 -nodes -days 3650 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=postgres -keyout /tmp/key -out /tmp/cert 2>/dev/null
+      exec postgres -h '*' -k /tmp -c hba_file=/tmp/hba -c ssl=on -c ssl_key_file=/tmp/key -c ssl_cert_file=/tmp/cert
+    {{- $pod := dig "server" "spec" "template" "spec" dict .parts }}
+    {{- if and (eq .spec.version "16") (or $pod.initContainers (contains "PGDATA=/data/15 " (toJson $pod.containers))) }}
+    # Only the old version can read its files.
+    before:
+      image: {{ toJson (get .engine.images "15") }}
+      script: |
+        export PGDATA=/data/15 PGHOST=/tmp PGUSER=postgres
+        if [ -d "$PGDATA" ] && [ ! -d /data/16 ]; then
+          rm -f "$PGDATA/postmaster.pid" /tmp/.s.PGSQL.*
+          chmod 700 "$PGDATA"
+          pg_ctl start -s -t 3600 -o "-h '' -k /tmp"
+          pg_dumpall --file /data/dump.sql
+          pg_ctl stop -s
+          sed -i '0,/^CREATE ROLE postgres;$/{//d}' /data/dump.sql
+          mv /data/dump.sql /data/upgrade.sql
+        fi
+    {{- end }}
+  {{- end }}

@@ -5,10 +5,15 @@ resources: [replicationgroups, subnetgroups]
 network: true
 secret: true
 maxName: 40
+images: {valkey: "docker.io/valkey/valkey:9.1.0"}
 write: [elasticache:DescribeReplicationGroups]
 options:
   size: {type: string, default: small, enum: [small, medium, large], description: "cache.t4g.small, cache.m7g.large or cache.m7g.2xlarge."}
   highAvailability: {type: boolean, default: false, description: Keeps a replica in another zone.}
+  passwordGeneration: {type: integer, minimum: 1, maximum: 1000000, description: Raise it to get a new password.}
+rules:
+  - rule: '!has(oldSelf.passwordGeneration) || (has(self.passwordGeneration) && self.passwordGeneration >= oldSelf.passwordGeneration)'
+    message: passwordGeneration cannot go back, since that would bring an old password back; keep it or raise it
 observed: {primaryEndpointAddress: known-after-creation}
 provisioner:
   - resources: ["arn:{partition}:elasticache:*:{account}:replicationgroup:{prefix}-*", "arn:{partition}:elasticache:*:{account}:cluster:{prefix}-*",
@@ -22,11 +27,18 @@ provisioner:
   - resources: ["arn:{partition}:elasticache:*:{account}:cluster:*"]
     actions: [elasticache:DescribeCacheClusters]
 template: |
-  {{- $host := dig "status" "atProvider" "primaryEndpointAddress" "" .observed }}
+  {{- $host := .host | default (dig "status" "atProvider" "primaryEndpointAddress" "" .observed) }}
   arns: [{{ toJson (printf "arn:%s:elasticache:%s:%s:replicationgroup:%s" .partition .region .account .name) }}]
   env: {CACHE_HOST: {{ toJson $host }}, CACHE_PORT: "6379", CACHE_SECRET: {{ toJson .secretName }}}
   endpoint: {{ toJson $host }}
   secret: {host: {{ toJson $host }}, port: "6379", password: {{ toJson .password }}}
+  {{- $tags := .tags }}
+  {{- with .passwordGeneration }}
+  {{- /* The tag makes the provider look at once, and shows when it has. */}}
+  {{- $tags = merge (dict "password-generation" (print .)) $tags }}
+  {{- $_ := set $ "rotated" (eq (dig "status" "atProvider" "tags" "password-generation" "" $.observed) (print .)) }}
+  pending: {{ not $.rotated }}
+  {{- end }}
   parts:
     {{- if .subnets }}
     subnets:
@@ -50,10 +62,23 @@ template: |
         atRestEncryptionEnabled: "true"
         transitEncryptionEnabled: true
         authTokenSecretRef: {name: {{ toJson .secretName }}, key: password}
+        {{- if .passwordGeneration }}
+        # ElastiCache takes a new token beside the old one first, and drops the old one in a second step.
+        authTokenUpdateStrategy: {{ ternary "SET" "ROTATE" .rotated }}
+        {{- end }}
         snapshotRetentionLimit: 7
         finalSnapshotIdentifier: {{ toJson (dig "spec" "forProvider" "finalSnapshotIdentifier" (print .name "-final-" .unique) .observed) }}
-        tags: {{ toJson .tags }}
+        tags: {{ toJson $tags }}
         {{- if .subnets }}
         subnetGroupName: {{ toJson .name }}
         securityGroupIds: {{ toJson .securityGroups }}
         {{- end }}
+  {{- if .host }}
+  server:
+    image: {{ toJson .engine.images.valkey }}
+    port: 6379
+    storage: 1Gi
+    script: |
+      printf 'requirepass "%s"\n' "$PASSWORD" >/tmp/valkey.conf
+      exec valkey-server /tmp/valkey.conf --dir /data --appendonly yes --maxmemory 256mb --maxmemory-policy volatile-lru
+  {{- end }}

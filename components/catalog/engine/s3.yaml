@@ -1,8 +1,10 @@
 summary: A private, encrypted, versioned bucket.
 kind: bucket
 service: s3
-resources: [buckets, bucketversionings, bucketpublicaccessblocks, bucketserversideencryptionconfigurations, bucketpolicies, bucketlifecycleconfigurations, bucketcorsconfigurations]
+resources: [buckets, bucketversionings, bucketpublicaccessblocks, bucketserversideencryptionconfigurations, bucketpolicies, bucketlifecycleconfigurations, bucketcorsconfigurations, bucketnotifications]
 maxName: 63
+arn: arn:{partition}:s3:::{name}
+sends: {option: notify, key: to, to: [sqs, sns], service: s3.amazonaws.com}
 read: [s3:GetObject, s3:GetObjectVersion, s3:ListBucket, s3:GetBucketLocation, s3:GetBucketCORS, s3:GetLifecycleConfiguration]
 write: [s3:PutObject, s3:DeleteObject, s3:AbortMultipartUpload, s3:ListMultipartUploadParts]
 options:
@@ -23,6 +25,23 @@ options:
     x-kubernetes-validations:
       - rule: "!has(self.enabled) || !self.enabled || (has(self.allowedOrigins) && size(self.allowedOrigins) > 0)"
         message: list at least one of allowedOrigins, such as https://app.example.com
+  notify:
+    description: Tells a queue or topic of this Workload about each new object whose key has the prefix and the suffix.
+    type: array
+    maxItems: 10
+    items:
+      type: object
+      required: [to]
+      properties:
+        to: {type: string, maxLength: 63}
+        prefix: &filter {type: string, maxLength: 200, pattern: '^[A-Za-z0-9!_.()/-]+$'}
+        suffix: *filter
+    x-kubernetes-validations:
+      - rule: >-
+          self.all(a, self.exists_one(b,
+          (!has(a.prefix) || !has(b.prefix) || a.prefix.startsWith(b.prefix) || b.prefix.startsWith(a.prefix)) &&
+          (!has(a.suffix) || !has(b.suffix) || a.suffix.endsWith(b.suffix) || b.suffix.endsWith(a.suffix))))
+        message: S3 refuses two items that can match one key; give them different prefixes or suffixes, or notify a topic that has several subscribers
 provisioner:
   - resources: ["arn:{partition}:s3:::{prefix}-*"]
     # A bucket's ARN has no account. A bucket that does not exist yet may have none either.
@@ -34,9 +53,9 @@ provisioner:
       s3:PutBucketPolicy, s3:DeleteBucketPolicy, s3:GetBucketPublicAccessBlock, s3:PutBucketPublicAccessBlock,
       s3:GetBucketOwnershipControls, s3:PutBucketOwnershipControls, s3:GetBucketTagging, s3:PutBucketTagging, s3:ListTagsForResource,
       s3:TagResource, s3:UntagResource, s3:GetObject, s3:PutObject, s3:PutObjectAcl, s3:GetObjectTagging, s3:PutObjectTagging,
-      s3:DeleteObject, s3:DeleteObjectVersion]
+      s3:DeleteObject, s3:DeleteObjectVersion, s3:GetBucketNotification, s3:PutBucketNotification]
 template: |
-  {{- $arn := printf "arn:%s:s3:::%s" .partition .name }}
+  {{- $arn := .arn }}
   arns: [{{ toJson $arn }}, {{ toJson (print $arn "/*") }}]
   # A bucket's ARN has no account, so a stranger could take its name once it is deleted.
   condition: {StringEquals: {"s3:ResourceAccount": {{ toJson .account }}}}
@@ -98,4 +117,22 @@ template: |
             allowedHeaders: ["*"]
             exposeHeaders: [ETag]
             maxAgeSeconds: 3600
+    {{- end }}
+    {{- with .spec.notify }}
+    {{- $fields := dict "bucket" $.name }}
+    {{- range $i, $item := . }}
+      {{- $target := get $.targets .to }}
+      {{- $block := ternary "queue" "topic" (contains ":sqs:" $target) }}
+      {{- $rule := dict "id" (print .to "-" $i) (print $block "Arn") $target "events" (list "s3:ObjectCreated:*") }}
+      {{- with .prefix }}{{ $_ := set $rule "filterPrefix" . }}{{ end }}
+      {{- with .suffix }}{{ $_ := set $rule "filterSuffix" . }}{{ end }}
+      {{- $_ := set $fields $block (append (get $fields $block | default list) $rule) }}
+    {{- end }}
+    notify:
+      kind: BucketNotification
+      needs: main
+      # S3 refuses a target that it cannot send to yet.
+      after: {{ toJson (keys $.targets) }}
+      disposable: true
+      forProvider: {{ toJson $fields }}
     {{- end }}

@@ -1,26 +1,88 @@
-summary: An encrypted topic. Its key is the one that AWS manages, so S3 and other AWS services cannot publish to it.
+summary: An encrypted topic.
 kind: topic
 service: sns
-resources: [topics]
+resources: [topics, topicpolicies, topicsubscriptions]
 maxName: 80
+arn: arn:{partition}:sns:{region}:{account}:{name}
+sends: {option: subscribers, to: [sqs], service: sns.amazonaws.com}
 read: [sns:GetTopicAttributes, sns:ListSubscriptionsByTopic]
 write: [sns:Publish]
+options:
+  subscribers:
+    description: Queues of this Workload that get each message, as it was published and without SNS's envelope.
+    type: array
+    maxItems: 24
+    x-kubernetes-list-type: set
+    items: {type: string, maxLength: 63}
+observed: {id: known-after-creation}
 provisioner:
   - resources: ["arn:{partition}:sns:*:{account}:{prefix}-*"]
     actions: [sns:CreateTopic, sns:DeleteTopic, sns:GetTopicAttributes, sns:SetTopicAttributes, sns:ListTagsForResource, sns:TagResource,
       sns:UntagResource, sns:Subscribe, sns:Unsubscribe, sns:GetSubscriptionAttributes, sns:SetSubscriptionAttributes, sns:ListSubscriptionsByTopic]
+asTarget:
+  because: S3 cannot publish to a topic whose key AWS manages, so such a topic gets a key of its own
+  service: kms
+  resources: [keys]
+  provisioner:
+    # A key is tagged as it is made, before it has an ARN. No key that exists can be given the tag.
+    - notResources: ["arn:{partition}:kms:*:*:key/*"]
+      actions: [kms:CreateKey, kms:TagResource]
+    - resources: ["arn:{partition}:kms:*:{account}:key/*"]
+      condition: {StringEquals: {"aws:ResourceTag/awslab-catalog": ["{prefix}"]}}
+      actions: [kms:DescribeKey, kms:GetKeyPolicy, kms:PutKeyPolicy, kms:GetKeyRotationStatus, kms:EnableKeyRotation, kms:EnableKey,
+        kms:UpdateKeyDescription, kms:ListResourceTags, kms:TagResource, kms:UntagResource, kms:ScheduleKeyDeletion]
 template: |
-  {{- $arn := printf "arn:%s:sns:%s:%s:%s" .partition .region .account .name }}
-  arns: [{{ toJson $arn }}]
-  env: {TOPIC_ARN: {{ toJson $arn }}}
+  {{- /* A topic's policy does not take sns:*. */}}
+  {{- $policy := include "resourcePolicy" (dict "tls" (not .lab) "actions" (list "sns:Publish" "sns:Subscribe") "arns" (list .arn)
+    "senders" .senders "send" (list "sns:Publish") "account" .account) }}
+  {{- $key := and .senders (dig "key" "status" "atProvider" "id" "" .parts) }}
+  arns: [{{ toJson .arn }}]
+  env: {TOPIC_ARN: {{ toJson .arn }}}
   parts:
     main:
       kind: Topic
       externalName: {{ toJson .name }}
+      needs: {{ if .senders }}key{{ end }}
       forProvider:
-        kmsMasterKeyId: alias/aws/sns
+        kmsMasterKeyId: {{ toJson ($key | default "alias/aws/sns") }}
         tags: {{ toJson .tags }}
         {{- if not .lab }}
-        # A topic's policy does not take sns:*.
-        policy: {{ include "denyPlainHTTP" (dict "actions" (list "sns:Publish" "sns:Subscribe") "arns" (list $arn)) }}
+        policy: {{ $policy }}
         {{- end }}
+    {{- if .senders }}
+    key:
+      service: kms
+      kind: Key
+      # A topic stores nothing, so no data is lost with its key.
+      disposable: true
+      forProvider:
+        description: {{ toJson (print "For topic " .name) }}
+        enableKeyRotation: true
+        deletionWindowInDays: 7
+        tags: {{ toJson (merge (dict "awslab-catalog" .prefix) .tags) }}
+        {{- $use := list "kms:GenerateDataKey*" "kms:Decrypt" }}
+        {{- $account := dict "Sid" "ManagedByIAM" "Effect" "Allow" "Action" "kms:*" "Resource" "*"
+          "Principal" (dict "AWS" (printf "arn:%s:iam::%s:root" .partition .account)) }}
+        {{- /* As with the key that AWS manages, whoever may publish needs no permission for the key. */}}
+        {{- $publishers := dict "Sid" "ThroughSNS" "Effect" "Allow" "Action" $use "Resource" "*" "Principal" (dict "AWS" "*")
+          "Condition" (dict "StringEquals" (dict "kms:CallerAccount" .account "kms:ViaService" (printf "sns.%s.amazonaws.com" .region))) }}
+        {{- $senders := include "allowSenders" (dict "senders" .senders "send" $use "arns" "*" "account" .account) | fromJson }}
+        policy: {{ dict "Version" "2012-10-17" "Statement" (concat (list $account $publishers) $senders) | toJson | toJson }}
+    {{- if .lab }}
+    # A lab's topic has no other policy, and a field that is left out would keep its value.
+    senders:
+      kind: TopicPolicy
+      needs: main
+      disposable: true
+      forProvider: {arn: {{ toJson .arn }}, policy: {{ $policy }}}
+    {{- end }}
+    {{- end }}
+    {{- range $entry, $arn := .targets }}
+    {{ toJson (print "to-" $entry) }}:
+      kind: TopicSubscription
+      suffix: {{ toJson $entry }}
+      needs: main
+      after: [{{ toJson $entry }}]
+      disposable: true
+      forProvider: {topicArn: {{ toJson $.arn }}, protocol: sqs, endpoint: {{ toJson $arn }}, rawMessageDelivery: true}
+    {{- end }}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/components/catalog/engine"
@@ -26,6 +27,8 @@ type catalog struct {
 	writes   func(map[string]any) ([]string, error)
 	// writers has the first object, as "<Kind> <name>", that writes each "<namespace>/<Kind> <name>".
 	writers map[string]string
+	// workloads has those in the files, for the uses of others.
+	workloads map[types.NamespacedName][]object
 	// rendered has what each object has become, by its JSON.
 	rendered map[string]compose.Result
 }
@@ -113,8 +116,10 @@ func (c *catalog) checkNames(o object) bool {
 }
 
 func (c *Checker) renderCatalogObject(o object) (result compose.Result, _ error) {
-	if _, parts := c.live(o); parts != nil || !c.mustRender {
-		return c.catalog.renderer.RenderOver(o.Unstructured, parts)
+	if _, parts := c.live(o); parts != nil || !c.mustRender || o.get("spec.uses") != nil {
+		result, err := c.catalog.renderer.With(c.ownersFor(o)...).RenderOver(o.Unstructured, parts)
+		warnOfMissingGrants(o, result)
+		return result, err
 	}
 	key, err := o.MarshalJSON()
 	result, known := c.catalog.rendered[string(key)]

@@ -84,6 +84,7 @@ func (c *Checker) run(ctx context.Context, in *manifest.Input) (result Result, e
 		objects[i] = newObject(d)
 	}
 	c.learnConfigs(objects)
+	c.catalog.learnWorkloads(objects)
 	c.own = newOwnPlatform(objects)
 	// Each kind of object is checked against those of the stages before it.
 	for stage := range stages {

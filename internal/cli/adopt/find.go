@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/awsapi/calls"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 )
@@ -41,7 +42,7 @@ func (f *finder) omit(reason, what string) { f.omitted[reason] = append(f.omitte
 // find returns the resources that Kubernetes does not manage.
 func (f *finder) find(ctx context.Context) (all []found, _ error) {
 	for _, service := range f.Services {
-		if _, listed := apis[service]; !listed {
+		if !calls.Knows(service) {
 			f.omit("awslab cannot list its kinds", service)
 		}
 	}
@@ -60,7 +61,7 @@ func (f *finder) find(ctx context.Context) (all []found, _ error) {
 			continue
 		}
 		err := f.list(ctx, service, s)
-		if why, ok := errors.AsType[refusal](err); ok {
+		if why, ok := errors.AsType[calls.Refusal](err); ok {
 			f.omit(string(why), s.kind)
 			continue
 		}
@@ -86,7 +87,7 @@ func (f *finder) ask(ctx context.Context, service, call string, r *record) ([]an
 		name, value, _ := strings.Cut(word, "=")
 		parameters.Set(name, r.expand(value))
 	}
-	return pagesOf(ctx, f.AWS, service, r.expand(words[0]), parameters)
+	return calls.Pages(ctx, f.AWS, service, r.expand(words[0]), parameters)
 }
 
 func (f *finder) list(ctx context.Context, service string, s source) error {
@@ -103,7 +104,7 @@ func (f *finder) list(ctx context.Context, service string, s source) error {
 		if err != nil {
 			return err
 		}
-		for _, value := range descend(pages, s.items) {
+		for _, value := range calls.Descend(pages, s.items) {
 			r := &record{value: value, parent: parent, region: parent.region}
 			if err := f.complete(ctx, service, s, r); err != nil {
 				return err

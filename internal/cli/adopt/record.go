@@ -1,13 +1,13 @@
 package adopt
 
 import (
-	"encoding/json"
 	"fmt"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"k8s-lab.local/awslab/internal/awsapi/calls"
 )
 
 // record is one item of an answer, with the record that the call was made for.
@@ -17,32 +17,6 @@ type record struct {
 	region string
 	// ofAWS is true for a resource that AWS made, and managed for one that Kubernetes has.
 	ofAWS, managed bool
-}
-
-// descend returns the values at a path with dots. It goes through lists and through JSON in a text, and * is every field.
-func descend(value any, fieldPath string) (all []any) {
-	if items, isList := value.([]any); isList {
-		for _, item := range items {
-			all = append(all, descend(item, fieldPath)...)
-		}
-		return all
-	}
-	if value == nil {
-		return nil
-	} else if fieldPath == "" {
-		return []any{value}
-	}
-	fields, _ := value.(map[string]any)
-	if text, ok := value.(string); ok {
-		_ = json.Unmarshal([]byte(text), &fields)
-	}
-	name, rest, _ := strings.Cut(fieldPath, ".")
-	for _, field := range slices.Sorted(maps.Keys(fields)) {
-		if name == field || name == "*" {
-			all = append(all, descend(fields[field], rest)...)
-		}
-	}
-	return all
 }
 
 // text is the value at a path, or the values joined by commas. Each ^ before the path goes up to
@@ -55,7 +29,7 @@ func (r *record) text(fieldPath string) string {
 		return path.Base(strings.ReplaceAll(r.text(rest), ":", "/"))
 	}
 	var texts []string
-	for _, value := range descend(r.value, fieldPath) {
+	for _, value := range calls.Descend(r.value, fieldPath) {
 		texts = append(texts, fmt.Sprint(value))
 	}
 	return strings.Join(texts, ",")

@@ -1,6 +1,7 @@
 package teardown
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -59,6 +60,22 @@ func (t Teardown) wipe(ctx context.Context) error {
 			return err
 		}
 		return s.Workload(health.LocalStack).Err()
+	})
+}
+
+// deleteVolumes removes the data of the catalog's databases and caches, which may outlive their objects.
+func (t Teardown) deleteVolumes(ctx context.Context) error {
+	return kube.Poll(ctx, t.Timeout, func(ctx context.Context) error {
+		claims, err := t.Client.CoreV1().PersistentVolumeClaims("").List(ctx, metav1.ListOptions{LabelSelector: kube.ServerLabel})
+		if err != nil {
+			return err
+		}
+		var left []error
+		for _, claim := range claims.Items {
+			err := t.Client.CoreV1().PersistentVolumeClaims(claim.Namespace).Delete(ctx, claim.Name, metav1.DeleteOptions{})
+			left = append(left, kube.IgnoreNotFound(cmp.Or(err, fmt.Errorf("claim %s/%s has not gone", claim.Namespace, claim.Name))))
+		}
+		return errors.Join(left...)
 	})
 }
 

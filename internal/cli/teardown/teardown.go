@@ -2,6 +2,7 @@
 package teardown
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -140,6 +141,9 @@ func (t Teardown) Resources(ctx context.Context) error {
 			}
 		}
 		err := wait(func(health.Object) bool { return false })
+		if t.Lab && (err == nil || t.Force) {
+			err = cmp.Or(t.deleteVolumes(ctx), err)
+		}
 		if err == nil || !t.Force || ctx.Err() != nil {
 			return err
 		}

@@ -145,7 +145,7 @@ func Collect(ctx context.Context, c *kube.Client, want Expected) (*Snapshot, err
 	}
 	for _, step := range []func(context.Context, *kube.Client) error{
 		s.ReadPackages, s.ReadConfigs, s.ReadResources, s.readSecrets, s.readUsersConfigs, s.readUpdates,
-		s.readComposeWarnings,
+		s.readComposeWarnings, s.readServers,
 	} {
 		if err := step(ctx, c); err != nil {
 			return nil, err

@@ -57,6 +57,7 @@ func (s *Snapshot) resources(configs []string, explain func(*Object, Item) Item)
 		for j := 0; all[i].UID != "" && j < len(children[all[i].UID]); j++ {
 			parts = append(parts, diagnose(children[all[i].UID][j]))
 		}
+		parts = append(parts, s.servers(&all[i])...)
 		return withParts(&all[i], explain(&all[i], s.composite(&all[i])), parts)
 	}
 	composites, resources := []Item{}, []Item{}
@@ -72,7 +73,7 @@ func (s *Snapshot) resources(configs []string, explain func(*Object, Item) Item)
 
 func withParts(o *Object, item Item, parts []Item) Item {
 	// These faults are the composition's own findings, which no part shows.
-	own := item.Code == "conflict" || item.Code == "unsafe"
+	own := item.Code == "conflict" || item.Code == "unsafe" || item.Code == "not-granted"
 	part := Worst(parts...)
 	switch {
 	case part.State != Healthy && !own && (item.State != Failed || o.Is("Synced")):

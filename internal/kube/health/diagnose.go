@@ -1,6 +1,7 @@
 package health
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -23,6 +24,8 @@ type Expected struct {
 	ArgoCDNamespace     string   `json:"argocdNamespace"`
 	// URL reaches LocalStack from outside the cluster.
 	URL string `json:"url"`
+	// Endpoint is the URL that the lab's user calls, even if URL is empty because it cannot be checked.
+	Endpoint string `json:"endpoint,omitempty"`
 	// MissingKinds, such as dynamodb/GlobalTable, are those that the emulator lacks.
 	MissingKinds []string `json:"missingKinds"`
 }
@@ -138,6 +141,10 @@ func Diagnose(s *Snapshot, want Expected) Report {
 		if config, ours := configs[o.Spec.ProviderConfigRef.Name]; ours &&
 			o.Spec.ProviderConfigRef.Kind != awsapi.ConfigKind {
 			item = item.blockedBy(config).blockedBy(backend)
+		}
+		if item.State == Healthy && want.Endpoint != "" && service+"/"+o.Kind == "apigateway/Stage" {
+			item.URL = fmt.Sprintf("%s/_aws/execute-api/%s/%s/", want.Endpoint, o.Argument("restApiId"), o.Argument("stageName"))
+			item.Detail = item.URL
 		}
 		if item.State == Failed && slices.Contains(want.MissingKinds, service+"/"+o.Kind) {
 			return failed(item.Name, "not-emulated", "this lab's LocalStack cannot serve "+o.Kind+": "+item.Cause,

@@ -23,6 +23,8 @@ type Item struct {
 	Name   string `json:"name"`
 	State  State  `json:"state"`
 	Detail string `json:"detail,omitempty"`
+	// URL is where a Stage answers in a lab.
+	URL string `json:"url,omitempty"`
 	// Code is the fault's heading in docs/troubleshooting.md.
 	Code  string `json:"code,omitempty"`
 	Cause string `json:"cause,omitempty"`

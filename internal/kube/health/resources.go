@@ -58,6 +58,7 @@ func editable(o *Object) string {
 const (
 	heldMessage    = "it is left as it is, because "
 	foreignMessage = "policies that no object declares"
+	grantMessage   = " has not granted "
 	publicMessage  = "its policy in AWS allows anyone"
 )
 
@@ -70,6 +71,8 @@ func refused(o *Object, message string) Item {
 		return failed(ref, "conflict", message, "make the change that the message names: "+edit)
 	case strings.Contains(message, foreignMessage) || strings.Contains(message, publicMessage):
 		return failed(ref, "unsafe", message, "find out who changed it in AWS; if this lasts beyond two polls, undo that there")
+	case o.Catalog() && strings.Contains(message, grantMessage):
+		return failed(ref, "not-granted", message, "get that grant, or correct spec.uses: "+edit)
 	case strings.Contains(message, "awslab-catalog-seed"):
 		return failed(ref, "missing-secret", message, "awslab up")
 	case strings.Contains(message, "cannot determine creation result"):

@@ -2,6 +2,7 @@ package health
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -29,7 +30,7 @@ func tree(text *strings.Builder, items []Item, indent string, each, all bool) {
 	var healthy, blocked int
 	for _, item := range items {
 		switch {
-		case !each && item.State == Healthy:
+		case !each && item.State == Healthy && !item.hasURL():
 			healthy++
 			continue
 		case !each && item.State == Blocked && len(item.Children) == 0:
@@ -44,7 +45,7 @@ func tree(text *strings.Builder, items []Item, indent string, each, all bool) {
 		if item.State == Failed {
 			fmt.Fprintf(text, "%s    [%s] %s\n%[1]s    next: %[4]s\n", indent, item.Code, item.Cause, item.Next)
 		}
-		if all || item.State != Healthy {
+		if all || item.State != Healthy || item.hasURL() {
 			tree(text, item.Children, indent+"  ", all, all)
 		}
 	}
@@ -56,14 +57,39 @@ func tree(text *strings.Builder, items []Item, indent string, each, all bool) {
 	}
 }
 
-// Faults lists the root causes.
-func (r Report) Faults() []Item {
-	var faults []Item
+func (i Item) hasURL() bool { return i.URL != "" || slices.ContainsFunc(i.Children, Item.hasURL) }
+
+// Changes has a line for each item whose state or cause differs from that in an earlier report.
+func (r Report) Changes(earlier Report) string {
+	var text strings.Builder
+	before := map[string]Item{}
+	earlier.each(func(item Item) { before[item.Name] = item })
+	r.each(func(item Item) {
+		was := before[item.Name]
+		if delete(before, item.Name); was.State != item.State || was.Cause != item.Cause {
+			item.Children = nil
+			tree(&text, []Item{item}, "", true, false)
+		}
+	})
+	for _, name := range slices.Sorted(maps.Keys(before)) {
+		fmt.Fprintf(&text, "- %s  is gone\n", name)
+	}
+	return text.String()
+}
+
+func (r Report) each(visit func(Item)) {
 	for _, item := range slices.Concat(r.Platform, r.Applications, r.Resources) {
+		visit(item)
+		Report{Resources: item.Children}.each(visit)
+	}
+}
+
+// Faults lists the root causes.
+func (r Report) Faults() (faults []Item) {
+	r.each(func(item Item) {
 		if item.State == Failed {
 			faults = append(faults, item)
 		}
-		faults = append(faults, Report{Resources: item.Children}.Faults()...)
-	}
+	})
 	return faults
 }

@@ -36,7 +36,9 @@ type Needs struct {
 	Services        []string
 	ProviderVersion string
 	// Functions are the packages of the composition functions, besides the catalog's.
-	Functions       []string
+	Functions []string
+	// Servers are the images of the databases and caches that the catalog offers.
+	Servers         []string
 	LocalStackImage string
 	ArgoCD          bool
 	// NoGitOpsDir is true if the lab's GitOpsDir is no longer a Git repository.

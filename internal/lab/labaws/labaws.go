@@ -2,6 +2,9 @@
 package labaws
 
 import (
+	"os"
+	"strings"
+
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 )
@@ -10,4 +13,15 @@ import (
 // from the environment, so no real profile can get in.
 func Config(endpoint, region string) aws.Config {
 	return aws.Config{Region: region, BaseEndpoint: &endpoint, Credentials: credentials.NewStaticCredentialsProvider("test", "test", "")}
+}
+
+// Misleading lists the variables that would send a program's call to real AWS, or with a real identity.
+func Misleading() []string {
+	names := []string{"AWS_PROFILE", "AWS_DEFAULT_PROFILE", "AWS_SESSION_TOKEN", "AWS_IGNORE_CONFIGURED_ENDPOINT_URLS"}
+	for _, entry := range os.Environ() {
+		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "AWS_ENDPOINT_URL_") {
+			names = append(names, name)
+		}
+	}
+	return names
 }

@@ -66,7 +66,7 @@ func Push(ctx context.Context, registry string, argoCD bool) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := programs()
+	all := append(programs(), servers(ctx)...)
 	if argoCD {
 		all = append(all, gitOps(ctx)...)
 	}
@@ -118,6 +118,20 @@ func programs() []image {
 			},
 		},
 	}
+}
+
+// servers are the catalog's databases and caches, with the other programs that their scripts call.
+func servers(ctx context.Context) (all []image) {
+	for name, tool := range tools.Servers {
+		all = append(all, image{
+			name: name,
+			// conda-forge's programs look for their time zones and settings where they were installed.
+			files: newLayer().programs(ctx, "mv", "chmod", "sed").link(tool.Path(), mounted(tool.Path())),
+			// SIGTERM would make PostgreSQL wait for its clients.
+			config: v1.Config{Env: []string{"PATH=" + mounted(tool.Path("bin")) + ":/bin"}, StopSignal: "SIGINT"},
+		})
+	}
+	return all
 }
 
 func gitOps(ctx context.Context) []image {

@@ -28,6 +28,13 @@ var (
 	Redis = conda("redis", "Redis", "redis-server="+versions.Redis)
 )
 
+// Servers has the program of each image that the catalog's engines run in a lab, by that image.
+var Servers = map[string]Tool{
+	"docker.io/library/postgres:15.18": conda("postgresql", "PostgreSQL 15", "postgresql=15.18"),
+	"docker.io/library/postgres:16.14": conda("postgresql", "PostgreSQL 16", "postgresql=16.14"),
+	"docker.io/valkey/valkey:9.1.0":    conda("valkey", "Valkey", "valkey-server=9.1.0"),
+}
+
 func conda(name, title string, specs ...string) Tool {
 	return Tool{Name: name, Step: "fetch " + title, Needs: "micromamba",
 		Recipe: strings.Join(specs, " "), Get: func(ctx context.Context, dir string) error {

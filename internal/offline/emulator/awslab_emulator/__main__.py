@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 
-from . import LOCK, calls, cbor, gateway, objects, patches, store
+from . import LOCK, calls, cbor, gateway, objects, patches, store, triggers
 
 import moto
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
@@ -60,10 +60,12 @@ def main():
     print("This is awslab's stand-in for LocalStack, on moto", moto.__version__)
     logging.getLogger("werkzeug").setLevel(logging.INFO if os.environ.get("DEBUG") == "1" else logging.ERROR)
     patches.apply()
+    triggers.apply()
     objects.apply(os.environ["PERSIST_BASE_DIR"])
     state.load()
     server = make_server(os.environ.get("GATEWAY_HOST", "0.0.0.0"), int(os.environ.get("GATEWAY_PORT", 4566)), application, threaded=True)
     threading.Thread(target=server.serve_forever, daemon=True).start()
+    threading.Thread(target=triggers.poll, args=(state,), daemon=True).start()
 
     stop = threading.Event()
     signal.signal(signal.SIGALRM, lambda *_: os._exit(1))

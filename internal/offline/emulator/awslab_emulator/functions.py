@@ -5,34 +5,42 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
+import uuid
 import zipfile
 
 from . import unlocked
 
+from moto.logs.models import logs_backends
+
 BOOTSTRAP = """
-import importlib, json, os, sys, time, types, uuid
+import importlib, json, logging, os, sys, time, traceback, types
+logging.basicConfig(format="[%(levelname)s]\\t%(message)s")
 module, _, name = os.environ["_HANDLER"].rpartition(".")
 deadline = time.time() + int(sys.argv[3])
 context = types.SimpleNamespace(
     function_name=os.environ["AWS_LAMBDA_FUNCTION_NAME"], function_version="$LATEST", invoked_function_arn=sys.argv[2],
-    aws_request_id=str(uuid.uuid4()), get_remaining_time_in_millis=lambda: int((deadline - time.time()) * 1000))
+    aws_request_id=sys.argv[4], get_remaining_time_in_millis=lambda: int((deadline - time.time()) * 1000))
 try:
     result = json.dumps(getattr(importlib.import_module(module.replace("/", ".")), name)(json.load(sys.stdin), context))
 except Exception as error:
-    open(sys.argv[1], "w").write(json.dumps({"errorMessage": str(error), "errorType": type(error).__name__}))
-    raise
+    frames = traceback.format_tb(error.__traceback__.tb_next)
+    open(sys.argv[1], "w").write(json.dumps({"errorMessage": str(error), "errorType": type(error).__name__, "stackTrace": frames}))
+    sys.exit("[ERROR] %s: %s\\nTraceback (most recent call last):\\n%s" % (type(error).__name__, error, "".join(frames).rstrip()))
 open(sys.argv[1], "w").write(result)
 """
 # Starting Python is not the handler's time.
 START_SECONDS = 10
+# Logs are in memory, so only the end of a long output is kept.
+MAX_OUTPUT = 256 << 10
+LOG_STREAM = "[$LATEST]stand-in"
 
 
-def failure(kind, message):
-    return json.dumps({"errorType": kind, "errorMessage": message}), True, message
+def failure(kind, message, output=b""):
+    return json.dumps({"errorType": kind, "errorMessage": message}), True, output + message.encode()
 
 
-def invoke(function, event=None):
-    """Returns the result as JSON, whether it is an error, and the log."""
+def run(function, event, request_id):
     if not (function.run_time or "").startswith("python"):
         return failure("Runtime.Unsupported", "awslab's stand-in for LocalStack runs only Python functions from a zip")
     environment = {
@@ -47,12 +55,35 @@ def invoke(function, event=None):
         try:
             zipfile.ZipFile(io.BytesIO(code)).extractall(task)
             process = subprocess.run(
-                [sys.executable, "-c", BOOTSTRAP, result, function.function_arn, str(timeout)],
-                input=event if event == "{}" else json.dumps(event), cwd=task, env=environment,
-                stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=timeout + START_SECONDS)
-            with open(result) as file:
-                return file.read(), process.returncode != 0, process.stdout
-        except subprocess.TimeoutExpired:
-            return failure("Sandbox.Timedout", "Task timed out after %d seconds" % timeout)
+                [sys.executable, "-u", "-c", BOOTSTRAP, result, function.function_arn, str(timeout), request_id],
+                input=(event if event == "{}" else json.dumps(event)).encode(), cwd=task, env=environment,
+                stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=timeout + START_SECONDS)
+        except subprocess.TimeoutExpired as error:
+            return failure("Sandbox.Timedout", "Task timed out after %d seconds" % timeout, error.output or b"")
         except (zipfile.BadZipFile, OSError) as error:
             return failure("Runtime.ExitError", str(error))
+        if not os.path.exists(result):
+            return failure("Runtime.ExitError", "Runtime exited with status %d" % process.returncode, process.stdout)
+        with open(result) as file:
+            return file.read(), process.returncode != 0, process.stdout
+
+
+def save_log(function, lines):
+    logs = logs_backends[function.account_id][function.region]
+    group = "/aws/lambda/" + function.function_name
+    logs.ensure_log_group(group)
+    logs.ensure_log_stream(group, LOG_STREAM)
+    now = int(time.time() * 1000)
+    logs.put_log_events(group, LOG_STREAM, [{"timestamp": now, "message": line + "\n"} for line in lines])
+
+
+def invoke(function, event=None):
+    """Returns the result as JSON, whether it is an error, and the log, which CloudWatch Logs gets too."""
+    request_id = str(uuid.uuid4())
+    result, failed, output = run(function, event, request_id)
+    lines = [
+        "START RequestId: %s Version: $LATEST" % request_id, *output[-MAX_OUTPUT:].decode(errors="replace").splitlines(),
+        "END RequestId: " + request_id]
+    save_log(function, lines)
+    # An answer carries the last 4 KB.
+    return result, failed, "\n".join(lines)[-4096:]

@@ -1,4 +1,18 @@
 ---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: redis.address
+    platform.io/spec: b205df705384
+  name: lab-app-472459dfdf80c736
+  namespace: shop
+spec:
+  ports:
+  - port: 6379
+  selector:
+    platform.io/server: lab-app-472459dfdf80c736
+---
 apiVersion: elasticache.aws.m.upbound.io/v1beta1
 kind: ReplicationGroup
 metadata:
@@ -37,7 +51,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  host: a25vd24tYWZ0ZXItY3JlYXRpb24=
+  host: bGFiLWFwcC00NzI0NTlkZmRmODBjNzM2LnNob3Auc3ZjLmNsdXN0ZXIubG9jYWw=
   password: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
   port: NjM3OQ==
 kind: Secret
@@ -46,3 +60,84 @@ metadata:
     crossplane.io/composition-resource-name: redis.secret
   name: app-conn
   namespace: shop
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: redis.server
+    platform.io/spec: 9f3b59531dd0
+  name: lab-app-472459dfdf80c736
+  namespace: shop
+spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+  podManagementPolicy: Parallel
+  selector:
+    matchLabels:
+      platform.io/server: lab-app-472459dfdf80c736
+  serviceName: lab-app-472459dfdf80c736
+  template:
+    metadata:
+      annotations:
+        platform.io/password-generation: "0"
+      labels:
+        platform.io/server: lab-app-472459dfdf80c736
+    spec:
+      automountServiceAccountToken: false
+      containers:
+      - command:
+        - sh
+        - -euc
+        - |
+          printf 'requirepass "%s"\n' "$PASSWORD" >/tmp/valkey.conf
+          exec valkey-server /tmp/valkey.conf --dir /data --appendonly yes --maxmemory 256mb --maxmemory-policy volatile-lru
+        env:
+        - name: PASSWORD
+          valueFrom:
+            secretKeyRef:
+              key: password
+              name: app-conn
+        image: docker.io/valkey/valkey:9.1.0
+        name: server
+        readinessProbe:
+          periodSeconds: 1
+          tcpSocket:
+            port: 6379
+        resources:
+          limits:
+            memory: 512Mi
+          requests:
+            cpu: 10m
+            memory: 32Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /data
+          name: data
+      securityContext:
+        fsGroup: 999
+        fsGroupChangePolicy: OnRootMismatch
+        runAsGroup: 999
+        runAsNonRoot: true
+        runAsUser: 999
+        seccompProfile:
+          type: RuntimeDefault
+  volumeClaimTemplates:
+  - metadata:
+      annotations:
+        platform.io/engine: redis
+        platform.io/entry: ""
+        platform.io/kind: AppWorkloadCache
+        platform.io/name: app
+      name: data
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 1Gi

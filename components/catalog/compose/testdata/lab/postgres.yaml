@@ -38,6 +38,20 @@ metadata:
   name: app-credentials
   namespace: shop
 ---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: main-data.address
+    platform.io/spec: 53b3d1e3ea7c
+  name: lab-app-main-data-6e8e99455a3cd10d
+  namespace: shop
+spec:
+  ports:
+  - port: 5432
+  selector:
+    platform.io/server: lab-app-main-data-6e8e99455a3cd10d
+---
 apiVersion: rds.aws.m.upbound.io/v1beta1
 kind: Instance
 metadata:
@@ -85,7 +99,7 @@ spec:
 apiVersion: v1
 data:
   database: YXBw
-  host: a25vd24tYWZ0ZXItY3JlYXRpb24=
+  host: bGFiLWFwcC1tYWluLWRhdGEtNmU4ZTk5NDU1YTNjZDEwZC5zaG9wLnN2Yy5jbHVzdGVyLmxvY2Fs
   password: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
   port: NTQzMg==
   username: cG9zdGdyZXM=
@@ -95,6 +109,116 @@ metadata:
     crossplane.io/composition-resource-name: main-data.secret
   name: app-main-data-conn
   namespace: shop
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: main-data.server
+    platform.io/spec: 9bc917c601ab
+  name: lab-app-main-data-6e8e99455a3cd10d
+  namespace: shop
+spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+  podManagementPolicy: Parallel
+  selector:
+    matchLabels:
+      platform.io/server: lab-app-main-data-6e8e99455a3cd10d
+  serviceName: lab-app-main-data-6e8e99455a3cd10d
+  template:
+    metadata:
+      annotations:
+        platform.io/password-generation: "0"
+      labels:
+        platform.io/server: lab-app-main-data-6e8e99455a3cd10d
+    spec:
+      automountServiceAccountToken: false
+      containers:
+      - command:
+        - sh
+        - -euc
+        - |
+          export PGDATA=/data/16 PGHOST=/tmp PGUSER=postgres
+          privately() { rm -f "$1/postmaster.pid" /tmp/.s.PGSQL.*; chmod 700 "$1"; pg_ctl start -s -t 3600 -D "$1" -o "-h '' -k /tmp"; }
+          sql() { psql --quiet --set ON_ERROR_STOP=1 --output /dev/null "$@"; }
+          if [ ! -d "$PGDATA" ]; then
+            for old in /data/[0-9]*; do
+              if [ -d "$old" ] && [ ! -f /data/upgrade.sql ]; then
+                echo "the volume has PostgreSQL ${old#/data/}; remove this database from the manifest, and add it back with that version" >&2
+                exit 1
+              fi
+            done
+            rm -rf /data/new
+            initdb -D /data/new -U postgres --auth trust --encoding UTF8 --locale C --locale-provider icu --icu-locale en-US >/dev/null
+            privately /data/new
+            if [ -f /data/upgrade.sql ]; then
+              sql --file /data/upgrade.sql
+            else
+              sql -c 'CREATE ROLE rds_iam' -c 'CREATE USER app IN ROLE rds_iam' -c 'CREATE DATABASE app' -c 'GRANT ALL ON DATABASE app TO app'
+              sql --dbname app -c 'GRANT ALL ON SCHEMA public TO app'
+            fi
+            pg_ctl stop -s -D /data/new
+            mv /data/new "$PGDATA"
+          fi
+          [ ! -f /data/upgrade.sql ] || rm -rf /data/15 /data/upgrade.sql
+          privately "$PGDATA"
+          printf '%s\n' '\getenv password PASSWORD' 'SET log_min_error_statement = panic;' \
+            "SELECT format('ALTER ROLE %I PASSWORD %L', rolname, :'password') FROM pg_roles WHERE rolname IN ('postgres', 'app') \\gexec" | sql
+          pg_ctl stop -s
+          # Nothing in a lab can check an IAM token, so a user that logs in with one may send any.
+          printf '%s\n' 'local all all trust' 'host all +rds_iam all trust' 'host all all all scram-sha-256' >/tmp/hba
+          openssl req -x509 -nodes -days 3650 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=postgres -keyout /tmp/key -out /tmp/cert 2>/dev/null
+          exec postgres -h '*' -k /tmp -c hba_file=/tmp/hba -c ssl=on -c ssl_key_file=/tmp/key -c ssl_cert_file=/tmp/cert
+        env:
+        - name: PASSWORD
+          valueFrom:
+            secretKeyRef:
+              key: password
+              name: app-main-data-conn
+        image: docker.io/library/postgres:16.14
+        name: server
+        readinessProbe:
+          periodSeconds: 1
+          tcpSocket:
+            port: 5432
+        resources:
+          limits:
+            memory: 512Mi
+          requests:
+            cpu: 10m
+            memory: 32Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /data
+          name: data
+      securityContext:
+        fsGroup: 999
+        fsGroupChangePolicy: OnRootMismatch
+        runAsGroup: 999
+        runAsNonRoot: true
+        runAsUser: 999
+        seccompProfile:
+          type: RuntimeDefault
+  volumeClaimTemplates:
+  - metadata:
+      annotations:
+        platform.io/engine: postgres
+        platform.io/entry: main-data
+        platform.io/kind: Workload
+        platform.io/name: app
+      name: data
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 20Gi
 ---
 apiVersion: iam.aws.m.upbound.io/v1beta1
 kind: Role
@@ -124,7 +248,7 @@ data:
   AWS_DEFAULT_REGION: us-east-1
   AWS_ENDPOINT_URL: http://localstack.localstack.svc.cluster.local:4566
   AWS_REGION: us-east-1
-  MAIN_DATA_DB_HOST: known-after-creation
+  MAIN_DATA_DB_HOST: lab-app-main-data-6e8e99455a3cd10d.shop.svc.cluster.local
   MAIN_DATA_DB_NAME: app
   MAIN_DATA_DB_PORT: "5432"
   MAIN_DATA_DB_SECRET: app-main-data-conn

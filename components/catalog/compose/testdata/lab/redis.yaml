@@ -38,6 +38,20 @@ metadata:
   name: app-credentials
   namespace: shop
 ---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: main-data.address
+    platform.io/spec: 012fc468718c
+  name: lab-app-main-data-6e8e99455a3cd10d
+  namespace: shop
+spec:
+  ports:
+  - port: 6379
+  selector:
+    platform.io/server: lab-app-main-data-6e8e99455a3cd10d
+---
 apiVersion: elasticache.aws.m.upbound.io/v1beta1
 kind: ReplicationGroup
 metadata:
@@ -76,7 +90,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  host: a25vd24tYWZ0ZXItY3JlYXRpb24=
+  host: bGFiLWFwcC1tYWluLWRhdGEtNmU4ZTk5NDU1YTNjZDEwZC5zaG9wLnN2Yy5jbHVzdGVyLmxvY2Fs
   password: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
   port: NjM3OQ==
 kind: Secret
@@ -85,6 +99,87 @@ metadata:
     crossplane.io/composition-resource-name: main-data.secret
   name: app-main-data-conn
   namespace: shop
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: main-data.server
+    platform.io/spec: 0b64e1ea1254
+  name: lab-app-main-data-6e8e99455a3cd10d
+  namespace: shop
+spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+  podManagementPolicy: Parallel
+  selector:
+    matchLabels:
+      platform.io/server: lab-app-main-data-6e8e99455a3cd10d
+  serviceName: lab-app-main-data-6e8e99455a3cd10d
+  template:
+    metadata:
+      annotations:
+        platform.io/password-generation: "0"
+      labels:
+        platform.io/server: lab-app-main-data-6e8e99455a3cd10d
+    spec:
+      automountServiceAccountToken: false
+      containers:
+      - command:
+        - sh
+        - -euc
+        - |
+          printf 'requirepass "%s"\n' "$PASSWORD" >/tmp/valkey.conf
+          exec valkey-server /tmp/valkey.conf --dir /data --appendonly yes --maxmemory 256mb --maxmemory-policy volatile-lru
+        env:
+        - name: PASSWORD
+          valueFrom:
+            secretKeyRef:
+              key: password
+              name: app-main-data-conn
+        image: docker.io/valkey/valkey:9.1.0
+        name: server
+        readinessProbe:
+          periodSeconds: 1
+          tcpSocket:
+            port: 6379
+        resources:
+          limits:
+            memory: 512Mi
+          requests:
+            cpu: 10m
+            memory: 32Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /data
+          name: data
+      securityContext:
+        fsGroup: 999
+        fsGroupChangePolicy: OnRootMismatch
+        runAsGroup: 999
+        runAsNonRoot: true
+        runAsUser: 999
+        seccompProfile:
+          type: RuntimeDefault
+  volumeClaimTemplates:
+  - metadata:
+      annotations:
+        platform.io/engine: redis
+        platform.io/entry: main-data
+        platform.io/kind: Workload
+        platform.io/name: app
+      name: data
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 1Gi
 ---
 apiVersion: iam.aws.m.upbound.io/v1beta1
 kind: Role
@@ -114,7 +209,7 @@ data:
   AWS_DEFAULT_REGION: us-east-1
   AWS_ENDPOINT_URL: http://localstack.localstack.svc.cluster.local:4566
   AWS_REGION: us-east-1
-  MAIN_DATA_CACHE_HOST: known-after-creation
+  MAIN_DATA_CACHE_HOST: lab-app-main-data-6e8e99455a3cd10d.shop.svc.cluster.local
   MAIN_DATA_CACHE_PORT: "6379"
   MAIN_DATA_CACHE_SECRET: app-main-data-conn
 kind: ConfigMap

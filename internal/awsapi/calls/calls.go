@@ -1,4 +1,6 @@
-package adopt
+// Package calls reads from AWS or an emulator without the SDK's clients. Commands make one or two calls
+// to each of many services, whose clients would add minutes to every build of awslab.
+package calls
 
 import (
 	"bytes"
@@ -17,10 +19,11 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
+
+	"k8s-lab.local/awslab/internal/awsapi"
 )
 
-// api says how a service is called. Import makes one or two calls for each kind, and only to an
-// emulator. The SDK's clients for all these services would add minutes to every build of awslab.
+// api says how a service is called.
 type api struct {
 	// signing is the service's name in a signature, if that is not its own.
 	signing string
@@ -53,19 +56,26 @@ var apis = map[string]api{
 	"sfn":              {signing: "states", target: "1.0 AWSStepFunctions", pages: nextToken},
 	"sns":              {version: "2010-03-31", pages: nextToken},
 	"sqs":              {target: "1.0 AmazonSQS", pages: nextToken},
+	"sts":              {version: "2011-06-15"},
 	"ssm":              {target: "1.1 AmazonSSM", pages: nextToken},
 }
 
-// refusal is the emulator's answer to a call that it does not serve.
-type refusal string
+// Knows reports whether a service can be called.
+func Knows(service string) bool {
+	_, known := apis[service]
+	return known
+}
 
-func (r refusal) Error() string { return string(r) }
+// Refusal is the answer to a call that is not served or not allowed.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
 
 var absent = regexp.MustCompile(`NotFound|NoSuch`)
 
-// pagesOf makes a call, such as "ListRolePolicies" or "/{Name}?versioning", and returns each page of its answer.
+// Pages makes a call, such as "ListRolePolicies" or "/{Name}?versioning", and returns each page of its answer.
 // It returns none for something that does not exist.
-func pagesOf(ctx context.Context, cfg aws.Config, service, action string, parameters url.Values) (pages []any, _ error) {
+func Pages(ctx context.Context, cfg aws.Config, service, action string, parameters url.Values) (pages []any, _ error) {
 	for more := true; more; {
 		page, err := call(ctx, cfg, service, action, parameters)
 		if page == nil {
@@ -74,9 +84,11 @@ func pagesOf(ctx context.Context, cfg aws.Config, service, action string, parame
 		pages, more = append(pages, page), false
 		for entry := range strings.FieldsSeq(apis[service].pages) {
 			field, parameter, _ := strings.Cut(entry, ">")
-			if token := (&record{value: page}).text(field); token != "" && token != parameters.Get(parameter) {
-				parameters.Set(parameter, token)
-				more = true
+			for _, value := range Descend(page, field) {
+				if token := fmt.Sprint(value); token != "" && token != parameters.Get(parameter) {
+					parameters.Set(parameter, token)
+					more = true
+				}
 			}
 		}
 	}
@@ -84,7 +96,12 @@ func pagesOf(ctx context.Context, cfg aws.Config, service, action string, parame
 }
 
 func call(ctx context.Context, cfg aws.Config, service, action string, parameters url.Values) (any, error) {
-	request, body, err := apis[service].request(ctx, *cfg.BaseEndpoint, action, parameters)
+	signing := cmp.Or(apis[service].signing, service)
+	endpoint, who := fmt.Sprintf("https://%s.%s.%s", signing, cfg.Region, awsapi.Domain(cfg.Region)), "AWS"
+	if cfg.BaseEndpoint != nil {
+		endpoint, who = *cfg.BaseEndpoint, "the emulator"
+	}
+	request, body, err := apis[service].request(ctx, endpoint, action, parameters)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +109,8 @@ func call(ctx context.Context, cfg aws.Config, service, action string, parameter
 	if err != nil {
 		return nil, err
 	}
-	hash, signing := fmt.Sprintf("%x", sha256.Sum256(body)), cmp.Or(apis[service].signing, service)
+	hash := fmt.Sprintf("%x", sha256.Sum256(body))
+	request.Header.Set("X-Amz-Content-Sha256", hash)
 	if err := v4.NewSigner().SignHTTP(ctx, keys, request, hash, signing, cfg.Region, time.Now()); err != nil {
 		return nil, err
 	}
@@ -108,9 +126,9 @@ func call(ctx context.Context, cfg aws.Config, service, action string, parameter
 	case status >= 400 && absent.MatchString(response.Header.Get("X-Amzn-Errortype")+string(data)):
 		return nil, nil //nolint:nilnil // what does not exist has no page
 	case status >= http.StatusBadGateway:
-		return nil, fmt.Errorf("%s answers %s", *cfg.BaseEndpoint, response.Status)
+		return nil, fmt.Errorf("%s answers %s", endpoint, response.Status)
 	case status >= 300:
-		return nil, refusal(fmt.Sprintf("the emulator answers %s with %s", action, response.Status))
+		return nil, Refusal(fmt.Sprintf("%s answers %s with %s", who, action, response.Status))
 	}
 	var value any
 	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("<")) {
@@ -120,7 +138,7 @@ func call(ctx context.Context, cfg aws.Config, service, action string, parameter
 	} else if len(data) > 0 {
 		err = json.Unmarshal(data, &value)
 	}
-	if result := descend(value, action+"Result"); len(result) == 1 {
+	if result := Descend(value, action+"Result"); len(result) == 1 {
 		value = result[0]
 	}
 	return value, err
@@ -161,24 +179,4 @@ func (a api) request(ctx context.Context, endpoint, action string, parameters ur
 	return request, body, err
 }
 
-var jsonParameters = map[string]bool{"MaxResults": true, "AttributeNames": true}
-
-// element is any XML.
-type element struct {
-	XMLName  xml.Name
-	Text     string    `xml:",chardata"`
-	Children []element `xml:",any"`
-}
-
-// value is the element as JSON would have it, with each child in a list.
-func (e element) value() any {
-	if len(e.Children) == 0 {
-		return strings.TrimSpace(e.Text)
-	}
-	fields := map[string]any{}
-	for _, child := range e.Children {
-		siblings, _ := fields[child.XMLName.Local].([]any)
-		fields[child.XMLName.Local] = append(siblings, child.value())
-	}
-	return fields
-}
+var jsonParameters = map[string]bool{"MaxResults": true, "AttributeNames": true, "startTime": true}

@@ -1,0 +1,126 @@
+package compose_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"k8s-lab.local/awslab/components/catalog/compose"
+	"k8s-lab.local/awslab/internal/testutil"
+)
+
+func rotated(database, cache int) string {
+	return fmt.Sprintf("db: {engine: postgres, access: readwrite, passwordGeneration: %d}, "+
+		"cache: {engine: redis, access: readwrite, passwordGeneration: %d}", database, cache)
+}
+
+func statefulSet(t *testing.T, objects []*unstructured.Unstructured) (set appsv1.StatefulSet) {
+	require.NoError(t, runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(part(t, objects, "StatefulSet").Object, &set, true))
+	return set
+}
+
+func TestTheFreeEmulatorNeedsNoPackageForDatabasesWhichHaveProdsVariables(t *testing.T) {
+	for _, services := range []string{"region: us-east-1", "services: [iam, s3]"} {
+		lab := testutil.Config(t, "lab", services, "registryMirror: mirror.example.com", "teams: {a: {namespaces: [shop], allowedEngines: [postgres, redis]}}")
+		assert.NotContains(t, lab.Packages(), "rds")
+		assert.NotContains(t, lab.Packages(), "elasticache")
+		for _, name := range []string{"postgres", "redis", "PostgresInstance", "AppWorkloadDatabase", "AppWorkloadCache"} {
+			here, prod := render(t, lab, cases()[name]).Objects, render(t, stacks(t)["aws"], cases()[name]).Objects
+			assert.NotRegexp(t, "Instance|ReplicationGroup", kinds(here))
+			assert.NotContains(t, kinds(prod), "StatefulSet")
+			assert.Regexp(t, "^mirror.example.com/", statefulSet(t, here).Spec.Template.Spec.Containers[0].Image)
+			keys := func(objects []*unstructured.Unstructured) (all []string) {
+				for _, o := range objects {
+					if data, _ := o.Object["data"].(map[string]any); !strings.HasSuffix(o.GetName(), "-credentials") {
+						delete(data, "AWS_ENDPOINT_URL")
+						all = slices.AppendSeq(all, maps.Keys(data))
+					}
+				}
+				return all
+			}
+			assert.ElementsMatch(t, keys(prod), keys(here), name)
+		}
+	}
+}
+
+func TestAVolumeFollowsTheDeletionPolicyAndKeepsItsClaim(t *testing.T) {
+	cfg := stacks(t)["lab"]
+	for name, want := range map[string]string{"AppWorkloadDatabase": "Retain", "PostgresInstance": "Delete"} {
+		assert.EqualValues(t, want, statefulSet(t, render(t, cfg, cases()[name]).Objects).Spec.PersistentVolumeClaimRetentionPolicy.WhenDeleted)
+	}
+	old := render(t, cfg, object("PostgresInstance", "version: '15'"))
+	renderer, err := cfg.Compose().Renderer()
+	require.NoError(t, err)
+	changed := render(t, cfg, object("PostgresInstance", "storageGB: 50, deletionPolicy: Delete"))
+	assert.Empty(t, statefulSet(t, changed.Objects).Spec.Template.Spec.InitContainers)
+	result, err := renderer.Step(changed.Unstructured, slices.DeleteFunc(old.Objects, func(o *unstructured.Unstructured) bool { return o.GetKind() == "Instance" }))
+	require.NoError(t, err)
+	assert.Equal(t, "Changing", result.Status["deletionPolicy"])
+	set := statefulSet(t, result.Objects)
+	assert.Equal(t, "20Gi", set.Spec.VolumeClaimTemplates[0].Spec.Resources.Requests.Storage().String())
+	assert.Contains(t, set.Spec.Template.Spec.InitContainers[0].Image, "postgres:15.", "only the old version can dump its data")
+
+	long := object("Workload", "resources: {"+strings.Repeat("e", 63)+": {engine: postgres, access: readwrite}}")
+	assert.LessOrEqual(t, len(statefulSet(t, render(t, cfg, long).Objects).Name), 52)
+}
+
+func TestARotationChangesOnePasswordFirstInItsSecretAndThenWhereItIsUsed(t *testing.T) {
+	for _, stack := range []string{"aws", "lab"} {
+		cfg := stacks(t)[stack]
+		renderer, err := cfg.Compose().Renderer()
+		require.NoError(t, err)
+		before := render(t, cfg, object("Workload", "resources: {"+rotated(1, 1)+"}")).Objects
+		after := render(t, cfg, object("Workload", "resources: {"+rotated(2, 1)+"}")).Unstructured
+		// changed steps once, and names the parts that are about the password and have changed.
+		changed := func() (names []string) {
+			result, err := renderer.Step(after, before)
+			require.NoError(t, err)
+			assert.False(t, result.Ready)
+			for _, o := range result.Objects {
+				name := o.GetAnnotations()[compose.PartAnnotation]
+				password := func(o *unstructured.Unstructured) string {
+					return field(o, "data.password") + field(o, "spec.forProvider.tags.password-generation") + fmt.Sprint(unstructured.NestedMap(o.Object, "spec", "template", "metadata"))
+				}
+				if password(o) != password(named(t, before, name)) {
+					names = append(names, name)
+				}
+			}
+			before = result.Objects
+			return names
+		}
+		assert.Equal(t, []string{"db.secret"}, changed())
+		assert.Equal(t, map[string][]string{"aws": {"db.main"}, "lab": {"db.main", "db.server"}}[stack], changed())
+		assert.Empty(t, changed())
+	}
+}
+
+func TestACacheTakesTheNewTokenBeforeItDropsTheOld(t *testing.T) {
+	for seen, want := range map[string]string{"1": "ROTATE", "2": "SET"} {
+		result := next(t, stacks(t)["aws"], cases()["rotated"], seeing(t, "ReplicationGroup", "id: x, tags: {password-generation: '"+seen+"'}"))
+		assert.Equal(t, want, field(part(t, result.Objects, "ReplicationGroup"), "spec.forProvider.authTokenUpdateStrategy"))
+	}
+}
+
+func TestAPasswordGenerationCannotGoBack(t *testing.T) {
+	cfg := stacks(t)["aws"]
+	for _, form := range []string{object("PostgresInstance", "%s"), object("Workload", "resources: {a: {engine: redis, access: readwrite, %s}}")} {
+		old := render(t, cfg, fmt.Sprintf(form, "passwordGeneration: 2")).Unstructured
+		for now, refusals := range map[string]int{"": 1, "passwordGeneration: 1": 1, "passwordGeneration: 2": 0, "passwordGeneration: 3": 0} {
+			assert.Len(t, render(t, cfg, fmt.Sprintf(form, now)).Refusals(old), refusals, now)
+		}
+	}
+}
+
+func TestNameHashIsThatOfTheTemplate(t *testing.T) {
+	cfg := stacks(t)["aws"]
+	hash := cfg.Compose().NameHash(compose.Entry{Region: "us-east-1", Kind: "Workload", Namespace: "shop", Name: "app", Entry: "main-data"})
+	assert.Equal(t, "prod-app-main-data-"+hash, part(t, render(t, cfg, cases()["s3"]).Objects, "Bucket").GetName())
+}

@@ -1,0 +1,75 @@
+package compose
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// maxGrants is how many Workloads may use one entry.
+const maxGrants = 100
+
+// otherWorkload has the fields that both sides of a grant have.
+func otherWorkload(who, access string) props {
+	return props{Type: "object", Required: []string{"workload"}, Properties: fields{
+		"workload":  objectName(who),
+		"namespace": text("That Workload's namespace. Unset: this one.", `^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`, 63),
+		"access":    defaulted(oneOf(access, "read", "readwrite"), "read"),
+	}}
+}
+
+// addGrants adds the owner's side of sharing to the schema of an entry.
+func (c Catalog) addGrants(entry *props) {
+	entry.Properties["grants"] = props{
+		Type: "array", Description: "The other Workloads that may name this entry in their uses.", MaxItems: new(int64(maxGrants)),
+		Items: &extv1.JSONSchemaPropsOrArray{Schema: new(otherWorkload("The Workload that may use it.", "The most that it may do."))},
+	}
+	for _, e := range c.Engines {
+		if e.Secret {
+			require(entry, "!has(self.grants) || self.engine != "+literal(e.Name),
+				"engine %s hands out a password, which cannot be taken back from another Workload; remove grants", e.Name)
+		}
+	}
+}
+
+// addUses adds the user's side of sharing to the schema of a Workload's spec.
+func addUses(spec *props) {
+	use := otherWorkload("The Workload that has the resource.", "What this Workload's role may do, if the owner grants it.")
+	use.Properties["resource"] = text("The resource's name in that Workload.", entryName, 63)
+	use.Required = append(use.Required, "resource")
+	uses := props{
+		Type: "object", Description: "Other Workloads' resources, by a name that starts their variables here.",
+		MaxProperties: new(int64(maxEntries)), AdditionalProperties: &extv1.JSONSchemaPropsOrBool{Allows: true, Schema: &use},
+		// Otherwise server-side apply leaves a null when it removes the last one.
+		XMapType: new("atomic"),
+	}
+	requireEntryNames(&uses)
+	spec.Properties["uses"] = uses
+	require(spec, "!has(self.uses) || !has(self.resources) || self.uses.all(name, !(name in self.resources))",
+		"uses and resources have the same name, and so the same variables; rename the one in uses")
+	require(spec, "!has(self.uses) || !has(self.resources) || size(self.uses) + size(self.resources) <= "+literal(maxEntries),
+		"a role's policy has room for %d resources and uses together; split the Workload", maxEntries)
+}
+
+// Use is an item of a Workload's uses.
+type Use struct {
+	Name  string
+	Owner types.NamespacedName
+}
+
+// Uses lists a Workload's uses by name.
+func Uses(workload *unstructured.Unstructured) (all []Use) {
+	field, _, _ := unstructured.NestedFieldNoCopy(workload.Object, "spec", "uses")
+	uses, _ := field.(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(uses)) {
+		use, _ := uses[name].(map[string]any)
+		owner, _ := use["workload"].(string)
+		namespace, _ := use["namespace"].(string)
+		all = append(all, Use{name, types.NamespacedName{Namespace: cmp.Or(namespace, workload.GetNamespace()), Name: owner}})
+	}
+	return all
+}

@@ -1,0 +1,53 @@
+package health
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"k8s-lab.local/awslab/internal/kube"
+)
+
+// serversOf lists the databases and caches that a lab runs for a catalog object.
+func serversOf(o *Object) []corev1.ObjectReference {
+	return slices.DeleteFunc(o.Parts(), func(part corev1.ObjectReference) bool { return !o.Catalog() || part.Kind != "StatefulSet" })
+}
+
+func (s *Snapshot) readServers(ctx context.Context, c *kube.Client) error {
+	done := map[string]bool{}
+	for i := range s.Composites {
+		if o := &s.Composites[i]; len(serversOf(o)) > 0 && !done[o.Namespace] {
+			if err := s.ReadWorkloads(ctx, c, o.Namespace); err != nil {
+				return err
+			}
+			done[o.Namespace] = true
+		}
+	}
+	return nil
+}
+
+// servers diagnoses those of one object that the snapshot has.
+func (s *Snapshot) servers(o *Object) (items []Item) {
+	for _, part := range serversOf(o) {
+		ref := "statefulset.apps/" + part.Name + " -n " + o.Namespace
+		item := s.Workload(Workload{Part: ref, Namespace: o.Namespace, Name: part.Name})
+		// The advice for the stack's own parts does not fit: no setting of the stack is for these pods.
+		switch item.Code {
+		case "missing":
+			continue
+		case "crash", "out-of-memory":
+			item.Next = "kubectl logs " + ref + " --all-containers"
+		case "image-pull":
+			item.Next = "check awslab:registryMirror, then run `awslab up`"
+		case "unschedulable", "pod-refused":
+			item.Next = "kubectl describe pod " + part.Name + "-0 -n " + o.Namespace
+		case "":
+			if item.State == Progressing {
+				item.Cause = "its pod is starting"
+			}
+		}
+		items = append(items, item)
+	}
+	return items
+}

@@ -1,0 +1,125 @@
+// Package hostenv gives a program on this machine what a Workload's pods have in a lab.
+package hostenv
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/suggest"
+)
+
+var workloads = schema.GroupVersionResource{Group: kube.PlatformGroup, Version: "v1alpha1", Resource: "workloads"}
+
+// Env is a Workload's variables, with addresses that work from this machine until it is closed.
+type Env struct {
+	Variables map[string]string
+	// NotReady says why the Workload is not Ready, if it is not.
+	NotReady error
+
+	tunnels []io.Closer
+}
+
+// Workload says what to open.
+type Workload struct {
+	Namespace, Name string
+	// Endpoint is the lab's AWS endpoint for this machine.
+	Endpoint string
+	// Warn is told of each connection to a database or cache that fails.
+	Warn func(string)
+}
+
+// Open reads a Workload's variables and Secrets, and opens a loopback port for each of its databases and caches.
+func Open(ctx context.Context, client *kube.Client, w Workload) (*Env, error) {
+	object, err := client.Dynamic.Resource(workloads).Namespace(w.Namespace).Get(ctx, w.Name, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return nil, notFound(ctx, client, w)
+	} else if err != nil {
+		return nil, err
+	}
+	env := &Env{NotReady: health.Resource(health.View(object)).Err()}
+	variables, err := client.CoreV1().ConfigMaps(w.Namespace).Get(ctx, w.Name+"-resources", metav1.GetOptions{})
+	if apierrors.IsNotFound(err) && env.NotReady != nil {
+		return nil, fmt.Errorf("the Workload has no variables yet; `awslab status --watch` waits for it: %w", env.NotReady)
+	} else if err != nil {
+		return nil, err
+	}
+	env.Variables = map[string]string{"AWS_EC2_METADATA_DISABLED": "true"}
+	for name, value := range variables.Data {
+		if rest, inCluster := strings.CutPrefix(value, variables.Data["AWS_ENDPOINT_URL"]); inCluster && rest != value {
+			value = w.Endpoint + rest
+		}
+		env.Variables[name] = value
+	}
+	credentials, err := client.CoreV1().Secrets(w.Namespace).Get(ctx, w.Name+"-credentials", metav1.GetOptions{})
+	if err != nil {
+		return nil, err
+	}
+	for name, value := range credentials.Data {
+		env.Variables[name] = string(value)
+	}
+	for name, value := range variables.Data {
+		if prefix, named := strings.CutSuffix(name, "SECRET"); named && strings.HasSuffix(value, "-conn") {
+			if err := env.connect(ctx, client, w, prefix, value); err != nil {
+				env.Close()
+				return nil, err
+			}
+		}
+	}
+	return env, nil
+}
+
+// connect adds the keys of an entry's Secret under its prefix, such as DB_DB_, and leads its host and port to its server.
+func (e *Env) connect(ctx context.Context, client *kube.Client, w Workload, prefix, secretName string) error {
+	secret, err := client.CoreV1().Secrets(w.Namespace).Get(ctx, secretName, metav1.GetOptions{})
+	if err != nil {
+		return err
+	}
+	for key, value := range secret.Data {
+		e.Variables[prefix+strings.ToUpper(strings.NewReplacer("-", "_", ".", "_").Replace(key))] = string(value)
+	}
+	server, inCluster := strings.CutSuffix(e.Variables[prefix+"HOST"], "."+w.Namespace+".svc.cluster.local")
+	if !inCluster {
+		return nil
+	}
+	t, err := listen(ctx, tunnel{client: client, namespace: w.Namespace, pod: server + "-0", port: e.Variables[prefix+"PORT"], warn: w.Warn})
+	if err != nil {
+		return err
+	}
+	e.tunnels = append(e.tunnels, t)
+	e.Variables[prefix+"HOST"], e.Variables[prefix+"PORT"] = t.address()
+	return nil
+}
+
+// Close ends the connections to databases and caches.
+func (e *Env) Close() {
+	for _, t := range e.tunnels {
+		_ = t.Close()
+	}
+}
+
+func notFound(ctx context.Context, client *kube.Client, w Workload) error {
+	all, err := kube.List[health.Object](ctx, client, workloads, "")
+	here, hint := map[string]bool{}, "apply it first"
+	for _, o := range all {
+		if o.Name == w.Name {
+			hint = "namespace " + o.Namespace + " has one"
+		} else if o.Namespace == w.Namespace {
+			here[o.Name] = true
+		}
+	}
+	if len(here) > 0 && hint == "apply it first" {
+		hint = suggest.Hint(w.Name, slices.Collect(maps.Keys(here)))
+	}
+	return errors.Join(fmt.Errorf("namespace %s has no Workload %q; %s", w.Namespace, w.Name, hint), err)
+}

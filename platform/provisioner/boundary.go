@@ -1,0 +1,47 @@
+package provisioner
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/platform/config"
+)
+
+// Boundary returns a permissions boundary for the roles of a stack on real AWS. It allows what the
+// offered engines can grant, on any resource that has the stack's prefix, and a function's logging.
+func Boundary(cfg *config.Config) (string, error) {
+	if cfg.Lab() {
+		return "", errors.New("a lab needs no permissions boundary")
+	}
+	var all []statement
+	if catalog := cfg.Compose(); catalog != nil {
+		for _, e := range catalog.Offered() {
+			resources, err := catalog.ARNPatterns(e)
+			if err != nil {
+				return "", fmt.Errorf("engine %s: %w", e.Name, err)
+			}
+			if len(resources) > 0 {
+				all = append(all, statement{Effect: "Allow", Action: slices.Concat(e.Read, e.Write), Resource: resources})
+			}
+		}
+	}
+	if slices.Contains(cfg.Packages(), "lambda") {
+		logs := []string{"arn", awsapi.Partition(cfg.Region), "logs", "*", string(cfg.AWS.AccountID), "log-group"}
+		all = append(all, statement{
+			Effect: "Allow", Action: actions("logs", "CreateLogGroup CreateLogStream PutLogEvents"),
+			Resource: []string{strings.Join(logs, ":") + ":/aws/lambda/" + cfg.NamePrefix + "-*"},
+		})
+	}
+	if len(all) == 0 {
+		return "", errors.New("the stack has neither an engine nor functions, so awslab cannot tell what its roles need; " +
+			"write the boundary yourself")
+	}
+	// A bucket's ARN has no account.
+	if i := slices.IndexFunc(all, func(s statement) bool { return serviceOf(s.Action[0]) == "s3" }); i >= 0 {
+		all[i].Condition = with(nil, "StringEquals", "s3:ResourceAccount", string(cfg.AWS.AccountID))
+	}
+	return document(append(all, otherRegions(cfg, all))...), nil
+}
