@@ -8,7 +8,7 @@ config:
     identity: irsa
     oidcIssuer: <the cluster's OIDC issuer>
     roleArn: <ARN of the provider's role>
-    permissionsBoundaryArn: <ARN of the boundary for workloads' roles>
+    permissionsBoundaryArn: <ARN of the policy that awslab iam boundary prints>
     defaultTags:
       environment: staging
   awslab:teams:

@@ -1,7 +1,9 @@
 # The lab of the live workflow.
 config:
-  # The default services, and what examples/own-platform needs.
-  awslab:services: [apigateway, dynamodb, ec2, iam, kinesis, kms, lambda, s3, sns, sqs]
+  # The default services, and what examples/own-platform and examples/orders need.
+  awslab:services: [apigateway, dynamodb, ec2, iam, kinesis, kms, lambda, s3, secretsmanager, sns, sqs, ssm]
+  awslab:teams:
+    shop: {namespaces: [shop], allowedEngines: [dynamodb, parameter, postgres, s3, secret, sns, sqs]}
   awslab:functions: [function-patch-and-transform]
   # The real provider logs a resource's errors only with debug.
   awslab:provider: {poll: 30s, debug: true}

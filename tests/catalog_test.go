@@ -7,9 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"path"
-	"slices"
 	"strings"
 	"testing"
 
@@ -27,7 +25,6 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/labtest"
 	"k8s-lab.local/awslab/tests/internal/kit"
 )
@@ -134,8 +131,7 @@ func TestReadCannotWriteAndNoWorkloadReachesAnothers(t *testing.T) {
 		kit.Workload(labtest.Name("writer"), "Delete", "files: {engine: s3, access: readwrite}, rows: {engine: dynamodb, access: readwrite}"))
 	ours := map[string]string{"s3:ResourceAccount": s.AccountID}
 	for i, o := range objects {
-		stored := kit.Must(s.IAM.GetRolePolicy(t.Context(), &iam.GetRolePolicyInput{RoleName: new(path.Base(o.Text("status.roleArn"))), PolicyName: new("resources")}))(t)
-		policy := testutil.ParsePolicy(t, kit.Must(url.PathUnescape(*stored.PolicyDocument))(t))
+		policy := kit.Must(rolePolicy(t, s, o))(t)
 		for j, owner := range objects {
 			env := s.Variables(t, owner)
 			object, table := "arn:aws:s3:::"+env["FILES_BUCKET_NAME"]+"/key", fmt.Sprintf("arn:aws:dynamodb:%s:%s:table/%s", s.Region, s.AccountID, env["ROWS_TABLE_NAME"])
@@ -211,17 +207,6 @@ func TestDatabaseIsHardenedKeepsItsPasswordAndIsDeletedWithASnapshot(t *testing.
 	assert.Contains(t, aws(t, s, "rds", "describe-db-snapshots"), identifier+"-final-")
 }
 
-func TestCacheIsEncrypted(t *testing.T) {
-	s := connect(t)
-	if !slices.Contains(s.Engines, "redis") {
-		t.Skip("capabilities.services lacks elasticache")
-	}
-	cache := s.ApplyAndWait(t, "default", kit.Example(t, "catalog/databases/cache.yaml", "example-sessions", labtest.Name("cache"))+"  deletionPolicy: Delete\n")[0]
-	described := aws(t, s, "elasticache", "describe-replication-groups", "--replication-group-id", cache.Text("status.awsName"))
-	assert.Contains(t, described, `"AtRestEncryptionEnabled": true`)
-	assert.Contains(t, described, `"TransitEncryptionEnabled": true`)
-}
-
 func TestClusterAndValidateRefuseWithTheSameMessage(t *testing.T) {
 	s := connect(t)
 	stranger := s.Namespace(t)
@@ -230,10 +215,10 @@ func TestClusterAndValidateRefuseWithTheSameMessage(t *testing.T) {
 		"region mars-1 is not allowed":                  {"default", "a: {engine: s3, region: mars-1}"},
 		"the kind of engine s3 is bucket":               {"default", "a: {engine: s3, kind: stream}"},
 		"fifo is an option of sqs only":                 {"default", "a: {engine: s3, fifo: true}"},
+		"a.notify names b, which is not an entry":       {"default", "a: {engine: s3, notify: [{to: b}]}"},
+		"names a, whose engine is not sqs;":             {"default", "a: {engine: sns, subscribers: [a]}"},
+		"names b, which is a FIFO queue":                {"default", "a: {engine: sns, subscribers: [b]}, b: {engine: sqs, fifo: true}"},
 		"should match":                                  {"default", "a: {engine: dynamodb, partitionKey: '${file(\"x\")}'}"},
-	}
-	if !slices.Contains(s.Engines, "redis") {
-		cases["engine redis is not available, because this lab's LocalStack does not serve elasticache"] = [2]string{"default", "a: {engine: redis, access: readwrite}"}
 	}
 	for message, c := range cases {
 		manifest := strings.Replace(kit.Workload("refused", "Retain", c[1]), "refused", "refused, namespace: "+c[0], 1)

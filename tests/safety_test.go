@@ -26,7 +26,7 @@ import (
 
 func needDatabases(t *testing.T, s *kit.Stack) {
 	t.Helper()
-	if !slices.Contains(s.Engines, "postgres") {
+	if !slices.Contains(s.Services, "rds") {
 		t.Skip("capabilities.services lacks rds")
 	}
 }

@@ -76,6 +76,7 @@ func TestRESTAPIIsCreatedCalledUpdatedAndDeleted(t *testing.T) {
 		return fmt.Sprintf("%d %s", response.StatusCode, kit.Must(io.ReadAll(response.Body))(t))
 	}
 	assert.Equal(t, "200 Hello, you", call())
+	assert.Equal(t, s.Endpoints.External+"/_aws/execute-api/"+id+"/dev/", statusOf(t, stage[1]).URL)
 
 	s.ApplyAndWait(t, namespace, kit.Example(t, "workflows/rest-api/1-api.yaml", "example-api", name, "GREETING: Hello", "GREETING: Welcome", "Greets", "Welcomes"))
 	stage = append(stage, s.ApplyAndWait(t, namespace, kit.Resource("apigateway", "Deployment", name+"-2", "restApiId: "+id))[0])

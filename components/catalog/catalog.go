@@ -63,7 +63,6 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	if c := args.Catalog; c.AccountID == "" || c.NamePrefix == "" || c.Region == "" || len(c.Engines) == 0 {
 		return nil, errors.New("catalog: Args.Catalog needs AccountID, NamePrefix, Region and Engines, such as engine.All()")
 	}
-	args.Catalog.RegistryMirror = cmp.Or(args.Catalog.RegistryMirror, args.Cluster.RegistryMirror)
 	c := &Catalog{FunctionVersion: versions.Function}
 	for _, e := range args.Catalog.Offered() {
 		c.Engines = append(c.Engines, e.Name)
@@ -72,6 +71,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	if err != nil {
 		return nil, err
 	}
+	args.Catalog.RegistryMirror = cmp.Or(args.Catalog.RegistryMirror, args.Cluster.RegistryMirror)
 	p.Guard(refuseLoss(&args.Catalog))
 
 	function, configured, err := newFunction(ctx, p, args)

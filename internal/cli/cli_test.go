@@ -54,6 +54,10 @@ func TestBadInputChangesNothingAndSaysWhatToDo(t *testing.T) {
 		"reset --yes --stack prod":        "reset empties only a lab",
 		"down --yes --stack new":          "has format 2, and this awslab reads format 1",
 		"down --yes --stack theirs":       "is not empty and is not a lab",
+		"run a --stack prod -- true":      "run is only for a lab",
+		"run a true":                      "the command after two dashes",
+		"status --timeout 1m":             "limits --watch",
+		"iam boundary":                    "is a lab",
 		"validate absent.yaml":            "cannot read absent.yaml",
 		"validate empty":                  "there is nothing to check",
 		"validate Pulumi.bad.yaml":        "0 passed, 1 failed",
@@ -141,5 +145,17 @@ func TestTheFirstCtrlCStopsValidateAndRender(t *testing.T) {
 			interrupt()
 		}()
 		assert.ErrorContains(t, Run(ctx, Options{Args: []string{command, "-"}, In: in, Out: io.Discard, Err: io.Discard}), "interrupted")
+	}
+}
+
+func TestTheBoundaryIsPrintedBeforeTheStackNamesOne(t *testing.T) {
+	for _, value := range []string{"<ARN of the boundary>", ""} {
+		aws := strings.Replace(testutil.AWS, "arn:aws:iam::012345678901:policy/boundary", value, 1)
+		project(t, map[string]string{"Pulumi.prod.yaml": testutil.StackFile("kubeContext: a", aws)})
+		_, err := awslab(t, "iam policy --stack prod")
+		require.ErrorContains(t, err, "awslab:aws.permissionsBoundaryArn")
+		out, err := awslab(t, "iam boundary --stack prod")
+		require.NoError(t, err)
+		assert.Contains(t, out, "arn:aws:s3:::prod-*")
 	}
 }

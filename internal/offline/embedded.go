@@ -129,7 +129,7 @@ func (Embedded) Start(ctx context.Context, out *ui.Printer, l *lab.Lab, needs dr
 	}
 	spec := node.Spec{
 		Dir: l.Path("node"), Binary: l.Path("bin", "awslab"), Port: needs.Port, ArgoCD: needs.ArgoCD,
-		Kubeconfig: l.Kubeconfig(), Context: contextName(l), Images: l.Images(), Loaded: l.Loaded,
+		Kubeconfig: l.Kubeconfig(), Context: contextName(l), Images: l.Images(), Loaded: l.Loaded, Tools: tools.Root(),
 	}
 	if inode := driver.Inode(l.GitOpsDir); inode != 0 && !needs.NoGitOpsDir {
 		spec.GitOpsDir, spec.GitOpsInode = l.GitOpsDir, inode

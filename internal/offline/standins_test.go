@@ -1,12 +1,17 @@
 package offline
 
 import (
+	"maps"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
+	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/lab/driver"
+	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/versions"
 )
 
@@ -29,5 +34,16 @@ func TestOnlyWhatIsStillAStandInIsNamedAsOne(t *testing.T) {
 		})
 		assert.Equal(t, c.want, v.StandIns, c.loaded)
 		assert.Equal(t, c.want[len(c.want)-1] == emulator, v.LocalStack.Capabilities.Services != nil, c.loaded)
+	}
+}
+
+func TestEveryImageOfAnEngineHasItsProgram(t *testing.T) {
+	var images []string
+	for _, e := range engine.All() {
+		images = slices.AppendSeq(images, maps.Values(e.Images))
+	}
+	assert.ElementsMatch(t, images, slices.Collect(maps.Keys(tools.Servers)))
+	for image, tool := range tools.Servers {
+		assert.True(t, strings.HasSuffix(tool.Recipe, "="+image[strings.LastIndex(image, ":")+1:]), image)
 	}
 }

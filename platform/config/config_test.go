@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/config"
 )
@@ -88,7 +89,10 @@ func TestFormsThatPeopleTypeMeanWhatTheyMeant(t *testing.T) {
 
 func TestCapabilitiesFollowTheImage(t *testing.T) {
 	free, pro := testutil.Config(t, "lab").Outputs(), testutil.Config(t, "lab", "localstack: {authToken: x}").Outputs()
-	assert.Equal(t, []string{"dynamodb", "kinesis", "s3", "sns", "sqs"}, free.Engines)
+	assert.Equal(t, []string{"dynamodb", "kinesis", "postgres", "redis", "s3", "sns", "sqs"}, free.Engines)
+	assert.Equal(t, awsapi.DefaultServices(), free.Services, "no engine adds a package")
+	assert.NotRegexp(t, "secret|parameter|ssm|kms", fmt.Sprint(pro.Engines, pro.Services))
+	assert.Contains(t, testutil.Config(t, "lab", "services: [iam, ssm]").Outputs().Engines, "parameter")
 	assert.NotContains(t, free.Capabilities.Persisted, "sns")
 	assert.Contains(t, pro.Engines, "postgres")
 	assert.Empty(t, testutil.Config(t, "lab", "localstack: {image: 'localstack/localstack:4.14.0'}").Outputs().Capabilities.Persisted)

@@ -26,7 +26,7 @@ func loadIn(dir string, entries ...string) (*config.Config, error) {
 func TestEveryServiceIsTakenUnlessTheEmulatorLacksIt(t *testing.T) {
 	cfg := testutil.Config(t, "prod", testutil.AWS, "services: ["+strings.Join(awsapi.Services(), ", ")+"]")
 	assert.Len(t, cfg.Packages(), 176)
-	assert.Subset(t, provisioner.Uncovered(cfg), []string{"kms", "secretsmanager", "ssm", "cloudwatchlogs", "ec2", "sfn"})
+	assert.Subset(t, provisioner.Uncovered(cfg), []string{"kms", "cloudwatchlogs", "ec2", "sfn"})
 	assert.Empty(t, provisioner.Uncovered(testutil.Config(t, "prod", testutil.AWS)))
 	assert.Subset(t, awsapi.Services(), awsapi.LocalStackServices(true))
 

@@ -61,6 +61,9 @@ type report struct {
 
 // add records the first problem of a key; later ones would only follow from it.
 func (r *report) add(key, format string, args ...any) {
+	if r.noBoundary && key == "aws.permissionsBoundaryArn" {
+		return
+	}
 	where, found := position{file: r.file}, false
 	for k := key; k != ""; k = parentKey(k) {
 		if r.failed[k] {

@@ -62,9 +62,7 @@ func (c *Config) validateAWS(r *report) {
 	if a.Identity == IdentityPodIdentity && *c.Catalog.Enabled && roleForm.MatchString(a.RoleARN) && !r.failed["aws.accountId"] && !strings.Contains(a.RoleARN, "::"+string(a.AccountID)+":") {
 		r.add("aws.identity", "%q cannot tie workloads to roles in another account than the cluster's; use irsa, or set awslab:catalog.enabled to false", a.Identity)
 	}
-	if r.noBoundary {
-		a.PermissionsBoundaryARN = ""
-	} else if slices.Contains(c.Services, "iam") || *c.Catalog.Enabled || a.PermissionsBoundaryARN != "" {
+	if slices.Contains(c.Services, "iam") || *c.Catalog.Enabled || a.PermissionsBoundaryARN != "" {
 		r.match("aws.permissionsBoundaryArn", a.PermissionsBoundaryARN, policyForm, "the ARN of the policy that bounds new roles (`awslab iam boundary` prints it)", "arn:aws:iam::012345678901:policy/workload-boundary")
 	}
 

@@ -50,6 +50,12 @@ func (o *Object) Ready(ctx context.Context) error {
 	if o.Text("apiVersion") == "v1" {
 		return nil
 	}
+	if o.GetKind() == "StatefulSet" {
+		if ready, _, _ := unstructured.NestedInt64(o.Object, "status", "readyReplicas"); ready == 0 {
+			return errors.New("its pod is not ready; `awslab status` says why")
+		}
+		return nil
+	}
 	return health.Resource(health.View(o.Unstructured)).Err()
 }
 

@@ -206,7 +206,7 @@ func TestProvisionerPolicyAllowsTheCallsForCachesAndSubnetGroups(t *testing.T) {
 			schema := schemas.Resource(row.TerraformType())
 			fields, state := row.Fields(schema), cty.NullVal(schema.ImpliedType())
 			for _, step := range [][2]string{
-				{testutil.AWS, workload("cost-center: one", "")}, {moved, workload("", "size: medium, highAvailability: true")}, {moved, workload("", "size: medium")},
+				{testutil.AWS, workload("cost-center: one", "")}, {moved, workload("", "size: medium, highAvailability: true")}, {moved, workload("", "size: medium, passwordGeneration: 1")},
 			} {
 				want := kit.Must(engine.Value(schema, arguments(t, row, fields, step[0], step[1])))(t)
 				change := kit.Must(e.Plan(t.Context(), row.TerraformType(), schema, state, want))(t)

@@ -27,6 +27,7 @@ var actions = map[string]string{
 	"s3.DeleteBucketLifecycle": "s3:PutLifecycleConfiguration", "s3.GetObjectLockConfiguration": "s3:GetBucketObjectLockConfiguration",
 	"s3.GetBucketEncryption": "s3:GetEncryptionConfiguration", "s3.PutBucketEncryption": "s3:PutEncryptionConfiguration",
 	"s3.DeleteBucketEncryption": "s3:PutEncryptionConfiguration", "s3.GetPublicAccessBlock": "s3:GetBucketPublicAccessBlock",
+	"s3.PutBucketNotificationConfiguration": "s3:PutBucketNotification", "s3.GetBucketNotificationConfiguration": "s3:GetBucketNotification",
 	"s3.PutPublicAccessBlock": "s3:PutBucketPublicAccessBlock", "s3.DeletePublicAccessBlock": "s3:PutBucketPublicAccessBlock",
 }
 
@@ -37,21 +38,20 @@ func labelledWorkload(label, entries string) string {
 
 // The emulator's log names each call, but not its resource, so that is one of the stack's.
 func TestProvisionerPolicyAllowsEveryCallThatTheProviderMakes(t *testing.T) {
-	l := ownLab(t, config{"timeout": "5m", "services": "[dynamodb, iam, kinesis, rds, s3, sns, sqs]"})
+	const services = "[dynamodb, iam, kinesis, kms, rds, s3, secretsmanager, sns, sqs, ssm]"
+	l := ownLab(t, config{"timeout": "5m", "services": services})
 	l.up(t, nil, "--cluster", "embedded")
 	manifest := func(label, options string) string {
-		return labelledWorkload(label, `a: {engine: s3, retentionDays: 3, cors: {enabled: true, allowedOrigins: ["*"]}}, b: {engine: sns}, c: {engine: dynamodb}, `+options) +
+		return labelledWorkload(label, `a: {engine: s3, retentionDays: 3, cors: {enabled: true, allowedOrigins: ["*"]}, notify: [{to: b}]},
+    b: {engine: sns, subscribers: [d]}, c: {engine: dynamodb, ttl: at, indexes: {byA: {partitionKey: a}}}, g: {engine: secret}, `+options) +
 			"---\n{apiVersion: storage.platform.io/v1alpha1, kind: AppWorkloadBucket, metadata: {name: view, labels: {" + label + "}}, spec: {deletionPolicy: Delete, workloadRef: {name: all}}}"
 	}
-	objects := l.apply(t, "default", manifest("cost-center: one", "d: {engine: sqs}, e: {engine: kinesis}, f: {engine: postgres, access: readwrite}"))
+	objects := l.apply(t, "default", manifest("cost-center: one", "h: {engine: parameter, value: one}, d: {engine: sqs, deadLetter: {}}, e: {engine: kinesis}, f: {engine: postgres, access: readwrite}"))
 	l.Wait(t, objects...)
-	// On real AWS the catalog adds a policy to each queue.
 	env := l.Variables(t, objects[0])
-	deny := `{"Version":"2012-10-17","Statement":[{"Effect":"Deny","Principal":"*","Action":"sqs:PurgeQueue","Resource":"` + env["D_QUEUE_ARN"] + `"}]}`
-	l.Delete(t, l.ApplyAndWait(t, "default", kit.Resource("sqs", "QueuePolicy", "tls", "queueUrl: '"+env["D_QUEUE_URL"]+"', policy: '"+deny+"'"))...)
 	l.Put(t, env["A_BUCKET_NAME"], "key", "data")
 
-	l.apply(t, "default", manifest("", "d: {engine: sqs, visibilityTimeoutSeconds: 9}, e: {engine: kinesis, retentionHours: 48, access: readwrite}, f: {engine: postgres, access: readwrite, storageGB: 30}"))
+	l.apply(t, "default", manifest("", "h: {engine: parameter, value: two}, d: {engine: sqs, visibilityTimeoutSeconds: 9}, e: {engine: kinesis, retentionHours: 48, access: readwrite}, f: {engine: postgres, access: readwrite, storageGB: 30, passwordGeneration: 1}"))
 	calls := func() []string {
 		seen := map[string]bool{}
 		for _, m := range regexp.MustCompile(`AWS (\w+\.\w+) =>`).FindAllStringSubmatch(l.must(t, "logs", "localstack"), -1) {
@@ -68,9 +68,10 @@ func TestProvisionerPolicyAllowsEveryCallThatTheProviderMakes(t *testing.T) {
 	l.Wait(t, objects...)
 	l.Delete(t, objects...)
 
-	cfg := testutil.Config(t, "prod", testutil.AWS)
+	cfg := testutil.Config(t, "prod", testutil.AWS, "services: "+services)
 	policy := testutil.ParsePolicy(t, provisioner.Policies(cfg).Policy)
-	request := map[string]string{"aws:RequestedRegion": "us-east-1", "iam:PermissionsBoundary": cfg.AWS.PermissionsBoundaryARN, "s3:ResourceAccount": "012345678901"}
+	request := map[string]string{"aws:RequestedRegion": "us-east-1", "iam:PermissionsBoundary": cfg.AWS.PermissionsBoundaryARN, "s3:ResourceAccount": "012345678901",
+		"aws:ResourceTag/awslab-catalog": "prod"}
 	seen := calls()
 	require.Greater(t, len(seen), 60)
 	for _, call := range seen {
@@ -79,11 +80,14 @@ func TestProvisionerPolicyAllowsEveryCallThatTheProviderMakes(t *testing.T) {
 		if other, ok := actions[call]; ok {
 			action = other
 		}
-		arn := "arn:aws:" + service + ":us-east-1:012345678901:" + map[string]string{"dynamodb": "table/", "kinesis": "stream/", "rds": "db:", "kms": "key/"}[service] + "prod-a"
+		arn := "arn:aws:" + service + ":us-east-1:012345678901:" + map[string]string{"dynamodb": "table/", "kinesis": "stream/", "rds": "db:", "kms": "key/",
+			"secretsmanager": "secret:", "ssm": "parameter/catalog/"}[service] + "prod-a"
 		switch {
 		case service == "sts":
 			// Every identity may ask who it is.
 			continue
+		case action == "kms:CreateKey":
+			arn = "*"
 		case service == "s3":
 			arn = "arn:aws:s3:::prod-a"
 		case service == "iam" && strings.Contains(operation, "Role"):

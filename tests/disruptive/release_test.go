@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -68,8 +69,9 @@ func TestALabOfTheFirstReleaseIsTakenOverWithNothingReplaced(t *testing.T) {
 		}
 		var outputs map[string]any
 		require.NoError(t, json.Unmarshal([]byte(kit.Must(l.shell("pulumi", "stack", "output", "--json"))(t)), &outputs))
-		// The emulator has gained services since.
+		// The emulator has gained services since, and every lab has caches.
 		delete(outputs, "capabilities")
+		outputs["engines"] = slices.DeleteFunc(outputs["engines"].([]any), func(name any) bool { return name == "redis" })
 		return facts{
 			parts:    parts,
 			state:    kit.State(t, kit.Must(l.shell("pulumi", "stack", "export"))(t)),
@@ -98,5 +100,6 @@ func TestALabOfTheFirstReleaseIsTakenOverWithNothingReplaced(t *testing.T) {
 	assert.Equal(t, before.outputs, after.outputs)
 	assert.Equal(t, before.password, after.password)
 	assert.Equal(t, before.database, after.database)
+	assert.Equal(t, kit.Find(t, l.Parts(t, objects[1]), "Service").GetName()+".default.svc.cluster.local", objects[1].Text("status.endpoint"))
 	assert.Equal(t, "from the release", l.Get(t, bucket, "key"))
 }

@@ -128,7 +128,7 @@ template: |
           fi
         done
         rm -rf /data/new
-        initdb -D /data/new -U postgres --auth trust --encoding UTF8 --locale C --locale-provider icu --icu-locale en-US >/dev/null
+        initdb -D /data/new -U postgres --auth trust --encoding UTF8 >/dev/null
         privately /data/new
         if [ -f /data/upgrade.sql ]; then
           sql --file /data/upgrade.sql

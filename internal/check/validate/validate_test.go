@@ -132,7 +132,8 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 
 func TestShippedAndUpstreamExamplesPass(t *testing.T) {
 	c := checker(t)
-	c.Config = testutil.Config(t, "lab", "localstack: {authToken: x}", "teams: {shop: {namespaces: [shop], allowedEngines: [s3]}}",
+	c.Config = testutil.Config(t, "lab", "localstack: {authToken: x}",
+		"teams: {shop: {namespaces: [shop], allowedEngines: [dynamodb, parameter, postgres, s3, secret, sns, sqs]}}",
 		"services: ["+strings.Join(awsapi.LocalStackServices(true), ", ")+"]", "functions: [function-patch-and-transform]")
 	result := check(t, c, "", filepath.Join(testutil.Root(), "examples"))
 	assert.Empty(t, result.Findings)

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/awsapi/calls"
 )
 
 func TestEveryKindIsListedOrLeftOutForAReason(t *testing.T) {
@@ -14,7 +15,7 @@ func TestEveryKindIsListedOrLeftOutForAReason(t *testing.T) {
 		name := kind.Service + "/" + kind.Name
 		i := slices.IndexFunc(sources, func(s source) bool { return s.kind == name })
 		assert.NotEqual(t, i >= 0, leftOut[name] != "", name)
-		assert.Contains(t, apis, kind.Service)
+		assert.True(t, calls.Knows(kind.Service), name)
 		if i >= 0 && sources[i].parent != "" {
 			assert.True(t, slices.ContainsFunc(sources[:i], func(s source) bool { return s.kind == sources[i].parent }), name)
 		}

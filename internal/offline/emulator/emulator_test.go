@@ -80,7 +80,7 @@ func patched(t *testing.T, script string) string {
 		t.Skip("moto is not cached; `awslab up --cluster embedded` fetches it")
 	}
 	cmd := exec.CommandContext(t.Context(), tools.Python.Path("bin/python3"), "-B", "-c", "from awslab_emulator import ACCOUNT, patches\npatches.apply()"+script)
-	cmd.Env = []string{"AWS_EC2_METADATA_DISABLED=true"}
+	cmd.Env = []string{"AWS_EC2_METADATA_DISABLED=true", "PATH=/bin"}
 	output, err := cmd.CombinedOutput()
 	require.NoError(t, err, string(output))
 	return string(output)

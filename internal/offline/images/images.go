@@ -55,7 +55,8 @@ type Store struct {
 }
 
 // Push makes the images of the platform's programs. Packages are made when they are first asked for.
-func Push(ctx context.Context, registry string, argoCD bool) (*Store, error) {
+// installedTools is the tools' folder outside the node.
+func Push(ctx context.Context, registry, installedTools string, argoCD bool) (*Store, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -66,7 +67,7 @@ func Push(ctx context.Context, registry string, argoCD bool) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := append(programs(), servers(ctx)...)
+	all := append(programs(), servers(ctx, installedTools)...)
 	if argoCD {
 		all = append(all, gitOps(ctx)...)
 	}
@@ -121,12 +122,12 @@ func programs() []image {
 }
 
 // servers are the catalog's databases and caches, with the other programs that their scripts call.
-func servers(ctx context.Context) (all []image) {
+func servers(ctx context.Context, installedTools string) (all []image) {
 	for name, tool := range tools.Servers {
 		all = append(all, image{
 			name: name,
-			// conda-forge's programs look for their time zones and settings where they were installed.
-			files: newLayer().programs(ctx, "mv", "chmod", "sed").link(tool.Path(), mounted(tool.Path())),
+			// conda-forge's programs look for their files where they were installed.
+			files: newLayer().programs(ctx, "mv", "chmod", "sed").link(installedTools, ToolsMount),
 			// SIGTERM would make PostgreSQL wait for its clients.
 			config: v1.Config{Env: []string{"PATH=" + mounted(tool.Path("bin")) + ":/bin"}, StopSignal: "SIGINT"},
 		})

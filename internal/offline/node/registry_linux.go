@@ -78,7 +78,7 @@ func serveImages(ctx context.Context, spec Spec) error {
 	handler.mu.Lock()
 	defer handler.mu.Unlock()
 	go server.Serve(listener) //nolint:errcheck // it ends with the node
-	if handler.store, err = images.Push(ctx, Registry, spec.ArgoCD); err != nil {
+	if handler.store, err = images.Push(ctx, Registry, spec.Tools, spec.ArgoCD); err != nil {
 		return err
 	}
 	// These come last, and so take the tag from an image of ours.

@@ -25,6 +25,8 @@ type Spec struct {
 	// Binary is the copy of awslab that the node runs, and Build identifies it.
 	Binary string `json:"binary"`
 	Build  string `json:"build"`
+	// Tools is the folder of the tools on this machine.
+	Tools string `json:"tools"`
 	// Port leads from this machine's loopback to the Ingress.
 	Port      int    `json:"port"`
 	ArgoCD    bool   `json:"argocd"`

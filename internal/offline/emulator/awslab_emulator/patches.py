@@ -21,6 +21,7 @@ from moto.iam.exceptions import DeleteConflictException
 from moto.kms.models import KmsBackend
 from moto.rds.models import DBInstance
 from moto.s3.models import s3_backends
+from moto.sns.models import Subscription
 from moto.sqs.models import Queue
 
 
@@ -113,6 +114,11 @@ def default_key(backend, alias, generate=KmsBackend._generate_default_keys):
     return key_id
 
 
+def publish(subscription, *args, message_attributes=None, deliver=Subscription.publish, **kwargs):
+    """moto's raw delivery fails on a message that has no attributes at all, as one from S3."""
+    deliver(subscription, *args, message_attributes=message_attributes or {}, **kwargs)
+
+
 def apply():
     strict.apply()
     # A replica starts as a copy of its primary.
@@ -126,6 +132,7 @@ def apply():
     Queue.attributes = property(queue_attributes)
     Queue._set_attributes = set_queue_attributes
     Queue.BASE_ATTRIBUTES, Queue.redrive_allow_policy = Queue.BASE_ATTRIBUTES + ["RedriveAllowPolicy"], None
+    Subscription.publish = publish
     Queue.url = queue_url
     Queue.wait_for_messages = wait_for_messages
     LambdaFunction._invoke_lambda = functions.invoke

@@ -1,0 +1,192 @@
+//go:build live
+
+package tests
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+	"github.com/aws/aws-sdk-go-v2/service/iam"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/sns"
+	"github.com/aws/aws-sdk-go-v2/service/sqs"
+	sqstypes "github.com/aws/aws-sdk-go-v2/service/sqs/types"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"k8s-lab.local/awslab/internal/run"
+	"k8s-lab.local/awslab/internal/testutil"
+	"k8s-lab.local/awslab/platform/labtest"
+	"k8s-lab.local/awslab/tests/internal/kit"
+)
+
+// startOrders runs the example's service through `awslab run`, and returns its URL. At the test's end it must stop cleanly.
+func startOrders(t *testing.T) string {
+	service := filepath.Join(t.TempDir(), "orders")
+	kit.Must(run.Options{Dir: testutil.Root()}.Output(t.Context(), "go", "build", "-buildvcs=false", "-o", service, "./examples/orders"))(t)
+	cmd := exec.CommandContext(context.Background(), kit.Must(binary())(t), "run", "orders", "-n", "shop", "--", "env", "LISTEN=127.0.0.1:0", service)
+	cmd.Dir = testutil.Root()
+	log := bufio.NewScanner(kit.Must(cmd.StderrPipe())(t))
+	require.NoError(t, cmd.Start())
+	t.Cleanup(func() {
+		assert.NoError(t, cmd.Process.Signal(syscall.SIGTERM))
+		for log.Scan() {
+			t.Log(log.Text())
+		}
+		assert.NoError(t, cmd.Wait(), "the service gets the signal, and its exit code is awslab's")
+	})
+	for log.Scan() {
+		if _, address, found := strings.Cut(log.Text(), "listening on "); found {
+			return address
+		}
+		t.Log(log.Text())
+	}
+	t.Fatal("the service has ended")
+	return ""
+}
+
+func request(t *testing.T, method, address, body string) string {
+	response := kit.Must(http.DefaultClient.Do(kit.Must(http.NewRequestWithContext(t.Context(), method, address, strings.NewReader(body)))(t)))(t)
+	defer response.Body.Close()
+	return strings.TrimSpace(fmt.Sprintf("%d %s", response.StatusCode, kit.Must(io.ReadAll(response.Body))(t)))
+}
+
+// in runs a shell's command with a Workload's variables.
+func in(t *testing.T, workload, command string) string {
+	return strings.TrimSpace(kit.Must(awslab(t, "", "run", workload, "-n", "shop", "--", "sh", "-c", command))(t))
+}
+
+func rolePolicy(t *testing.T, s *kit.Stack, workload *labtest.Object) (testutil.Policy, error) {
+	stored, err := s.IAM.GetRolePolicy(t.Context(), &iam.GetRolePolicyInput{RoleName: new(path.Base(workload.Text("status.roleArn"))), PolicyName: new("resources")})
+	if err != nil {
+		return testutil.Policy{}, err
+	}
+	return testutil.ParsePolicy(t, kit.Must(url.PathUnescape(*stored.PolicyDocument))(t)), nil
+}
+
+func TestTheOrdersExampleRunsSharesAndIsFoundOnceRemoved(t *testing.T) {
+	s := connect(t)
+	if !slices.Contains(s.Engines, "secret") || !slices.Contains(s.Engines, "parameter") {
+		t.Fatal("the stack needs the services and the team that examples/orders/README.md lists")
+	}
+	s.Apply(t, "", "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}")
+	manifest := kit.Example(t, "orders/workloads.yaml")
+	objects := s.ApplyAndWait(t, "shop", manifest)
+	orders, reports := objects[0], objects[1]
+	env := s.Env(t, "shop", "orders")
+
+	t.Run("the service", func(t *testing.T) {
+		service := startOrders(t) + "/orders/"
+		assert.Equal(t, "202", request(t, http.MethodPut, service+"17", `{"item": "tea"}`))
+		assert.Equal(t, "ordered 17", s.Receive(t, env["AUDIT_QUEUE_URL"]))
+		assert.Equal(t, `200 {"id":"17","item":"tea"}`, request(t, http.MethodGet, service+"17", ""))
+
+		s.Put(t, env["UPLOADS_BUCKET_NAME"], "elsewhere", "not an order either")
+		assert.Equal(t, "202", request(t, http.MethodPut, service+"poison", "not an order"))
+		s.Eventually(t, func(ctx context.Context) error {
+			return kit.Want("the number of dead letters", queueAttributes(t, s, env["INCOMING_DLQ_URL"])["ApproximateNumberOfMessages"], "1")
+		})
+		assert.Contains(t, s.Receive(t, env["INCOMING_DLQ_URL"]), "poison")
+	})
+	assert.Equal(t, "dark", in(t, "orders", `aws ssm get-parameter --name "$THEME_PARAMETER_NAME" --query Parameter.Value --output text`))
+	in(t, "orders", `aws secretsmanager put-secret-value --secret-id "$API_KEY_SECRET_NAME" --secret-string set-by-hand`)
+	assert.JSONEq(t, `{"item": "tea"}`, in(t, "reports", `aws s3 cp "s3://$FILES_BUCKET_NAME/new/17" -`))
+
+	// The emulators enforce no IAM policy, so what IAM holds is evaluated here.
+	policy, ours := kit.Must(rolePolicy(t, s, reports))(t), map[string]string{"s3:ResourceAccount": s.AccountID}
+	file := "arn:aws:s3:::" + env["UPLOADS_BUCKET_NAME"] + "/new/17"
+	assert.True(t, policy.Allows("s3:GetObject", file, ours))
+	for _, statement := range policy.Statement {
+		for _, action := range statement.Action {
+			assert.Regexp(t, "^s3:(Get|List)", action, "reports can write nothing")
+		}
+	}
+	s.Apply(t, "shop", strings.Replace(manifest, ", grants: [{workload: reports, access: read}]", "", 1))
+	assert.Contains(t, blamed(t, s, reports, "not-granted").Cause, "add {workload: reports, access: read} to spec.resources.uploads.grants")
+	s.Eventually(t, func(context.Context) error {
+		_, err := rolePolicy(t, s, reports)
+		return errors.Join(kit.Want("whether the policy has gone", strings.Contains(fmt.Sprint(err), "NoSuchEntity"), true),
+			kit.Want("the variable", s.Variables(t, reports)["FILES_BUCKET_NAME"], ""))
+	})
+
+	s.Delete(t, orders, reports)
+	retained := kit.Must(awslab(t, "", "status", "--retained"))(t)
+	for _, entry := range []string{"uploads: {engine: s3}", "incoming: {engine: sqs, deadLetter: {}}", "api-key: {engine: secret}", "theme: {engine: parameter}",
+		"events: {engine: sns}", "carts: {engine: dynamodb}", "db: {engine: postgres, access: readwrite}"} {
+		assert.Contains(t, retained, "add `"+entry+"` to Workload shop/orders")
+	}
+	orders = s.ApplyAndWait(t, "shop", strings.ReplaceAll(manifest, "spec:\n", "spec:\n  deletionPolicy: Delete\n"))[0]
+	assert.NotContains(t, kit.Must(awslab(t, "", "status", "--retained"))(t), "shop/orders")
+	assert.Equal(t, "set-by-hand", in(t, "orders", `aws secretsmanager get-secret-value --secret-id "$API_KEY_SECRET_NAME" --query SecretString --output text`))
+	for _, part := range s.Parts(t, orders) {
+		assert.NotContains(t, fmt.Sprint(part.Object), "set-by-hand")
+	}
+	again := s.Env(t, "shop", "orders")
+	assert.Equal(t, "tea", kit.Must(kit.Query(t.Context(), again, "postgres", env["DB_DB_PASSWORD"], "SELECT item FROM orders"))(t))
+	s.Delete(t, orders)
+	s.Eventually(t, func(context.Context) error {
+		return kit.Want("whether something is left", strings.Contains(kit.Must(awslab(t, "", "status", "--retained"))(t), "shop/orders"), false)
+	})
+}
+
+func queueAttributes(t *testing.T, s *kit.Stack, queue string) map[string]string {
+	return kit.Must(s.SQS.GetQueueAttributes(t.Context(), &sqs.GetQueueAttributesInput{QueueUrl: &queue, AttributeNames: []sqstypes.QueueAttributeName{"All"}}))(t).Attributes
+}
+
+func TestWiringIsAddedToWhatExistsDeliversAndIsRemovedAgain(t *testing.T) {
+	s := connect(t)
+	name := labtest.Name("wired")
+	plain := kit.Workload(name, "Delete", "files: {engine: s3}, news: {engine: sns}, inbox: {engine: sqs}, rows: {engine: dynamodb}")
+	workload := s.ApplyAndWait(t, "default", plain)[0]
+	s.ApplyAndWait(t, "default", kit.Workload(name, "Delete", `files: {engine: s3, notify: [{to: news, suffix: .csv}]},
+    news: {engine: sns, subscribers: [inbox]}, inbox: {engine: sqs, deadLetter: {}},
+    rows: {engine: dynamodb, ttl: expiresAt, indexes: {byUser: {partitionKey: userId}}}`))
+	env := s.Env(t, "default", name)
+	bucket, topic, table := new(env["FILES_BUCKET_NAME"]), new(env["NEWS_TOPIC_ARN"]), new(env["ROWS_TABLE_NAME"])
+	// inAWS describes all that the wiring sets.
+	inAWS := func(ctx context.Context) string {
+		attributes := kit.Must(s.SNS.GetTopicAttributes(ctx, &sns.GetTopicAttributesInput{TopicArn: topic}))(t).Attributes
+		queue := queueAttributes(t, s, env["INBOX_QUEUE_URL"])
+		return fmt.Sprintln(
+			len(kit.Must(s.S3.GetBucketNotificationConfiguration(ctx, &s3.GetBucketNotificationConfigurationInput{Bucket: bucket}))(t).TopicConfigurations),
+			len(kit.Must(s.SNS.ListSubscriptionsByTopic(ctx, &sns.ListSubscriptionsByTopicInput{TopicArn: topic}))(t).Subscriptions),
+			len(kit.Must(s.DynamoDB.DescribeTable(ctx, &dynamodb.DescribeTableInput{TableName: table}))(t).Table.GlobalSecondaryIndexes),
+			kit.Must(s.DynamoDB.DescribeTimeToLive(ctx, &dynamodb.DescribeTimeToLiveInput{TableName: table}))(t).TimeToLiveDescription.TimeToLiveStatus,
+			attributes["KmsMasterKeyId"] != "alias/aws/sns", strings.Contains(attributes["Policy"], *bucket),
+			strings.Contains(queue["Policy"], *topic), queue["RedrivePolicy"] != "")
+	}
+	s.Eventually(t, func(ctx context.Context) error {
+		return kit.Want("AWS", inAWS(ctx), "1 1 1 ENABLED true true true true\n")
+	})
+	s.Put(t, *bucket, "a.txt", "")
+	s.Put(t, *bucket, "b.csv", "")
+	message := s.Receive(t, env["INBOX_QUEUE_URL"])
+	if strings.Contains(message, "s3:TestEvent") {
+		message = s.Receive(t, env["INBOX_QUEUE_URL"])
+	}
+	assert.Contains(t, message, "b.csv")
+	kit.Must(s.DynamoDB.PutItem(t.Context(), &dynamodb.PutItemInput{TableName: table, Item: item{"id": text("1"), "userId": text("ann")}}))(t)
+	assert.Len(t, kit.Must(s.DynamoDB.Query(t.Context(), &dynamodb.QueryInput{
+		TableName: table, IndexName: new("byUser"), KeyConditionExpression: new("userId = :u"), ExpressionAttributeValues: item{":u": text("ann")},
+	}))(t).Items, 1)
+	s.AtRest(t, workload)
+
+	s.Apply(t, "default", plain)
+	s.Eventually(t, func(ctx context.Context) error {
+		return kit.Want("AWS", inAWS(ctx), "0 0 0 DISABLED false false false false\n")
+	})
+	s.Wait(t, workload)
+}
