@@ -149,7 +149,8 @@ func queueAttributes(t *testing.T, s *kit.Stack, queue string) map[string]string
 func TestWiringIsAddedToWhatExistsDeliversAndIsRemovedAgain(t *testing.T) {
 	s := connect(t)
 	name := labtest.Name("wired")
-	plain := kit.Workload(name, "Delete", "files: {engine: s3}, news: {engine: sns}, inbox: {engine: sqs}, rows: {engine: dynamodb}")
+	plain := kit.Workload(name, "Delete", "files: {engine: s3}, news: {engine: sns}, inbox: {engine: sqs}, "+
+		"rows: {engine: dynamodb, indexes: {byDay: {partitionKey: day}}}")
 	workload := s.ApplyAndWait(t, "default", plain)[0]
 	s.ApplyAndWait(t, "default", kit.Workload(name, "Delete", `files: {engine: s3, notify: [{to: news, suffix: .csv}]},
     news: {engine: sns, subscribers: [inbox]}, inbox: {engine: sqs, deadLetter: {}},
@@ -184,7 +185,12 @@ func TestWiringIsAddedToWhatExistsDeliversAndIsRemovedAgain(t *testing.T) {
 	}))(t).Items, 1)
 	s.AtRest(t, workload)
 
-	s.Apply(t, "default", plain)
+	_, err := s.TryApply(t, "default", strings.Replace(plain, ", indexes: {byDay: {partitionKey: day}}", "", 1))
+	require.ErrorContains(t, err, "write indexes: {}")
+	s.Apply(t, "default", strings.Replace(plain, "byDay: {partitionKey: day}", "", 1))
+	advice := blamed(t, s, workload, "conflict")
+	advice.Next = advice.Cause
+	follow(t, advice)
 	s.Eventually(t, func(ctx context.Context) error {
 		return kit.Want("AWS", inAWS(ctx), "0 0 0 DISABLED false false false false\n")
 	})

@@ -47,7 +47,9 @@ func run(ctx context.Context) error {
 	}
 	s := service{
 		// A lab has one host name for all buckets.
-		s3:  s3.NewFromConfig(cfg, func(o *s3.Options) { o.UsePathStyle = cfg.BaseEndpoint != nil }),
+		s3: s3.NewFromConfig(cfg, func(o *s3.Options) {
+			o.UsePathStyle, o.DisableLogOutputChecksumValidationSkipped = cfg.BaseEndpoint != nil, true
+		}),
 		sqs: sqs.NewFromConfig(cfg), sns: sns.NewFromConfig(cfg),
 	}
 	database := url.URL{

@@ -59,9 +59,11 @@ func (s service) routes() http.Handler {
 // consume deletes each message that it has handled. One that fails comes back, until SQS moves it to the dead-letter queue.
 func (s service) consume(ctx context.Context) {
 	queue := new(os.Getenv("INCOMING_QUEUE_URL"))
-	for ctx.Err() == nil {
+	for {
 		received, err := s.sqs.ReceiveMessage(ctx, &sqs.ReceiveMessageInput{QueueUrl: queue, WaitTimeSeconds: 10, VisibilityTimeout: 5})
-		if err != nil {
+		if ctx.Err() != nil {
+			return
+		} else if err != nil {
 			log.Print(err)
 			time.Sleep(time.Second)
 			continue

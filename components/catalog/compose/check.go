@@ -114,7 +114,7 @@ func checkTemplate(e engine.Engine) error {
 		if err != nil {
 			return fmt.Errorf("template: %w", err)
 		}
-		result, err := renderer.Render(SampleOf(e))
+		result, err := renderer.RenderOver(SampleOf(e), nil)
 		if err != nil {
 			return fmt.Errorf("template: %w", err)
 		}

@@ -322,3 +322,17 @@ func TestReferenceIsCurrent(t *testing.T) {
 	}
 	testutil.Golden(t, filepath.Join(testutil.Root(), "docs", "catalog-reference.md"), text)
 }
+
+func TestOneRunRendersWhatCrossplaneReachesInSeveral(t *testing.T) {
+	for _, cfg := range stacks(t) {
+		renderer, err := cfg.Compose().Renderer()
+		require.NoError(t, err)
+		for name, text := range cases() {
+			// A cache's rotation has two steps, and a single run shows the first.
+			once := render(t, cfg, strings.Replace(text, "redis, access: readwrite, passwordGeneration: 2", "redis, access: readwrite", 1))
+			stepwise, err := renderer.RenderOver(once.Unstructured, nil)
+			require.NoError(t, err)
+			assert.Equal(t, stepwise, once.Result, name)
+		}
+	}
+}

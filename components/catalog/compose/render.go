@@ -78,11 +78,15 @@ func (c Catalog) Renderer() (*Renderer, error) {
 
 // Step runs the template once, as Crossplane would with these objects observed.
 func (r *Renderer) Step(composite *unstructured.Unstructured, observed []*unstructured.Unstructured) (Result, error) {
+	return r.run(composite, observed, nil)
+}
+
+func (r *Renderer) run(composite *unstructured.Unstructured, observed []*unstructured.Unstructured, imagined map[string]any) (Result, error) {
 	resources := map[string]any{}
 	for _, object := range observed {
 		resources[object.GetAnnotations()[PartAnnotation]] = map[string]any{"resource": object.Object}
 	}
-	request := map[string]any{"requiredResources": r.owners, "observed": map[string]any{
+	request := map[string]any{"requiredResources": r.owners, "imagined": imagined, "observed": map[string]any{
 		"composite": map[string]any{"resource": composite.DeepCopy().Object}, "resources": resources,
 	}}
 	var out strings.Builder
@@ -118,17 +122,25 @@ func (r *Renderer) Step(composite *unstructured.Unstructured, observed []*unstru
 // Render returns what a defaulted catalog object becomes once all its parts are
 // ready. What only AWS or the cluster knows has a placeholder.
 func (r *Renderer) Render(composite *unstructured.Unstructured) (Result, error) {
-	return r.RenderOver(composite, nil)
+	result, err := r.run(composite, nil, map[string]any{"status": map[string]any{"atProvider": r.placeholders()}})
+	result.Ready = err == nil && result.Error == ""
+	return result, err
 }
 
-// RenderOver is Render for an object that has these parts in a cluster. It uses what AWS has told them.
-func (r *Renderer) RenderOver(composite *unstructured.Unstructured, existing []*unstructured.Unstructured) (Result, error) {
-	placeholders, seen := map[string]any{}, map[string]map[string]any{}
+func (r *Renderer) placeholders() map[string]any {
+	placeholders := map[string]any{}
 	for _, e := range r.catalog.Engines {
 		for name, value := range e.Observed {
 			placeholders[name] = value
 		}
 	}
+	return placeholders
+}
+
+// RenderOver is Render for an object that has these parts in a cluster. It uses what AWS has told them,
+// and runs the template until the parts stop changing, as Crossplane does.
+func (r *Renderer) RenderOver(composite *unstructured.Unstructured, existing []*unstructured.Unstructured) (Result, error) {
+	placeholders, seen := r.placeholders(), map[string]map[string]any{}
 	var observed []*unstructured.Unstructured
 	for _, object := range existing {
 		if atProvider, _, _ := unstructured.NestedMap(object.Object, "status", "atProvider"); atProvider["id"] != nil {

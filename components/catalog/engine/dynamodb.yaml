@@ -34,6 +34,8 @@ rules:
       !has(self.indexes) || self.indexes.all(name, self.indexes[name].partitionKey !=
       (has(self.indexes[name].sortKey) ? self.indexes[name].sortKey : has(self.partitionKey) ? self.partitionKey : 'id'))
     message: an index needs two different keys, and one without a sortKey gets the table's partitionKey as that; give it another partitionKey or sortKey
+  - rule: '!has(oldSelf.indexes) || size(oldSelf.indexes) == 0 || has(self.indexes)'
+    message: 'the provider cannot delete the last index of a table; write indexes: {}, and `awslab status` gives the command that does'
 frozen: [partitionKey, sortKey]
 observed: {id: known-after-creation}
 provisioner:
@@ -52,6 +54,9 @@ template: |
   {{- $keys := list ($seen.hashKey | default "") ($seen.rangeKey | default "") }}
   {{- if and $seen.hashKey (not (deepEqual $keys (list .spec.partitionKey (.spec.sortKey | default "")))) }}
   conflict: {{ printf "the table has partitionKey %q and sortKey %q, which cannot change; remove the entry, which keeps the table, and add it again with those keys or under another name" (first $keys) (last $keys) | toJson }}
+  {{- else if and (hasKey .spec "indexes") (not .spec.indexes) $seen.globalSecondaryIndex }}
+  {{- $update := list (dict "Delete" (dict "IndexName" (first $seen.globalSecondaryIndex).name)) | toJson }}
+  conflict: {{ printf "the provider cannot delete the last index of a table; run `aws dynamodb update-table --region %s --table-name %s --global-secondary-index-updates '%s'`" .region .name $update | toJson }}
   {{- else }}
   conflict: ""
   {{- end }}

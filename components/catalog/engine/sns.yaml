@@ -35,7 +35,7 @@ template: |
   {{- /* A topic's policy does not take sns:*. */}}
   {{- $policy := include "resourcePolicy" (dict "tls" (not .lab) "actions" (list "sns:Publish" "sns:Subscribe") "arns" (list .arn)
     "senders" .senders "send" (list "sns:Publish") "account" .account) }}
-  {{- $key := and .senders (dig "key" "status" "atProvider" "id" "" .parts) }}
+  {{- $key := and .senders (dig "status" "atProvider" "id" "" (.parts.key | default .imagined)) }}
   arns: [{{ toJson .arn }}]
   env: {TOPIC_ARN: {{ toJson .arn }}}
   parts:

@@ -29,13 +29,12 @@ type catalog struct {
 	writers map[string]string
 	// workloads has those in the files, for the uses of others.
 	workloads map[types.NamespacedName][]object
-	// rendered has what each object has become, by its JSON.
-	rendered map[string]compose.Result
+	rendered  *renderings
 }
 
 func newCatalog(cfg *config.Config, engines []engine.Engine) (c *catalog, err error) {
 	c = &catalog{offer: cfg.Compose(), packages: cfg.Packages(), schemas: map[string]*kindSchema{}, writers: map[string]string{}}
-	if c.rendered = map[string]compose.Result{}; c.offer == nil {
+	if c.rendered = new(renderings); c.offer == nil {
 		return c, nil
 	}
 	for _, e := range engines {
@@ -115,19 +114,17 @@ func (c *catalog) checkNames(o object) bool {
 	return !o.failed()
 }
 
-func (c *Checker) renderCatalogObject(o object) (result compose.Result, _ error) {
-	if _, parts := c.live(o); parts != nil || !c.mustRender || o.get("spec.uses") != nil {
-		result, err := c.catalog.renderer.With(c.ownersFor(o)...).RenderOver(o.Unstructured, parts)
-		warnOfMissingGrants(o, result)
-		return result, err
+func (c *Checker) renderCatalogObject(o object) (result compose.Result, err error) {
+	_, parts := c.live(o)
+	switch renderer := c.catalog.renderer.With(c.ownersFor(o)...); {
+	case parts != nil:
+		result, err = renderer.RenderOver(o.Unstructured, parts)
+	case o.get("spec.uses") != nil:
+		result, err = renderer.Render(o.Unstructured)
+	default:
+		result, err = c.catalog.rendered.of(o.Unstructured, renderer)
 	}
-	key, err := o.MarshalJSON()
-	result, known := c.catalog.rendered[string(key)]
-	if err == nil && !known {
-		if result, err = c.catalog.renderer.Render(o.Unstructured); err == nil {
-			c.catalog.rendered[string(key)] = result
-		}
-	}
+	warnOfMissingGrants(o, result)
 	return result, err
 }
 

@@ -85,6 +85,9 @@ func (c *Checker) run(ctx context.Context, in *manifest.Input) (result Result, e
 	}
 	c.learnConfigs(objects)
 	c.catalog.learnWorkloads(objects)
+	if c.Live == nil {
+		defer c.catalog.renderAhead(ctx, objects)()
+	}
 	c.own = newOwnPlatform(objects)
 	// Each kind of object is checked against those of the stages before it.
 	for stage := range stages {

@@ -227,3 +227,15 @@ func BenchmarkDocuments(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkWorkloads(b *testing.B) {
+	var text strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&text, "---\n{apiVersion: platform.io/v1alpha1, kind: Workload, metadata: {name: w%d}, "+
+			"spec: {resources: {files: {engine: s3, access: readwrite}, jobs: {engine: sqs}, rows: {engine: dynamodb}}}}\n", i)
+	}
+	c := checker(b)
+	for b.Loop() {
+		require.Equal(b, validate.Result{Passed: 1000}, check(b, c, text.String()))
+	}
+}

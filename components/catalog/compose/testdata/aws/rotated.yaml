@@ -33,7 +33,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: cache.main
     crossplane.io/external-name: prod-app-cache-b8dad75cc1c0c758
-    platform.io/spec: 539d09c9519d
+    platform.io/spec: f7b7674da4c0
   name: prod-app-cache-b8dad75cc1c0c758
   namespace: shop
 spec:
@@ -43,7 +43,7 @@ spec:
     authTokenSecretRef:
       key: password
       name: app-cache-conn
-    authTokenUpdateStrategy: SET
+    authTokenUpdateStrategy: ROTATE
     automaticFailoverEnabled: false
     description: prod-app-cache-b8dad75cc1c0c758
     engine: redis

@@ -98,7 +98,7 @@ kind: StatefulSet
 metadata:
   annotations:
     crossplane.io/composition-resource-name: postgres.server
-    platform.io/spec: 4c379e46939d
+    platform.io/spec: e24a62912f8b
   name: lab-app-bb6812304128d331
   namespace: shop
 spec:
@@ -133,7 +133,7 @@ spec:
               fi
             done
             rm -rf /data/new
-            initdb -D /data/new -U postgres --auth trust --encoding UTF8 --locale C --locale-provider icu --icu-locale en-US >/dev/null
+            initdb -D /data/new -U postgres --auth trust --encoding UTF8 >/dev/null
             privately /data/new
             if [ -f /data/upgrade.sql ]; then
               sql --file /data/upgrade.sql

@@ -79,7 +79,7 @@ kind: StatefulSet
 metadata:
   annotations:
     crossplane.io/composition-resource-name: postgres.server
-    platform.io/spec: e1f2e97bcf07
+    platform.io/spec: 1ebdb1bbc095
   name: lab-app-dc78298f558f3ce1
   namespace: shop
 spec:
@@ -114,7 +114,7 @@ spec:
               fi
             done
             rm -rf /data/new
-            initdb -D /data/new -U postgres --auth trust --encoding UTF8 --locale C --locale-provider icu --icu-locale en-US >/dev/null
+            initdb -D /data/new -U postgres --auth trust --encoding UTF8 >/dev/null
             privately /data/new
             if [ -f /data/upgrade.sql ]; then
               sql --file /data/upgrade.sql

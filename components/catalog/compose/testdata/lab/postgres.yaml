@@ -115,7 +115,7 @@ kind: StatefulSet
 metadata:
   annotations:
     crossplane.io/composition-resource-name: main-data.server
-    platform.io/spec: 9bc917c601ab
+    platform.io/spec: 704c252b737a
   name: lab-app-main-data-6e8e99455a3cd10d
   namespace: shop
 spec:
@@ -150,7 +150,7 @@ spec:
               fi
             done
             rm -rf /data/new
-            initdb -D /data/new -U postgres --auth trust --encoding UTF8 --locale C --locale-provider icu --icu-locale en-US >/dev/null
+            initdb -D /data/new -U postgres --auth trust --encoding UTF8 >/dev/null
             privately /data/new
             if [ -f /data/upgrade.sql ]; then
               sql --file /data/upgrade.sql

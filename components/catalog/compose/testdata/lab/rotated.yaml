@@ -47,7 +47,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: cache.main
     crossplane.io/external-name: lab-app-cache-2e9fd793bc5f4428
-    platform.io/spec: 3434f10ef194
+    platform.io/spec: 344c854531e8
   name: lab-app-cache-2e9fd793bc5f4428
   namespace: shop
 spec:
@@ -57,7 +57,7 @@ spec:
     authTokenSecretRef:
       key: password
       name: app-cache-conn
-    authTokenUpdateStrategy: SET
+    authTokenUpdateStrategy: ROTATE
     automaticFailoverEnabled: false
     description: lab-app-cache-2e9fd793bc5f4428
     engine: redis
@@ -263,7 +263,7 @@ kind: StatefulSet
 metadata:
   annotations:
     crossplane.io/composition-resource-name: db.server
-    platform.io/spec: 52ac64988bd5
+    platform.io/spec: 3c0fef136b5f
   name: lab-app-db-8238174ede64a64c
   namespace: shop
 spec:
@@ -298,7 +298,7 @@ spec:
               fi
             done
             rm -rf /data/new
-            initdb -D /data/new -U postgres --auth trust --encoding UTF8 --locale C --locale-provider icu --icu-locale en-US >/dev/null
+            initdb -D /data/new -U postgres --auth trust --encoding UTF8 >/dev/null
             privately /data/new
             if [ -f /data/upgrade.sql ]; then
               sql --file /data/upgrade.sql
