@@ -26,6 +26,7 @@ import (
 	sqstypes "github.com/aws/aws-sdk-go-v2/service/sqs/types"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/internal/run"
 	"k8s-lab.local/awslab/internal/testutil"
@@ -59,7 +60,8 @@ func startOrders(t *testing.T) string {
 }
 
 func request(t *testing.T, method, address, body string) string {
-	response := kit.Must(http.DefaultClient.Do(kit.Must(http.NewRequestWithContext(t.Context(), method, address, strings.NewReader(body)))(t)))(t)
+	response, err := http.DefaultClient.Do(kit.Must(http.NewRequestWithContext(t.Context(), method, address, strings.NewReader(body)))(t))
+	require.NoError(t, err)
 	defer response.Body.Close()
 	return strings.TrimSpace(fmt.Sprintf("%d %s", response.StatusCode, kit.Must(io.ReadAll(response.Body))(t)))
 }
@@ -114,6 +116,8 @@ func TestTheOrdersExampleRunsSharesAndIsFoundOnceRemoved(t *testing.T) {
 			assert.Regexp(t, "^s3:(Get|List)", action, "reports can write nothing")
 		}
 	}
+	assert.ErrorContains(t, reports.API.Delete(t.Context(), "reports", metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationOrphan)}),
+		"cannot leave its parts behind")
 	s.Apply(t, "shop", strings.Replace(manifest, ", grants: [{workload: reports, access: read}]", "", 1))
 	assert.Contains(t, blamed(t, s, reports, "not-granted").Cause, "add {workload: reports, access: read} to spec.resources.uploads.grants")
 	s.Eventually(t, func(context.Context) error {

@@ -69,7 +69,7 @@ func newAccess(
 			Expression: "has(oldObject.metadata.deletionTimestamp) || " +
 				"oldObject.?status.?deletionPolicy.orValue(oldObject.spec.deletionPolicy) == oldObject.spec.deletionPolicy",
 			Message: "its new spec.deletionPolicy is not in force yet; delete it once status.deletionPolicy says the same",
-		}},
+		}, compose.NoOrphans()},
 	}, child)
 	if err != nil {
 		return nil, err

@@ -166,3 +166,6 @@ func checkCondition(raw json.RawMessage) error {
 	}
 	return nil
 }
+
+// InlinePolicyLimit is the number of characters, less white space, that a role's inline policies hold together.
+const InlinePolicyLimit = 10240

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/platform/config"
 	"k8s-lab.local/awslab/platform/provisioner"
 )
@@ -40,8 +41,12 @@ func (a *app) iam() *cobra.Command {
 				}
 			}
 			if uncovered := provisioner.Uncovered(t.cfg); args[0] == "policy" && len(uncovered) > 0 {
-				a.ui.Warn("this policy has no statements for " + strings.Join(uncovered, ", ") +
-					", so AWS will refuse every call to them; give the role a policy of your own for those")
+				a.ui.Warn("this policy has no statements for your own resources of " + strings.Join(uncovered, ", ") +
+					", so AWS will refuse every call for them; give the role a policy of your own for those")
+			}
+			if args[0] == "policy" && len(document) > awsapi.InlinePolicyLimit {
+				a.ui.Warn(fmt.Sprintf("this policy has %d characters, and a role's inline policies hold %d; "+
+					"move some of its statements into a managed policy", len(document), awsapi.InlinePolicyLimit))
 			}
 			var text bytes.Buffer
 			if err := json.Indent(&text, []byte(document), "", "  "); err != nil {

@@ -189,12 +189,6 @@ func (t *target) startCluster(ctx context.Context, images []archive.Image) error
 	if err := cmp.Or(t.save(), archive.Keep(t.lab.Images(), images)); err != nil {
 		return err
 	}
-	if t.kind == driver.Embedded {
-		// The cluster would only idle while Pulumi is built.
-		if err := t.Toolchain(ctx, t.ui, t.lab, automation.HasPulumi(), true); err != nil {
-			return err
-		}
-	}
-	t.needs.NoGitOpsDir = t.lostRepository(ctx) != nil
+	t.needs.HasPulumi, t.needs.NoGitOpsDir = automation.HasPulumi(), t.lostRepository(ctx) != nil
 	return t.driver.Start(ctx, t.ui, t.lab, t.needs)
 }

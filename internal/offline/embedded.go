@@ -124,7 +124,8 @@ func (Embedded) Start(ctx context.Context, out *ui.Printer, l *lab.Lab, needs dr
 			return err
 		}
 	}
-	if err := ensure(ctx, out, nodeTools(l, needs)...); err != nil {
+	// Pulumi is among them, since the cluster would only idle while that is built.
+	if err := ensure(ctx, out, append(pulumiTools(needs.HasPulumi), nodeTools(l, needs)...)...); err != nil {
 		return err
 	}
 	spec := node.Spec{

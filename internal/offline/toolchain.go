@@ -33,15 +33,18 @@ func Hidden(args []string) func(context.Context) error {
 	return func(ctx context.Context) error { return main(ctx, rest) }
 }
 
+func pulumiTools(hasPulumi bool) []tools.Tool {
+	if hasPulumi {
+		return []tools.Tool{tools.PulumiKubernetes}
+	}
+	return []tools.Tool{tools.PulumiKubernetes, tools.Pulumi}
+}
+
 // Toolchain gives a lab the Pulumi plugin, and unless it has one Pulumi itself,
 // from their Go modules. Without build it uses only what is cached.
 func Toolchain(ctx context.Context, out *ui.Printer, l *lab.Lab, hasPulumi, build bool) error {
-	all := []tools.Tool{tools.PulumiKubernetes}
-	if !hasPulumi {
-		all = append(all, tools.Pulumi)
-	}
 	if build {
-		if err := ensure(ctx, out, all...); err != nil {
+		if err := ensure(ctx, out, pulumiTools(hasPulumi)...); err != nil {
 			return err
 		}
 	}

@@ -158,7 +158,7 @@ func (c *Config) defaultEngines() {
 
 // wantsServiceOf reports whether the stack asks for an engine's service, by naming it or by naming none.
 func (c *Config) wantsServiceOf(e engine.Engine) bool {
-	return slices.Contains(c.Services, e.Service) || !(c.namedServices || e.OptIn)
+	return slices.Contains(c.Services, e.Service) || (!c.namedServices && !e.OptIn)
 }
 
 // runsServer reports whether an engine's entries run in the cluster, and so need nothing of the emulator.

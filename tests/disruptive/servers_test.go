@@ -32,6 +32,10 @@ func TestRowsSurviveAStopAndResetRemovesRetainedVolumes(t *testing.T) {
 	workload = l.Ref(t, workload.GetAPIVersion(), "Workload", "default", "data")
 	l.Delete(t, workload)
 	assert.Equal(t, 2, strings.Count(l.must(t, "status", "--retained"), "to Workload default/data"))
+	trial := l.command(l.binary, "test", "-")
+	trial.Stdin = strings.NewReader(kit.Workload("data", "Delete", kit.Servers))
+	_, _, err := kit.Run(trial)
+	assert.ErrorContains(t, err, "would adopt the retained volume")
 	l.must(t, "reset", "--yes")
 	assert.Empty(t, kit.Must(l.Kube.CoreV1().PersistentVolumeClaims("default").List(t.Context(), metav1.ListOptions{}))(t).Items)
 }

@@ -44,6 +44,7 @@ func (c Catalog) Gate() ([]admissionv1.Variable, []admissionv1.Validation) {
 		{Name: "open", Expression: fmt.Sprintf("%t && request.namespace == 'default'", open)},
 		{Name: "lacking", Expression: "variables.engines.filter(e, e in " + literal(unavailable) + ")"},
 		{Name: "denied", Expression: "variables.open ? [] : variables.engines.filter(e, !(e in dyn(" + literal(allowed) + ")[?variables.team].orValue([])))"},
+		{Name: "uses", Expression: "has(object.spec.uses) || (oldObject != null && " + oldUses + ")"},
 		{Name: "regions", Expression: "variables.entries.filter(e, has(e.region) && !(e.region in " + literal(regions) + ")).map(e, string(e.region))"},
 	}
 	return variables, []admissionv1.Validation{
@@ -67,10 +68,15 @@ func (c Catalog) Gate() ([]admissionv1.Variable, []admissionv1.Validation) {
 			Expression: "object.spec.?crossplane.?compositionUpdatePolicy.orValue('Automatic') == 'Automatic' && !object.spec.?crossplane.?compositionRevisionSelector.hasValue()",
 			Message:    "a catalog object follows the current composition; remove spec.crossplane",
 		},
+		// Crossplane takes access back only while it composes the object.
 		{
-			Expression: "object.metadata.?annotations[?'crossplane.io/paused'].orValue('') != 'true' || " +
-				"!(has(object.spec.uses) || (oldObject != null && has(oldObject.spec.uses)))",
-			Message: "a Workload with uses cannot be paused, since it would keep an access that its owner takes back; remove uses first",
+			Expression: "!variables.uses || object.metadata.?annotations[?'crossplane.io/paused'].orValue('') != 'true'",
+			Message:    "a Workload with uses cannot be paused, " + keepsAccess,
+		},
+		{
+			Expression: "!variables.uses || object.metadata.?finalizers.orValue([]).all(f, " +
+				"f in ['composite.apiextensions.crossplane.io', 'foregroundDeletion'])",
+			Message: "a Workload with uses cannot have a finalizer of yours, " + keepsAccess,
 		},
 	}
 }

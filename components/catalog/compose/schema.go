@@ -73,6 +73,7 @@ func (c Catalog) Schema(kind Kind) *extv1.JSONSchemaProps {
 		entries.Default = &extv1.JSON{Raw: []byte("{}")}
 		spec.Properties["resources"] = entries
 		addUses(&spec)
+		status["uses"] = props{Type: "integer", Description: "How many uses its role was last composed with."}
 		status["roleArn"] = props{Type: "string", Description: "The workload's IAM role."}
 	}
 	for _, e := range c.Engines {

@@ -103,9 +103,17 @@ func TestARotationChangesOnePasswordFirstInItsSecretAndThenWhereItIsUsed(t *test
 }
 
 func TestACacheTakesTheNewTokenBeforeItDropsTheOld(t *testing.T) {
-	for seen, want := range map[string]string{"1": "ROTATE", "2": "SET"} {
-		result := next(t, stacks(t)["aws"], cases()["rotated"], seeing(t, "ReplicationGroup", "id: x, tags: {password-generation: '"+seen+"'}"))
-		assert.Equal(t, want, field(part(t, result.Objects, "ReplicationGroup"), "spec.forProvider.authTokenUpdateStrategy"))
+	for _, c := range []struct{ was, tag, synced, want string }{
+		{"ROTATE", "1", "True", "ROTATE"}, {"ROTATE", "2", "False", "ROTATE"}, {"ROTATE", "2", "True", "SET"}, {"SET", "2", "False", "SET"},
+	} {
+		result := next(t, stacks(t)["aws"], cases()["rotated"], func(o *unstructured.Unstructured) bool {
+			if o.GetKind() == "ReplicationGroup" {
+				set(t, o, "spec.forProvider.authTokenUpdateStrategy", c.was)
+				set(t, o, "status", "{atProvider: {tags: {password-generation: '"+c.tag+"'}}, conditions: [{type: Synced, status: '"+c.synced+"', reason: a}]}")
+			}
+			return true
+		})
+		assert.Equal(t, c.want, field(part(t, result.Objects, "ReplicationGroup"), "spec.forProvider.authTokenUpdateStrategy"), c)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -53,6 +54,21 @@ func addUses(spec *props) {
 		"uses and resources have the same name, and so the same variables; rename the one in uses")
 	require(spec, "!has(self.uses) || !has(self.resources) || size(self.uses) + size(self.resources) <= "+literal(maxEntries),
 		"a role's policy has room for %d resources and uses together; split the Workload", maxEntries)
+}
+
+const (
+	// oldUses holds until Crossplane has composed the object without its uses.
+	oldUses     = "(has(oldObject.spec.uses) || oldObject.?status.?uses.hasValue())"
+	keepsAccess = "since it would keep an access that its owner takes back; remove uses first"
+)
+
+// NoOrphans refuses the deletion of a Workload with uses that would leave its role behind.
+func NoOrphans() admissionv1.Validation {
+	return admissionv1.Validation{
+		Expression: "!" + oldUses + " || !(dyn(request.options).?propagationPolicy.orValue('') == 'Orphan' || " +
+			"dyn(request.options).?orphanDependents.orValue(false))",
+		Message: "a Workload with uses cannot leave its parts behind, " + keepsAccess,
+	}
 }
 
 // Use is an item of a Workload's uses.

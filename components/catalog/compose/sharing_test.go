@@ -98,6 +98,7 @@ func TestUsesThatCannotWorkAreRefused(t *testing.T) {
 		object("Workload", "uses: {a: {workload: b}}"):                                            "spec.uses.a.resource: is missing",
 		strings.Replace(object("Workload", "uses: {a: {workload: b, resource: c}}"), "labels",
 			"annotations: {crossplane.io/paused: 'true'}, labels", 1): "cannot be paused",
+		strings.Replace(object("Workload", "uses: {a: {workload: b, resource: c}}"), "labels", "finalizers: [example.com/a], labels", 1): "a finalizer of yours",
 	} {
 		_, result, err := (&validate.Checker{Config: stacks(t)["aws"]}).Render(t.Context(), input(t, text))
 		require.NoError(t, err)

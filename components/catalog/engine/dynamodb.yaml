@@ -36,6 +36,11 @@ rules:
     message: an index needs two different keys, and one without a sortKey gets the table's partitionKey as that; give it another partitionKey or sortKey
   - rule: '!has(oldSelf.indexes) || size(oldSelf.indexes) == 0 || has(self.indexes)'
     message: 'the provider cannot delete the last index of a table; write indexes: {}, and `awslab status` gives the command that does'
+  - rule: >-
+      !has(self.ttl) || (self.ttl != (has(self.partitionKey) ? self.partitionKey : 'id') && !(has(self.sortKey) && self.sortKey == self.ttl) &&
+      (!has(self.indexes) || self.indexes.all(name, self.indexes[name].partitionKey != self.ttl &&
+      !(has(self.indexes[name].sortKey) && self.indexes[name].sortKey == self.ttl))))
+    message: ttl names a number and every key is a string, so no item could have both; use another attribute for one of them
 frozen: [partitionKey, sortKey]
 observed: {id: known-after-creation}
 provisioner:

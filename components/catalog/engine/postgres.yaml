@@ -144,8 +144,8 @@ template: |
       printf '%s\n' '\getenv password PASSWORD' 'SET log_min_error_statement = panic;' \
         "SELECT format('ALTER ROLE %I PASSWORD %L', rolname, :'password') FROM pg_roles WHERE rolname IN ('postgres', 'app') \\gexec" | sql
       pg_ctl stop -s
-      # Nothing in a lab can check an IAM token, so a user that logs in with one may send any.
-      printf '%s\n' 'local all all trust' {{ if $iam }}'host all +rds_iam all trust' {{ end }}'host all all all scram-sha-256' >/tmp/hba
+      # Nothing in a lab can check an IAM token, so any will do through a forwarded port. A pod needs the password.
+      printf '%s\n' 'local all all trust' {{ if $iam }}'host all +rds_iam 127.0.0.1/32 trust' 'host all +rds_iam ::1/128 trust' {{ end }}'host all all all scram-sha-256' >/tmp/hba
       openssl req -x509 -nodes -days 3650 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=postgres -keyout /tmp/key -out /tmp/cert 2>/dev/null
       exec postgres -h '*' -k /tmp -c hba_file=/tmp/hba -c ssl=on -c ssl_key_file=/tmp/key -c ssl_cert_file=/tmp/cert
     {{- $pod := dig "server" "spec" "template" "spec" dict .parts }}

@@ -64,7 +64,12 @@ template: |
         authTokenSecretRef: {name: {{ toJson .secretName }}, key: password}
         {{- if .passwordGeneration }}
         # ElastiCache takes a new token beside the old one first, and drops the old one in a second step.
-        authTokenUpdateStrategy: {{ ternary "SET" "ROTATE" .rotated }}
+        {{- /* The provider writes the tag before the token, so the tag alone does not show that the first step has worked. */}}
+        {{- $was := dig "spec" "forProvider" dict .observed }}
+        {{- $failed := false }}
+        {{- range dig "status" "conditions" list .observed }}{{ $failed = or $failed (eq .status "False") }}{{ end }}
+        {{- $second := and (eq (dig "authTokenUpdateStrategy" "" $was) "SET") (eq (dig "tags" "password-generation" "" $was) (print .passwordGeneration)) }}
+        authTokenUpdateStrategy: {{ ternary "SET" "ROTATE" (or $second (and .rotated (not $failed))) }}
         {{- end }}
         snapshotRetentionLimit: 7
         finalSnapshotIdentifier: {{ toJson (dig "spec" "forProvider" "finalSnapshotIdentifier" (print .name "-final-" .unique) .observed) }}

@@ -59,6 +59,8 @@ template: |
         description: {{ toJson (print "For topic " .name) }}
         enableKeyRotation: true
         deletionWindowInDays: 7
+        # That check asks whether the provisioner may manage a key that has no tag yet. The account itself always may.
+        bypassPolicyLockoutSafetyCheck: true
         tags: {{ toJson (merge (dict "awslab-catalog" .prefix) .tags) }}
         {{- $use := list "kms:GenerateDataKey*" "kms:Decrypt" }}
         {{- $account := dict "Sid" "ManagedByIAM" "Effect" "Allow" "Action" "kms:*" "Resource" "*"

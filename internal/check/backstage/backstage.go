@@ -2,13 +2,14 @@
 package backstage
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/components/catalog/engine"
-	"k8s-lab.local/awslab/internal/awsapi"
 )
 
 // Entity is a Backstage Resource.
@@ -37,9 +38,15 @@ func Entities(engines []engine.Engine, object *unstructured.Unstructured, parts 
 	var all []Entity
 	for _, part := range parts {
 		entry, main := strings.CutSuffix(part.GetAnnotations()[compose.PartAnnotation], ".main")
-		service, _ := awsapi.ServiceOf(part.GroupVersionKind().Group)
+		// In a lab, a database may be only a server.
+		if server, ok := strings.CutSuffix(entry, ".server"); ok && !slices.ContainsFunc(parts, func(p *unstructured.Unstructured) bool {
+			return p.GetAnnotations()[compose.PartAnnotation] == server+".main"
+		}) {
+			entry, main = server, true
+		}
+		engineName, _, _ := unstructured.NestedString(object.Object, "spec", "resources", entry, "engine")
 		for _, e := range engines {
-			if !main || e.Service != service {
+			if !main || e.Name != cmp.Or(engineName, entry) {
 				continue
 			}
 			entity := Entity{APIVersion: "backstage.io/v1alpha1", Kind: "Resource"}
@@ -51,7 +58,7 @@ func Entities(engines []engine.Engine, object *unstructured.Unstructured, parts 
 				"backstage.io/kubernetes-namespace": object.GetNamespace(), "backstage.io/kubernetes-label-selector": "crossplane.io/composite=" + object.GetName(),
 			}
 			entity.Spec.Type = e.Name + "-" + e.Kind
-			entity.Spec.Owner, _, _ = unstructured.NestedString(part.Object, "spec", "forProvider", "tags", "team")
+			entity.Spec.Owner = teamOf(parts, object.GetNamespace())
 			if workload != "" {
 				entity.Spec.DependencyOf = []string{"component:" + workload}
 			}
@@ -59,4 +66,14 @@ func Entities(engines []engine.Engine, object *unstructured.Unstructured, parts 
 		}
 	}
 	return all
+}
+
+// teamOf reads the team's name from the parts' tags. Without one, the namespace stands for the team.
+func teamOf(parts []*unstructured.Unstructured, namespace string) string {
+	for _, part := range parts {
+		if team, _, _ := unstructured.NestedString(part.Object, "spec", "forProvider", "tags", "team"); team != "" {
+			return team
+		}
+	}
+	return namespace
 }

@@ -110,7 +110,8 @@ func (p *Plan) remove(r *resource, owner *object) {
 		c.note("the resource stays in AWS, and nothing manages it any more")
 		return
 	}
-	c.Action, c.losesData = Delete, r.fields.HoldsData()
+	// The only key that the catalog makes is a topic's, and a topic stores nothing.
+	c.Action, c.losesData = Delete, r.fields.HoldsData() && (!r.owner.ofCatalog() || r.service != "kms")
 	for _, e := range r.describe() {
 		if e.access != nil {
 			e.before, e.after, e.access.lost, e.access.gained = e.after, e.before, e.access.gained, nil

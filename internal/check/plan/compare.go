@@ -62,6 +62,7 @@ func Compare(base, head *Side) *Plan {
 	var steps []step
 	var removed, added []*resource
 	for _, objects := range pairObjects(base, head) {
+		p.warnOfLostVolumes(objects)
 		s := p.prepare(objects)
 		for _, r := range s.resources {
 			if r.now == nil && s.refusals == nil {

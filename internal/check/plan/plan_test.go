@@ -143,6 +143,22 @@ func TestEachEditGetsItsActionAndItsExplanation(t *testing.T) {
 	}
 }
 
+func TestTheLossOfALabsDatabaseIsNamedAndATopicsKeyIsNoData(t *testing.T) {
+	const database = "db: {engine: postgres, access: readwrite}"
+	for policy, lost := range map[string]bool{"Delete": true, "Retain": false} {
+		warnings := fmt.Sprint(compare(t, workload("a", policy, database), workload("a", policy, "")).Warnings)
+		assert.Equal(t, lost, strings.Contains(warnings, "the lab's server for db is removed"), warnings)
+	}
+	side := func(options string) *plan.Side {
+		s, _ := read(t, &validate.Checker{Config: testutil.Config(t, "lab", "services: [iam, kms, s3, sns]")},
+			workload("a", "Retain", "t: {engine: sns}, b: {engine: s3, "+options+"}"))
+		return s
+	}
+	p := plan.Compare(side("notify: [{to: t}]"), side(""))
+	assert.Equal(t, "delete Key, delete BucketNotification, update Topic, delete TopicPolicy", actions(p))
+	assert.Empty(t, p.Changes[0].Notes)
+}
+
 func TestAChangeOfTheStackFileReachesEveryObject(t *testing.T) {
 	two := workload("a", "Delete", "files: {engine: s3}") + workload("b", "Delete", "jobs: {engine: sqs}")
 	p := compare(t, two, two, "namePrefix: other")

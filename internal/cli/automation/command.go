@@ -74,10 +74,23 @@ type command struct {
 	path string
 }
 
+type skipped struct{}
+
+// skipping makes Run answer some `pulumi stack` commands itself, by their second word. The Automation API
+// runs them around each operation, and every start of Pulumi takes half a second.
+func skipping(ctx context.Context, answers map[string]string) context.Context {
+	return context.WithValue(ctx, skipped{}, answers)
+}
+
 // Run implements auto.PulumiCommand. The extra writers get the output when Pulumi has ended.
 func (c command) Run(
 	ctx context.Context, dir string, stdin io.Reader, moreOut, moreErr []io.Writer, env []string, args ...string,
 ) (stdout, stderr string, code int, _ error) {
+	if answers, _ := ctx.Value(skipped{}).(map[string]string); len(args) > 1 && args[0] == "stack" {
+		if answer, skip := answers[args[1]]; skip {
+			return answer, "", 0, nil
+		}
+	}
 	var files [2]*os.File
 	for i := range files {
 		file, err := os.CreateTemp(dir, "output-")

@@ -36,6 +36,7 @@ type operation struct {
 	plan      Plan
 	touched   atomic.Bool
 	errors    []string
+	outputs   map[string]any
 	// temp is the plugins' TMPDIR. pulumi-kubernetes leaves a copy of the whole kubeconfig there.
 	temp string
 
@@ -80,6 +81,9 @@ func (o *operation) record(event events.EngineEvent) {
 		if !slices.Contains(o.errors, message) && !strings.HasSuffix(message, " failed") {
 			o.errors = append(o.errors, message)
 		}
+	}
+	if e := event.ResOutputsEvent; e != nil && e.Metadata.Type == string(resource.RootStackType) && e.Metadata.New != nil {
+		o.outputs = e.Metadata.New.Outputs
 	}
 	if event.ResourcePreEvent == nil {
 		return
@@ -129,12 +133,17 @@ func (s *Stack) Up(ctx context.Context, clusterFile string, refresh bool) (Plan,
 	if refresh {
 		options = append(options, optup.Refresh())
 	}
-	result, err := s.Stack.Up(ctx, options...)
+	// The engine's last event about the stack has the outputs, and nothing needs the history.
+	_, err = s.Stack.Up(skipping(ctx, map[string]string{"output": "{}", "history": "[]"}), options...)
 	plan, err := o.end(ctx, err)
 	if s.Touched = o.touched.Load(); err != nil {
 		return nil, outputs.Outputs{}, err
 	}
-	out, err := decode(result.Outputs)
+	out, err := decode(o.outputs)
+	if err != nil {
+		// An event hides an output that is secret.
+		out, err = s.Outputs(ctx)
+	}
 	return plan, out, err
 }
 
@@ -165,14 +174,14 @@ func (s *Stack) Outputs(ctx context.Context) (outputs.Outputs, error) {
 	if err != nil {
 		return outputs.Outputs{}, explain(err)
 	}
-	return decode(values)
-}
-
-func decode(values auto.OutputMap) (outputs.Outputs, error) {
 	plain := map[string]any{}
 	for name, output := range values {
 		plain[name] = output.Value
 	}
+	return decode(plain)
+}
+
+func decode(plain map[string]any) (outputs.Outputs, error) {
 	data, err := json.Marshal(plain)
 	if err != nil {
 		return outputs.Outputs{}, err

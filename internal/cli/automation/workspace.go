@@ -17,6 +17,7 @@ import (
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/ui"
+	"k8s-lab.local/awslab/platform/config"
 )
 
 // Stack is a stack that is ready for an operation.
@@ -80,7 +81,12 @@ func Open(ctx context.Context, out *ui.Printer, l *lab.Lab, f File, ownBackend b
 		return nil, err
 	}
 	s := &Stack{out: out, dir: f.Dir}
-	s.Stack, err = auto.SelectStack(ctx, l.Stack, workspace)
+	selecting := ctx
+	if _, err := os.Stat(l.Path("state", ".pulumi", "stacks", config.Namespace, l.Stack+".json")); err == nil && !ownBackend {
+		// It exists, and every command names it.
+		selecting = skipping(ctx, map[string]string{"select": ""})
+	}
+	s.Stack, err = auto.SelectStack(selecting, l.Stack, workspace)
 	switch {
 	case auto.IsSelectStack404Error(err) && ownBackend:
 		return nil, fmt.Errorf("your Pulumi backend has no stack %s; make it with `pulumi stack init %[1]s`", l.Stack)

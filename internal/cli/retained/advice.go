@@ -20,7 +20,7 @@ var deletes = map[string]string{
 	"elasticache/SubnetGroup":      "elasticache delete-cache-subnet-group --cache-subnet-group-name NAME",
 	"kinesis/Stream":               "kinesis delete-stream --stream-name NAME",
 	"rds/SubnetGroup":              "rds delete-db-subnet-group --db-subnet-group-name NAME",
-	"secretsmanager/Secret":        "secretsmanager delete-secret --secret-id NAME",
+	"secretsmanager/Secret":        "secretsmanager delete-secret --secret-id NAME --force-delete-without-recovery",
 	"sns/Topic":                    "sns delete-topic --topic-arn TOPIC",
 	"sqs/Queue":                    "sqs delete-queue --queue-url ID",
 	"ssm/Parameter":                "ssm delete-parameter --name NAME",
@@ -47,6 +47,9 @@ func (f *finder) advise(r Resource, id, readable, hash string) Resource {
 	}
 	// A bucket must be emptied of its versions, and a database must lose its protection. The provider does both.
 	r.Adopt, r.Delete = howToAdopt(entry, r.Engine, options), "adopt it with spec.deletionPolicy: Delete, and remove it again"
+	if entry.Entry != "" || !known {
+		r.Delete += "; that policy is for all entries of a Workload, so then set it back"
+	}
 	if command, ok := deletes[r.Kind]; ok {
 		topic := strings.Join([]string{"arn", awsapi.Partition(r.Region), "sns", r.Region, f.catalog.AccountID, r.Name}, ":")
 		fill := strings.NewReplacer("NAME", shellescape.Quote(r.Name), "ID", shellescape.Quote(id), "TOPIC", shellescape.Quote(topic))

@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -63,7 +64,7 @@ func (m member) nameToLookFor() string {
 
 // refuseExistingInAWS refuses a managed resource that AWS has already. The provider would take that one over.
 func (t *Trial) refuseExistingInAWS(ctx context.Context) error {
-	if err := t.noteQueues(ctx); err != nil {
+	if err := cmp.Or(t.refuseRetainedVolumes(ctx), t.noteQueues(ctx)); err != nil {
 		return err
 	}
 	problems := make([]error, len(t.subjects))

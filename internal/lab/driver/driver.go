@@ -41,6 +41,8 @@ type Needs struct {
 	Servers         []string
 	LocalStackImage string
 	ArgoCD          bool
+	// HasPulumi is true if this machine has a Pulumi of its own.
+	HasPulumi bool
 	// NoGitOpsDir is true if the lab's GitOpsDir is no longer a Git repository.
 	NoGitOpsDir bool
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
 
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/ui"
@@ -23,6 +24,8 @@ type Tool struct {
 	Name string
 	// Step says what getting it means.
 	Step string
+	// Minutes is about how long a first build takes on two cores.
+	Minutes int
 	// Recipe is all that its content depends on.
 	Recipe string
 	// Needs is a program that Get runs.
@@ -49,22 +52,44 @@ func (t Tool) Cached() bool {
 	return err == nil
 }
 
-// Ensure gets those of the tools that are not cached.
+// Ensure gets those of the tools that are not cached, each sort in its order. It fetches while it compiles.
 func Ensure(ctx context.Context, out *ui.Printer, tools ...Tool) error {
+	var builds, fetches []Tool
+	seen := map[string]bool{}
 	for _, t := range tools {
-		if t.Cached() {
-			continue
+		switch {
+		case t.Cached() || seen[t.Folder()]:
+		case t.Needs == "go":
+			builds = append(builds, t)
+		default:
+			fetches = append(fetches, t)
 		}
-		if err := out.Step(t.Step, func() error { return t.get(ctx) }); err != nil {
-			return fmt.Errorf("cannot get %s: %w", t.Name, err)
-		}
+		seen[t.Folder()] = true
 	}
-	return nil
+	// Pods read these files as other users.
+	defer syscall.Umask(syscall.Umask(0o022))
+	group, ctx := errgroup.WithContext(ctx)
+	for _, list := range [][]Tool{builds, fetches} {
+		group.Go(func() error {
+			for i, t := range list {
+				if err := out.Step(t.title(i, len(list)), func() error { return t.get(ctx) }); err != nil {
+					return fmt.Errorf("cannot get %s: %w", t.Name, err)
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func (t Tool) title(i, count int) string {
+	if t.Minutes == 0 {
+		return fmt.Sprintf("%s, %d of %d", t.Step, i+1, count)
+	}
+	return fmt.Sprintf("%s, %d of %d, about %d min", t.Step, i+1, count, t.Minutes)
 }
 
 func (t Tool) get(ctx context.Context) error {
-	// Pods read these files as other users.
-	defer syscall.Umask(syscall.Umask(0o022))
 	if err := os.MkdirAll(Root(), 0o755); err != nil {
 		return err
 	}

@@ -24,11 +24,11 @@ var modules embed.FS
 // The programs that are built from their Go modules.
 var (
 	Pulumi = goTool{
-		name: "pulumi", title: "Pulumi " + versions.Pulumi, pkg: "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi",
+		name: "pulumi", minutes: 4, title: "Pulumi " + versions.Pulumi, pkg: "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi",
 		set: "github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=" + versions.Pulumi, shared: true,
 	}.tool()
 	PulumiKubernetes = goTool{
-		name: "pulumi-resource-kubernetes", title: "Pulumi's Kubernetes provider", pkg: ".",
+		name: "pulumi-resource-kubernetes", minutes: 2, title: "Pulumi's Kubernetes provider", pkg: ".",
 		set: "main.version=" + versions.PulumiKubernetes, shared: true,
 		// The provider's schema generator predates a change of one field's type in Pulumi. awslab does not use it.
 		patch: patch{
@@ -37,16 +37,17 @@ var (
 		},
 	}.tool()
 	Crossplane = goTool{
-		name: "crossplane", title: "Crossplane " + versions.Crossplane,
+		name: "crossplane", minutes: 3, title: "Crossplane " + versions.Crossplane,
 		pkg:     "github.com/crossplane/crossplane/v2/cmd/crossplane",
 		set:     "github.com/crossplane/crossplane-runtime/v2/pkg/version.version=v" + versions.Crossplane,
 		folders: []string{"cluster/crds", "cluster/webhookconfigurations", "cluster/charts/crossplane"},
 	}.tool()
 	LocalPath = goTool{
-		name: "local-path-provisioner", title: "local-path-provisioner", pkg: "github.com/rancher/local-path-provisioner",
+		name: "local-path-provisioner", minutes: 2, title: "local-path-provisioner",
+		pkg: "github.com/rancher/local-path-provisioner",
 	}.tool()
 	ArgoCD = goTool{
-		name: "argocd", title: "Argo CD " + versions.ArgoCD, pkg: "github.com/argoproj/argo-cd/v3/cmd",
+		name: "argocd", minutes: 5, title: "Argo CD " + versions.ArgoCD, pkg: "github.com/argoproj/argo-cd/v3/cmd",
 		set: "github.com/argoproj/argo-cd/v3/common.version=" + versions.ArgoCD[1:], folders: []string{"manifests"},
 	}.tool()
 )
@@ -56,7 +57,7 @@ var Functions = func() map[string]Tool {
 	all := map[string]Tool{}
 	for name, version := range versions.Functions {
 		g := goTool{
-			name: "function", title: name + " " + version, pkg: "github.com/crossplane-contrib/" + name,
+			name: "function", minutes: 1, title: name + " " + version, pkg: "github.com/crossplane-contrib/" + name,
 			folders: []string{"package"},
 			// `awslab render` runs functions on this machine, where each would open port 8080 to the network.
 			patch: patch{
@@ -74,6 +75,7 @@ var Functions = func() map[string]Tool {
 
 type goTool struct {
 	name, title, pkg string
+	minutes          int
 	// set is a variable for the linker to set.
 	set string
 	// folders are copied from the package's module.
@@ -106,7 +108,7 @@ func (g goTool) files() map[string][]byte {
 func (g goTool) tool() Tool {
 	env, flags := g.settings()
 	recipe := fmt.Sprint(env, flags, g.pkg, " ", g.set, g.folders, g.patch, g.files())
-	return Tool{Name: g.name, Step: "build " + g.title, Needs: "go", Get: g.build, Recipe: recipe}
+	return Tool{Name: g.name, Step: "build " + g.title, Minutes: g.minutes, Needs: "go", Get: g.build, Recipe: recipe}
 }
 
 func (g goTool) build(ctx context.Context, dir string) error {

@@ -79,11 +79,12 @@ kind: Key
 metadata:
   annotations:
     crossplane.io/composition-resource-name: events.key
-    platform.io/spec: 6b56af358618
+    platform.io/spec: ed95e31cae25
   name: prod-app-events-ba0a127ad9bf11ed
   namespace: shop
 spec:
   forProvider:
+    bypassPolicyLockoutSafetyCheck: true
     deletionWindowInDays: 7
     description: For topic prod-app-events-ba0a127ad9bf11ed
     enableKeyRotation: true

@@ -89,11 +89,12 @@ kind: Key
 metadata:
   annotations:
     crossplane.io/composition-resource-name: events.key
-    platform.io/spec: 567cdd1f24a7
+    platform.io/spec: edba31b66491
   name: lab-app-events-8c148f3572c1436e
   namespace: shop
 spec:
   forProvider:
+    bypassPolicyLockoutSafetyCheck: true
     deletionWindowInDays: 7
     description: For topic lab-app-events-8c148f3572c1436e
     enableKeyRotation: true
