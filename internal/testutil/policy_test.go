@@ -37,7 +37,7 @@ type recorder struct {
 func (r *recorder) Fatalf(string, ...any) { r.failed = true }
 
 func TestAnUnknownOperatorOrElementFailsTheTest(t *testing.T) {
-	for _, document := range []string{conditional(`"DateLessThan": {"k": "v"}`), `{"Statement": [{"NotResource": "a"}]}`} {
+	for _, document := range []string{conditional(`"DateLessThan": {"k": "v"}`), `{"Statement": [{"NotPrincipal": "a"}]}`} {
 		r := &recorder{TB: t}
 		ParsePolicy(r, document)
 		assert.True(t, r.failed, document)
