@@ -32,7 +32,7 @@ func buildRelease(t *testing.T) string {
 	cmd := exec.Command("bash", "-c", `set -eo pipefail
 git archive "$1" | tar -x -C "$0"
 tar -c go.mod go.sum internal/versions internal/offline/provider/engine/{engine,schemas}.go \
-	internal/offline/tools/{golang.go,patch.go,modules} | tar -x -C "$0"
+	internal/offline/tools/{cache.go,golang.go,patch.go,modules} | tar -x -C "$0"
 cd "$0"
 echo 'package tools; var Function = Functions["function-go-templating"]' > internal/offline/tools/function.go
 go build -mod=mod -buildvcs=false -ldflags='-s -w' -o awslab ./cmd/awslab`, dir, release)
