@@ -129,12 +129,16 @@ func (c *Catalog) URN() pulumi.URNOutput { return c.Usable.URN() }
 func Activations(c compose.Catalog) []string {
 	var names []string
 	add := func(service string, plurals []string) {
-		for i := 0; i < len(plurals) && c.Installed(service); i++ {
-			names = append(names, plurals[i]+"."+service+"."+awsapi.NamespacedGroup)
+		if !c.Installed(service) {
+			return
+		}
+		for _, plural := range plurals {
+			names = append(names, plural+"."+service+"."+awsapi.NamespacedGroup)
 		}
 	}
 	for _, e := range c.Offered() {
-		if add(e.Service, e.Resources); e.AsTarget != nil {
+		add(e.Service, e.Resources)
+		if e.AsTarget != nil {
 			add(e.AsTarget.Service, e.AsTarget.Resources)
 		}
 	}

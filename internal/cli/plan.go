@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -87,10 +86,7 @@ func (a *app) printPlan(p *plan.Plan, format, stack string, size int) (err error
 	}
 	switch format {
 	case "json":
-		encoder := json.NewEncoder(a.Out)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(p)
+		return a.printJSON(p)
 	case "markdown":
 		_, err = fmt.Fprint(a.Out, p.Markdown(stack, size))
 	default:

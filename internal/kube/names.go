@@ -25,8 +25,6 @@ const (
 	Unfinished    = "unfinished"
 	// RetryAnnotation gets a new value to end a controller's backoff.
 	RetryAnnotation = "k8s-lab.local/retry"
-	// ServerLabel has the name of a lab's database or cache, on its pod and on the claim of its volume.
-	ServerLabel = "platform.io/server"
 	// SkipReconcile makes Argo CD leave an Application alone.
 	SkipReconcile = "argocd.argoproj.io/skip-reconcile"
 )

@@ -151,8 +151,8 @@ func (r *Renderer) RenderOver(composite *unstructured.Unstructured, existing []*
 	}
 	for round := range maxRounds {
 		result, err := r.Step(composite, observed)
-		// A part that conflicts with what exists is never ready, nor is a Workload that lacks a grant.
-		if err != nil || result.Ready || (round == maxRounds-1 && (existing != nil || result.Error != "")) {
+		// A part that conflicts with what exists is never ready.
+		if err != nil || result.Ready || (existing != nil && round == maxRounds-1) {
 			return result, err
 		}
 		observed = result.Objects

@@ -71,21 +71,15 @@ func NoOrphans() admissionv1.Validation {
 	}
 }
 
-// Use is an item of a Workload's uses.
-type Use struct {
-	Name  string
-	Owner types.NamespacedName
-}
-
-// Uses lists a Workload's uses by name.
-func Uses(workload *unstructured.Unstructured) (all []Use) {
+// Owners lists the Workload that each of a Workload's uses names.
+func Owners(workload *unstructured.Unstructured) (all []types.NamespacedName) {
 	field, _, _ := unstructured.NestedFieldNoCopy(workload.Object, "spec", "uses")
 	uses, _ := field.(map[string]any)
 	for _, name := range slices.Sorted(maps.Keys(uses)) {
 		use, _ := uses[name].(map[string]any)
 		owner, _ := use["workload"].(string)
 		namespace, _ := use["namespace"].(string)
-		all = append(all, Use{name, types.NamespacedName{Namespace: cmp.Or(namespace, workload.GetNamespace()), Name: owner}})
+		all = append(all, types.NamespacedName{Namespace: cmp.Or(namespace, workload.GetNamespace()), Name: owner})
 	}
 	return all
 }

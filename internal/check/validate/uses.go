@@ -25,8 +25,8 @@ func (c *catalog) learnWorkloads(objects []object) {
 
 // ownersFor returns the Workloads that o uses: those in the files, or else those in the cluster.
 func (c *Checker) ownersFor(o object) (owners []*unstructured.Unstructured) {
-	for _, use := range compose.Uses(o.Unstructured) {
-		if owner := c.owner(use.Owner, o.source.Set); owner != nil {
+	for _, name := range compose.Owners(o.Unstructured) {
+		if owner := c.owner(name, o.source.Set); owner != nil {
 			owners = append(owners, owner)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -79,7 +78,7 @@ func Find(ctx context.Context, client *kube.Client, cfg aws.Config, catalog comp
 func (f *finder) ofKind(ctx context.Context, e engine.Engine, kind awsapi.Kind) (all []Resource, _ error) {
 	// The name's groups are what is left of the object's and the entry's names, and the hash.
 	form := regexp.MustCompile(`^` + regexp.QuoteMeta(f.catalog.NamePrefix) + `-(.+)-([0-9a-f]{16})(\.fifo)?$`)
-	var found []Resource
+	byRegion := map[string][]adopt.Listed{}
 	for _, region := range f.regions {
 		cfg := f.aws.Copy()
 		cfg.Region = region
@@ -87,12 +86,7 @@ func (f *finder) ofKind(ctx context.Context, e engine.Engine, kind awsapi.Kind) 
 		if err != nil || !listable {
 			return nil, err
 		}
-		for _, one := range listed {
-			if m := form.FindStringSubmatch(path.Base(one.Name)); m != nil {
-				r := Resource{Engine: e.Name, Kind: kind.Service + "/" + kind.Name, Name: one.Name, Region: region}
-				found = append(found, f.advise(r, one.ExternalName, m[1], m[2]))
-			}
-		}
+		byRegion[region] = listed
 		if kind.Name == "Bucket" {
 			// Every region lists all buckets.
 			break
@@ -110,28 +104,35 @@ func (f *finder) ofKind(ctx context.Context, e engine.Engine, kind awsapi.Kind) 
 			owned[path.Base(name)] = true
 		}
 	}
-	return slices.DeleteFunc(found, func(r Resource) bool { return owned[path.Base(r.Name)] }), nil
+	for _, region := range f.regions {
+		for _, one := range byRegion[region] {
+			if m := form.FindStringSubmatch(path.Base(one.Name)); m != nil && !owned[m[0]] {
+				r := Resource{Engine: e.Name, Kind: kind.Service + "/" + kind.Name, Name: one.Name, Region: region}
+				all = append(all, f.advise(r, one.ExternalName, m[1], m[2]))
+			}
+		}
+	}
+	return all, nil
 }
 
 // volumes lists the claims of a lab's databases and caches that have no server.
 func (f *finder) volumes(ctx context.Context) (all []Resource, _ error) {
-	claims, err := f.client.CoreV1().PersistentVolumeClaims("").List(ctx, metav1.ListOptions{LabelSelector: kube.ServerLabel})
+	volumes, err := f.client.Volumes(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for _, claim := range claims.Items {
-		_, err := f.client.AppsV1().StatefulSets(claim.Namespace).Get(ctx, claim.Labels[kube.ServerLabel], metav1.GetOptions{})
+	for _, v := range volumes {
+		_, err := f.client.AppsV1().StatefulSets(v.Namespace).Get(ctx, v.Server, metav1.GetOptions{})
 		if kube.IgnoreNotFound(err) != nil {
 			return nil, err
 		}
-		if err == nil || claim.DeletionTimestamp != nil {
+		if err == nil || v.Deleting {
 			continue
 		}
-		owner := func(key string) string { return claim.Annotations["platform.io/"+key] }
-		entry := compose.Entry{Kind: owner("kind"), Namespace: claim.Namespace, Name: owner("name"), Entry: owner("entry")}
+		entry := compose.Entry{Kind: v.Kind, Namespace: v.Namespace, Name: v.Name, Entry: v.Entry}
 		all = append(all, Resource{
-			Engine: owner("engine"), Kind: "volume", Name: claim.Name, Adopt: howToAdopt(entry, owner("engine"), nil),
-			Delete: strings.Join([]string{"kubectl delete pvc", claim.Name, "-n", claim.Namespace}, " "),
+			Engine: v.Engine, Kind: "volume", Name: v.Claim, Adopt: howToAdopt(entry, v.Engine, nil),
+			Delete: "kubectl delete pvc " + v.Claim + " -n " + v.Namespace,
 		})
 	}
 	return all, nil

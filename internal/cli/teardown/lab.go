@@ -66,14 +66,14 @@ func (t Teardown) wipe(ctx context.Context) error {
 // deleteVolumes removes the data of the catalog's databases and caches, which may outlive their objects.
 func (t Teardown) deleteVolumes(ctx context.Context) error {
 	return kube.Poll(ctx, t.Timeout, func(ctx context.Context) error {
-		claims, err := t.Client.CoreV1().PersistentVolumeClaims("").List(ctx, metav1.ListOptions{LabelSelector: kube.ServerLabel})
+		volumes, err := t.Client.Volumes(ctx)
 		if err != nil {
 			return err
 		}
 		var left []error
-		for _, claim := range claims.Items {
-			err := t.Client.CoreV1().PersistentVolumeClaims(claim.Namespace).Delete(ctx, claim.Name, metav1.DeleteOptions{})
-			left = append(left, kube.IgnoreNotFound(cmp.Or(err, fmt.Errorf("claim %s/%s has not gone", claim.Namespace, claim.Name))))
+		for _, v := range volumes {
+			err := t.Client.CoreV1().PersistentVolumeClaims(v.Namespace).Delete(ctx, v.Claim, metav1.DeleteOptions{})
+			left = append(left, kube.IgnoreNotFound(cmp.Or(err, fmt.Errorf("claim %s/%s has not gone", v.Namespace, v.Claim))))
 		}
 		return errors.Join(left...)
 	})

@@ -1,0 +1,37 @@
+package kube
+
+import (
+	"context"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// serverLabel has the name of a lab's database or cache, on its pod and on the claim of its volume.
+const serverLabel = "platform.io/server"
+
+// Volume is the claim that holds the data of a lab's database or cache.
+type Volume struct {
+	Namespace, Claim string
+	// Server is the StatefulSet that it was made for.
+	Server string
+	// Kind and Name are those of the catalog object. A single-purpose kind has no Entry.
+	Kind, Name, Entry, Engine string
+	Deleting                  bool
+}
+
+// Volumes lists them in all namespaces.
+func (c *Client) Volumes(ctx context.Context) (all []Volume, _ error) {
+	claims, err := c.CoreV1().PersistentVolumeClaims("").List(ctx, metav1.ListOptions{LabelSelector: serverLabel})
+	if err != nil {
+		return nil, err
+	}
+	for _, claim := range claims.Items {
+		owner := func(key string) string { return claim.Annotations["platform.io/"+key] }
+		all = append(all, Volume{
+			Namespace: claim.Namespace, Claim: claim.Name, Server: claim.Labels[serverLabel],
+			Kind: owner("kind"), Name: owner("name"), Entry: owner("entry"), Engine: owner("engine"),
+			Deleting: claim.DeletionTimestamp != nil,
+		})
+	}
+	return all, nil
+}
