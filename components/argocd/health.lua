@@ -33,6 +33,12 @@ if obj.apiVersion == "pkg.crossplane.io/v1" then
   return result("Progressing", conditions.Healthy, "installing")
 end
 
+-- Crossplane may stamp an earlier spec's result with this generation, so a catalog object says which one it composed.
+local composed = conditions.PartsSynced and obj.status.observedGeneration
+if composed and composed < obj.metadata.generation and not is("Synced", "False") then
+  return result("Progressing", nil, "not reconciled yet")
+end
+
 for _, name in ipairs({"Synced", "PartsSynced", "LastAsyncOperation"}) do
   if is(name, "False") then
     return result("Degraded", conditions[name])

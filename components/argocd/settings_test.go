@@ -37,6 +37,7 @@ func TestHealth(t *testing.T) {
 		config   = "apiVersion: aws.m.upbound.io/v1beta1, kind: ClusterProviderConfig, metadata: {generation: 2}"
 		ready    = "{type: Ready, status: 'True'}, "
 		synced   = "{type: Synced, status: 'True', observedGeneration: 2}, "
+		parts    = "{type: PartsSynced, status: 'True'}, "
 	)
 	for name, c := range map[string][3]string{
 		"no status":                   {bucket, "", "Progressing: not reconciled yet"},
@@ -49,6 +50,9 @@ func TestHealth(t *testing.T) {
 		"being deleted":               {bucket[:len(bucket)-1] + ", deletionTimestamp: now}", ready + synced, "Progressing: being deleted"},
 		"a sound composite":           {workload, synced + ready + "{type: Responsive, status: 'True'}, {type: PartsSynced, status: 'True'}", "Healthy: "},
 		"a part fails":                {workload, ready + synced + "{type: PartsSynced, status: 'False', message: outage}", "Degraded: outage"},
+		"an edit during a reconcile":  {workload + ", status: {observedGeneration: 1, conditions: [" + ready + synced + parts + "]}", "", "Progressing: not reconciled yet"},
+		"the edit is composed":        {workload + ", status: {observedGeneration: 2, conditions: [" + ready + synced + parts + "]}", "", "Healthy: "},
+		"the edit cannot be composed": {workload + ", status: {observedGeneration: 1, conditions: [" + parts + "{type: Synced, status: 'False', message: fatal}]}", "", "Degraded: fatal"},
 		"a new package":               {provider, "", "Progressing: installing"},
 		"a package starts":            {provider, "{type: Installed, status: 'True'}, {type: Healthy, status: 'False', message: unavailable}", "Progressing: unavailable"},
 		"a package cannot be pulled":  {provider, "{type: Healthy, status: 'True'}, {type: Installed, status: 'False', message: unknown tag}", "Degraded: unknown tag"},

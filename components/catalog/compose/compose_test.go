@@ -204,8 +204,10 @@ func TestReadinessAndErrorsFollowTheParts(t *testing.T) {
 		assert.True(t, strings.HasSuffix(result.Error, c.error) && (result.Error == "") == (c.error == ""), "%s: %q", c.name, result.Error)
 
 		r.Object["spec"].(map[string]any)["deletionPolicy"] = "Delete"
+		r.SetGeneration(1234567)
 		result, err = renderer.Step(r.Unstructured, r.Objects)
 		require.NoError(t, err)
+		assert.EqualValues(t, 1234567, result.Status["observedGeneration"])
 		assert.Equal(t, "Changing", result.Status["deletionPolicy"])
 		assert.False(t, result.Ready)
 	}

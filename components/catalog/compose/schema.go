@@ -65,7 +65,10 @@ func (c Catalog) Schema(kind Kind) *extv1.JSONSchemaProps {
 	spec := props{Type: "object", Default: &extv1.JSON{Raw: []byte("{}")}, Properties: fields{
 		"deletionPolicy": defaulted(oneOf("With Delete, removing the object deletes its data too.", "Retain", "Delete"), "Retain"),
 	}}
-	status := fields{"deletionPolicy": {Type: "string", Description: "The deletion policy that is in force, or Changing."}}
+	status := fields{
+		"deletionPolicy":     {Type: "string", Description: "The deletion policy that is in force, or Changing."},
+		"observedGeneration": {Type: "integer", Description: "The metadata.generation that the status describes."},
+	}
 	if kind.Engine == "" {
 		spec.Properties["serviceAccount"] = objectName("The ServiceAccount that is made and given the role. Unset: the Workload's name.")
 		entries := c.entries()

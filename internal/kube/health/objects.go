@@ -82,6 +82,8 @@ type Object struct {
 		CurrentRevision string             `json:"currentRevision,omitempty"`
 		DeletionPolicy  string             `json:"deletionPolicy,omitempty"`
 		AtProvider      Observed           `json:"atProvider,omitzero"`
+		// ObservedGeneration is, for a catalog object, the generation that was last composed.
+		ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 	} `json:"status,omitzero"`
 }
 
@@ -135,7 +137,13 @@ func (o *Object) Condition(kind string) metav1.Condition {
 	}
 	c := o.Status.Conditions[i]
 	// Ready is about the outside world, so it does not age with the spec.
-	if kind != "Ready" && c.ObservedGeneration != 0 && c.ObservedGeneration < o.Generation {
+	if kind == "Ready" {
+		return c
+	}
+	stale := func(generation int64) bool { return generation != 0 && generation < o.Generation }
+	// Crossplane may stamp an earlier spec's result with this generation. Its own failure to compose counts all the same.
+	composed := o.Catalog() && (kind != "Synced" || c.Status == metav1.ConditionTrue)
+	if stale(c.ObservedGeneration) || composed && stale(o.Status.ObservedGeneration) {
 		return metav1.Condition{}
 	}
 	return c

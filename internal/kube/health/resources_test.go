@@ -153,3 +153,26 @@ pods:
 	snapshot.Pods[0].Status.InitContainerStatuses[1].Started = new(true)
 	assert.Equal(t, "localstack", health.Holding(&snapshot.Pods[0]))
 }
+
+// Crossplane stamps its conditions with the newest generation, even one that it has not composed.
+func TestACatalogObjectEditedDuringAReconcileIsNotReadyYet(t *testing.T) {
+	for _, c := range []struct {
+		composed            int
+		synced, parts, want string
+	}{
+		{1, "True", "True", "progressing"},
+		{1, "True", "False", "progressing"},
+		{1, "False", "True", "failed sync-failed"},
+		{2, "True", "True", "healthy"},
+		{2, "True", "False", "failed sync-failed"},
+		// The catalog of an earlier release does not say.
+		{0, "True", "True", "healthy"},
+	} {
+		var o health.Object
+		require.NoError(t, yaml.Unmarshal(fmt.Appendf(nil, "{apiVersion: platform.io/v1alpha1, kind: Workload, metadata: {name: a, generation: 2}, "+
+			"status: {observedGeneration: %d, conditions: [{type: Ready, status: 'True', observedGeneration: 2}, "+
+			"{type: Synced, status: '%s', observedGeneration: 2}, {type: PartsSynced, status: '%s', observedGeneration: 2}]}}",
+			c.composed, c.synced, c.parts), &o))
+		assert.Equal(t, c.want, verdict(health.Resource(&o)), c)
+	}
+}
