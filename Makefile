@@ -41,7 +41,7 @@ test-full:
 bench:
 	go test -run '^$$' -bench . ./internal/check/validate ./internal/check/plan ./internal/kube/manifest
 	go test -run '^$$' -bench . -benchtime 1x ./internal/offline/emulator
-	go test -tags disruptive -run '^$$' -bench . -benchtime 1x -timeout 60m ./tests/disruptive
+	go test -tags disruptive -run '^$$' -bench . -benchtime 1x -timeout 120m ./tests/disruptive
 
 ## fields: asks the Terraform provider what an edit of each field does. `awslab up --cluster embedded` fetches it.
 fields:

@@ -36,6 +36,9 @@ type Resources struct{ CPU, Memory, CPULimit, MemoryLimit string }
 // ProductionCPU is the least that a pod requests in production. docs/performance.md has what pods use.
 const ProductionCPU = "50m"
 
+// LabCrossplaneCPULimit lets a lab's Crossplane start and install packages without being throttled.
+const LabCrossplaneCPULimit = "2"
+
 // The resources of each part that users can size.
 var (
 	Crossplane = Resources{"100m", "256Mi", "500m", "1Gi"}

@@ -61,7 +61,11 @@ func (c *Config) applyDefaults(r *report, stack string) {
 		workers = 2
 	}
 	number("crossplane.workers", &c.Crossplane.Workers, workers)
-	c.Crossplane.Resources.fill(defaults.Crossplane, c.Production)
+	size := defaults.Crossplane
+	if c.Lab() {
+		size.CPULimit = defaults.LabCrossplaneCPULimit
+	}
+	c.Crossplane.Resources.fill(size, c.Production)
 
 	c.Provider.Version = "v" + strings.TrimPrefix(cmp.Or(c.Provider.Version, versions.Provider), "v")
 	c.Provider.Poll = cmp.Or(c.Provider.Poll, defaults.Poll)

@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/testutil"
@@ -30,15 +31,28 @@ func timed(b *testing.B, unit string, work func()) float64 {
 	return seconds
 }
 
-// memory is the proportional set size of all the lab's processes, in GiB.
-func (l *lab) memory(t testing.TB) (total float64) {
+// memory is the proportional set size of all the lab's processes, in GiB, and the part of it that no file backs.
+func (l *lab) memory(t testing.TB) (total, private float64) {
 	for _, pid := range l.processes(t) {
 		rollup, _ := os.ReadFile("/proc/" + pid + "/smaps_rollup")
-		if m := regexp.MustCompile(`Pss: +(\d+)`).FindSubmatch(rollup); m != nil {
+		if m := regexp.MustCompile(`(?s)Pss: +(\d+).*Pss_Anon: +(\d+)`).FindSubmatch(rollup); m != nil {
 			total += kit.Must(strconv.ParseFloat(string(m[1]), 64))(t) / (1 << 20)
+			private += kit.Must(strconv.ParseFloat(string(m[2]), 64))(t) / (1 << 20)
 		}
 	}
-	return total
+	return total, private
+}
+
+// reportMemory samples a whole poll, since an engine runs only for a part of each.
+func (l *lab) reportMemory(b *testing.B) {
+	var sum, private, peak, samples float64
+	for start := time.Now(); time.Since(start) < defaults.Poll; time.Sleep(time.Second) {
+		total, own := l.memory(b)
+		sum, private, peak, samples = sum+total, private+own, max(peak, total), samples+1
+	}
+	b.ReportMetric(sum/samples, "GiB-mean")
+	b.ReportMetric(private/samples, "GiB-private")
+	b.ReportMetric(peak, "GiB-peak")
 }
 
 func BenchmarkEverydayCommands(b *testing.B) {
@@ -46,36 +60,79 @@ func BenchmarkEverydayCommands(b *testing.B) {
 	timed(b, "s/up", func() { b.Log(l.must(b, "up", "--cluster", "embedded")) })
 	l.connect(b)
 	l.Wait(b, l.apply(b, "default", kit.Example(b, "quickstart/resources.yaml"))...)
-	b.ReportMetric(l.memory(b), "GiB")
-	timed(b, "s/up-unchanged", func() { require.Contains(b, l.must(b, "up"), "no changes") })
+	l.reportMemory(b)
+	for _, unit := range []string{"s/up-unchanged-first", "s/up-unchanged"} {
+		timed(b, unit, func() { require.Contains(b, l.must(b, "up"), "no changes") })
+	}
 	timed(b, "s/reset", func() { l.must(b, "reset", "--yes") })
 	l.must(b, "stop")
 	timed(b, "s/up-after-stop", func() { l.must(b, "up") })
-	l.connect(b)
+}
 
-	l.Timeout = 20 * time.Minute
-	mixed := func(prefix string, count int) func() {
-		var manifest strings.Builder
-		for i := range count {
-			name := fmt.Sprint(prefix, i)
-			manifest.WriteString([]string{
-				kit.Resource("s3", "Bucket", name, ""), kit.Resource("iam", "Role", name, kit.RoleFields), kit.Resource("dynamodb", "Table", name, kit.TableFields),
-				kit.Resource("sqs", "Queue", name, "name: "+name), kit.Resource("sns", "Topic", name, ""),
-			}[i%5])
-		}
-		return func() { l.Wait(b, l.apply(b, "default", manifest.String())...) }
+func mixedResources(prefix string, count int) string {
+	var manifest strings.Builder
+	for i := range count {
+		name := fmt.Sprint(prefix, i)
+		manifest.WriteString([]string{
+			kit.Resource("s3", "Bucket", name, ""), kit.Resource("iam", "Role", name, kit.RoleFields), kit.Resource("dynamodb", "Table", name, kit.TableFields),
+			kit.Resource("sqs", "Queue", name, "name: "+name), kit.Resource("sns", "Topic", name, ""),
+		}[i%5])
 	}
-	few := timed(b, "s/50", mixed("few-", 50))
-	l.must(b, "reset", "--yes")
-	b.ReportMetric(timed(b, "s/500", mixed("many-", 500))/few, "500/50")
-	timed(b, "s/status-500", func() { require.Contains(b, l.must(b, "status"), "500 are healthy") })
-	restarts := 0
-	for _, pod := range kit.Must(l.Kube.CoreV1().Pods("").List(b.Context(), metav1.ListOptions{}))(b).Items {
-		restarts += int(pod.Status.ContainerStatuses[0].RestartCount)
+	return manifest.String()
+}
+
+// BenchmarkManyResources gives each size a new lab.
+func BenchmarkManyResources(b *testing.B) {
+	var few float64
+	for _, count := range []int{500, 5000} {
+		b.Run(strconv.Itoa(count), func(b *testing.B) {
+			l := ownLab(b, config{})
+			l.up(b, nil, "--cluster", "embedded")
+			l.Timeout = 30 * time.Minute
+			manifest := mixedResources("many-", count)
+			seconds := timed(b, "s/ready", func() { l.Wait(b, l.apply(b, "default", manifest)...) })
+			if count == 500 {
+				few = seconds
+			} else if few > 0 {
+				b.ReportMetric(seconds/few, "times-500")
+			}
+			memory, _ := l.memory(b)
+			b.ReportMetric(memory, "GiB")
+			timed(b, "s/status", func() { require.Contains(b, l.must(b, "status"), fmt.Sprint(count, " are healthy")) })
+
+			restarts := 0
+			for _, pod := range kit.Must(l.Kube.CoreV1().Pods("").List(b.Context(), metav1.ListOptions{}))(b).Items {
+				restarts += int(pod.Status.ContainerStatuses[0].RestartCount)
+			}
+			b.ReportMetric(float64(restarts), "restarts")
+			// The provider logs each failure, where it may drop events.
+			failures := 0
+			for _, service := range []string{"s3", "iam", "dynamodb", "sqs", "sns"} {
+				log := kit.Must(l.shell("kubectl", "logs", "--namespace", kube.CrossplaneNamespace, "--tail=-1",
+					"--selector", "pkg.crossplane.io/provider="+kube.ProviderName(service)))(b)
+				require.Contains(b, log, "stand-in")
+				failures += strings.Count(log, "cannot create")
+			}
+			b.ReportMetric(float64(failures), "failed-creates")
+		})
 	}
-	failures := kit.Must(l.Kube.CoreV1().Events("default").List(b.Context(), metav1.ListOptions{FieldSelector: "reason=CannotCreateExternalResource"}))(b).Items
-	b.ReportMetric(float64(restarts), "restarts")
-	b.ReportMetric(float64(len(failures)), "failed-creates")
+}
+
+// BenchmarkFirstRun is `go run ./cmd/awslab up` with no module, build or package in any cache.
+func BenchmarkFirstRun(b *testing.B) {
+	l := ownLab(b, config{})
+	for _, name := range []string{"GOCACHE", "GOMODCACHE", "XDG_CACHE_HOME", "MAMBA_ROOT_PREFIX", "CONDA_PKGS_DIRS"} {
+		l.env = append(l.env, name+"="+filepath.Join(l.dir, name))
+	}
+	// The program runs in the lab's folder, so that it reads no stack file of the checkout.
+	cmd := l.command("go", "-C", testutil.Root(), "run", "-exec", "env -C "+l.dir, "./cmd/awslab", "up", "--cluster", "embedded")
+	start := time.Now()
+	_, log, err := kit.Run(cmd)
+	require.NoError(b, err)
+	b.ReportMetric(time.Since(start).Minutes(), "min")
+	b.ReportMetric((cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Minutes(), "CPU-min")
+	// A benchmark's own log is cut after ten lines.
+	fmt.Println(strings.Join(regexp.MustCompile(`(?m)^✔.*`).FindAllString(log, -1), "\n"))
 }
 
 // dump writes the objects of some parts as a person would have kept them.

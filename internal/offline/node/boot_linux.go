@@ -177,7 +177,9 @@ func apiServerFlags() []string {
 		"--kubelet-preferred-address-types=InternalIP", "--service-account-issuer=https://kubernetes.default.svc.cluster.local",
 		"--service-account-key-file=" + pki + "/sa.pub", "--service-account-signing-key-file=" + pki + "/sa.key",
 		"--enable-priority-and-fairness=false", "--profiling=false",
-		// This needs a newer etcd.
-		"--feature-gates=SizeBasedListCostEstimate=false",
+		// Decoded definitions would be the largest part of the heap, and few clients read them.
+		"--watch-cache-sizes=customresourcedefinitions.apiextensions.k8s.io#0,managedresourcedefinitions.apiextensions.crossplane.io#0",
+		// The first needs a newer etcd, and the second saves nothing on one machine.
+		"--feature-gates=SizeBasedListCostEstimate=false,APIResponseCompression=false",
 	}
 }

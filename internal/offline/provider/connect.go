@@ -3,18 +3,15 @@ package provider
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-	"golang.org/x/sync/singleflight"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -22,7 +19,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/offline/provider/engine"
 )
 
 type configSpec struct {
@@ -93,7 +89,7 @@ func (k *kind) connect(ctx context.Context, mg resource.Managed) (managed.Extern
 	if err != nil {
 		return nil, err
 	}
-	e, err := k.engines.get(ctx, settings)
+	e, err := k.engines.lease(ctx, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -179,34 +175,4 @@ func (k *kind) settings(ctx context.Context, spec configSpec) (map[string]any, e
 		"endpoints": []any{endpoints}, "s3_use_path_style": spec.PathStyle,
 		"skip_metadata_api_check": "true", "max_retries": 2,
 	}, nil
-}
-
-// engines starts an engine for each distinct configuration, at its first use.
-type engines struct {
-	binary   string
-	schemas  *engine.Schemas
-	mu       sync.Mutex
-	running  map[string]*engine.Engine
-	starting singleflight.Group
-}
-
-func (e *engines) get(ctx context.Context, settings map[string]any) (*engine.Engine, error) {
-	key, err := json.Marshal(settings)
-	if err != nil {
-		return nil, err
-	}
-	e.mu.Lock()
-	found := e.running[string(key)]
-	e.mu.Unlock()
-	if found != nil && !found.Exited() {
-		return found, nil
-	}
-	started, err, _ := e.starting.Do(string(key), func() (any, error) {
-		started, err := engine.Start(ctx, e.binary, e.schemas, settings)
-		e.mu.Lock()
-		defer e.mu.Unlock()
-		e.running[string(key)] = started
-		return started, err
-	})
-	return started.(*engine.Engine), err
 }

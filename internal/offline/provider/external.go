@@ -45,7 +45,7 @@ type tracker struct {
 type external struct {
 	*kind
 	*tracker
-	engine    *engine.Engine
+	engine    *leased
 	partition string
 	// change is what Observe found to do.
 	change engine.Change
@@ -190,6 +190,7 @@ func (e *external) run(mg resource.Managed, operation string, change engine.Chan
 		e.failure = fmt.Errorf("async update failed: refuse to update the external resource because the following update requires replacing it: cannot change the value of the argument %q", change.Replaces[0])
 	} else {
 		e.running = true
+		e.engine.hold()
 		go e.apply(mg.DeepCopyObject().(client.Object), operation, change)
 	}
 	if e.failure != nil {
@@ -199,6 +200,7 @@ func (e *external) run(mg resource.Managed, operation string, change engine.Chan
 }
 
 func (e *external) apply(o client.Object, operation string, change engine.Change) {
+	defer e.engine.release()
 	ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
 	defer cancel()
 	var gone atomic.Bool
@@ -285,4 +287,7 @@ func (e *external) Delete(_ context.Context, mg resource.Managed) (managed.Exter
 	return managed.ExternalDelete{}, e.run(mg, "delete", engine.Deletion(e.TerraformType(), state))
 }
 
-func (*external) Disconnect(context.Context) error { return nil }
+func (e *external) Disconnect(context.Context) error {
+	e.engine.release()
+	return nil
+}

@@ -109,7 +109,9 @@ func (p *provider) setupService(service string) error {
 	if err != nil {
 		return err
 	}
-	p.engines = &engines{binary: os.Getenv(EnvEngine), schemas: schemas, running: map[string]*engine.Engine{}}
+	p.engines = newEngines(p.poll, func(ctx context.Context, settings map[string]any) (process, error) {
+		return engine.Start(ctx, os.Getenv(EnvEngine), schemas, settings)
+	})
 	metrics.Registry.MustRegister(p.timings, p.counts)
 	var kinds []*kind
 	for _, row := range table.Rows(service) {

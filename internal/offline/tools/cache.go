@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -24,8 +25,10 @@ type Tool struct {
 	Name string
 	// Step says what getting it means.
 	Step string
-	// Minutes is about how long a first build takes on two cores.
-	Minutes int
+	// Takes is about how long a first build takes on two cores, such as "3 min".
+	Takes string
+	// queue is the same for builds that compile the same libraries, and empty for a fetch.
+	queue string
 	// Recipe is all that its content depends on.
 	Recipe string
 	// Needs is a program that Get runs.
@@ -52,27 +55,27 @@ func (t Tool) Cached() bool {
 	return err == nil
 }
 
-// Ensure gets those of the tools that are not cached, each sort in its order. It fetches while it compiles.
+// Ensure gets those of the tools that are not cached. Builds that compile the same libraries run in order, so that
+// each finds the earlier ones' work in Go's cache. Other builds, and the fetches, run beside them.
 func Ensure(ctx context.Context, out *ui.Printer, tools ...Tool) error {
-	var builds, fetches []Tool
-	seen := map[string]bool{}
+	queues, seen := map[string][]Tool{}, map[string]bool{}
 	for _, t := range tools {
-		switch {
-		case t.Cached() || seen[t.Folder()]:
-		case t.Needs == "go":
-			builds = append(builds, t)
-		default:
-			fetches = append(fetches, t)
+		if !t.Cached() && !seen[t.Folder()] {
+			queues[t.queue], seen[t.Folder()] = append(queues[t.queue], t), true
 		}
-		seen[t.Folder()] = true
 	}
 	// Pods read these files as other users.
 	defer syscall.Umask(syscall.Umask(0o022))
+	var started atomic.Int32
 	group, ctx := errgroup.WithContext(ctx)
-	for _, list := range [][]Tool{builds, fetches} {
+	for _, queue := range queues {
 		group.Go(func() error {
-			for i, t := range list {
-				if err := out.Step(t.title(i, len(list)), func() error { return t.get(ctx) }); err != nil {
+			for _, t := range queue {
+				title := fmt.Sprintf("%s, %d of %d", t.Step, started.Add(1), len(seen))
+				if t.Takes != "" {
+					title += ", about " + t.Takes
+				}
+				if err := out.Step(title, func() error { return t.get(ctx) }); err != nil {
 					return fmt.Errorf("cannot get %s: %w", t.Name, err)
 				}
 			}
@@ -80,13 +83,6 @@ func Ensure(ctx context.Context, out *ui.Printer, tools ...Tool) error {
 		})
 	}
 	return group.Wait()
-}
-
-func (t Tool) title(i, count int) string {
-	if t.Minutes == 0 {
-		return fmt.Sprintf("%s, %d of %d", t.Step, i+1, count)
-	}
-	return fmt.Sprintf("%s, %d of %d, about %d min", t.Step, i+1, count, t.Minutes)
 }
 
 func (t Tool) get(ctx context.Context) error {

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"crypto/sha256"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -24,11 +25,11 @@ var modules embed.FS
 // The programs that are built from their Go modules.
 var (
 	Pulumi = goTool{
-		name: "pulumi", minutes: 4, title: "Pulumi " + versions.Pulumi, pkg: "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi",
+		name: "pulumi", takes: "4 min", title: "Pulumi " + versions.Pulumi, pkg: "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi",
 		set: "github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=" + versions.Pulumi, shared: true,
 	}.tool()
 	PulumiKubernetes = goTool{
-		name: "pulumi-resource-kubernetes", minutes: 2, title: "Pulumi's Kubernetes provider", pkg: ".",
+		name: "pulumi-resource-kubernetes", takes: "2 min", title: "Pulumi's Kubernetes provider", pkg: ".",
 		set: "main.version=" + versions.PulumiKubernetes, shared: true,
 		// The provider's schema generator predates a change of one field's type in Pulumi. awslab does not use it.
 		patch: patch{
@@ -37,17 +38,17 @@ var (
 		},
 	}.tool()
 	Crossplane = goTool{
-		name: "crossplane", minutes: 3, title: "Crossplane " + versions.Crossplane,
+		name: "crossplane", takes: "3 min", title: "Crossplane " + versions.Crossplane,
 		pkg:     "github.com/crossplane/crossplane/v2/cmd/crossplane",
 		set:     "github.com/crossplane/crossplane-runtime/v2/pkg/version.version=v" + versions.Crossplane,
 		folders: []string{"cluster/crds", "cluster/webhookconfigurations", "cluster/charts/crossplane"},
 	}.tool()
 	LocalPath = goTool{
-		name: "local-path-provisioner", minutes: 2, title: "local-path-provisioner",
-		pkg: "github.com/rancher/local-path-provisioner",
+		name: "local-path-provisioner", takes: "1 min", title: "local-path-provisioner",
+		pkg: "github.com/rancher/local-path-provisioner", shared: true,
 	}.tool()
 	ArgoCD = goTool{
-		name: "argocd", minutes: 5, title: "Argo CD " + versions.ArgoCD, pkg: "github.com/argoproj/argo-cd/v3/cmd",
+		name: "argocd", takes: "5 min", title: "Argo CD " + versions.ArgoCD, pkg: "github.com/argoproj/argo-cd/v3/cmd",
 		set: "github.com/argoproj/argo-cd/v3/common.version=" + versions.ArgoCD[1:], folders: []string{"manifests"},
 	}.tool()
 )
@@ -57,7 +58,7 @@ var Functions = func() map[string]Tool {
 	all := map[string]Tool{}
 	for name, version := range versions.Functions {
 		g := goTool{
-			name: "function", minutes: 1, title: name + " " + version, pkg: "github.com/crossplane-contrib/" + name,
+			name: "function", takes: "1 min", title: name + " " + version, pkg: "github.com/crossplane-contrib/" + name,
 			folders: []string{"package"},
 			// `awslab render` runs functions on this machine, where each would open port 8080 to the network.
 			patch: patch{
@@ -74,8 +75,7 @@ var Functions = func() map[string]Tool {
 }()
 
 type goTool struct {
-	name, title, pkg string
-	minutes          int
+	name, title, pkg, takes string
 	// set is a variable for the linker to set.
 	set string
 	// folders are copied from the package's module.
@@ -83,7 +83,7 @@ type goTool struct {
 	patch   patch
 	// shared tools use the module versions, toolchain and flags of a plain `go run`
 	// of awslab, so that Go's build cache already has Pulumi's SDKs and client-go.
-	// They run on the host, and need not be static.
+	// They run outside containers, and need not be static. The others need a newer Go.
 	shared bool
 }
 
@@ -93,7 +93,7 @@ func (g goTool) settings() (env, flags []string) {
 	if g.shared {
 		return env, nil
 	}
-	return append(env, "GOTOOLCHAIN="+versions.GoToolchain, "CGO_ENABLED=0"), []string{"-trimpath"}
+	return append(env, "GOTOOLCHAIN="+versions.GoToolchain, "CGO_ENABLED=0"), []string{"-trimpath", "-gcflags=all=-dwarf=false"}
 }
 
 func (g goTool) files() map[string][]byte {
@@ -107,8 +107,15 @@ func (g goTool) files() map[string][]byte {
 
 func (g goTool) tool() Tool {
 	env, flags := g.settings()
-	recipe := fmt.Sprint(env, flags, g.pkg, " ", g.set, g.folders, g.patch, g.files())
-	return Tool{Name: g.name, Step: "build " + g.title, Minutes: g.minutes, Needs: "go", Get: g.build, Recipe: recipe}
+	// Every process of awslab keeps the recipe, so it has only the files' sums.
+	sums := map[string][sha256.Size]byte{}
+	for name, data := range g.files() {
+		sums[name] = sha256.Sum256(data)
+	}
+	return Tool{
+		Name: g.name, Step: "build " + g.title, Takes: g.takes, Needs: "go", Get: g.build,
+		Recipe: fmt.Sprint(env, flags, g.pkg, " ", g.set, g.folders, g.patch, sums), queue: fmt.Sprint(env, flags),
+	}
 }
 
 func (g goTool) build(ctx context.Context, dir string) error {

@@ -6,6 +6,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -49,8 +52,29 @@ func TestAnInterruptedToolIsMadeAfreshAndThenKept(t *testing.T) {
 	assert.False(t, tool.Cached())
 }
 
+func TestBuildsThatShareLibrariesRunInOrderAndTheRestBesideThem(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	t.Setenv("HOME", t.TempDir())
+	var meeting sync.WaitGroup
+	meeting.Add(3)
+	// None of these ends before all three have begun.
+	meet := func(_ context.Context, dir string) error {
+		meeting.Done()
+		meeting.Wait()
+		return os.Mkdir(dir, 0o700)
+	}
+	first := Tool{Name: "first", Step: "build first", queue: "a", Get: meet}
+	second := Tool{Name: "second", Step: "build second", Takes: "3 min", queue: "a", Get: func(_ context.Context, dir string) error {
+		assert.True(t, first.Cached())
+		return os.Mkdir(dir, 0o700)
+	}}
+	var log strings.Builder
+	require.NoError(t, Ensure(t.Context(), ui.New(&log), first, second, Tool{Name: "other", queue: "b", Get: meet}, Tool{Name: "fetch", Get: meet}))
+	assert.Contains(t, log.String(), "build second, 4 of 4, about 3 min")
+}
+
 // Go's build cache has a package only for the same versions of it and of all that it imports.
-func TestSharedToolsUseTheModuleVersionsOfAwslab(t *testing.T) {
+func TestBuildsOfOneQueueUseTheSameModuleVersions(t *testing.T) {
 	requirements := func(data []byte) map[string]string {
 		file, err := modfile.Parse("go.mod", data, nil)
 		require.NoError(t, err)
@@ -58,15 +82,23 @@ func TestSharedToolsUseTheModuleVersionsOfAwslab(t *testing.T) {
 		for _, r := range file.Require {
 			all[r.Mod.Path] = r.Mod.Version
 		}
+		for _, r := range file.Replace {
+			all[r.Old.Path] = r.New.Version
+		}
 		return all
 	}
+	of := func(name string) map[string]string { return requirements(goTool{name: name}.files()["go.mod"]) }
 	data, err := os.ReadFile(filepath.Join(testutil.Root(), "go.mod"))
 	require.NoError(t, err)
 	ours := requirements(data)
-	for _, tool := range []Tool{Pulumi, PulumiKubernetes} {
-		for module, version := range requirements(goTool{name: tool.Name}.files()["go.mod"]) {
-			if want, shared := ours[module]; shared {
-				assert.Equal(t, want, version, "%s in modules/%s", module, tool.Name)
+	for name, other := range map[string]map[string]string{
+		Pulumi.Name: ours, PulumiKubernetes.Name: ours, LocalPath.Name: ours, "function": of(Crossplane.Name),
+	} {
+		for module, version := range of(name) {
+			// Only code generators import these.
+			generator := slices.Contains([]string{"k8s.io/code-generator", "sigs.k8s.io/controller-tools"}, module)
+			if want, shared := other[module]; shared && !generator {
+				assert.Equal(t, want, version, "%s in modules/%s", module, name)
 			}
 		}
 	}

@@ -1,0 +1,119 @@
+package provider
+
+import (
+	"context"
+	"encoding/json"
+	"sync"
+	"time"
+
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/opentofu/configs/configschema"
+	"github.com/zclconf/go-cty/cty"
+	"golang.org/x/sync/singleflight"
+
+	"k8s-lab.local/awslab/internal/offline/provider/engine"
+)
+
+// process is an *engine.Engine.
+type process interface {
+	Read(ctx context.Context, resourceType string, state cty.Value) (cty.Value, error)
+	Plan(ctx context.Context, resourceType string, schema *configschema.Block, prior, config cty.Value) (engine.Change, error)
+	Apply(ctx context.Context, change engine.Change) (cty.Value, error)
+	Exited() bool
+	Close()
+}
+
+// engines starts an engine for each distinct configuration when it is needed, and stops one that is idle.
+// An engine holds over 100 MB, and takes a second to start.
+type engines struct {
+	start    func(ctx context.Context, settings map[string]any) (process, error)
+	idle     time.Duration
+	starting singleflight.Group
+
+	mu      sync.Mutex
+	running map[string]*leased
+}
+
+func newEngines(poll time.Duration, start func(context.Context, map[string]any) (process, error)) *engines {
+	idle := 10 * time.Second
+	if poll < time.Minute {
+		// Starting it for every poll would cost more than keeping it.
+		idle = max(idle, 2*poll)
+	}
+	return &engines{start: start, idle: idle, running: map[string]*leased{}}
+}
+
+// leased is an engine with a count of its users. Its fields are guarded by the owner's mu.
+type leased struct {
+	process
+	owner *engines
+	key   string
+	users int
+	stop  *time.Timer
+}
+
+// lease returns an engine, which runs at least until it is released.
+func (e *engines) lease(ctx context.Context, settings map[string]any) (*leased, error) {
+	data, err := json.Marshal(settings)
+	key := string(data)
+	for err == nil {
+		if found := e.find(key); found != nil {
+			return found, nil
+		}
+		_, err, _ = e.starting.Do(key, func() (any, error) { return nil, e.add(ctx, key, settings) })
+	}
+	return nil, err
+}
+
+func (e *engines) find(key string) *leased {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	found := e.running[key]
+	if found == nil || found.Exited() {
+		return nil
+	}
+	found.users++
+	return found
+}
+
+func (e *engines) add(ctx context.Context, key string, settings map[string]any) error {
+	// Another caller may have started one since this one looked.
+	if found := e.find(key); found != nil {
+		found.release()
+		return nil
+	}
+	started, err := e.start(ctx, settings)
+	if err != nil {
+		return err
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	l := &leased{process: started, owner: e, key: key}
+	l.stop, e.running[key] = time.AfterFunc(e.idle, l.closeIfIdle), l
+	return nil
+}
+
+// hold adds a user to an engine that the caller has leased. It needs a release of its own.
+func (l *leased) hold() {
+	l.owner.mu.Lock()
+	defer l.owner.mu.Unlock()
+	l.users++
+}
+
+func (l *leased) release() {
+	l.owner.mu.Lock()
+	defer l.owner.mu.Unlock()
+	l.users--
+	l.stop.Reset(l.owner.idle)
+}
+
+func (l *leased) closeIfIdle() {
+	l.owner.mu.Lock()
+	idle := l.users == 0
+	if idle && l.owner.running[l.key] == l {
+		delete(l.owner.running, l.key)
+	}
+	l.owner.mu.Unlock()
+	if idle {
+		l.Close()
+	}
+}

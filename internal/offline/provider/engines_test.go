@@ -1,0 +1,91 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+type fakeProcess struct {
+	process
+	closed atomic.Bool
+}
+
+func (p *fakeProcess) Exited() bool { return p.closed.Load() }
+func (p *fakeProcess) Close()       { p.closed.Store(true) }
+
+// counted makes engines that take a second to start, and counts the starts.
+func counted(poll time.Duration) (*engines, *atomic.Int32) {
+	var starts atomic.Int32
+	return newEngines(poll, func(_ context.Context, settings map[string]any) (process, error) {
+		starts.Add(1)
+		time.Sleep(time.Second)
+		if settings["broken"] != nil {
+			return nil, errors.New("broken")
+		}
+		return &fakeProcess{}, nil
+	}), &starts
+}
+
+func TestAnEngineIsSharedRunsWhileItIsHeldAndStopsWhenIdle(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		all, starts := counted(time.Minute)
+		var callers sync.WaitGroup
+		for range 20 {
+			callers.Go(func() {
+				if e, err := all.lease(t.Context(), nil); assert.NoError(t, err) {
+					e.release()
+				}
+			})
+		}
+		callers.Wait()
+		e, err := all.lease(t.Context(), nil)
+		require.NoError(t, err)
+		assert.EqualValues(t, 1, starts.Load())
+
+		// A create goes on after its reconcile has ended.
+		e.hold()
+		e.release()
+		time.Sleep(time.Hour)
+		assert.False(t, e.Exited())
+		e.release()
+		time.Sleep(9 * time.Second)
+		assert.False(t, e.Exited())
+		time.Sleep(2 * time.Second)
+		assert.True(t, e.Exited())
+
+		next, err := all.lease(t.Context(), nil)
+		require.NoError(t, err)
+		assert.False(t, next.Exited())
+	})
+}
+
+func TestAShortPollKeepsItsEngineAndACrashedOneIsReplaced(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		all, starts := counted(15 * time.Second)
+		poll := func() *leased {
+			e, err := all.lease(t.Context(), nil)
+			require.NoError(t, err)
+			e.release()
+			time.Sleep(16 * time.Second)
+			return e
+		}
+		poll()
+		poll().Close()
+		assert.EqualValues(t, 1, starts.Load())
+		// The crashed engine's timer ends during these, and must leave its successor alone.
+		poll()
+		assert.False(t, poll().Exited())
+		assert.EqualValues(t, 2, starts.Load())
+
+		_, err := all.lease(t.Context(), map[string]any{"broken": true})
+		require.EqualError(t, err, "broken")
+	})
+}
