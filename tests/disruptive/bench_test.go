@@ -105,7 +105,7 @@ func BenchmarkManyResources(b *testing.B) {
 				restarts += int(pod.Status.ContainerStatuses[0].RestartCount)
 			}
 			b.ReportMetric(float64(restarts), "restarts")
-			// The provider logs each failure, where it may drop events.
+			// The provider logs every failure, but may drop its event.
 			failures := 0
 			for _, service := range []string{"s3", "iam", "dynamodb", "sqs", "sns"} {
 				log := kit.Must(l.shell("kubectl", "logs", "--namespace", kube.CrossplaneNamespace, "--tail=-1",

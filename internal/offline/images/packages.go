@@ -83,7 +83,7 @@ func providerPackage(service, version string, crds []*extv1.CustomResourceDefini
 		provider.EnvService + "=" + service, provider.EnvEngine + "=" + mounted(tools.Engine()),
 		provider.EnvSchemas + "=" + mounted(tools.Schemas.Path(tools.SchemaFile)),
 		// A lab has ten of these pods.
-		"GOGC=40",
+		"GOGC=70",
 	}
 	if version == CrashingVersion {
 		i.config = command("sh", "-c", "echo this version of the stand-in crashes on purpose; exit 1", "sh")

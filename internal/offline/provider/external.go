@@ -201,6 +201,8 @@ func (e *external) run(mg resource.Managed, operation string, change engine.Chan
 
 func (e *external) apply(o client.Object, operation string, change engine.Change) {
 	defer e.engine.release()
+	e.operations <- struct{}{}
+	defer func() { <-e.operations }()
 	ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
 	defer cancel()
 	var gone atomic.Bool

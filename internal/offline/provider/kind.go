@@ -99,7 +99,7 @@ func (k *kind) start() error {
 		managed.WithPollInterval(k.poll), managed.WithPollJitterHook(k.poll/20), managed.WithTimeout(3*time.Minute),
 	)
 	c, err := controller.New(name, k.Manager, controller.Options{
-		Reconciler: k.withConfig(one, reconciler), MaxConcurrentReconciles: k.workers,
+		Reconciler: k.pollsLast(k.withConfig(one, reconciler)), MaxConcurrentReconciles: min(k.workers, maxWorkers),
 		RateLimiter: ratelimiter.NewController(),
 	})
 	if err != nil {
@@ -124,6 +124,17 @@ func (k *kind) withConfig(empty client.Object, next reconcile.Reconciler) reconc
 			}
 		}
 		return next.Reconcile(ctx, request)
+	})
+}
+
+// pollsLast lets changes go ahead of the regular checks for drift, when there is more to do than time allows.
+func (k *kind) pollsLast(next reconcile.Reconciler) reconcile.Reconciler {
+	return reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+		result, err := next.Reconcile(ctx, request)
+		if result.Priority = new(0); result.RequeueAfter > k.poll/2 {
+			result.Priority = new(handler.LowPriority)
+		}
+		return result, err
 	})
 }
 

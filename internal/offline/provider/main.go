@@ -40,12 +40,22 @@ const (
 // Family is the service of the package that has the config kinds.
 const Family = "family"
 
+// The emulator answers one call at a time. More work at once would only make each call wait until it timed out,
+// and fill the pod's memory.
+const (
+	// maxWorkers limits the reconciles of one kind.
+	maxWorkers = 10
+	// maxOperations limits the creates, updates and deletes of one service. Most of their time is spent waiting.
+	maxOperations = 100
+)
+
 type provider struct {
 	manager.Manager
 	poll        time.Duration
 	workers     int
 	defaultTags bool
 	engines     *engines
+	operations  chan struct{}
 	timings     *managed.MRMetricRecorder
 	counts      *statemetrics.MRStateMetrics
 }
@@ -112,6 +122,7 @@ func (p *provider) setupService(service string) error {
 	p.engines = newEngines(p.poll, func(ctx context.Context, settings map[string]any) (process, error) {
 		return engine.Start(ctx, os.Getenv(EnvEngine), schemas, settings)
 	})
+	p.operations = make(chan struct{}, maxOperations)
 	metrics.Registry.MustRegister(p.timings, p.counts)
 	var kinds []*kind
 	for _, row := range table.Rows(service) {

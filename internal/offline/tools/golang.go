@@ -25,11 +25,12 @@ var modules embed.FS
 // The programs that are built from their Go modules.
 var (
 	Pulumi = goTool{
-		name: "pulumi", takes: "4 min", title: "Pulumi " + versions.Pulumi, pkg: "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi",
+		name: "pulumi", takes: "5 min", title: "Pulumi " + versions.Pulumi, pkg: "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi",
 		set: "github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=" + versions.Pulumi, shared: true,
 	}.tool()
 	PulumiKubernetes = goTool{
-		name: "pulumi-resource-kubernetes", takes: "2 min", title: "Pulumi's Kubernetes provider", pkg: ".",
+		// It takes two minutes where awslab was compiled, and otherwise compiles the Kubernetes SDK first.
+		name: "pulumi-resource-kubernetes", takes: "2 to 12 min", title: "Pulumi's Kubernetes provider", pkg: ".",
 		set: "main.version=" + versions.PulumiKubernetes, shared: true,
 		// The provider's schema generator predates a change of one field's type in Pulumi. awslab does not use it.
 		patch: patch{
@@ -38,13 +39,13 @@ var (
 		},
 	}.tool()
 	Crossplane = goTool{
-		name: "crossplane", takes: "3 min", title: "Crossplane " + versions.Crossplane,
+		name: "crossplane", takes: "5 min", title: "Crossplane " + versions.Crossplane,
 		pkg:     "github.com/crossplane/crossplane/v2/cmd/crossplane",
 		set:     "github.com/crossplane/crossplane-runtime/v2/pkg/version.version=v" + versions.Crossplane,
 		folders: []string{"cluster/crds", "cluster/webhookconfigurations", "cluster/charts/crossplane"},
 	}.tool()
 	LocalPath = goTool{
-		name: "local-path-provisioner", takes: "1 min", title: "local-path-provisioner",
+		name: "local-path-provisioner", takes: "10 s", title: "local-path-provisioner",
 		pkg: "github.com/rancher/local-path-provisioner", shared: true,
 	}.tool()
 	ArgoCD = goTool{

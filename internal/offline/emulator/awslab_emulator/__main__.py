@@ -9,7 +9,7 @@ from . import LOCK, calls, cbor, gateway, objects, patches, store, triggers
 
 import moto
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
-from werkzeug.serving import make_server
+from werkzeug.serving import WSGIRequestHandler, make_server
 from werkzeug.wrappers import Request, Response
 
 SERVICES = """apigateway cloudwatch dynamodb ec2 ecr eks events iam kinesis kms lambda logs rds route53 s3
@@ -56,6 +56,20 @@ def application(environ, start_response):
     return response(environ, start_response)
 
 
+class Handler(WSGIRequestHandler):
+    """Sends a short answer's headers and body together.
+
+    On a busy machine, the provider's AWS SDK can close the connection between the two, and then repeats a create that succeeded.
+    """
+
+    wbufsize = 1 << 16
+
+    def handle_expect_100(self):
+        super().handle_expect_100()
+        self.wfile.flush()
+        return True
+
+
 def main():
     print("This is awslab's stand-in for LocalStack, on moto", moto.__version__)
     logging.getLogger("werkzeug").setLevel(logging.INFO if os.environ.get("DEBUG") == "1" else logging.ERROR)
@@ -63,7 +77,8 @@ def main():
     triggers.apply()
     objects.apply(os.environ["PERSIST_BASE_DIR"])
     state.load()
-    server = make_server(os.environ.get("GATEWAY_HOST", "0.0.0.0"), int(os.environ.get("GATEWAY_PORT", 4566)), application, threaded=True)
+    host, port = os.environ.get("GATEWAY_HOST", "0.0.0.0"), int(os.environ.get("GATEWAY_PORT", 4566))
+    server = make_server(host, port, application, threaded=True, request_handler=Handler)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     threading.Thread(target=triggers.poll, args=(state,), daemon=True).start()
 

@@ -1,5 +1,6 @@
 """Closes the gaps between moto and LocalStack that the lab's kinds meet."""
 import base64
+import functools
 import html
 import json
 import os
@@ -11,9 +12,11 @@ from xml.etree import ElementTree
 
 from . import ACCOUNT, calls, functions, objects, strict, unlocked
 
+from moto import backends
 from moto.apigateway.exceptions import NoIntegrationDefined
 from moto.apigateway.models import APIGatewayBackend, RestAPI
 from moto.awslambda.models import LambdaFunction
+from moto.core import responses
 from moto.core.common_models import BaseModel
 from moto.eks.models import EKSBackend
 from moto.iam import models as iam
@@ -141,6 +144,10 @@ def apply():
     # These serve moto's in-process mocks and its dashboard, and hold on to memory.
     RestAPI.update_integration_mocks = lambda *_: None
     BaseModel.__new__ = lambda cls, *_, **__: object.__new__(cls)
+    # For every request, moto would list its own folders and a class's methods.
+    modules = frozenset(backends.list_of_moto_modules())
+    backends.list_of_moto_modules = lambda: modules
+    responses.method_names_from_class = functools.cache(responses.method_names_from_class)
 
 
 def has_code(arguments):

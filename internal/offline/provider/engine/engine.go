@@ -35,8 +35,9 @@ func (grpcPlugin) GRPCClient(_ context.Context, _ *plugin.GRPCBroker, conn *grpc
 	return tfplugin5.NewProviderClient(conn), nil
 }
 
-// GCPercent is an engine's GOGC. Most of its heap is schemas that never change, so the default would double that for nothing.
-var GCPercent = 15
+// GCPercent is an engine's GOGC. Most of its heap is schemas that never change. The default would double that,
+// and with much less, a busy engine spends most of its time marking them.
+var GCPercent = 35
 
 func launch(binary string) (*Engine, error) {
 	cmd := exec.Command(binary) //nolint:noctx // it lives until Close
