@@ -86,7 +86,7 @@ func TestLabInputs(t *testing.T) {
 	const pod, runtime = "spec.template.spec.containers.0.", "spec.deploymentTemplate.spec.template.spec."
 	for _, c := range [][4]string{
 		{"Release", "crossplane", "version", `"2.4.3"`},
-		{"Release", "crossplane", "values.resourcesCrossplane", `{"limits":{"cpu":"500m","memory":"1Gi"},"requests":{"cpu":"100m","memory":"256Mi"}}`},
+		{"Release", "crossplane", "values.resourcesCrossplane", `{"limits":{"cpu":"2","memory":"1Gi"},"requests":{"cpu":"100m","memory":"256Mi"}}`},
 		{"Release", "crossplane", "values.provider.defaultActivations", `["none.k8s-lab.local"]`},
 		{"Release", "crossplane", "values.args.2", `"--max-concurrent-reconciles=2"`},
 		{"Release", "crossplane", "values.metrics.enabled", `true`},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -19,10 +20,12 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/opentofu/configs/configschema"
 	corev1 "k8s.io/api/core/v1"
+	apimeta "k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/cluster"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -60,9 +63,13 @@ type scoped struct {
 func (s scoped) GetClient() client.Client   { return s.own.GetClient() }
 func (s scoped) GetScheme() *runtime.Scheme { return s.own.GetScheme() }
 
-// served is true once the kind is active and the pod has been given its rights.
+// served is true once the kind is active, the pod has been given its rights, and discovery lists the kind.
+// A controller that starts before the last of these waits ten seconds to try again.
 func (k *kind) served(ctx context.Context, api metadata.Interface) bool {
 	_, err := api.Resource(k.API().GVR(k.namespaced)).List(ctx, metav1.ListOptions{Limit: 1})
+	if err == nil {
+		_, err = k.GetRESTMapper().RESTMapping(k.gvk.GroupKind(), k.gvk.Version)
+	}
 	return err == nil
 }
 
@@ -81,6 +88,7 @@ func (k *kind) start() error {
 	}
 	own, err := cluster.New(k.GetConfig(), func(o *cluster.Options) {
 		o.Scheme, o.HTTPClient = scheme, k.GetHTTPClient()
+		o.MapperProvider = func(*rest.Config, *http.Client) (apimeta.RESTMapper, error) { return k.GetRESTMapper(), nil }
 		// A stale read would look like an interrupted create.
 		o.Client.Cache = &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, one}}
 	})
