@@ -8,7 +8,7 @@ builds:
     flags:
       - -trimpath
       - -gcflags=all=-dwarf=false
-      # Pulumi's Kubernetes SDK is generated code that runs once. Optimising it would take most of the build.
+      # Pulumi's Kubernetes SDK is a very large body of generated code that runs once, so it is not optimised.
       - -gcflags=github.com/pulumi/pulumi-kubernetes/sdk/v4/...=-dwarf=false -N -l
     ldflags: ["-s -w -X k8s-lab.local/awslab/internal/cli.release={{ .Tag }}"]
 archives:

@@ -3,6 +3,7 @@ package provider
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"sync"
 	"time"
 
@@ -54,16 +55,23 @@ type leased struct {
 // lease returns an engine, which runs at least until it is released.
 func (e *engines) lease(ctx context.Context, settings map[string]any) (*leased, error) {
 	data, err := json.Marshal(settings)
-	key := string(data)
-	for err == nil {
-		if found := e.find(key); found != nil {
-			return found, nil
-		}
-		_, err, _ = e.starting.Do(key, func() (any, error) { return nil, e.add(ctx, key, settings) })
+	if err != nil {
+		return nil, err
 	}
-	return nil, err
+	key := string(data)
+	if found := e.find(key); found != nil {
+		return found, nil
+	}
+	if _, err, _ := e.starting.Do(key, func() (any, error) { return nil, e.add(ctx, key, settings) }); err != nil {
+		return nil, err
+	}
+	if found := e.find(key); found != nil {
+		return found, nil
+	}
+	return nil, errors.New("the Terraform engine exited right after it started")
 }
 
+// find leases the running engine of a configuration, if there is one.
 func (e *engines) find(key string) *leased {
 	e.mu.Lock()
 	defer e.mu.Unlock()

@@ -30,7 +30,9 @@ func counted(poll time.Duration) (*engines, *atomic.Int32) {
 		if settings["broken"] != nil {
 			return nil, errors.New("broken")
 		}
-		return &fakeProcess{}, nil
+		p := &fakeProcess{}
+		p.closed.Store(settings["crashes"] != nil)
+		return p, nil
 	}), &starts
 }
 
@@ -87,5 +89,14 @@ func TestAShortPollKeepsItsEngineAndACrashedOneIsReplaced(t *testing.T) {
 
 		_, err := all.lease(t.Context(), map[string]any{"broken": true})
 		require.EqualError(t, err, "broken")
+	})
+}
+
+func TestAnEngineThatCrashesAtOnceIsAnErrorAfterOneStart(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		all, starts := counted(time.Minute)
+		_, err := all.lease(t.Context(), map[string]any{"crashes": true})
+		require.ErrorContains(t, err, "exited right after it started")
+		assert.EqualValues(t, 1, starts.Load())
 	})
 }

@@ -107,7 +107,7 @@ func (k *kind) start() error {
 		managed.WithPollInterval(k.poll), managed.WithPollJitterHook(k.poll/20), managed.WithTimeout(3*time.Minute),
 	)
 	c, err := controller.New(name, k.Manager, controller.Options{
-		Reconciler: k.pollsLast(k.withConfig(one, reconciler)), MaxConcurrentReconciles: min(k.workers, maxWorkers),
+		Reconciler: k.pollsLast(k.withConfig(one, reconciler)), MaxConcurrentReconciles: k.workers,
 		RateLimiter: ratelimiter.NewController(),
 	})
 	if err != nil {

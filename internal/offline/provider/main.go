@@ -71,7 +71,7 @@ func Main(ctx context.Context, args []string) error {
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	p.defaultTags = !*skipTags
+	p.defaultTags, p.workers = !*skipTags, min(p.workers, maxWorkers)
 	options := &slog.HandlerOptions{}
 	if *debug {
 		options.Level = slog.LevelDebug
