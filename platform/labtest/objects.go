@@ -166,22 +166,33 @@ func (l *Lab) parts(o *Object) ([]*Object, error) {
 	return l.Objects(o.GetNamespace(), text.String())
 }
 
-// Delete deletes objects, and returns when they have gone.
+// Delete deletes objects, and returns when they have gone, and the parts of catalog objects too.
 func (l *Lab) Delete(t testing.TB, objects ...*Object) {
 	t.Helper()
 	if l.MustRest && !t.Failed() {
 		l.AtRest(t, objects...)
 	}
-	// In the foreground, a catalog object stays until its parts have gone.
+	// In the foreground, a catalog object stays until its parts have gone. But Kubernetes' garbage collector takes up
+	// to half a minute to learn of a new kind, and overlooks such parts until then. So they are waited for by name too.
+	var parts []*Object
 	ask := func(ctx context.Context, o *Object) error {
 		options := metav1.DeleteOptions{}
 		if slices.Contains(kube.CatalogGroups, o.GroupVersionKind().Group) {
 			options.PropagationPolicy = new(metav1.DeletePropagationForeground)
+			if err := o.Refresh(ctx); err != nil {
+				return kube.IgnoreNotFound(err)
+			}
+			// A part of a kind that is not served must not keep the object from being deleted.
+			named, err := l.parts(o)
+			if err != nil && !meta.IsNoMatchError(err) {
+				return err
+			}
+			parts = append(parts, named...)
 		}
 		return kube.IgnoreNotFound(o.API.Delete(ctx, o.GetName(), options))
 	}
 	l.each(t, objects, ask)
-	l.each(t, objects, func(ctx context.Context, o *Object) error {
+	l.each(t, slices.Concat(objects, parts), func(ctx context.Context, o *Object) error {
 		if err := o.Refresh(ctx); err != nil {
 			return kube.IgnoreNotFound(err)
 		}
