@@ -4,12 +4,15 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"log/slog"
 	"sync"
 	"time"
 
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/opentofu/configs/configschema"
 	"github.com/zclconf/go-cty/cty"
 	"golang.org/x/sync/singleflight"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"k8s-lab.local/awslab/internal/offline/provider/engine"
 )
@@ -46,10 +49,11 @@ func newEngines(poll time.Duration, start func(context.Context, map[string]any) 
 // leased is an engine with a count of its users. Its fields are guarded by the owner's mu.
 type leased struct {
 	process
-	owner *engines
-	key   string
-	users int
-	stop  *time.Timer
+	owner    *engines
+	key      string
+	settings map[string]any
+	users    int
+	stop     *time.Timer
 }
 
 // lease returns an engine, which runs at least until it is released.
@@ -95,7 +99,7 @@ func (e *engines) add(ctx context.Context, key string, settings map[string]any) 
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	l := &leased{process: started, owner: e, key: key}
+	l := &leased{process: started, owner: e, key: key, settings: settings}
 	l.stop, e.running[key] = time.AfterFunc(e.idle, l.closeIfIdle), l
 	return nil
 }
@@ -105,6 +109,24 @@ func (l *leased) hold() {
 	l.owner.mu.Lock()
 	defer l.owner.mu.Unlock()
 	l.users++
+}
+
+// retry runs a call that only reads. If the engine dies during it, the call runs once more on a new engine.
+// The lease that retry returns takes the place of l.
+func (l *leased) retry(ctx context.Context, call func(*leased) error) (*leased, error) {
+	err := call(l)
+	if status.Code(err) != codes.Unavailable {
+		return l, err
+	}
+	slog.Error("the Terraform engine has died; starting another", "error", err)
+	// Until its end has been noticed, it would be leased again.
+	l.Close()
+	next, err := l.owner.lease(ctx, l.settings)
+	if err != nil {
+		return l, err
+	}
+	l.release()
+	return next, call(next)
 }
 
 func (l *leased) release() {

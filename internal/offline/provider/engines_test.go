@@ -3,6 +3,7 @@ package provider
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -11,6 +12,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 )
 
 type fakeProcess struct {
@@ -99,4 +102,28 @@ func TestAnEngineThatCrashesAtOnceIsAnErrorAfterOneStart(t *testing.T) {
 		require.ErrorContains(t, err, "exited right after it started")
 		assert.EqualValues(t, 1, starts.Load())
 	})
+}
+
+func TestOnlyAReadThatLostItsEngineIsRepeatedAndOnlyOnce(t *testing.T) {
+	lost := fmt.Errorf("failed to observe: %w", status.Error(codes.Unavailable, "EOF"))
+	for name, results := range map[string][]error{
+		"works": {nil}, "refused": {errors.New("AccessDenied")}, "lost once": {lost, nil}, "lost twice": {lost, lost},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			all, starts := counted(time.Minute)
+			e, err := all.lease(t.Context(), nil)
+			require.NoError(t, err)
+			calls := 0
+			e, err = e.retry(t.Context(), func(current *leased) error {
+				assert.False(t, current.Exited(), name)
+				calls++
+				return results[calls-1]
+			})
+			assert.Equal(t, results[len(results)-1], err, name)
+			assert.EqualValues(t, len(results), starts.Load(), name)
+			e.release()
+			time.Sleep(time.Minute)
+			assert.True(t, e.Exited(), name)
+		})
+	}
 }

@@ -63,7 +63,13 @@ func (e *external) Observe(ctx context.Context, mg resource.Managed) (managed.Ex
 		e.trackers.Delete(o.GetUID())
 		return managed.ExternalObservation{}, nil
 	}
-	observation, err := e.observe(ctx, o)
+	var observation managed.ExternalObservation
+	var err error
+	e.engine, err = e.engine.retry(ctx, func(current *leased) (err error) {
+		e.engine = current
+		observation, err = e.observe(ctx, o)
+		return err
+	})
 	if err != nil {
 		slog.Error("cannot observe", "kind", e.gvk.Kind, "object", client.ObjectKeyFromObject(o), "error", err)
 		return observation, err

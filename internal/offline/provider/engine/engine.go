@@ -46,7 +46,9 @@ func launch(binary string) (*Engine, error) {
 		HandshakeConfig:  plugin.HandshakeConfig{MagicCookieKey: "TF_PLUGIN_MAGIC_COOKIE", MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"},
 		VersionedPlugins: map[int]plugin.PluginSet{5: {"provider": grpcPlugin{}}},
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
-		Cmd:              cmd, SkipHostEnv: true, Logger: hclog.NewNullLogger(),
+		Cmd:              cmd, SkipHostEnv: true,
+		// This level has the engine's panics and exit status. The lower ones have resources' values.
+		Logger: hclog.New(&hclog.LoggerOptions{Name: "engine", Level: hclog.Error}),
 	})}
 	conn, err := e.process.Client()
 	if err == nil {
