@@ -19,6 +19,8 @@ type Catalog struct {
 	AccountID  string `json:"accountId"`
 	NamePrefix string `json:"namePrefix"`
 	Region     string `json:"region"`
+	// StackID tags what the catalog makes, so that the stack can tell its resources from those of another cluster.
+	StackID string `json:"stackId"`
 	// Endpoint is LocalStack's URL for pods, or "" on real AWS.
 	Endpoint string `json:"endpoint"`
 	// PodIdentity, in cluster ClusterName, ties roles to service accounts. Otherwise IRSA does, by OIDCIssuer.
