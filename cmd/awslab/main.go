@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"k8s-lab.local/awslab/internal/cli"
 	"k8s-lab.local/awslab/internal/offline"
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 func main() {
@@ -18,7 +20,7 @@ func main() {
 	if code, passed := errors.AsType[cli.ExitCode](err); passed {
 		os.Exit(int(code))
 	} else if err != nil {
-		fmt.Fprintln(os.Stderr, "error:", err)
+		fmt.Fprintln(os.Stderr, "error:", ui.Text(err.Error()))
 		os.Exit(1)
 	}
 }
@@ -31,6 +33,8 @@ func run() error {
 	if hidden := offline.Hidden(os.Args); hidden != nil {
 		return hidden(ctx)
 	}
+	// Libraries such as Kustomize log on their own.
+	log.SetOutput(ui.NewWriter(os.Stderr))
 	return cli.Run(ctx, cli.Options{
 		Args: os.Args[1:], In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
 		Embedded: offline.Embedded{}, Toolchain: offline.Toolchain, Program: offline.Program,

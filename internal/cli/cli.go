@@ -44,9 +44,12 @@ type app struct {
 	stack string
 }
 
-// Run runs one command.
+// Run runs one command. All that it prints goes through ui.Text, unless a command asks for ui.Raw.
+// The caller does the same for the error.
 func Run(ctx context.Context, options Options) error {
-	a := &app{Options: options, ui: ui.New(options.Err)}
+	progress := ui.New(options.Err)
+	options.Out, options.Err = ui.NewWriter(options.Out), ui.NewWriter(options.Err)
+	a := &app{Options: options, ui: progress}
 	root := &cobra.Command{
 		Use: "awslab", Short: "AWS resources as Kubernetes objects, on a laptop and in production",
 		Example:      "  awslab up\n  eval \"$(awslab env)\"\n  kubectl apply -f examples/quickstart",

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -94,9 +96,25 @@ func (a *app) printLogs(ctx context.Context, client *kube.Client, name string, p
 				return fmt.Errorf("cannot read the logs of pod %s: %w", pod.Name, err)
 			}
 			defer stream.Close()
-			_, err = io.Copy(a.Out, stream)
-			return err
+			return copyLines(a.Out, stream)
 		})
 	}
 	return group.Wait()
+}
+
+// copyLines writes whole lines, so that no character is split and the lines of two pods do not mix.
+func copyLines(to io.Writer, from io.Reader) error {
+	lines := bufio.NewReader(from)
+	for {
+		line, readErr := lines.ReadString('\n')
+		if _, err := io.WriteString(to, line); err != nil {
+			return err
+		}
+		if errors.Is(readErr, io.EOF) {
+			return nil
+		}
+		if readErr != nil {
+			return readErr
+		}
+	}
 }

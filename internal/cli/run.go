@@ -17,6 +17,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/lab/hostenv"
 	"k8s-lab.local/awslab/internal/lab/labaws"
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 // ExitCode is the error of a command that has nothing more to say, and ends with this code.
@@ -74,7 +75,7 @@ func (a *app) openWorkload(ctx context.Context, namespace, name string) (*hosten
 func (a *app) execute(ctx context.Context, args []string, variables map[string]string) error {
 	// It is for the program to decide what a signal means.
 	program := exec.CommandContext(context.WithoutCancel(ctx), args[0], args[1:]...)
-	program.Stdin, program.Stdout, program.Stderr = a.In, a.Out, a.Err
+	program.Stdin, program.Stdout, program.Stderr = a.In, ui.Raw(a.Out), ui.Raw(a.Err)
 	misleading := labaws.Misleading()
 	program.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")

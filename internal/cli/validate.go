@@ -19,6 +19,7 @@ import (
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/internal/ui"
 	"k8s-lab.local/awslab/internal/yamlsafe"
 	"k8s-lab.local/awslab/platform/config"
 )
@@ -97,7 +98,7 @@ func (a *app) validate() *cobra.Command {
 					err = a.checkManifests(cmd.Context(), in, crds, stackFile, runner, &result)
 				}
 				for _, f := range result.Findings {
-					fmt.Fprintln(a.Out, formatFinding(f, format))
+					a.printFinding(f, format)
 				}
 				if err != nil {
 					return err
@@ -126,14 +127,16 @@ func (a *app) summarize(result validate.Result) error {
 	return nil
 }
 
-func formatFinding(f validate.Finding, format string) string {
+func (a *app) printFinding(f validate.Finding, format string) {
 	if format == "text" {
-		return f.String()
+		fmt.Fprintln(a.Out, f)
+		return
 	}
-	level := map[bool]string{false: "error", true: "warning"}[f.Warning]
-	escape := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A").Replace
-	file := strings.NewReplacer(":", "%3A", ",", "%2C").Replace(escape(f.File))
-	return fmt.Sprintf("::%s file=%s,line=%d::%s", level, file, max(f.Line, 1), escape(f.Text()))
+	level := "error"
+	if f.Warning {
+		level = "warning"
+	}
+	ui.Annotate(a.Out, level, f.File, f.Line, f.Text())
 }
 
 func (a *app) checkStackFile(path string, result *validate.Result) {

@@ -1,5 +1,5 @@
 // Package ui prints progress: one line for each step, and a sign of life while
-// a step takes long.
+// a step takes long. It also keeps others' text from steering a terminal or a CI job.
 package ui
 
 import (
@@ -35,7 +35,7 @@ type step struct {
 	start     time.Time
 }
 
-// New makes a printer.
+// New makes a printer, which passes all that it is given through Text.
 func New(out io.Writer) *Printer {
 	p := &Printer{out: out, terminal: -1, printed: time.Now()}
 	if f, ok := out.(*os.File); ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" {
@@ -77,14 +77,14 @@ func (p *Printer) Waiting(name, why string) {
 // Done ends a step.
 func (p *Printer) Done(name string, took time.Duration) {
 	if name != "" {
-		p.line(name, fmt.Sprintf("✔ %s (%s)", name, Duration(took)))
+		p.line(name, fmt.Sprintf("✔ %s (%s)", Line(name), Duration(took)))
 	}
 }
 
 // Failed ends a step. The caller reports the error.
 func (p *Printer) Failed(name string, _ error) {
 	if name != "" {
-		p.line(name, "✗ "+name)
+		p.line(name, "✗ "+Line(name))
 	}
 }
 
@@ -114,7 +114,7 @@ func (p *Printer) line(ends, text string) {
 	defer p.mu.Unlock()
 	p.running = slices.DeleteFunc(p.running, func(s *step) bool { return s.name == ends })
 	p.erase()
-	fmt.Fprintln(p.out, text)
+	fmt.Fprintln(p.out, Text(text))
 	p.printed = time.Now()
 }
 
@@ -137,7 +137,7 @@ func (p *Printer) draw() bool {
 		return false
 	}
 	s := p.running[len(p.running)-1]
-	text := strings.TrimSpace(fmt.Sprintf("► %s (%s) %s", s.name, time.Since(s.start).Round(time.Second), s.why))
+	text := Line(strings.TrimSpace(fmt.Sprintf("► %s (%s) %s", s.name, time.Since(s.start).Round(time.Second), s.why)))
 	if width, _, err := term.GetSize(p.terminal); err == nil && width > 1 {
 		runes := []rune(text)
 		fmt.Fprint(p.out, "\r\x1b[K", string(runes[:min(len(runes), width-1)]))

@@ -9,6 +9,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/check/pipeline"
 	"k8s-lab.local/awslab/internal/kube/manifest"
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 // Finding is one fault.
@@ -21,6 +22,7 @@ type Finding struct {
 	Warning bool
 }
 
+// String is one line, whatever the file's name and its keys hold.
 func (f Finding) String() string {
 	text := f.File + ": "
 	if f.Line > 0 {
@@ -29,7 +31,7 @@ func (f Finding) String() string {
 	if f.Warning {
 		text += "warning: "
 	}
-	return text + f.Text()
+	return ui.Line(text + f.Text())
 }
 
 // Text is the finding without its place.
