@@ -20,6 +20,7 @@ import (
 	"k8s-lab.local/awslab/internal/lab/labaws"
 	"k8s-lab.local/awslab/internal/run"
 	"k8s-lab.local/awslab/internal/suggest"
+	"k8s-lab.local/awslab/internal/ui"
 	"k8s-lab.local/awslab/platform/config"
 )
 
@@ -56,7 +57,8 @@ func (a *app) env() *cobra.Command {
 		if t.kind != driver.Embedded {
 			t.warnAboutOldCLI(ctx)
 		}
-		_, err = fmt.Fprint(a.Out, script(*shell, set, unset))
+		// A shell reads this, and needs each path as it is.
+		_, err = fmt.Fprint(ui.Raw(a.Out), script(*shell, set, unset))
 		return err
 	})
 }
