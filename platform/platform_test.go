@@ -107,7 +107,10 @@ func TestLabInputs(t *testing.T) {
 		assert.JSONEq(t, c[3], p.find(t, c[0], c[1]).at(c[2]), c[:3])
 	}
 	emulator := p.find(t, "Deployment", "localstack/localstack")
-	for name, value := range map[string]string{"SHUTDOWN_TIMEOUT": "55", "LAMBDA_IGNORE_ARCHITECTURE": "1", "DNS_ADDRESS": "0"} {
+	for name, value := range map[string]string{
+		"SHUTDOWN_TIMEOUT": "55", "LAMBDA_IGNORE_ARCHITECTURE": "1", "DNS_ADDRESS": "0",
+		"PERSIST_FREQUENCY": "1", "SNAPSHOT_FLUSH_INTERVAL": "1",
+	} {
 		assert.Contains(t, emulator.at(pod+"env"), `{"name":"`+name+`","value":"`+value+`"}`)
 	}
 	assert.Equal(t, "60", emulator.at("spec.template.spec.terminationGracePeriodSeconds"))

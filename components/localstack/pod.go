@@ -20,6 +20,9 @@ const (
 	certsDir = "/opt/docker/tls"
 	// saveSeconds is how long LocalStack may take to save its state as it stops.
 	saveSeconds = 55
+	// saveInterval is the pause, in seconds, between saves of the services that changed. The Pro image takes only
+	// whole seconds. The free one would spin at zero, and a save holds up its service's requests and rewrites its file.
+	saveInterval = "1"
 )
 
 // wipe empties the volume once for each epoch that `awslab reset` sets. It runs
@@ -88,6 +91,9 @@ func environment(token pulumi.StringInput, args Args) corev1.EnvVarArray {
 		// The Pro image reads the first of these, and the free image the second.
 		pods.Env("PERSISTENCE", "1"),
 		pods.Env("PERSIST_BASE_DIR", dataDir+"/persisted"),
+		// So it is with these, whose defaults are 15 and 10 seconds.
+		pods.Env("SNAPSHOT_FLUSH_INTERVAL", saveInterval),
+		pods.Env("PERSIST_FREQUENCY", saveInterval),
 		// LocalStack would otherwise cut its own shutdown short after five seconds.
 		pods.Env("SHUTDOWN_TIMEOUT", strconv.Itoa(saveSeconds)),
 		// Functions run on the node's own architecture, since an Arm node may be unable to emulate x86_64.
