@@ -72,6 +72,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		return nil, err
 	}
 	args.Catalog.RegistryMirror = cmp.Or(args.Catalog.RegistryMirror, args.Cluster.RegistryMirror)
+	args.Catalog.StackID = args.Cluster.Owner()[kube.StackIDAnnotation]
 	p.Guard(refuseLoss(&args.Catalog))
 
 	function, configured, err := newFunction(ctx, p, args)
