@@ -48,6 +48,7 @@ func Rules(kubeconfig string) *clientcmd.ClientConfigLoadingRules {
 }
 
 // Connect prepares a client for a context. It never falls back to the current one.
+// If the cluster starts again at another address, the client follows it.
 func Connect(kubeconfig, contextName string) (*Client, error) {
 	if contextName == "" {
 		return nil, errors.New("no kube context is named")
@@ -56,11 +57,24 @@ func Connect(kubeconfig, contextName string) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the kubeconfig: %w", err)
 	}
-	return ConnectWith(raw, contextName)
+	config, err := configOf(raw, contextName)
+	if err != nil {
+		return nil, err
+	}
+	config.Wrap(newFollower(kubeconfig, contextName, config).wrap)
+	return newClient(config, contextName)
 }
 
 // ConnectWith is Connect for a kubeconfig that has been read.
 func ConnectWith(raw *api.Config, contextName string) (*Client, error) {
+	config, err := configOf(raw, contextName)
+	if err != nil {
+		return nil, err
+	}
+	return newClient(config, contextName)
+}
+
+func configOf(raw *api.Config, contextName string) (*rest.Config, error) {
 	if _, ok := raw.Contexts[contextName]; !ok {
 		hint := "it has no contexts, so set KUBECONFIG or awslab:kubeconfig"
 		if len(raw.Contexts) > 0 {
@@ -75,7 +89,7 @@ func ConnectWith(raw *api.Config, contextName string) (*Client, error) {
 	}
 	config.QPS, config.Burst = 500, 1000
 	config.WarningHandler = rest.NoWarnings{}
-	return newClient(config, contextName)
+	return config, nil
 }
 
 func newClient(config *rest.Config, contextName string) (c *Client, err error) {

@@ -24,7 +24,7 @@ type TimeoutError struct {
 func (e *TimeoutError) Error() string { return fmt.Sprintf("after %s: %s", e.Limit, e.Last) }
 func (e *TimeoutError) Unwrap() error { return e.Last }
 
-// Poll calls check, at growing intervals, until it returns nil.
+// Poll calls check, at growing intervals, until it returns nil. ErrReplaced ends it as a Final error does.
 func Poll(parent context.Context, limit time.Duration, check func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(parent, limit)
 	defer cancel()
@@ -38,6 +38,9 @@ func Poll(parent context.Context, limit time.Duration, check func(context.Contex
 		}
 		if final, ok := errors.AsType[finalError](err); ok {
 			return false, final
+		}
+		if errors.Is(err, ErrReplaced) {
+			return false, finalError{err}
 		}
 		return err == nil, nil
 	})
