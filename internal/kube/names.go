@@ -25,6 +25,8 @@ const (
 	Unfinished    = "unfinished"
 	// RetryAnnotation gets a new value to end a controller's backoff.
 	RetryAnnotation = "k8s-lab.local/retry"
+	// ResetEpoch is on LocalStack's pod, which empties its volume once for each new value.
+	ResetEpoch = "k8s-lab.local/reset-epoch"
 	// SkipReconcile makes Argo CD leave an Application alone.
 	SkipReconcile = "argocd.argoproj.io/skip-reconcile"
 )
@@ -50,10 +52,12 @@ const (
 	ProviderAccount = "provider-aws"
 	// Guard is the ConfigMap that cannot be deleted while resources are alive.
 	Guard = "awslab-guard"
-	// ResetMarker is the ConfigMap whose new `epoch` empties the emulator at its next start.
+	// ResetMarker is the ConfigMap that holds the ResetEpoch in a lab whose LocalStack still reads it there.
 	ResetMarker = "localstack-reset"
 	// Probe is the short-lived resource that proves a ProviderConfig.
 	Probe = "awslab-probe"
+	// ObserverPrefix is the generateName of the objects with which `awslab test` looks into AWS.
+	ObserverPrefix = "awslab-test-"
 )
 
 // Where pods find LocalStack. Queue URLs contain the host, so it must never change.

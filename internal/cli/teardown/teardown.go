@@ -22,6 +22,8 @@ import (
 	"k8s-lab.local/awslab/internal/ui"
 )
 
+const step = "delete resources"
+
 // Teardown empties one stack.
 type Teardown struct {
 	Client  *kube.Client
@@ -91,7 +93,6 @@ func each(objects []health.Object, do func(*health.Object) error) error {
 
 // Resources deletes every resource, and returns when the last has gone.
 func (t Teardown) Resources(ctx context.Context) error {
-	const step = "delete resources"
 	sweep := func(ctx context.Context) ([]health.Object, error) {
 		objects, err := t.Inventory(ctx)
 		if err != nil {
@@ -102,6 +103,9 @@ func (t Teardown) Resources(ctx context.Context) error {
 		}
 		parents := health.Parents(objects)
 		return objects, each(objects, func(o *health.Object) error {
+			if o.DeletionTimestamp != nil && o.Interrupted() {
+				return t.resume(ctx, o)
+			}
 			// A part goes with its composite, and a composite with its claim, which would otherwise make it again.
 			if o.DeletionTimestamp != nil || parents[o.UID] != "" {
 				return nil
@@ -117,10 +121,12 @@ func (t Teardown) Resources(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			if left = objects; !slices.ContainsFunc(left, func(o health.Object) bool { return !done(o) }) {
+			left = objects
+			awaited := slices.DeleteFunc(slices.Clone(left), done)
+			if len(awaited) == 0 {
 				return nil
 			}
-			t.Out.Waiting(step, fmt.Sprintf("%d left", len(left)))
+			t.Out.Waiting(step, waitingFor(awaited))
 			return stuck(left)
 		})
 	}
@@ -155,6 +161,27 @@ func (t Teardown) Resources(ctx context.Context) error {
 		}
 		return wait(func(health.Object) bool { return false })
 	})
+}
+
+// resume lets the provider delete an object whose create was interrupted. Until then it does not touch that object.
+func (t Teardown) resume(ctx context.Context, o *health.Object) error {
+	// A lab's AWS is emptied anyway.
+	if !t.Lab && o.Annotations[awsapi.ExternalName] == "" {
+		t.Out.Warn(fmt.Sprintf("the create of %s was interrupted before its id was stored, so the provider cannot "+
+			"find it; if it exists, AWS has it with the tag crossplane-name=%s", o.Ref(), o.Name))
+	}
+	return health.Resume(ctx, t.Client, o)
+}
+
+// waitingFor counts some objects, and names the one that most needs attention.
+func waitingFor(objects []health.Object) string {
+	var items []health.Item
+	// Composites come first, and only wait for their parts.
+	for _, o := range slices.Backward(objects) {
+		items = append(items, health.Resource(&o))
+	}
+	worst := health.Worst(items...)
+	return fmt.Sprintf("%d left, such as %s: %s", len(objects), worst.Name, cmp.Or(worst.Cause, "its owner goes first"))
 }
 
 func stuck(objects []health.Object) error {

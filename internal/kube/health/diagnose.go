@@ -83,6 +83,9 @@ func (s *Snapshot) ArgoCD(namespace string) Item {
 // Diagnose names the root cause of each fault, and marks what merely follows
 // from one as blocked.
 func Diagnose(s *Snapshot, want Expected) Report {
+	shown := *s
+	shown.Resources = slices.DeleteFunc(slices.Clone(s.Resources), func(o Object) bool { return o.Observer() })
+	s = &shown
 	r := Report{Applications: []Item{}, Resources: []Item{}}
 	add := func(item Item) Item {
 		r.Platform = append(r.Platform, item)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 // State is how a part or resource is doing.
@@ -78,9 +80,9 @@ func (i Item) Err() error {
 type Fault struct{ Item }
 
 func (f *Fault) Error() string {
-	message := f.Name + ": " + f.Cause
+	message := ui.Line(f.Name + ": " + f.Cause)
 	if f.Next != "" {
-		message += "\n  next: " + f.Next
+		message += "\n  next: " + ui.Line(f.Next)
 	}
 	return message
 }

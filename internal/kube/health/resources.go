@@ -16,8 +16,10 @@ func Resource(o *Object) Item {
 	ref := o.Ref()
 	synced := o.Condition("Synced")
 	message := synced.Message
-	if async := o.Condition("LastAsyncOperation"); synced.Status != metav1.ConditionFalse &&
-		async.Status == metav1.ConditionFalse {
+	async := o.Condition("LastAsyncOperation")
+	// A create that was cut short may have made the resource all the same. Its error stays until the next operation.
+	made := async.Reason == "AsyncCreateFailure" && o.Is("Ready", "Synced")
+	if synced.Status != metav1.ConditionFalse && async.Status == metav1.ConditionFalse && !made {
 		// The real provider reports success while it retries in the background.
 		synced.Status, message = metav1.ConditionFalse, async.Message
 	}
@@ -75,7 +77,9 @@ func refused(o *Object, message string) Item {
 		return failed(ref, "not-granted", message, "get that grant, or correct spec.uses: "+edit)
 	case strings.Contains(message, "awslab-catalog-seed"):
 		return failed(ref, "missing-secret", message, "awslab up")
-	case strings.Contains(message, "cannot determine creation result"):
+	case strings.Contains(message, interruptedMessage) && o.DeletionTimestamp == nil && o.ofCatalog():
+		return Waiting(ref, "a create was interrupted, and the catalog resumes it")
+	case strings.Contains(message, interruptedMessage):
 		// The provider does not notice the removal by itself, so the command changes another annotation too.
 		const pending = "crossplane.io/external-create-pending"
 		return failed(ref, "create-interrupted", "a create was interrupted, so the resource may or may not exist",
@@ -116,6 +120,21 @@ func noConfig(o *Object, cause string) Item {
 // Catalog reports whether the object is of one of the catalog's kinds.
 func (o *Object) Catalog() bool {
 	return slices.Contains(kube.CatalogGroups, o.GroupVersionKind().Group)
+}
+
+// ofCatalog reports whether the object is a catalog object or a part of one.
+func (o *Object) ofCatalog() bool {
+	owner := metav1.GetControllerOf(o)
+	if owner == nil {
+		return o.Catalog()
+	}
+	group, _, _ := strings.Cut(owner.APIVersion, "/")
+	return o.Catalog() || slices.Contains(kube.CatalogGroups, group)
+}
+
+// Observer reports whether the object is one with which `awslab test` looks into AWS. It stands for nothing.
+func (o *Object) Observer() bool {
+	return o.GenerateName == kube.ObserverPrefix && slices.Equal(o.Spec.ManagementPolicies, []string{"Observe"})
 }
 
 // Config diagnoses a provider config by the Ready condition that the prober sets.

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 // many is the number of resources from which those with nothing to say are only counted.
@@ -41,9 +43,10 @@ func tree(text *strings.Builder, items []Item, indent string, each, all bool) {
 		if item.State != Failed {
 			line = strings.TrimRight(line, " ") + "  " + item.Cause
 		}
-		fmt.Fprintln(text, strings.TrimRight(line, " "))
+		fmt.Fprintln(text, ui.Line(strings.TrimRight(line, " ")))
 		if item.State == Failed {
-			fmt.Fprintf(text, "%s    [%s] %s\n%[1]s    next: %[4]s\n", indent, item.Code, item.Cause, item.Next)
+			fmt.Fprintf(text, "%s    [%s] %s\n", indent, item.Code, ui.Line(item.Cause))
+			fmt.Fprintf(text, "%s    next: %s\n", indent, ui.Line(item.Next))
 		}
 		if all || item.State != Healthy || item.hasURL() {
 			tree(text, item.Children, indent+"  ", all, all)
@@ -72,7 +75,7 @@ func (r Report) Changes(earlier Report) string {
 		}
 	})
 	for _, name := range slices.Sorted(maps.Keys(before)) {
-		fmt.Fprintf(&text, "- %s  is gone\n", name)
+		fmt.Fprintf(&text, "- %s  is gone\n", ui.Line(name))
 	}
 	return text.String()
 }
