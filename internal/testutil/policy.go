@@ -45,6 +45,8 @@ var operators = map[string]func(w words, value string, set bool) bool{
 	"Bool":                 func(w words, value string, set bool) bool { return set && slices.Contains(w, value) },
 	"Null":                 func(w words, _ string, set bool) bool { return slices.Contains(w, strconv.FormatBool(!set)) },
 	"ArnEquals":            func(w words, value string, set bool) bool { return set && slices.Contains(w, value) },
+	// A request here has one value for each key.
+	"ForAnyValue:StringEquals": func(w words, value string, set bool) bool { return set && slices.Contains(w, value) },
 	"ArnLike": func(w words, value string, set bool) bool {
 		// Each of an ARN's six parts is matched alone, so a wildcard never spans two.
 		return set && slices.ContainsFunc(w, func(pattern string) bool {

@@ -19,6 +19,7 @@ func TestEachOperatorJudgesAMatchAMismatchAndAMissingKey(t *testing.T) {
 		`"StringNotEquals": {"k": ["x", "` + arn + `"]}`:            "false true true",
 		`"ArnLike": {"k": "arn:aws:lambda:*:1:function:prod-?"}`:    "true false false",
 		`"ArnLike": {"k": "arn:aws:lambda:*:function:prod-a:more"}`: "false false false",
+		`"ForAnyValue:StringEquals": {"k": "` + arn + `"}`:          "true false false",
 		`"Null": {"k": "false"}`:                                    "true true false",
 		`"Null": {"k": "true"}`:                                     "false false true",
 	} {

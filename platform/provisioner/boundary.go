@@ -11,7 +11,8 @@ import (
 )
 
 // Boundary returns a permissions boundary for the roles of a stack on real AWS. It allows what the
-// offered engines can grant, on any resource that has the stack's prefix, and a function's logging.
+// offered engines can grant, and a function's logging, on resources that have the stack's prefix and no
+// other stack's tag.
 func Boundary(cfg *config.Config) (string, error) {
 	if cfg.Lab() {
 		return "", errors.New("a lab needs no permissions boundary")
@@ -42,6 +43,9 @@ func Boundary(cfg *config.Config) (string, error) {
 	// A bucket's ARN has no account.
 	if i := slices.IndexFunc(all, func(s statement) bool { return serviceOf(s.Action[0]) == "s3" }); i >= 0 {
 		all[i].Condition = with(nil, "StringEquals", "s3:ResourceAccount", string(cfg.AWS.AccountID))
+	}
+	for i, s := range all {
+		all[i] = sparingNeighbours(s, cfg.NamePrefix)
 	}
 	return document(append(all, otherRegions(cfg, all))...), nil
 }

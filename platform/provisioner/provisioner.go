@@ -3,8 +3,6 @@
 package provisioner
 
 import (
-	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 
@@ -14,45 +12,6 @@ import (
 	"k8s-lab.local/awslab/platform/config"
 	"k8s-lab.local/awslab/platform/outputs"
 )
-
-type statement struct {
-	Effect      string
-	Principal   map[string]string `json:",omitempty"`
-	Action      []string          `json:",omitempty"`
-	NotAction   []string          `json:",omitempty"`
-	Resource    []string          `json:",omitempty"`
-	NotResource []string          `json:",omitempty"`
-	Condition   conditions        `json:",omitempty"`
-}
-
-type conditions = map[string]map[string][]string
-
-// with returns the conditions with one more.
-func with(c conditions, operator, key string, values ...string) conditions {
-	more := conditions{operator: {}}
-	for op, keys := range c {
-		more[op] = maps.Clone(keys)
-	}
-	more[operator][key] = values
-	return more
-}
-
-func document(statements ...statement) string {
-	//nolint:errchkjson // only strings
-	data, _ := json.Marshal(struct {
-		Version   string
-		Statement []statement
-	}{"2012-10-17", statements})
-	return string(data)
-}
-
-func actions(service, names string) []string {
-	var all []string
-	for name := range strings.FieldsSeq(names) {
-		all = append(all, service+":"+name)
-	}
-	return all
-}
 
 // others are the services that no engine has.
 var others = map[string][]engine.Permission{
@@ -157,7 +116,7 @@ func services(cfg *config.Config) []statement {
 					s.Condition = with(s.Condition, operator, key, filled(values)...)
 				}
 			}
-			all = merged(all, s)
+			all = merged(all, sparingNeighbours(s, cfg.NamePrefix))
 		}
 	}
 	if len(all) == 0 {
@@ -184,22 +143,4 @@ func otherRegions(cfg *config.Config, all []statement) statement {
 	}
 	elsewhere.Action = unique(elsewhere.Action)
 	return elsewhere
-}
-
-func unique(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
-
-func serviceOf(action string) string {
-	service, _, _ := strings.Cut(action, ":")
-	return service
-}
-
-// merged adds s to an earlier statement for the same resources, if there is one with no condition.
-func merged(all []statement, s statement) []statement {
-	for i, earlier := range all {
-		if earlier.Condition == nil && s.Condition == nil && s.Resource != nil && slices.Equal(earlier.Resource, s.Resource) {
-			all[i].Action = slices.Concat(earlier.Action, s.Action)
-			return all
-		}
-	}
-	return append(all, s)
 }

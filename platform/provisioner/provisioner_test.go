@@ -13,7 +13,6 @@ import (
 )
 
 func TestPolicyIsLimitedToThePrefixTheRegionsAndTheBoundary(t *testing.T) {
-	const iam = "arn:aws:iam::012345678901:"
 	document := provisioner.Policies(testutil.Config(t, "prod", strings.NewReplacer("role/crossplane", "role/prod-crossplane", "policy/boundary", "policy/prod-boundary", "clusterName", "identity: pod-identity, clusterName").Replace(testutil.AWS))).Policy
 	assert.Less(t, len(document), 10240, "it must fit a role's inline policy")
 	policy := testutil.ParsePolicy(t, document)
@@ -23,7 +22,7 @@ func TestPolicyIsLimitedToThePrefixTheRegionsAndTheBoundary(t *testing.T) {
 	in := func(region string) map[string]string { return map[string]string{"aws:RequestedRegion": region} }
 	foreign := map[string]string{"iam:PermissionsBoundary": iam + "policy/prod-boundary", "iam:PassedToService": "lambda.amazonaws.com"}
 	bounded := maps.Clone(foreign)
-	bounded["aws:ResourceTag/crossplane-kind"] = "role.iam.aws.m.upbound.io"
+	bounded["aws:ResourceTag/awslab-prefix"] = "prod"
 	with := func(key, value string) map[string]string {
 		return map[string]string{"aws:RequestedRegion": "us-east-1", key: value}
 	}

@@ -8,8 +8,8 @@ import (
 )
 
 // roles lets the provisioner change only the roles and policies that it has made. Others' may start
-// with the prefix too, so a name proves nothing. Ours are under a path of their own, or else have a
-// tag that the provider sets as it creates them and that the provisioner cannot add to any other.
+// with the prefix too, so a name proves nothing. Ours are under a path of their own, or else have the
+// stack's prefix as a tag, which they get as they are made and which the provisioner cannot add to any other.
 func roles(cfg *config.Config) []statement {
 	a := cfg.AWS
 	read := actions("iam", "GetRole GetRolePolicy ListRolePolicies ListAttachedRolePolicies")
@@ -25,14 +25,16 @@ func roles(cfg *config.Config) []statement {
 	unbounded := actions("iam", `TagRole UntagRole CreatePolicy DeletePolicy CreatePolicyVersion DeletePolicyVersion
 		TagPolicy UntagPolicy`)
 
+	tagged := with(nil, "StringEquals", resourceTag, cfg.NamePrefix)
 	readable := []string{a.ProvisionerARN()}
 	var all []statement
 	for _, ours := range []struct {
 		name string
-		only conditions
+		// tagging is for the actions that can set a tag.
+		only, tagging conditions
 	}{
-		{"awslab/" + cfg.NamePrefix + "/*", nil},
-		{cfg.NamePrefix + "-*", with(nil, "Null", "aws:ResourceTag/crossplane-kind", "false")},
+		{"awslab/" + cfg.NamePrefix + "/*", nil, nil},
+		{cfg.NamePrefix + "-*", tagged, with(tagged, equalsIfThere, requestedTag, cfg.NamePrefix)},
 	} {
 		role, policy := iam+"role/"+ours.name, iam+"policy/"+ours.name
 		// AWS checks the read of a role that does not exist yet against its name, with no path and no tag.
@@ -41,14 +43,19 @@ func roles(cfg *config.Config) []statement {
 			Effect: "Allow", Action: bounded, Resource: []string{role},
 			Condition: with(ours.only, "StringEquals", "iam:PermissionsBoundary", a.PermissionsBoundaryARN),
 		}, statement{
-			Effect: "Allow", Action: unbounded, Resource: []string{role, policy}, Condition: ours.only,
+			Effect: "Allow", Action: unbounded, Resource: []string{role, policy}, Condition: ours.tagging,
 		}, statement{
 			Effect: "Allow", Action: []string{"iam:PassRole"}, Resource: []string{role},
 			Condition: with(ours.only, "StringEquals", "iam:PassedToService",
 				"lambda.amazonaws.com", "pods.eks.amazonaws.com", "apigateway.amazonaws.com"),
 		})
 	}
-	return append(all, statement{Effect: "Allow", Action: read, Resource: readable}, statement{
+	reads := sparingNeighbours(statement{Effect: "Allow", Action: read, Resource: readable}, cfg.NamePrefix)
+	return append(all, reads, statement{
+		// The provider removes a tag that a manifest lacks. Without this one, it could never change the role again.
+		Effect: "Deny", Action: []string{"iam:Untag*"}, Resource: []string{"*"},
+		Condition: with(nil, "ForAnyValue:StringEquals", "aws:TagKeys", prefixTag),
+	}, statement{
 		// Someone may have put these under the path, or given them the tag.
 		Effect: "Deny", NotAction: []string{"iam:Get*", "iam:List*", "sts:*"},
 		Resource: []string{a.PermissionsBoundaryARN, a.ProvisionerARN()},

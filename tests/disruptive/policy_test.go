@@ -71,7 +71,7 @@ func TestProvisionerPolicyAllowsEveryCallThatTheProviderMakes(t *testing.T) {
 	cfg := testutil.Config(t, "prod", testutil.AWS, "services: "+services)
 	policy := testutil.ParsePolicy(t, provisioner.Policies(cfg).Policy)
 	request := map[string]string{"aws:RequestedRegion": "us-east-1", "iam:PermissionsBoundary": cfg.AWS.PermissionsBoundaryARN, "s3:ResourceAccount": "012345678901",
-		"aws:ResourceTag/awslab-catalog": "prod"}
+		"aws:ResourceTag/awslab-catalog": "prod", "aws:ResourceTag/awslab-prefix": "prod"}
 	seen := calls()
 	require.Greater(t, len(seen), 60)
 	for _, call := range seen {
