@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awsconfig "github.com/aws/aws-sdk-go-v2/config"
@@ -23,10 +24,16 @@ func (t *target) printRetained(ctx context.Context, client *kube.Client, asJSON 
 	if err != nil {
 		return err
 	}
-	all, err := retained.Find(ctx, client, cfg, *catalog)
+	found, err := retained.Find(ctx, client, cfg, *catalog)
 	if err != nil {
 		return err
 	}
+	if len(found.Unproven) > 0 {
+		t.ui.Warn(fmt.Sprintf("these are left out, because nothing shows which stack made them, and another cluster may "+
+			"be using them. If you know that one is this stack's, give it the tag %s\n  %s",
+			found.Tag, strings.Join(found.Unproven, "\n  ")))
+	}
+	all := found.Retained
 	if asJSON {
 		return t.printJSON(map[string][]retained.Resource{"retained": append([]retained.Resource{}, all...)})
 	}

@@ -40,7 +40,7 @@ var apis = map[string]api{
 	"cloudwatch":       {signing: "monitoring", version: "2010-08-01", pages: nextToken},
 	"cloudwatchevents": {signing: "events", target: "1.1 AWSEvents", pages: nextToken},
 	"cloudwatchlogs":   {signing: "logs", target: "1.1 Logs_20140328", pages: nextToken},
-	"dynamodb":         {target: "1.0 DynamoDB_20120810", pages: "LastEvaluatedTableName>ExclusiveStartTableName"},
+	"dynamodb":         {target: "1.0 DynamoDB_20120810", pages: "LastEvaluatedTableName>ExclusiveStartTableName " + nextToken},
 	"ec2":              {version: "2016-11-15", pages: "nextToken>NextToken"},
 	"ecr":              {target: "1.1 AmazonEC2ContainerRegistry_V20150921", pages: nextToken},
 	"eks":              {pages: nextToken},
@@ -58,6 +58,10 @@ var apis = map[string]api{
 	"sqs":              {target: "1.0 AmazonSQS", pages: nextToken},
 	"sts":              {version: "2011-06-15"},
 	"ssm":              {target: "1.1 AmazonSSM", pages: nextToken},
+
+	"resourcegroupstaggingapi": {
+		signing: "tagging", target: "1.1 ResourceGroupsTaggingAPI_20170126", pages: "PaginationToken>PaginationToken",
+	},
 }
 
 // Knows reports whether a service can be called.
@@ -179,4 +183,6 @@ func (a api) request(ctx context.Context, endpoint, action string, parameters ur
 	return request, body, err
 }
 
-var jsonParameters = map[string]bool{"MaxResults": true, "AttributeNames": true, "startTime": true}
+var jsonParameters = map[string]bool{
+	"MaxResults": true, "Limit": true, "AttributeNames": true, "TagFilters": true, "startTime": true,
+}

@@ -10,81 +10,89 @@ import (
 
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/components/catalog/engine"
-	"k8s-lab.local/awslab/internal/awsapi"
 )
 
-// deletes has the command that deletes each kind, where one does. NAME and ID are filled in.
+// deletes has the command that deletes each kind, where one does. See finder.filler for what is filled in.
 var deletes = map[string]string{
 	"dynamodb/Table":               "dynamodb delete-table --table-name NAME",
 	"elasticache/ReplicationGroup": "elasticache delete-replication-group --replication-group-id NAME",
 	"elasticache/SubnetGroup":      "elasticache delete-cache-subnet-group --cache-subnet-group-name NAME",
 	"kinesis/Stream":               "kinesis delete-stream --stream-name NAME",
+	"kms/Key":                      "kms schedule-key-deletion --key-id ID",
 	"rds/SubnetGroup":              "rds delete-db-subnet-group --db-subnet-group-name NAME",
-	"secretsmanager/Secret":        "secretsmanager delete-secret --secret-id NAME --force-delete-without-recovery",
-	"sns/Topic":                    "sns delete-topic --topic-arn TOPIC",
+	"secretsmanager/Secret":        "secretsmanager delete-secret --secret-id NAME",
+	"sns/Topic":                    "sns delete-topic --topic-arn ARN:NAME",
 	"sqs/Queue":                    "sqs delete-queue --queue-url ID",
 	"ssm/Parameter":                "ssm delete-parameter --name NAME",
 }
 
-// advise says how to adopt or delete a resource, whose name has this readable part and this hash.
-func (f *finder) advise(r Resource, id, readable, hash string) Resource {
+// advise says how to adopt or delete a resource.
+func (f *finder) advise(c candidate) Resource {
 	var options []string
-	entry, known := f.entryOf(r, readable, hash)
-	if before, isDLQ := strings.CutSuffix(readable, "-dlq"); !known && isDLQ {
-		entry, known = f.entryOf(r, before, hash)
+	entry, known := f.entryOf(c, c.readable)
+	if before, isDLQ := strings.CutSuffix(c.readable, "-dlq"); !known && isDLQ {
+		entry, known = f.entryOf(c, before)
 		options = append(options, "deadLetter: {}")
 	}
-	if strings.HasSuffix(r.Name, ".fifo") {
+	if strings.HasSuffix(c.Name, ".fifo") {
 		options = append(options, "fifo: true")
 	}
-	if known {
-		r.Region = entry.Region
-	} else if r.Kind == "s3/Bucket" {
-		r.Region = ""
+	if c.Region != f.catalog.Region {
+		options = append(options, "region: "+c.Region)
 	}
-	if r.Region != f.catalog.Region {
-		options = append(options, "region: "+r.Region)
-	}
-	// A bucket must be emptied of its versions, and a database must lose its protection. The provider does both.
-	r.Adopt, r.Delete = howToAdopt(entry, r.Engine, options), "adopt it with spec.deletionPolicy: Delete, and remove it again"
-	if entry.Entry != "" || !known {
-		r.Delete += "; that policy is for all entries of a Workload, so then set it back"
-	}
-	if command, ok := deletes[r.Kind]; ok {
-		topic := strings.Join([]string{"arn", awsapi.Partition(r.Region), "sns", r.Region, f.catalog.AccountID, r.Name}, ":")
-		fill := strings.NewReplacer("NAME", shellescape.Quote(r.Name), "ID", shellescape.Quote(id), "TOPIC", shellescape.Quote(topic))
-		r.Delete = "aws " + fill.Replace(command) + " --region " + r.Region
-	}
+	r := c.Resource
+	r.Adopt, r.Delete = howToAdopt(entry, c.Engine, options), f.howToDelete(c, !known || entry.Entry != "")
 	if !known {
-		r.Adopt = fmt.Sprintf("add back the %s entry whose object's name and own name start as %q; its tags have its namespace", r.Engine, readable)
-		r.Delete = "make sure by its tags that no stack with a longer namePrefix has it; then " + r.Delete
+		r.Adopt = fmt.Sprintf("add back the %s entry whose object's name and own name start as %q; "+
+			"its tags have its namespace", c.Engine, c.readable)
+	}
+	switch {
+	case c.Kind == "dynamodb/Table":
+		r.Adopt += "; no item expires until the entry has a ttl"
+	case c.Kind == "kms/Key" && c.topic == "":
+		r.Adopt = "no topic uses this key, so no entry adopts it"
+	case c.Kind == "kms/Key":
+		r.Adopt = "it comes back with its topic: " + r.Adopt
+		r.Delete = "first delete topic " + c.topic + ", which takes no message without it; then " + r.Delete
 	}
 	return r
 }
 
+func (f *finder) howToDelete(c candidate, ofWorkload bool) string {
+	command, ok := deletes[c.Kind]
+	if !ok {
+		// A bucket must be emptied of its versions, and a database must lose its protection. The provider does both.
+		advice := "adopt it with spec.deletionPolicy: Delete, and remove it again"
+		if ofWorkload {
+			advice += "; that policy is for all entries of a Workload, so then set it back"
+		}
+		return advice
+	}
+	if c.Kind == "secretsmanager/Secret" && f.lab() {
+		// As the catalog does in a lab, so that the name is free at once.
+		command += " --force-delete-without-recovery"
+	}
+	return "aws " + f.filler(c, shellescape.Quote).Replace(command) + " --region " + c.Region
+}
+
 // entryOf tries each way to read a name until one gives its hash. It fails for a name that was cut to fit.
-func (f *finder) entryOf(r Resource, readable, hash string) (compose.Entry, bool) {
-	var candidates []compose.Entry
+func (f *finder) entryOf(c candidate, readable string) (compose.Entry, bool) {
+	var entries []compose.Entry
 	for _, kind := range compose.Kinds() {
-		if kind.Engine == r.Engine {
-			candidates = append(candidates, compose.Entry{Kind: kind.Name, Name: readable})
+		if kind.Engine == c.Engine {
+			entries = append(entries, compose.Entry{Kind: kind.Name, Name: readable})
 		}
 	}
 	for i, char := range readable {
 		if char == '-' {
-			candidates = append(candidates, compose.Entry{Kind: compose.Kinds()[0].Name, Name: readable[:i], Entry: readable[i+1:]})
+			entries = append(entries, compose.Entry{Kind: compose.Kinds()[0].Name, Name: readable[:i], Entry: readable[i+1:]})
 		}
 	}
-	regions := []string{r.Region}
-	if r.Kind == "s3/Bucket" {
-		regions = slices.Concat([]string{f.catalog.Region}, f.regions)
-	}
-	for _, region := range regions {
-		for _, e := range candidates {
-			for _, e.Namespace = range f.namespaces {
-				if e.Region = region; f.catalog.NameHash(e) == hash {
-					return e, true
-				}
+	for _, e := range entries {
+		for _, namespace := range f.namespaces {
+			e.Namespace, e.Region = namespace, c.Region
+			if f.catalog.NameHash(e) == c.hash {
+				return e, true
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -31,17 +32,68 @@ type Resource struct {
 	Delete string `json:"delete"`
 }
 
+// Result is what Find has found.
+type Result struct {
+	Retained []Resource
+	// Unproven describes each resource that has a name of the catalog's and no object, but may be another stack's.
+	Unproven []string
+	// Tag marks a resource as this stack's, and is written key=value.
+	Tag string
+}
+
+// candidate is a resource that no object of this cluster has, and that may be this stack's.
+type candidate struct {
+	Resource
+	// id is the external name.
+	id string
+	// readable is what is left of the object's and the entry's names in its own, and hash is how that ends.
+	readable, hash string
+	// topic is the name of the topic that a key is in use for.
+	topic string
+}
+
+func (c candidate) service() string { return path.Dir(c.Kind) }
+
 type finder struct {
 	client  *kube.Client
 	aws     aws.Config
 	catalog compose.Catalog
 	// namespaces and regions are where an entry may have been.
 	namespaces, regions []string
+	result              Result
 }
 
-// Find lists the resources whose names are the catalog's, less those that an object manages or observes.
-func Find(ctx context.Context, client *kube.Client, cfg aws.Config, catalog compose.Catalog) (all []Resource, _ error) {
-	f := finder{client: client, aws: cfg, catalog: catalog, regions: catalog.AllowedRegions}
+// Find lists the resources that this stack's catalog has made, less those that an object manages or observes.
+func Find(ctx context.Context, client *kube.Client, cfg aws.Config, catalog compose.Catalog) (Result, error) {
+	f, err := newFinder(ctx, client, cfg, catalog)
+	if err != nil {
+		return Result{}, err
+	}
+	for _, e := range catalog.Engines {
+		for _, kind := range awsapi.Kinds() {
+			if kind.Service != e.Service || !slices.Contains(e.Resources, kind.Plural()) || !catalog.Installed(e.Service) {
+				continue
+			}
+			if err := f.addKind(ctx, e, kind); err != nil {
+				return Result{}, fmt.Errorf("cannot list %s/%s: %w", kind.Service, kind.Name, err)
+			}
+		}
+	}
+	if catalog.Installed("sns") && catalog.Installed("kms") {
+		if err := f.addKeys(ctx); err != nil {
+			return Result{}, fmt.Errorf("cannot list kms/Key: %w", err)
+		}
+	}
+	volumes, err := f.volumes(ctx)
+	f.result.Retained = append(f.result.Retained, volumes...)
+	slices.SortFunc(f.result.Retained, func(a, b Resource) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind))
+	})
+	return f.result, err
+}
+
+func newFinder(ctx context.Context, client *kube.Client, cfg aws.Config, catalog compose.Catalog) (*finder, error) {
+	f := &finder{client: client, aws: cfg, catalog: catalog, regions: catalog.AllowedRegions}
 	if len(f.regions) == 0 {
 		f.regions = slices.DeleteFunc(awsapi.Regions(), func(region string) bool {
 			return awsapi.Partition(region) != awsapi.Partition(catalog.Region)
@@ -57,60 +109,70 @@ func Find(ctx context.Context, client *kube.Client, cfg aws.Config, catalog comp
 	for _, team := range catalog.Teams {
 		f.namespaces = append(f.namespaces, team.Namespaces...)
 	}
-	for _, e := range catalog.Engines {
-		for _, kind := range awsapi.Kinds() {
-			if kind.Service != e.Service || !slices.Contains(e.Resources, kind.Plural()) || !catalog.Installed(e.Service) {
-				continue
-			}
-			some, err := f.ofKind(ctx, e, kind)
-			if err != nil {
-				return nil, fmt.Errorf("cannot list %s/%s: %w", kind.Service, kind.Name, err)
-			}
-			all = append(all, some...)
-		}
-	}
-	volumes, err := f.volumes(ctx)
-	all = append(all, volumes...)
-	slices.SortFunc(all, func(a, b Resource) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind)) })
-	return all, err
+	f.catalog.StackID, err = stackID(ctx, client)
+	f.result.Tag = stackTag + "=" + f.catalog.StackID
+	return f, err
 }
 
-func (f *finder) ofKind(ctx context.Context, e engine.Engine, kind awsapi.Kind) (all []Resource, _ error) {
-	// The name's groups are what is left of the object's and the entry's names, and the hash.
-	form := regexp.MustCompile(`^` + regexp.QuoteMeta(f.catalog.NamePrefix) + `-(.+)-([0-9a-f]{16})(\.fifo)?$`)
-	byRegion := map[string][]adopt.Listed{}
+var nameEnd = regexp.MustCompile(`^(.+)-([0-9a-f]{16})(\.fifo)?$`)
+
+// parse splits a name that has the catalog's form.
+func (f *finder) parse(name string) (readable, hash string, ok bool) {
+	rest, hasPrefix := strings.CutPrefix(path.Base(name), f.catalog.NamePrefix+"-")
+	m := nameEnd.FindStringSubmatch(rest)
+	if !hasPrefix || m == nil {
+		return "", "", false
+	}
+	return m[1], m[2], true
+}
+
+func (f *finder) addKind(ctx context.Context, e engine.Engine, kind awsapi.Kind) error {
+	var candidates []candidate
 	for _, region := range f.regions {
-		cfg := f.aws.Copy()
-		cfg.Region = region
-		listed, listable, err := adopt.List(ctx, cfg, kind.Service+"/"+kind.Name)
+		listed, listable, err := adopt.List(ctx, f.in(region), kind.Service+"/"+kind.Name)
 		if err != nil || !listable {
-			return nil, err
+			return err
 		}
-		byRegion[region] = listed
+		for _, one := range listed {
+			if readable, hash, ok := f.parse(one.Name); ok {
+				r := Resource{Engine: e.Name, Kind: kind.Service + "/" + kind.Name, Name: one.Name, Region: region}
+				candidates = append(candidates, candidate{Resource: r, id: one.ExternalName, readable: readable, hash: hash})
+			}
+		}
 		if kind.Name == "Bucket" {
 			// Every region lists all buckets.
 			break
 		}
 	}
 	// Objects are read second, so that a resource which has just been made has its object among them.
+	objects, err := f.objects(ctx, kind)
+	if err != nil {
+		return err
+	}
 	owned := map[string]bool{}
+	for _, o := range objects {
+		name := cmp.Or(o.Argument("name"), o.Argument("identifier"), o.Annotations[awsapi.ExternalName], o.Name)
+		owned[path.Base(name)] = true
+	}
+	for _, c := range candidates {
+		if owned[path.Base(c.Name)] {
+			continue
+		}
+		if err := f.addIfOurs(ctx, c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// objects returns the cluster's objects of a kind, in both scopes.
+func (f *finder) objects(ctx context.Context, kind awsapi.Kind) (all []health.Object, _ error) {
 	for _, namespaced := range []bool{true, false} {
 		objects, err := kube.List[health.Object](ctx, f.client, kind.GVR(namespaced), "")
 		if err != nil {
 			return nil, err
 		}
-		for _, o := range objects {
-			name := cmp.Or(o.Argument("name"), o.Argument("identifier"), o.Annotations[awsapi.ExternalName], o.Name)
-			owned[path.Base(name)] = true
-		}
-	}
-	for _, region := range f.regions {
-		for _, one := range byRegion[region] {
-			if m := form.FindStringSubmatch(path.Base(one.Name)); m != nil && !owned[m[0]] {
-				r := Resource{Engine: e.Name, Kind: kind.Service + "/" + kind.Name, Name: one.Name, Region: region}
-				all = append(all, f.advise(r, one.ExternalName, m[1], m[2]))
-			}
-		}
+		all = append(all, objects...)
 	}
 	return all, nil
 }
