@@ -13,7 +13,8 @@ import (
 // Text makes text safe for a terminal and for the log of a CI job. It keeps tabs and line ends, and escapes:
 //
 //   - control characters, invisible ones such as bidi overrides, and bytes that are not UTF-8;
-//   - "::" at the start of a line, and "##[" anywhere, which GitHub Actions takes as commands.
+//   - "::" at the start of a line, and "##[" anywhere, which GitHub Actions takes as commands;
+//   - "<{%", which Pulumi takes as the start of a colour.
 //
 // The escapes are those of JSON, such as \u001b, so JSON keeps its exact values. Safe text comes back unchanged.
 func Text(text string) string {
@@ -24,6 +25,19 @@ func Text(text string) string {
 func Line(text string) string {
 	return Text(strings.NewReplacer("\r", `\r`, "\n", `\n`).Replace(text))
 }
+
+// Error passes an error's message through Text, for an error that another program prints. Nil stays nil.
+func Error(err error) error {
+	if err == nil {
+		return nil
+	}
+	return escapedError{err}
+}
+
+type escapedError struct{ cause error }
+
+func (e escapedError) Error() string { return Text(e.cause.Error()) }
+func (e escapedError) Unwrap() error { return e.cause }
 
 // NewWriter returns a writer that passes everything through Text. It holds nothing back, so a character
 // that is split between two writes shows as its bytes. It is safe for concurrent use.
@@ -57,9 +71,7 @@ func (w *writer) Write(data []byte) (int, error) {
 
 // escaper remembers enough of the current line to find a command that arrives in pieces.
 type escaper struct {
-	// seen counts the line's characters from the first that is not a space.
-	seen int
-	// last and beforeLast are the newest of those.
+	// These are the line's newest characters, from the first that is not a space. Until then they are 0.
 	last, beforeLast rune
 }
 
@@ -84,18 +96,22 @@ func (e *escaper) escape(text string) string {
 }
 
 func (e *escaper) opensCommand(r rune) bool {
-	return (r == ':' && e.last == ':' && e.seen == 1) || (r == '[' && e.last == '#' && e.beforeLast == '#')
+	switch [3]rune{e.beforeLast, e.last, r} {
+	case [3]rune{0, ':', ':'}, [3]rune{'#', '#', '['}, [3]rune{'<', '{', '%'}:
+		return true
+	}
+	return false
 }
 
 func (e *escaper) note(r rune) {
 	switch {
 	case r == '\n':
 		*e = escaper{}
-	case e.seen == 0 && unicode.IsSpace(r):
+	case e.last == 0 && unicode.IsSpace(r):
 	case unicode.In(r, unicode.Join_Control, unicode.Mn):
 		// These have no width, and .NET, in which the runner is written, skips some when it compares text.
 	default:
-		e.seen, e.last, e.beforeLast = e.seen+1, r, e.last
+		e.last, e.beforeLast = r, e.last
 	}
 }
 

@@ -29,6 +29,7 @@ func TestTextEscapesOnlyWhatSteers(t *testing.T) {
 		"a\n \t\u00a0::error::x":       "a\n \t\u00a0" + `:\u003aerror::x`,
 		":\u200d:error::x":             ":\u200d" + `\u003aerror::x`,
 		"see ###[add-mask]x":           `see ###\u005badd-mask]x`,
+		"<{%fg 1%}>":                   `<{\u0025fg 1%}>`,
 		"arn:aws:s3:::b\tcidr ::/0 #[": "arn:aws:s3:::b\tcidr ::/0 #[",
 		"naïve 日本語 👩\u200d💻 \ufffd":    "naïve 日本語 👩\u200d💻 \ufffd",
 	} {
@@ -41,7 +42,7 @@ func TestTextEscapesOnlyWhatSteers(t *testing.T) {
 var steers = regexp.MustCompile(`(?m)[\x00-\x08\x0b-\x1f\x7f-\x9f\x{202a}-\x{202e}\x{2066}-\x{2069}]|^[\t\p{Z}]*::|##\[`)
 
 func hostileTexts(pieces ...string) []string {
-	pieces = append(pieces, "\x1b", "\r", "\n", "\n", "\t", " ", " ", ":", "::", "::error::", "#", "##", "[", `\`, `"`, "'",
+	pieces = append(pieces, "\x1b", "\r", "\n", "\n", "\t", " ", " ", ":", "::", "::error::", "#", "##", "[", "<{", "%", `\`, `"`, "'",
 		"\u0085", "\u009b", "\u00a0", "\u202e", "\u2028", "\U000e0041", "é", "no", strings.Repeat("word ", 16))
 	random := rand.New(rand.NewPCG(1, 2))
 	texts := make([]string, 2000)
@@ -107,6 +108,13 @@ func TestThePrinterEscapesEveryKindOfLine(t *testing.T) {
 	require.Error(t, p.Step(hostile, func() error { return errors.New("no") }))
 	assert.NotRegexp(t, steers, out.String())
 	assert.Equal(t, 5, strings.Count(out.String(), `x\u001b[2J`))
+}
+
+func TestAnEscapedErrorKeepsItsCause(t *testing.T) {
+	err := Error(fmt.Errorf("\x1b: %w", io.EOF))
+	assert.EqualError(t, err, `\u001b: EOF`)
+	assert.ErrorIs(t, err, io.EOF)
+	assert.NoError(t, Error(nil))
 }
 
 func TestOnlyAnAnnotationIsACommand(t *testing.T) {
