@@ -147,7 +147,7 @@ func (a *app) checkStackFile(path string, result *validate.Result) {
 			result.Findings = append(result.Findings, validate.Finding{
 				File: path, Path: "awslab:services", Warning: true,
 				Message: "this LocalStack image does not serve " + strings.Join(lacking, ", ") + ", so `up` refuses this " +
-					"unless the lab's emulator does; see awslab:localstack.authToken, and --cluster embedded",
+					"unless the lab's emulator does; see LOCALSTACK_AUTH_TOKEN, and --cluster embedded",
 			})
 		}
 		return
