@@ -1,16 +1,13 @@
 """Closes the gaps between moto and LocalStack that the lab's kinds meet."""
 import base64
 import functools
-import html
 import json
 import os
-import re
 import time
 import types
-from urllib.parse import quote
 from xml.etree import ElementTree
 
-from . import ACCOUNT, calls, functions, objects, strict, unlocked
+from . import ACCOUNT, calls, functions, objects, strict, unlocked, versions
 
 from moto import backends
 from moto.apigateway.exceptions import NoIntegrationDefined
@@ -124,6 +121,7 @@ def publish(subscription, *args, message_attributes=None, deliver=Subscription.p
 
 def apply():
     strict.apply()
+    versions.apply()
     # A replica starts as a copy of its primary.
     for name in ("__init__", "set_as_replica"):
         setattr(DBInstance, name, with_own_id(getattr(DBInstance, name)))
@@ -194,8 +192,7 @@ def after(call, request, response):
     if call.operation == "GetBucketEncryption" and response.status_code == 200:
         strict.show_blocked_encryption(request, response)
     if call.operation == "ListObjectVersions" and request.args.get("encoding-type") == "url":
-        response.set_data(re.sub("(?s)(?<=<Key>).*?(?=</Key>)", lambda key: quote(html.unescape(key[0])), response.get_data(as_text=True)))
-        response.set_data(response.get_data(as_text=True).replace("</Name>", "</Name><EncodingType>url</EncodingType>", 1))
+        versions.encode_names(response)
     if call.operation == "CreateBucket" and response.status_code == 200 and call.body:
         tags = {tag.findtext("{*}Key"): tag.findtext("{*}Value") for tag in ElementTree.fromstring(call.body).iterfind(".//{*}Tag")}
         s3_backends[ACCOUNT]["aws"].put_bucket_tagging(request.path.strip("/"), tags)
