@@ -1,86 +1,16 @@
 package emulator_test
 
 import (
-	"context"
-	"fmt"
-	"net"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"syscall"
 	"testing"
-	"time"
 
-	"github.com/aws/aws-sdk-go-v2/service/sqs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/lab/labaws"
-	"k8s-lab.local/awslab/internal/offline/emulator"
-	"k8s-lab.local/awslab/internal/offline/tools"
 )
-
-func TestHardKillLosesOnlyWhatCameAfterTheLastSaveAndABadStoreIsKept(t *testing.T) {
-	if !tools.Python.Cached() {
-		t.Skip("moto is not cached; `awslab up --cluster embedded` fetches it")
-	}
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	require.NoError(t, free.Close())
-	dir, address := t.TempDir(), free.Addr().(*net.TCPAddr)
-	store, client := filepath.Join(dir, "store"), sqs.NewFromConfig(labaws.Config("http://"+address.String(), "us-east-1"))
-	command := func(frequency string) *exec.Cmd {
-		cmd := exec.CommandContext(t.Context(), tools.Python.Path("bin/python3"), "-B", "-m", emulator.Module)
-		cmd.Env = []string{"GATEWAY_HOST=127.0.0.1", fmt.Sprint("GATEWAY_PORT=", address.Port), "LOCALSTACK_HOST=lab", "PERSIST_BASE_DIR=" + dir, "PERSIST_FREQUENCY=" + frequency, "AWS_EC2_METADATA_DISABLED=true"}
-		return cmd
-	}
-	// life runs the emulator, makes a queue, and returns the queues that it started with.
-	life := func(frequency, queue string, end syscall.Signal) (found []string) {
-		cmd := command(frequency)
-		require.NoError(t, cmd.Start())
-		require.NoError(t, kube.Poll(t.Context(), 2*time.Minute, func(ctx context.Context) error {
-			list, err := client.ListQueues(ctx, nil)
-			if err == nil {
-				found = list.QueueUrls
-			}
-			return err
-		}))
-		_, err := client.CreateQueue(t.Context(), &sqs.CreateQueueInput{QueueName: &queue})
-		require.NoError(t, err)
-		require.NoError(t, kube.Poll(t.Context(), time.Minute, func(context.Context) error {
-			_, err := os.Stat(store)
-			return err
-		}))
-		require.NoError(t, cmd.Process.Signal(end))
-		_ = cmd.Wait()
-		return found
-	}
-	const prefix = "http://lab/000000000000/"
-	assert.Empty(t, life("0.2", "saved", syscall.SIGKILL))
-	assert.Equal(t, []string{prefix + "saved"}, life("600", "lost", syscall.SIGKILL))
-	// A kill in the middle of a save leaves this behind.
-	require.NoError(t, os.WriteFile(store+".new", []byte("torn"), 0o600))
-	assert.Equal(t, []string{prefix + "saved"}, life("600", "stopped", syscall.SIGTERM))
-	assert.ElementsMatch(t, []string{prefix + "saved", prefix + "stopped"}, life("600", "last", syscall.SIGKILL))
-
-	require.NoError(t, os.WriteFile(store, []byte("not a store"), 0o600))
-	output, err := command("0.2").CombinedOutput()
-	require.Error(t, err)
-	assert.Contains(t, string(output), "The file is kept")
-	kept, err := os.ReadFile(store)
-	require.NoError(t, err)
-	assert.Equal(t, "not a store", string(kept))
-}
 
 // patched runs Python on moto with the patches applied, and returns what it prints.
 func patched(t *testing.T, script string) string {
 	t.Helper()
-	if !tools.Python.Cached() {
-		t.Skip("moto is not cached; `awslab up --cluster embedded` fetches it")
-	}
-	cmd := exec.CommandContext(t.Context(), tools.Python.Path("bin/python3"), "-B", "-c", "from awslab_emulator import ACCOUNT, patches\npatches.apply()"+script)
-	cmd.Env = []string{"AWS_EC2_METADATA_DISABLED=true", "PATH=/bin"}
+	cmd := python(t, t.TempDir(), "-c", "from awslab_emulator import ACCOUNT, patches\npatches.apply()"+script)
 	output, err := cmd.CombinedOutput()
 	require.NoError(t, err, string(output))
 	return string(output)

@@ -2,19 +2,13 @@ package emulator_test
 
 import (
 	"bytes"
-	"context"
-	"fmt"
 	"io"
 	"math/rand/v2"
-	"net"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
-	"syscall"
 	"testing"
 	"time"
 
@@ -22,49 +16,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/lab/labaws"
-	"k8s-lab.local/awslab/internal/offline/emulator"
-	"k8s-lab.local/awslab/internal/offline/tools"
 )
-
-// server is a running emulator, whose client checks the checksum of all that it reads.
-type server struct {
-	*s3.Client
-	cmd *exec.Cmd
-	url string
-}
-
-func python(t testing.TB, dir string, args ...string) *exec.Cmd {
-	if !tools.Python.Cached() {
-		t.Skip("moto is not cached; `awslab up --cluster embedded` fetches it")
-	}
-	cmd := exec.CommandContext(t.Context(), tools.Python.Path("bin/python3"), append([]string{"-B"}, args...)...)
-	cmd.Env = []string{"GATEWAY_HOST=127.0.0.1", "LOCALSTACK_HOST=lab", "PERSIST_BASE_DIR=" + dir, "PERSIST_FREQUENCY=0.2",
-		"SHUTDOWN_TIMEOUT=55", "AWS_EC2_METADATA_DISABLED=true"}
-	return cmd
-}
-
-func start(t testing.TB, dir string) server {
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	require.NoError(t, free.Close())
-	s := server{cmd: python(t, dir, "-m", emulator.Module), url: "http://" + free.Addr().String()}
-	s.cmd.Env = append(s.cmd.Env, fmt.Sprint("GATEWAY_PORT=", free.Addr().(*net.TCPAddr).Port))
-	s.Client = s3.NewFromConfig(labaws.Config(s.url, "us-east-1"), func(o *s3.Options) { o.UsePathStyle = true })
-	require.NoError(t, s.cmd.Start())
-	require.NoError(t, kube.Poll(t.Context(), 2*time.Minute, func(ctx context.Context) error {
-		_, err := s.CreateBucket(ctx, &s3.CreateBucketInput{Bucket: new("files")})
-		return err
-	}))
-	return s
-}
-
-func (s server) stop(t testing.TB) {
-	require.NoError(t, s.cmd.Process.Signal(syscall.SIGTERM))
-	require.NoError(t, s.cmd.Wait())
-}
 
 func random(size int) []byte {
 	data := make([]byte, size)
@@ -99,12 +51,12 @@ func (s server) has(t testing.TB, key string, want []byte) {
 	assert.True(t, bytes.Equal(want, got), key)
 }
 
-func size(t *testing.T, pattern string) (total int64) {
-	files, _ := filepath.Glob(pattern)
-	for _, file := range files {
-		info, err := os.Stat(file)
-		require.NoError(t, err)
-		total += info.Size()
+func size(t testing.TB, pattern string) (total int64) {
+	for _, file := range must(filepath.Glob(pattern))(t) {
+		// A save may have removed it meanwhile.
+		if info, err := os.Stat(file); err == nil {
+			total += info.Size()
+		}
 	}
 	return total
 }
@@ -197,13 +149,7 @@ func BenchmarkALargeObject(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			s := start(b, b.TempDir())
-			megabytes := func(field string) float64 {
-				status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.cmd.Process.Pid))
-				require.NoError(b, err)
-				kib, _ := strconv.ParseFloat(string(regexp.MustCompile(field + `:\s*(\d+)`).FindSubmatch(status)[1]), 64)
-				return kib * 1024 / 1e6
-			}
-			before := megabytes("VmRSS")
+			before := s.megabytes(b, "VmRSS")
 			for b.Loop() {
 				put(s)
 				s.has(b, "large", data)
@@ -215,8 +161,8 @@ func BenchmarkALargeObject(b *testing.B) {
 				require.NoError(b, err)
 				slowest = max(slowest, time.Since(began))
 			}
-			b.ReportMetric(megabytes("VmHWM")-before, "peak-MB")
-			b.ReportMetric(megabytes("VmRSS")-before, "kept-MB")
+			b.ReportMetric(s.megabytes(b, "VmHWM")-before, "peak-MB")
+			b.ReportMetric(s.megabytes(b, "VmRSS")-before, "kept-MB")
 			b.ReportMetric(float64(slowest.Milliseconds()), "slowest-write-ms")
 			s.stop(b)
 		})

@@ -8,7 +8,7 @@ import (
 
 // withTrigger starts a script with a queue that has two messages, and deliver, which polls it once for a handler.
 const withTrigger = `
-import base64, io, json, types, zipfile
+import base64, io, json, zipfile
 from awslab_emulator import LOCK, triggers
 from moto.logs.models import logs_backends
 triggers.apply()
@@ -25,7 +25,7 @@ def deliver(handler, **settings):
     for body in ('{"n": 1}', '{"n": 2}'):
         sqs.send_message("q", body)
     with LOCK:
-        triggers.deliver(functions, mapping, types.SimpleNamespace())
+        triggers.deliver(functions, mapping)
     print("left:", *(m.body for m in queue._messages), "visible:", len(queue.messages))
     for group in logs_backends[ACCOUNT]["us-east-1"].groups.values():
         for stream in group.streams.values():

@@ -10,13 +10,13 @@ os.environ.update(
     S3_IGNORE_SUBDOMAIN_BUCKETNAME="true",
 )
 
-# Every request and every save holds this lock, so a save is never torn.
+# Whatever touches moto's state holds this lock, so steps have one order and a save is never torn.
 LOCK = threading.Lock()
 
 
 @contextlib.contextmanager
 def unlocked():
-    """Lets other requests run while this one waits."""
+    """Lets other requests run while this one waits. A step must never do that."""
     LOCK.release()
     try:
         yield

@@ -1,11 +1,13 @@
 """The HTTP server."""
 import gc
+import io
 import logging
 import os
 import signal
+import sys
 import threading
 
-from . import LOCK, calls, cbor, gateway, objects, patches, store, triggers
+from . import LOCK, calls, cbor, gateway, longpoll, objects, patches, persistence, steps, triggers
 
 import moto
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
@@ -14,7 +16,8 @@ from werkzeug.wrappers import Request, Response
 
 SERVICES = """apigateway cloudwatch dynamodb ec2 ecr eks events iam kinesis kms lambda logs rds route53 s3
 s3control secretsmanager sns sqs ssm stepfunctions sts""".split()
-READS = ("Get", "List", "Describe", "Head", "Query", "Scan", "BatchGet")
+# The answer to one of these need not wait for the disk.
+READS = ("Get", "List", "Describe", "Head", "Query", "Scan", "BatchGet", "Sign", "Verify")
 
 
 def backend_app(service):
@@ -24,12 +27,39 @@ def backend_app(service):
 
 
 dispatcher = DomainDispatcherApplication(backend_app)
-state = store.Store(os.environ["PERSIST_BASE_DIR"])
+state = persistence.Persistence(os.environ["PERSIST_BASE_DIR"])
 
 
 def health():
-    services = dict.fromkeys(SERVICES, "error" if state.failure else "running")
+    services = dict.fromkeys(SERVICES, "running" if state.healthy() else "error")
     return {"edition": "awslab stand-in", "version": "moto " + moto.__version__, "services": services}
+
+
+def ask_moto(fields, body):
+    """Answers a request from the text in its environment, and its body."""
+    environ = {**fields, "wsgi.input": io.BytesIO(body), "wsgi.errors": sys.stderr}
+    request = Request(environ)
+    call = calls.identify(request)
+    response = patches.instead(call, request) or Response.from_app(dispatcher, environ, buffered=True)
+    patches.after(call, request, response)
+    large = len(body) + (response.content_length or 0) > objects.INLINE << 7
+    if large or call.operation == "CompleteMultipartUpload":
+        # moto's request objects refer to each other, and would hold a large body until the next collection.
+        gc.collect()
+    return response
+
+
+ask_moto_in_step = steps.step(ask_moto)
+
+
+def answer(call, request):
+    if request.path.startswith(gateway.PREFIX):
+        return gateway.invoke(request)
+    fields = {name: value for name, value in request.environ.items() if isinstance(value, str)}
+    # A function that its caller waits for runs outside any step. Its log and its own requests are steps.
+    if call.operation == "Invoke" and request.headers.get("X-Amz-Invocation-Type") != "Event":
+        return ask_moto(fields, call.body)
+    return longpoll.repeat(lambda: ask_moto_in_step(fields, call.body, read_only=call.operation.startswith(READS)))
 
 
 def application(environ, start_response):
@@ -39,20 +69,17 @@ def application(environ, start_response):
     if refusal := objects.refuse_large_request(request):
         return refusal(environ, start_response)
     if translated := cbor.as_json(request):
-        answer = Response.from_app(application, translated, buffered=True)
-        return cbor.as_cbor(request.path.rpartition("/")[2], answer)(environ, start_response)
+        in_json = Response.from_app(application, translated, buffered=True)
+        return cbor.as_cbor(request.path.rpartition("/")[2], in_json)(environ, start_response)
     call = calls.identify(request)
+    if request.path.startswith(gateway.PREFIX):
+        call = call._replace(service="apigateway", operation="Invoke")
     with LOCK:
-        if request.path.startswith(gateway.PREFIX):
-            call, response = call._replace(service="apigateway", operation="Invoke"), gateway.invoke(request)
-        else:
-            response = patches.instead(call, request) or Response.from_app(dispatcher, environ, buffered=True)
-            patches.after(call, request, response)
-        state.dirty |= not call.operation.startswith(READS)
+        try:
+            response = answer(call, request)
+        except persistence.NotStored as error:
+            response = Response("awslab's stand-in for LocalStack cannot write to its volume: %s" % error, 503)
         print("AWS %s.%s => %d" % (call.service, call.operation, response.status_code))
-    if len(call.body) + (response.content_length or 0) > objects.INLINE << 7 or call.operation == "CompleteMultipartUpload":
-        # moto's request objects refer to each other, and would hold a large body until the next collection.
-        gc.collect()
     return response(environ, start_response)
 
 
@@ -74,26 +101,25 @@ def main():
     print("This is awslab's stand-in for LocalStack, on moto", moto.__version__)
     logging.getLogger("werkzeug").setLevel(logging.INFO if os.environ.get("DEBUG") == "1" else logging.ERROR)
     patches.apply()
+    steps.apply()
+    longpoll.apply()
     triggers.apply()
     objects.apply(os.environ["PERSIST_BASE_DIR"])
-    state.load()
+    state.recover()
     host, port = os.environ.get("GATEWAY_HOST", "0.0.0.0"), int(os.environ.get("GATEWAY_PORT", 4566))
     server = make_server(host, port, application, threaded=True, request_handler=Handler)
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    threading.Thread(target=triggers.poll, args=(state,), daemon=True).start()
+    threading.Thread(target=triggers.poll, daemon=True).start()
 
     stop = threading.Event()
     signal.signal(signal.SIGALRM, lambda *_: os._exit(1))
     signal.signal(signal.SIGTERM, lambda *_: stop.set())
-    while not stop.wait(float(os.environ.get("PERSIST_FREQUENCY", 10))):
-        with LOCK:
+    while not stop.wait(0.2):
+        if state.save_is_due():
             state.save()
     # Like LocalStack, it ends after this many seconds, even in the middle of its last save.
     signal.alarm(int(os.environ.get("SHUTDOWN_TIMEOUT", 5)))
-    # The lock is kept, so nothing is acknowledged after the last save.
-    LOCK.acquire()
-    state.save()
-    os._exit(1 if state.failure else 0)
+    os._exit(0 if state.close() else 1)
 
 
 main()

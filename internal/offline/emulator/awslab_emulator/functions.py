@@ -1,4 +1,5 @@
 """Runs a Python function's handler in a subprocess. LocalStack uses Docker."""
+import collections
 import io
 import json
 import os
@@ -9,8 +10,9 @@ import time
 import uuid
 import zipfile
 
-from . import unlocked
+from . import steps, unlocked
 
+from moto.awslambda.models import lambda_backends
 from moto.logs.models import logs_backends
 
 BOOTSTRAP = """
@@ -68,22 +70,54 @@ def run(function, event, request_id):
             return file.read(), process.returncode != 0, process.stdout
 
 
-def save_log(function, lines):
-    logs = logs_backends[function.account_id][function.region]
-    group = "/aws/lambda/" + function.function_name
+@steps.step
+def save_log(account, region, name, lines):
+    logs = logs_backends[account][region]
+    group = "/aws/lambda/" + name
     logs.ensure_log_group(group)
     logs.ensure_log_stream(group, LOG_STREAM)
     now = int(time.time() * 1000)
     logs.put_log_events(group, LOG_STREAM, [{"timestamp": now, "message": line + "\n"} for line in lines])
 
 
+def waiting_calls(backend):
+    """Has the calls that nobody waits for, by the function's name. They are in the backend, so they are saved."""
+    return vars(backend).setdefault("waiting_calls", {})
+
+
+@steps.step
+def finish_call(account, region, name):
+    calls = waiting_calls(lambda_backends[account][region])
+    calls[name].popleft()
+    if not calls[name]:
+        del calls[name]
+
+
+def make_waiting_call(backend, name):
+    """Makes a function's oldest waiting call, and returns whether it has more. A kill meanwhile repeats the call."""
+    function, event = waiting_calls(backend)[name][0]
+    try:
+        if any(other.function_name == name for other in backend.list_functions()):
+            invoke(function, event)
+    finally:
+        finish_call(backend.account_id, backend.region_name, name)
+    return name in waiting_calls(backend)
+
+
 def invoke(function, event=None):
-    """Returns the result as JSON, whether it is an error, and the log, which CloudWatch Logs gets too."""
+    """Returns the result as JSON, whether it is an error, and the log, which CloudWatch Logs gets too.
+
+    A call that a step makes, such as a bucket's notification, runs after that step has been answered, as on AWS.
+    """
+    if steps.running.step:
+        calls = waiting_calls(lambda_backends[function.account_id][function.region])
+        calls.setdefault(function.function_name, collections.deque()).append((function, event))
+        return "", False, ""
     request_id = str(uuid.uuid4())
     result, failed, output = run(function, event, request_id)
     lines = [
         "START RequestId: %s Version: $LATEST" % request_id, *output[-MAX_OUTPUT:].decode(errors="replace").splitlines(),
         "END RequestId: " + request_id]
-    save_log(function, lines)
+    save_log(function.account_id, function.region, function.function_name, lines)
     # An answer carries the last 4 KB.
     return result, failed, "\n".join(lines)[-4096:]

@@ -69,9 +69,13 @@ def set_state(key, state, inline=FakeKey.__setstate__):
         key._value_buffer, key.contentsize = Content(file[0]), file[1]
 
 
-def remove_unnamed():
-    """Deletes the files that the store which was just written does not refer to."""
-    for name in set(os.listdir(folder)) - named:
+def files():
+    return set(os.listdir(folder))
+
+
+def remove_unnamed(names):
+    """Deletes those of the files that the store which was just written does not refer to."""
+    for name in names - named:
         os.remove(os.path.join(folder, name))
 
 

@@ -3,11 +3,10 @@ import base64
 import functools
 import json
 import os
-import time
 import types
 from xml.etree import ElementTree
 
-from . import ACCOUNT, calls, functions, objects, strict, unlocked, versions
+from . import ACCOUNT, calls, functions, objects, strict, versions
 
 from moto import backends
 from moto.apigateway.exceptions import NoIntegrationDefined
@@ -21,19 +20,13 @@ from moto.iam.exceptions import DeleteConflictException
 from moto.kms.models import KmsBackend
 from moto.rds.models import DBInstance
 from moto.s3.models import s3_backends
+from moto.secretsmanager.models import SecretsManagerBackend
 from moto.sns.models import Subscription
 from moto.sqs.models import Queue
 
 
 def queue_url(queue, _request_url):
     return "http://%s/%s/%s" % (os.environ["LOCALSTACK_HOST"], queue.account_id, queue.name)
-
-
-def wait_for_messages(queue, timeout):
-    deadline = time.monotonic() + timeout
-    while not queue.messages and time.monotonic() < deadline:
-        with unlocked():
-            time.sleep(0.05)
 
 
 def with_aws_policies(method):
@@ -119,6 +112,20 @@ def publish(subscription, *args, message_attributes=None, deliver=Subscription.p
     deliver(subscription, *args, message_attributes=message_attributes or {}, **kwargs)
 
 
+def with_current_default(method):
+    """A secret's value is that of the version marked as current. moto would change it before a rotation has run."""
+
+    def wrapper(backend, secret_id, *args, **kwargs):
+        result = method(backend, secret_id, *args, **kwargs)
+        secret = backend.secrets[secret_id]
+        for version_id, version in secret.versions.items():
+            if "AWSCURRENT" in version["version_stages"]:
+                secret.set_default_version_id(version_id)
+        return result
+
+    return wrapper
+
+
 def apply():
     strict.apply()
     versions.apply()
@@ -128,6 +135,8 @@ def apply():
     iam.IAMBackend.delete_policy = unless_attached(iam.IAMBackend.delete_policy)
     for name in ("tag_resource", "untag_resource", "list_tags_for_resource"):
         setattr(EKSBackend, name, with_node_groups(getattr(EKSBackend, name)))
+    for name in ("rotate_secret", "update_secret_version_stage"):
+        setattr(SecretsManagerBackend, name, with_current_default(getattr(SecretsManagerBackend, name)))
     KmsBackend._generate_default_keys = default_key
     APIGatewayBackend.get_integration = get_integration
     Queue.attributes = property(queue_attributes)
@@ -135,7 +144,6 @@ def apply():
     Queue.BASE_ATTRIBUTES, Queue.redrive_allow_policy = Queue.BASE_ATTRIBUTES + ["RedriveAllowPolicy"], None
     Subscription.publish = publish
     Queue.url = queue_url
-    Queue.wait_for_messages = wait_for_messages
     LambdaFunction._invoke_lambda = functions.invoke
     for name in ("attach_role_policy", "get_policy"):
         setattr(iam.IAMBackend, name, with_aws_policies(getattr(iam.IAMBackend, name)))

@@ -1,11 +1,15 @@
-"""Polls the queues that trigger functions, as Lambda does. moto would call a function once for each send."""
+"""Calls functions for their queues' messages, and for the events that wait for them, as Lambda does.
+
+moto would call a function once for each send.
+"""
 import base64
+import functools
 import json
 import threading
 import time
 import traceback
 
-from . import LOCK
+from . import LOCK, functions, steps
 
 from moto.awslambda.models import LambdaBackend, lambda_backends
 from moto.events.models import EventPattern
@@ -63,50 +67,69 @@ def queue_of(mapping):
         return sqs_backends[mapping.account_id][mapping.region].queues.get(mapping.event_source_arn.rpartition(":")[2])
 
 
-def deliver(backend, mapping, state):
+@steps.step
+def receive_batch(account, region, name, size):
+    sqs = sqs_backends[account][region]
+    return sqs.receive_message(name, size, 0, sqs.get_queue(name).visibility_timeout, ["All"])
+
+
+@steps.step
+def delete_batch(account, region, name, receipts):
+    for receipt in receipts:
+        sqs_backends[account][region].delete_message(name, receipt)
+
+
+def deliver(backend, mapping):
     """Calls the function with one batch, and returns whether there was one. A message that fails stays hidden for the queue's timeout."""
-    queue, sqs = queue_of(mapping), sqs_backends[mapping.account_id][mapping.region]
+    queue = queue_of(mapping)
     if not queue or not backend.get_event_source_mapping(mapping.uuid):
         return False
     function = backend.get_function(mapping.function_arn)
-    messages = sqs.receive_message(queue.name, mapping.batch_size, 0, queue.visibility_timeout, ["All"])
-    state.dirty = True
+    messages = receive_batch(mapping.account_id, mapping.region, queue.name, mapping.batch_size)
     records = [r for r in (record(queue, m) for m in messages) if wanted(mapping, r)]
     kept = failures(mapping, records, *function._invoke_lambda({"Records": records})[:2]) if records else set()
     # Others have had the queue meanwhile, and may have emptied it.
     present = {m.id for m in queue._messages} - kept
-    for message in messages:
-        if message.id in present and queue_of(mapping) is queue:
-            sqs.delete_message(queue.name, message.receipt_handle)
-    state.dirty = True
+    receipts = [message.receipt_handle for message in messages if message.id in present]
+    if receipts and queue_of(mapping) is queue:
+        delete_batch(mapping.account_id, mapping.region, queue.name, receipts)
     return bool(messages) and not kept
 
 
-def drain(backend, mapping, state):
+def drain(call):
     more = True
     while more:
         with LOCK:
             try:
-                more = deliver(backend, mapping, state)
+                more = call()
             except Exception:
                 traceback.print_exc(limit=-1)
                 more = None
-        # Requests get their turn between batches. After an error, such as a missing function, it waits longer.
+        # Requests get their turn between calls. After an error, such as a missing function, it waits longer.
         time.sleep(10 if more is None else 0.001)
 
 
-def poll(state):
-    """Each mapping that has messages gets a thread, so that a slow function holds up no other."""
+def due_calls():
+    """Yields a key for each source that has work, and what calls its function once and says whether there is more."""
+    for account, region, backend in lambda_backends.iter_backends():
+        for name in functions.waiting_calls(backend):
+            yield (account, region, name), functools.partial(functions.make_waiting_call, backend, name)
+        for mapping in backend.list_event_source_mappings(None, None):
+            if (queue := queue_of(mapping)) and queue.messages:
+                yield mapping.uuid, functools.partial(deliver, backend, mapping)
+
+
+def poll():
+    """Each source that has work gets a thread, so that a slow function holds up no other."""
     workers = {}
     while True:
         time.sleep(POLL_SECONDS)
-        workers = {uuid: worker for uuid, worker in workers.items() if worker.is_alive()}
+        workers = {key: worker for key, worker in workers.items() if worker.is_alive()}
         with LOCK:
-            for _, _, backend in lambda_backends.iter_backends():
-                for mapping in backend.list_event_source_mappings(None, None):
-                    if mapping.uuid not in workers and (queue := queue_of(mapping)) and queue.messages:
-                        workers[mapping.uuid] = threading.Thread(target=drain, args=(backend, mapping, state), daemon=True)
-                        workers[mapping.uuid].start()
+            for key, call in due_calls():
+                if key not in workers:
+                    workers[key] = threading.Thread(target=drain, args=(call,), daemon=True)
+                    workers[key].start()
 
 
 def list_mappings(backend, source_arn, function, list_all=LambdaBackend.list_event_source_mappings):
