@@ -111,12 +111,18 @@ func programs() []image {
 			files: newLayer().link("/bin/crossplane", mounted(tools.Crossplane.Path("crossplane"))).
 				tree("/crds", os.DirFS(crossplane("crds"))).tree("/webhookconfigurations", os.DirFS(crossplane("webhookconfigurations"))),
 		},
-		{
-			name: versions.LocalStackImage, files: newLayer().tree("/app", emulator.Source),
-			config: v1.Config{
-				Cmd: []string{"python3", "-u", "-m", emulator.Module},
-				Env: []string{"PATH=" + mounted(tools.Python.Path("bin")) + ":/bin", "PYTHONPATH=/app", "AWS_EC2_METADATA_DISABLED=true"},
-			},
+		// LOCALSTACK_AUTH_TOKEN selects the Pro image, and people have it set for other work.
+		emulatorAs(versions.LocalStackImage), emulatorAs(versions.LocalStackProImage),
+	}
+}
+
+// emulatorAs is the stand-in for LocalStack under an image's name.
+func emulatorAs(name string) image {
+	return image{
+		name: name, files: newLayer().tree("/app", emulator.Source),
+		config: v1.Config{
+			Cmd: []string{"python3", "-u", "-m", emulator.Module},
+			Env: []string{"PATH=" + mounted(tools.Python.Path("bin")) + ":/bin", "PYTHONPATH=/app", "AWS_EC2_METADATA_DISABLED=true"},
 		},
 	}
 }
