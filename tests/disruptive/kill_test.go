@@ -25,7 +25,8 @@ import (
 
 func TestAKillOfTheNodeUnderWritesLosesNoneThatWasAcknowledged(t *testing.T) {
 	l := commonLab(t)
-	manifest := kit.Workload(labtest.Name("killed"), "Delete", "files: {engine: s3}, rows: {engine: dynamodb}, jobs: {engine: sqs}")
+	manifest := kit.Workload(labtest.Name("killed"), "Delete",
+		"files: {engine: s3}, rows: {engine: dynamodb}, jobs: {engine: sqs}")
 	objects := l.apply(t, "default", manifest)
 	l.Wait(t, objects...)
 	env := l.Variables(t, objects[0])

@@ -46,7 +46,8 @@ func (s server) newFunction(t *testing.T) function {
 	}))(t).Role
 	f := function{folder: t.TempDir()}
 	f.arn = must(lambda.NewFromConfig(s.config).CreateFunction(t.Context(), &lambda.CreateFunctionInput{
-		FunctionName: new("f"), Role: role.Arn, Runtime: "python3.12", Handler: new("index.handler"), Timeout: new(int32(300)),
+		FunctionName: new("f"), Role: role.Arn, Runtime: "python3.12", Handler: new("index.handler"),
+		Timeout:     new(int32(300)),
 		Code:        &lambdatypes.FunctionCode{ZipFile: code.Bytes()},
 		Environment: &lambdatypes.Environment{Variables: map[string]string{"FOLDER": f.folder}},
 	}))(t).FunctionArn

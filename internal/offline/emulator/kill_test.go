@@ -119,7 +119,8 @@ func TestALongPollGetsALaterMessageWhoseReceiptOutlastsAKill(t *testing.T) {
 		return must(client.ReceiveMessage(t.Context(), input))(t)
 	}
 	assert.Empty(t, receive(1).Messages)
-	must(client.SendMessage(t.Context(), &sqs.SendMessageInput{QueueUrl: queue, MessageBody: new("a"), DelaySeconds: 1}))(t)
+	delayed := &sqs.SendMessageInput{QueueUrl: queue, MessageBody: new("a"), DelaySeconds: 1}
+	must(client.SendMessage(t.Context(), delayed))(t)
 	messages := receive(20).Messages
 	require.Len(t, messages, 1)
 	s.kill(t)
@@ -127,6 +128,7 @@ func TestALongPollGetsALaterMessageWhoseReceiptOutlastsAKill(t *testing.T) {
 	s = start(t, s.dir)
 	client = sqs.NewFromConfig(s.config)
 	assert.Empty(t, receive(0).Messages, "it is still hidden")
-	must(client.DeleteMessage(t.Context(), &sqs.DeleteMessageInput{QueueUrl: queue, ReceiptHandle: messages[0].ReceiptHandle}))(t)
+	receipt := &sqs.DeleteMessageInput{QueueUrl: queue, ReceiptHandle: messages[0].ReceiptHandle}
+	must(client.DeleteMessage(t.Context(), receipt))(t)
 	s.stop(t)
 }

@@ -56,10 +56,9 @@ func BenchmarkAWrite(b *testing.B) {
 			s := start(b, dir)
 			client := dynamodb.NewFromConfig(s.config)
 			put := func(id int) time.Duration {
+				item := map[string]types.AttributeValue{"id": &types.AttributeValueMemberS{Value: fmt.Sprint("new ", id)}}
 				began := time.Now()
-				must(client.PutItem(b.Context(), &dynamodb.PutItemInput{TableName: new("rows"), Item: map[string]types.AttributeValue{
-					"id": &types.AttributeValueMemberS{Value: fmt.Sprint("new ", id)},
-				}}))(b)
+				must(client.PutItem(b.Context(), &dynamodb.PutItemInput{TableName: new("rows"), Item: item}))(b)
 				return time.Since(began)
 			}
 			// The first call loads the service.

@@ -88,6 +88,7 @@ func TestWhatCannotBeReadIsKeptAndNamed(t *testing.T) {
 	s.kill(t)
 	good := contents(t, s.dir)
 	store, journal := good["store"], good["journal.1"]
+	damaged := strings.Replace(journal, "files", "fails", 1)
 
 	for name, c := range map[string]struct {
 		files map[string]string
@@ -98,7 +99,7 @@ func TestWhatCannotBeReadIsKeptAndNamed(t *testing.T) {
 		"a missing store":   {map[string]string{"journal.1": journal}, "store"},
 		"a missing journal": {map[string]string{"store": store, "journal.2": journal}, "journal.1"},
 		"a damaged size":    {map[string]string{"store": store, "journal.1": "?" + journal[1:]}, "journal.1"},
-		"a damaged record":  {map[string]string{"store": store, "journal.1": journal[:20] + "\xff" + journal[21:]}, "journal.1"},
+		"a damaged record":  {map[string]string{"store": store, "journal.1": damaged}, "journal.1"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
@@ -160,8 +161,8 @@ from awslab_emulator import ACCOUNT, objects, store
 from moto.dynamodb.models import dynamodb_backends
 objects.apply(os.environ["PERSIST_BASE_DIR"])
 backend = dynamodb_backends[ACCOUNT]["us-east-1"]
-backend.create_table("t", [{"AttributeName": "id", "KeyType": "HASH"}], None, [{"AttributeName": "id", "AttributeType": "S"}],
-    None, None, None, "PAY_PER_REQUEST", None, [], False, None)
+backend.create_table("t", [{"AttributeName": "id", "KeyType": "HASH"}], None,
+    [{"AttributeName": "id", "AttributeType": "S"}], None, None, None, "PAY_PER_REQUEST", None, [], False, None)
 item = backend.put_item("t", {"id": {"S": "a"}, "m": {"M": {"text": {"S": ""}}}})
 item.attrs["m"].value["text"].value = "x" * 500_000
 store.write(os.environ["PERSIST_BASE_DIR"] + "/store", 1)`).CombinedOutput()

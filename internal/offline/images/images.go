@@ -122,7 +122,11 @@ func emulatorAs(name string) image {
 		name: name, files: newLayer().tree("/app", emulator.Source),
 		config: v1.Config{
 			Cmd: []string{"python3", "-u", "-m", emulator.Module},
-			Env: []string{"PATH=" + mounted(tools.Python.Path("bin")) + ":/bin", "PYTHONPATH=/app", "AWS_EC2_METADATA_DISABLED=true"},
+			Env: []string{
+				"PATH=" + mounted(tools.Python.Path("bin")) + ":/bin", "PYTHONPATH=/app", "AWS_EC2_METADATA_DISABLED=true",
+				// Sets then have the same order when the journal's steps run again.
+				"PYTHONHASHSEED=0",
+			},
 		},
 	}
 }

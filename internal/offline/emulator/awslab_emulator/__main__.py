@@ -18,6 +18,7 @@ SERVICES = """apigateway cloudwatch dynamodb ec2 ecr eks events iam kinesis kms 
 s3control secretsmanager sns sqs ssm stepfunctions sts""".split()
 # The answer to one of these need not wait for the disk.
 READS = ("Get", "List", "Describe", "Head", "Query", "Scan", "BatchGet", "Sign", "Verify")
+LARGE = 1 << 20
 
 
 def backend_app(service):
@@ -37,19 +38,27 @@ def health():
 
 def ask_moto(fields, body):
     """Answers a request from the text in its environment, and its body."""
-    environ = {**fields, "wsgi.input": io.BytesIO(body), "wsgi.errors": sys.stderr}
-    request = Request(environ)
+    # An input that is marked as terminated is read without a copy.
+    environ = {**fields, "wsgi.input": io.BytesIO(body), "wsgi.input_terminated": True, "wsgi.errors": sys.stderr}
+    request = Request(environ, populate_request=False)
     call = calls.identify(request)
     response = patches.instead(call, request) or Response.from_app(dispatcher, environ, buffered=True)
     patches.after(call, request, response)
-    large = len(body) + (response.content_length or 0) > objects.INLINE << 7
-    if large or call.operation == "CompleteMultipartUpload":
-        # moto's request objects refer to each other, and would hold a large body until the next collection.
-        gc.collect()
     return response
 
 
-ask_moto_in_step = steps.step(ask_moto)
+@steps.step
+def serve(fields, body):
+    # moto's request objects refer to each other, and would hold a large body until a full collection, whose time
+    # grows with the store. With no collection meanwhile, they are still among the youngest objects afterwards.
+    gc.disable()
+    try:
+        response = ask_moto(fields, body)
+        if len(body) + (response.content_length or 0) > LARGE or "uploadId=" in fields["QUERY_STRING"]:
+            gc.collect(0)
+        return response
+    finally:
+        gc.enable()
 
 
 def answer(call, request):
@@ -59,11 +68,11 @@ def answer(call, request):
     # A function that its caller waits for runs outside any step. Its log and its own requests are steps.
     if call.operation == "Invoke" and request.headers.get("X-Amz-Invocation-Type") != "Event":
         return ask_moto(fields, call.body)
-    return longpoll.repeat(lambda: ask_moto_in_step(fields, call.body, read_only=call.operation.startswith(READS)))
+    return longpoll.repeat(lambda: serve(fields, call.body, read_only=call.operation.startswith(READS)))
 
 
 def application(environ, start_response):
-    request = Request(environ)
+    request = Request(environ, populate_request=False)
     if request.path == "/_localstack/health":
         return calls.json_response(health())(environ, start_response)
     if refusal := objects.refuse_large_request(request):
@@ -86,7 +95,8 @@ def application(environ, start_response):
 class Handler(WSGIRequestHandler):
     """Sends a short answer's headers and body together.
 
-    On a busy machine, the provider's AWS SDK can close the connection between the two, and then repeats a create that succeeded.
+    On a busy machine, the provider's AWS SDK can close the connection between the two, and then repeats a
+    create that succeeded.
     """
 
     wbufsize = 1 << 16

@@ -56,13 +56,15 @@ class Pickler(cloudpickle.Pickler):
             return weakref.WeakValueDictionary, (), None, None, iter(list(value.items()))
         if isinstance(value, collections.defaultdict) and type(value) is not collections.defaultdict:
             # By default its class would be called with the factory, and its attributes dropped.
-            return new_default_dict, (type(value), value.default_factory), vars(value), None, iter(list(dict.items(value)))
+            items = iter(list(dict.items(value)))
+            return new_default_dict, (type(value), value.default_factory), vars(value), None, items
         if isinstance(value, _VersionedKeyStore):
             # By default only each key's latest version would be saved. Setting a key adds a version to it.
             pairs = ((name, version) for name, versions in dict.items(value) for version in versions)
             return _VersionedKeyStore, (), None, None, pairs
         if isinstance(value, (rsa.RSAPrivateKey, ec.EllipticCurvePrivateKey)):
-            return load_key, (value.private_bytes(serialization.Encoding.DER, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()),)
+            form = serialization.Encoding.DER, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+            return load_key, (value.private_bytes(*form),)
         return super().reducer_override(value)
 
 

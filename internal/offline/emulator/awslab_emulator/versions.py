@@ -89,7 +89,7 @@ def delete_objects(backend, bucket_name, objects, bypass_retention=False):
 
 
 def entries(bucket, prefix, delimiter, key_marker, version_id_marker):
-    """Yields what follows the markers, in S3's order: a key with each of its versions, or a common prefix with None."""
+    """Yields what follows the markers, in S3's order: a key and each version, or a common prefix and None."""
     last_folder = key_marker
     for name in sorted(name for name in bucket.keys if name.startswith(prefix) and name >= key_marker):
         if delimiter and delimiter in name[len(prefix):]:

@@ -18,7 +18,8 @@ ACCOUNT = "000000000000"
 (apigateway, cloudwatch, dynamodb, ec2, ecr, eks, events, iam, kinesis, kms, functions, logs, rds, route53, s3,
  s3control, secrets, sns, sqs, ssm, states, sts) = (
     session.client(name, endpoint_url=sys.argv[1], config=config) for name in """apigateway cloudwatch dynamodb ec2 ecr
-    eks events iam kinesis kms lambda logs rds route53 s3 s3control secretsmanager sns sqs ssm stepfunctions sts""".split())
+    eks events iam kinesis kms lambda logs rds route53 s3 s3control secretsmanager sns sqs ssm stepfunctions
+    sts""".split())
 
 
 def without_account_in_host(request, **_):
@@ -44,7 +45,8 @@ def write_messages(name):
     upload = s3.create_multipart_upload(Bucket=name, Key="unfinished")["UploadId"]
     s3.upload_part(Bucket=name, Key="unfinished", UploadId=upload, PartNumber=1, Body=b"part")
     sqs.send_message(QueueUrl=queue, MessageBody="direct")
-    sqs.delete_message(QueueUrl=queue, ReceiptHandle=sqs.receive_message(QueueUrl=queue)["Messages"][0]["ReceiptHandle"])
+    receipt = sqs.receive_message(QueueUrl=queue)["Messages"][0]["ReceiptHandle"]
+    sqs.delete_message(QueueUrl=queue, ReceiptHandle=receipt)
 
 
 def write_data(name):
@@ -64,7 +66,8 @@ def write_data(name):
     secrets.create_secret(Name=name, SecretString=secrets.get_random_password()["RandomPassword"])
     ssm.put_parameter(Name=name, Type="SecureString", Value="value")
     key = kms.create_key()["KeyMetadata"]["KeyId"]
-    s3.put_object(Bucket=name, Key="sealed", Body=kms.generate_data_key(KeyId=key, KeySpec="AES_256")["CiphertextBlob"])
+    sealed = kms.generate_data_key(KeyId=key, KeySpec="AES_256")["CiphertextBlob"]
+    s3.put_object(Bucket=name, Key="sealed", Body=sealed)
     for spec in ("RSA_2048", "ECC_NIST_P256"):
         kms.create_key(KeySpec=spec, KeyUsage="SIGN_VERIFY")
 
@@ -93,16 +96,18 @@ def write_records(name):
     ecr.create_repository(repositoryName=name)
     eks.create_cluster(name=name, roleArn=role, resourcesVpcConfig={})
     events.put_rule(Name=name, ScheduleExpression="rate(1 day)")
-    rds.create_db_instance(DBInstanceIdentifier=name, DBInstanceClass="db.t3.medium", Engine="postgres", AllocatedStorage=20)
+    rds.create_db_instance(
+        DBInstanceIdentifier=name, DBInstanceClass="db.t3.medium", Engine="postgres", AllocatedStorage=20)
     route53.create_hosted_zone(Name=name + ".test", CallerReference=name)
     s3control.put_public_access_block(AccountId=ACCOUNT, PublicAccessBlockConfiguration={"BlockPublicAcls": True})
-    states.create_state_machine(name=name, roleArn=role, definition='{"StartAt": "a", "States": {"a": {"Type": "Succeed"}}}')
+    states.create_state_machine(
+        name=name, roleArn=role, definition='{"StartAt": "a", "States": {"a": {"Type": "Succeed"}}}')
 
 
 def show(call, **arguments):
     answer = call(**arguments)
     del answer["ResponseMetadata"]
-    print(call.__name__, json.dumps(answer, sort_keys=True, default=lambda v: str(v.read() if hasattr(v, "read") else v)))
+    print(call.__name__, json.dumps(answer, sort_keys=True, default=str))
     return answer
 
 
@@ -121,7 +126,8 @@ def read_one(name):
         print("message", message["MessageId"], message["Attributes"], message["Body"].replace("\n", ""))
     show(dynamodb.describe_table, TableName=name)
     show(dynamodb.scan, TableName=name)
-    start = kinesis.get_shard_iterator(StreamName=name, ShardId="shardId-000000000000", ShardIteratorType="TRIM_HORIZON")
+    start = kinesis.get_shard_iterator(
+        StreamName=name, ShardId="shardId-000000000000", ShardIteratorType="TRIM_HORIZON")
     print("records", kinesis.get_records(ShardIterator=start["ShardIterator"])["Records"][0]["Data"])
     show(kinesis.describe_stream, StreamName=name)
     show(secrets.get_secret_value, SecretId=name)
@@ -142,8 +148,8 @@ def read():
             show(kms.get_public_key, KeyId=key["KeyId"])
     for call in (
             apigateway.get_rest_apis, cloudwatch.describe_alarms, ec2.describe_vpcs, ec2.describe_security_group_rules,
-            ec2.describe_key_pairs, ecr.describe_repositories, events.list_rules, iam.list_roles, functions.list_functions,
-            route53.list_hosted_zones, sns.list_subscriptions, states.list_state_machines):
+            ec2.describe_key_pairs, ecr.describe_repositories, events.list_rules, iam.list_roles,
+            functions.list_functions, route53.list_hosted_zones, sns.list_subscriptions, states.list_state_machines):
         show(call)
     for database in rds.describe_db_instances()["DBInstances"]:
         print("database", database["DbiResourceId"], database["InstanceCreateTime"])
