@@ -40,6 +40,7 @@ const (
 type Args struct {
 	Cluster *cluster.Cluster
 	// Image defaults to the pinned free one, or with an auth token to the Pro one.
+	// From a registry mirror it is pulled by its tag, unless you name a digest here.
 	Image string
 	// AuthToken is stored as a Pulumi secret. AuthTokenInput takes its place if set.
 	AuthToken      string
@@ -89,7 +90,12 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		return nil, err
 	}
 	token := inputs.Either(args.AuthTokenInput, args.AuthToken)
-	l.Image = args.Cluster.Image(cmp.Or(args.Image, versions.LocalStackImageFor(token != nil)))
+	image := versions.LocalStackImageFor(token != nil)
+	if args.Cluster.RegistryMirror == "" {
+		// Only the caller knows whether a mirror has kept the digest.
+		image = versions.Pinned(image)
+	}
+	l.Image = args.Cluster.Image(cmp.Or(args.Image, image))
 	p.Guard(refuseDataLoss(size, args.StorageClass))
 	namespace := p.Namespace(Namespace)
 
@@ -139,7 +145,8 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	if err != nil {
 		return nil, err
 	}
-	l.Ready = p.Wait("LocalStack", cluster.Running(health.LocalStack), cluster.Created(deployment))
+	started := p.Step("start LocalStack", scaleUp, cluster.Created(deployment))
+	l.Ready = p.Wait("LocalStack", cluster.Running(health.LocalStack), started)
 
 	if args.Ingress != nil {
 		l.IngressHost = cmp.Or(args.IngressHost, defaults.IngressHost)

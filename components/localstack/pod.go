@@ -29,7 +29,7 @@ const (
 // before LocalStack, which would otherwise save its state again as it stops.
 const wipe = `cd ` + dataDir + `
 if [ -n "$EPOCH" ] && [ "$EPOCH" != "$(cat .epoch 2>/dev/null)" ]; then
-  rm -rf ./* && echo "$EPOCH" > .epoch
+  rm -rf ./* ./.[!.]* && echo "$EPOCH" > .epoch
 fi`
 
 var (
@@ -131,11 +131,7 @@ func environment(token pulumi.StringInput, args Args) corev1.EnvVarArray {
 }
 
 func resetContainer(image string, resources corev1.ResourceRequirementsArgs) corev1.ContainerArgs {
-	epoch := corev1.ConfigMapKeySelectorArgs{
-		Name:     pulumi.String(kube.ResetMarker),
-		Key:      pulumi.String("epoch"),
-		Optional: pulumi.Bool(true),
-	}
+	epoch := corev1.ObjectFieldSelectorArgs{FieldPath: pulumi.String("metadata.annotations['" + kube.ResetEpoch + "']")}
 	return corev1.ContainerArgs{
 		Name:         pulumi.String("reset"),
 		Image:        pulumi.String(image),
@@ -143,7 +139,7 @@ func resetContainer(image string, resources corev1.ResourceRequirementsArgs) cor
 		Resources:    resources,
 		VolumeMounts: corev1.VolumeMountArray{dataMount},
 		Env: corev1.EnvVarArray{
-			corev1.EnvVarArgs{Name: pulumi.String("EPOCH"), ValueFrom: corev1.EnvVarSourceArgs{ConfigMapKeyRef: epoch}},
+			corev1.EnvVarArgs{Name: pulumi.String("EPOCH"), ValueFrom: corev1.EnvVarSourceArgs{FieldRef: epoch}},
 		},
 	}
 }

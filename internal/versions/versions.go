@@ -44,7 +44,9 @@ const (
 	// LocalStackImage adds the persistence that the community edition lacks.
 	LocalStackImage    = "docker.io/gresau/localstack-persist:" + LocalStack
 	LocalStackProImage = "docker.io/localstack/localstack-pro:" + LocalStack
-	DockerImage        = "docker.io/library/docker:28.5.1-dind"
+	// LocalStackDigest is that of LocalStackImage, whose tag its one maintainer could move.
+	LocalStackDigest = "sha256:02045e045f1f3868c3cadef78de2a7c048840f48ffd506babf4a36f42a4845ba"
+	DockerImage      = "docker.io/library/docker:28.5.1-dind"
 
 	// Traefik must not be 3.6.4 to 3.6.6, which refuse %2F in a path.
 	Traefik      = "3.7.1"
@@ -133,4 +135,12 @@ func LocalStackImageFor(hasToken bool) string {
 		return LocalStackProImage
 	}
 	return LocalStackImage
+}
+
+// Pinned returns an image with its digest, if awslab knows that.
+func Pinned(image string) string {
+	if image == LocalStackImage {
+		return image + "@" + LocalStackDigest
+	}
+	return image
 }
