@@ -3,10 +3,13 @@ package crossplane
 import (
 	"archive/tar"
 	"compress/gzip"
+	"errors"
+	"io"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"testing"
 	"testing/fstest"
 
@@ -39,10 +42,44 @@ func TestThePinnedSumIsThatOfCrossplanesSourceAndAChangedChartIsRefused(t *testi
 			assert.NoError(t, packed.Close())
 		}))
 		defer repository.Close()
-		if err := verifyChart(t.Context(), repository.URL); refused {
+		file := filepath.Join(t.TempDir(), "chart.tgz")
+		path, err := checkedChart(t.Context(), repository.URL, file)
+		if refused {
 			assert.ErrorContains(t, err, "does not have the checksum that awslab has pinned", changed)
-		} else {
-			assert.NoError(t, err)
+			assert.NoFileExists(t, file)
+			continue
 		}
+		require.NoError(t, err)
+		require.Equal(t, file, path)
+		checked := filesIn(t, file)
+		assert.Equal(t, string(chart["crossplane/values.yaml"].Data), checked["crossplane/values.yaml"])
+		assert.Equal(t, chartYAML, checked["crossplane/Chart.yaml"], "what the sum leaves out is not installed")
+
+		require.NoError(t, os.WriteFile(file, []byte("another's"), 0o600))
+		require.NoError(t, errOf(checkedChart(t.Context(), repository.URL, file)))
+		assert.Equal(t, checked, filesIn(t, file), "a file that was there before is not trusted")
+		repository.Close()
+		assert.NoError(t, errOf(checkedChart(t.Context(), repository.URL, file)), "a good copy needs no download")
+	}
+}
+
+func errOf[T any](_ T, err error) error { return err }
+
+func filesIn(t *testing.T, file string) map[string]string {
+	packed, err := os.Open(file)
+	require.NoError(t, err)
+	defer packed.Close()
+	plain, err := gzip.NewReader(packed)
+	require.NoError(t, err)
+	files := map[string]string{}
+	for entries := tar.NewReader(plain); ; {
+		header, err := entries.Next()
+		if errors.Is(err, io.EOF) {
+			return files
+		}
+		require.NoError(t, err)
+		content, err := io.ReadAll(entries)
+		require.NoError(t, err)
+		files[header.Name] = string(content)
 	}
 }

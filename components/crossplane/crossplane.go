@@ -60,28 +60,19 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		return nil, err
 	}
 	p.Guard(refuseForeign(args.Cluster))
-	if args.Chart == "" && args.Version == versions.Crossplane && !ctx.RunningWithMocks() {
-		p.Guard(func(ctx context.Context, _ *cluster.Client) error { return verifyChart(ctx, versions.CrossplaneRepo) })
-	}
-	namespace := p.Namespace(Namespace, p.Protected())
-	cleared := p.Step("clear an interrupted Helm release", clearInterrupted(args.Cluster), namespace)
-
 	chart := &helm.ReleaseArgs{
 		Name:       pulumi.String(releaseName),
 		Namespace:  pulumi.String(Namespace),
-		Chart:      pulumi.String(cmp.Or(args.Chart, "crossplane")),
 		Values:     values(name, args),
 		Timeout:    pulumi.Int(args.Cluster.Timeout.Seconds()),
 		MaxHistory: pulumi.Int(5),
 		// The wait below names the cause when a pod does not start; Helm's does not.
 		SkipAwait: pulumi.Bool(true),
 	}
-	if args.Chart == "" {
-		chart.RepositoryOpts = helm.RepositoryOptsArgs{Repo: pulumi.String(versions.CrossplaneRepo)}
-	}
-	if args.Chart == "" || strings.HasPrefix(args.Chart, "oci://") {
-		chart.Version = pulumi.String(args.Version)
-	}
+	locateChart(ctx, p, args, chart)
+	namespace := p.Namespace(Namespace, p.Protected())
+	cleared := p.Step("clear an interrupted Helm release", clearInterrupted(args.Cluster), namespace)
+
 	release, err := helm.NewRelease(ctx, p.Name("", releaseName), chart, p.Unowned(cleared), p.Protected())
 	if err != nil {
 		return nil, err
@@ -118,6 +109,28 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	c.Namespace = cluster.When(c.Ready, Namespace)
 	c.Usable, err = p.Finish(c.Ready, pulumi.Map{"version": pulumi.String(c.Version), "namespace": c.Namespace})
 	return c, err
+}
+
+// locateChart tells a release where its chart is.
+func locateChart(ctx *pulumi.Context, p *cluster.Part, args Args, release *helm.ReleaseArgs) {
+	switch {
+	case strings.HasPrefix(args.Chart, "oci://"):
+		release.Chart, release.Version = pulumi.String(args.Chart), pulumi.String(args.Version)
+	case args.Chart != "":
+		release.Chart = pulumi.String(args.Chart)
+	case args.Version != versions.Crossplane:
+		release.Chart, release.Version = pulumi.String("crossplane"), pulumi.String(args.Version)
+		release.RepositoryOpts = helm.RepositoryOptsArgs{Repo: pulumi.String(versions.CrossplaneRepo)}
+	default:
+		release.Version = pulumi.String(args.Version)
+		release.Chart = cluster.Read(p, func(waits context.Context, client *cluster.Client) (string, error) {
+			if ctx.RunningWithMocks() || (client == nil && ctx.DryRun()) {
+				// Helm reads no chart while there is no cluster.
+				return chartFile, nil
+			}
+			return checkedChart(waits, versions.CrossplaneRepo, chartFile)
+		}).(pulumi.StringOutput)
+	}
 }
 
 // URN resolves when the component is usable, so that pulumi.DependsOn waits for that.
