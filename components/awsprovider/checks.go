@@ -14,7 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/components/cluster"
-	"k8s-lab.local/awslab/components/internal/packages"
+	"k8s-lab.local/awslab/components/internal/inuse"
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
@@ -53,7 +53,7 @@ func activated(names, patterns []string) cluster.Check {
 			Next: "correct awslab:provider.activate; `kubectl get managedresourcedefinitions` lists the names"}.Err()
 	}
 	return func(ctx context.Context, client *kube.Client) error {
-		byPackage, err := packages.Definitions(ctx, client)
+		byPackage, err := inuse.Definitions(ctx, client)
 		if err != nil {
 			return err
 		}
@@ -84,7 +84,7 @@ func activated(names, patterns []string) cluster.Check {
 func retryRevisions(names []string) cluster.Action {
 	touched := map[string]bool{}
 	return func(ctx context.Context, client *kube.Client) error {
-		revisions, err := kube.List[packages.Revision](ctx, client, kube.ProviderRevisions, "")
+		revisions, err := kube.List[inuse.Revision](ctx, client, kube.ProviderRevisions, "")
 		for _, r := range revisions {
 			if r.Spec.DesiredState != "Active" || len(r.Status.ObjectRefs) > 0 ||
 				!slices.Contains(names, r.Labels[kube.PackageLabel]) {
@@ -116,7 +116,7 @@ func authorized(ctx context.Context, client *kube.Client, name string) error {
 
 func served(patterns []string) cluster.Check {
 	return func(ctx context.Context, client *kube.Client) error {
-		byPackage, err := packages.Definitions(ctx, client)
+		byPackage, err := inuse.Definitions(ctx, client)
 		if err != nil {
 			return err
 		}

@@ -29,8 +29,8 @@ type Args struct {
 	// KubeconfigContent is a kubeconfig as YAML or JSON, such as the output of an
 	// EKS cluster in the same program. It is stored as a secret.
 	KubeconfigContent pulumi.StringInput
-	// Provider is a Kubernetes provider of your own. Guards and waits use its
-	// kubeconfig and context.
+	// Provider is a Kubernetes provider of your own. It only says where the cluster is:
+	// a provider with the same settings, which knows the cluster by its ID, applies the objects.
 	Provider *kubernetes.Provider
 
 	// Confirm is the ID of a cluster that an installed stack may move to.
@@ -80,6 +80,10 @@ type Cluster struct {
 
 	ctx        *pulumi.Context
 	connection *connection
+	// applier applies the objects. It is Provider, or the twin of one that the caller gave.
+	applier pulumi.ProviderResource
+	// parts are those that the program has declared so far.
+	parts *parts
 	// owner is <project>/<stack>. With stackID it marks this stack's objects.
 	owner, stackID string
 	state          state
@@ -102,7 +106,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	}
 	args.Timeout = cmp.Or(args.Timeout, defaults.Timeout)
 	c := &Cluster{Args: args, ctx: ctx, owner: ctx.Project() + "/" + ctx.Stack(), guards: &guards{}}
-	c.moved = &atomic.Bool{}
+	c.moved, c.parts = &atomic.Bool{}, &parts{}
 	c.waits, c.abort = context.WithCancelCause(ctx.Context())
 	var err error
 	if c.state, err = c.readState(); err != nil {
@@ -121,6 +125,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	if err := c.identify(name); err != nil {
 		return nil, err
 	}
+	c.guardRemovals(name)
 	return c, nil
 }
 

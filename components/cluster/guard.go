@@ -17,7 +17,11 @@ func (p *Part) Guard(check Check) { p.guards.add(p.pass(check)) }
 func (c *Cluster) Guard(ctx context.Context, check Check) error {
 	run := func() error {
 		if client := c.connection.clients().reader; client != nil {
-			return check(ctx, client)
+			err := check(ctx, client)
+			if err != nil {
+				c.parts.refused.Store(true)
+			}
+			return err
 		}
 		return nil
 	}
@@ -36,6 +40,7 @@ func (c *Cluster) Together(declare func() error) error {
 	gate, open, refuse := c.ctx.NewOutput()
 	c.guards.add(gate.ApplyT(func(any) []pulumi.Resource { return nil }).(pulumi.ResourceArrayOutput))
 	if err := declare(); err != nil {
+		c.parts.refused.Store(true)
 		refuse(err)
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"slices"
 	"sync"
 
 	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes"
@@ -60,18 +61,26 @@ func (c *Cluster) NewPart(
 	if err != nil {
 		return nil, err
 	}
+	opts = append(slices.Clone(opts), c.keepObjects(token, name))
 	if err := ctx.RegisterComponentResource(token, name, component, opts...); err != nil {
 		return nil, err
 	}
 	p := &Part{
 		cluster: c, name: name, component: component, retain: options.RetainOnDelete,
-		provider: c.Provider, connection: c.connection, kept: pulumi.StringMap{},
+		provider: c.applier, connection: c.connection, kept: pulumi.StringMap{},
 	}
+	var theirs *kubernetes.Provider
 	for _, provider := range append(options.Providers, options.Provider) {
-		if _, ok := provider.(*kubernetes.Provider); ok && provider != p.provider {
-			p.provider, p.connection = provider, c.connectionOf(provider)
+		if provider, ok := provider.(*kubernetes.Provider); ok {
+			theirs = provider
 		}
 	}
+	if theirs != nil && theirs != c.Provider {
+		if err := p.useProviderOption(token, theirs); err != nil {
+			return nil, err
+		}
+	}
+	c.parts.declare(token, p.connection)
 	p.Start = Join(append(options.DependsOnInputs, Created(options.DependsOn...))...)
 	p.readable = p.connection.settled
 	if !p.connection.immediate {
@@ -155,6 +164,7 @@ func (p *Part) Finish(ready pulumi.ResourceArrayInput, outputs pulumi.Map) (Usab
 	}
 	ctx, urn := p.cluster.ctx, p.component.URN()
 	done := Join(ready, p.guards.passed())
+	p.cluster.parts.finish(done)
 	all := pulumi.Map{"ready": done.ApplyT(func([]pulumi.Resource) bool { return true })}
 	maps.Copy(all, outputs)
 	if len(p.kept) > 0 {

@@ -33,7 +33,7 @@ func (c *Cluster) newProvider(name string, opts []pulumi.ResourceOption) (err er
 	switch {
 	case c.PlanOnly:
 		// A provider with unknown settings contacts nothing.
-		args.Kubeconfig = pulumi.UnsafeUnknownOutput(nil).ApplyT(func(any) string { return "" }).(pulumi.StringOutput)
+		args.Kubeconfig = unknownText()
 	case c.KubeconfigContent != nil:
 		c.connection.immediate = false
 		content := c.KubeconfigContent.ToStringOutput()
@@ -69,11 +69,16 @@ func (c *Cluster) newProvider(name string, opts []pulumi.ResourceOption) (err er
 	if c.Provider, err = kubernetes.NewProvider(c.ctx, c.recordName(name), args, opts...); err != nil {
 		return err
 	}
+	c.applier = c.Provider
 	if !c.connection.immediate {
 		// The provider is registered only after connect has returned, since its Kubeconfig waits for UID.
 		c.connection.settled = c.Provider.URN()
 	}
 	return nil
+}
+
+func unknownText() pulumi.StringOutput {
+	return pulumi.UnsafeUnknownOutput(nil).ApplyT(func(any) string { return "" }).(pulumi.StringOutput)
 }
 
 func (c *Cluster) connect(name string, raw *api.Config, contextName string) (string, error) {
@@ -97,90 +102,4 @@ func parseKubeconfig(content string) (*api.Config, error) {
 			"for the path of a file, set Args.Kubeconfig")
 	}
 	return raw, nil
-}
-
-// useProvider connects through the caller's provider. An empty component
-// records the cluster in the stack's state, as our own provider otherwise does.
-func (c *Cluster) useProvider(name string, opts []pulumi.ResourceOption) error {
-	c.Provider, c.connection = c.Args.Provider, &connection{}
-	var record pulumi.ResourceState
-	if err := c.ctx.RegisterComponentResource(recordType, c.recordName(name), &record, opts...); err != nil {
-		return err
-	}
-	c.UID = pulumi.All(c.Provider.URN(), record.URN()).ApplyT(func(urns []any) (string, error) {
-		raw, contextName, err := c.settingsOf(urns[0].(pulumi.URN))
-		if err != nil || raw == nil {
-			return "", err
-		}
-		id, err := c.connect(name, raw, contextName)
-		if err != nil {
-			return "", err
-		}
-		return id, c.ctx.RegisterResourceOutputs(&record, pulumi.Map{idOutput: pulumi.String(id)})
-	}).(pulumi.StringOutput)
-	c.connection.settled = c.UID.ApplyT(func(string) pulumi.URN { return "" }).(pulumi.URNOutput)
-	return nil
-}
-
-// connectionOf follows a provider that was given to one component as an option.
-func (c *Cluster) connectionOf(provider pulumi.ProviderResource) *connection {
-	own := &connection{}
-	own.settled = provider.URN().ApplyT(func(urn pulumi.URN) (pulumi.URN, error) {
-		raw, contextName, err := c.settingsOf(urn)
-		if err != nil || raw == nil {
-			return urn, err
-		}
-		client, err := kube.ConnectWith(raw, contextName)
-		if err == nil {
-			_, err = own.open(c.waits, client)
-		}
-		return urn, err
-	}).(pulumi.URNOutput)
-	return own
-}
-
-// settingsOf asks the engine for a provider's kubeconfig and context, which the
-// SDK's Provider type does not expose. The kubeconfig is nil if there is nothing
-// to connect to.
-func (c *Cluster) settingsOf(provider pulumi.URN) (raw *api.Config, contextName string, err error) {
-	if c.isolated() || c.PlanOnly {
-		return nil, "", nil
-	}
-	request := struct {
-		URN string `pulumi:"urn"`
-	}{string(provider)}
-	var found struct {
-		State map[string]any `pulumi:"state"`
-	}
-	if _, err := c.ctx.InvokePackageRaw("pulumi:pulumi:getResource", request, &found, ""); err != nil {
-		return nil, "", fmt.Errorf("cannot read the settings of provider %s: %w", provider, err)
-	}
-	settings := map[string]string{}
-	for _, key := range []string{"kubeconfig", "context", "cluster", "renderYamlToDirectory"} {
-		value, set := found.State[key]
-		if set && value == nil {
-			// The preview does not know this setting yet.
-			return nil, "", nil
-		}
-		settings[key], _ = value.(string)
-	}
-	if settings["renderYamlToDirectory"] != "" {
-		return nil, "", nil
-	}
-
-	// The provider takes a path or the content under the same key.
-	rules := kube.Rules(settings["kubeconfig"])
-	if _, notAFile := os.Stat(rules.ExplicitPath); notAFile != nil && rules.ExplicitPath != "" {
-		raw, err = parseKubeconfig(settings["kubeconfig"])
-	} else {
-		raw, err = rules.Load()
-	}
-	if err != nil {
-		return nil, "", err
-	}
-	contextName = cmp.Or(settings["context"], raw.CurrentContext)
-	if chosen := raw.Contexts[contextName]; chosen != nil {
-		chosen.Cluster = cmp.Or(settings["cluster"], chosen.Cluster)
-	}
-	return raw, contextName, nil
 }

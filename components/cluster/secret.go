@@ -89,6 +89,13 @@ func (p *Part) KeptSecret(
 	}).(pulumi.ResourceArrayOutput)), nil
 }
 
+// StoredSecrets returns what the stack's state holds of the Secrets in a program's first cluster,
+// by <namespace>/<name>/<key>.
+func StoredSecrets(ctx *pulumi.Context) (map[string]string, error) {
+	s, err := readState(ctx)
+	return s.secrets, err
+}
+
 // storedSecrets adds the values in one resource's outputs to secrets, by <resource's name>/<key>.
 func storedSecrets(secrets map[string]string, resourceType, name string, outputs map[string]any) {
 	kept, _ := outputs[keptOutput].(map[string]any)

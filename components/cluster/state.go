@@ -23,6 +23,13 @@ const (
 	idOutput     = "clusterIdentifier"
 )
 
+const (
+	// connectionType records the cluster of a component that has a provider as its option.
+	connectionType = "awslab:index:Connection"
+	// twinSuffix ends the name of the twin of a caller's provider.
+	twinSuffix = ":objects"
+)
+
 // prefixedRecord ends the name of the record of a cluster whose objects have a prefix.
 const prefixedRecord = ":cluster"
 
@@ -37,6 +44,10 @@ func (c *Cluster) recordName(name string) string {
 type state struct {
 	// resources has a key "<type>::<name>" for each resource.
 	resources map[string]bool
+	// urns has the URN of each resource.
+	urns []resource.URN
+	// identifiers has the cluster's identifier of each record and provider, by its URN and by "<type>::<name>".
+	identifiers map[string]string
 	// clusters maps the name of each cluster's record to the cluster's ID.
 	clusters map[string]string
 	// installed is true if the state has one of awslab's components.
@@ -49,15 +60,22 @@ type state struct {
 }
 
 func (c *Cluster) readState() (state, error) {
-	s := state{resources: map[string]bool{}, clusters: map[string]string{}, secrets: map[string]string{}}
 	if c.isolated() {
-		return s, nil
+		return state{}, nil
+	}
+	return readState(c.ctx)
+}
+
+func readState(ctx *pulumi.Context) (state, error) {
+	s := state{
+		resources: map[string]bool{}, identifiers: map[string]string{},
+		clusters: map[string]string{}, secrets: map[string]string{},
 	}
 	request := struct {
 		StackName string `pulumi:"stackName"`
-	}{c.ctx.Stack()}
-	if org := c.ctx.Organization(); org != "" {
-		request.StackName = org + "/" + c.owner
+	}{ctx.Stack()}
+	if org := ctx.Organization(); org != "" {
+		request.StackName = org + "/" + ctx.Project() + "/" + ctx.Stack()
 	}
 	var stored struct {
 		Outputs map[string]struct {
@@ -68,7 +86,7 @@ func (c *Cluster) readState() (state, error) {
 	// A local backend cannot be read while the engine saves a resource that the program has made earlier.
 	saving := func(err error) bool { return strings.Contains(err.Error(), "failed to load checkpoint") }
 	err := retry.OnError(retry.DefaultBackoff, saving, func() error {
-		_, err := c.ctx.InvokePackageRaw("pulumi:pulumi:readStackResourceOutputs", request, &stored, "")
+		_, err := ctx.InvokePackageRaw("pulumi:pulumi:readStackResourceOutputs", request, &stored, "")
 		return err
 	})
 	if err != nil {
@@ -77,7 +95,9 @@ func (c *Cluster) readState() (state, error) {
 	for urn, r := range stored.Outputs {
 		name := resource.URN(urn).Name()
 		s.resources[r.Type+"::"+name] = true
+		s.urns = append(s.urns, resource.URN(urn))
 		id, _ := r.Outputs[idOutput].(string)
+		s.identifiers[urn], s.identifiers[r.Type+"::"+name] = id, id
 		if r.Type == kube.OwnerType {
 			s.stackID, _ = r.Outputs[kube.OwnerOutput].(string)
 			continue
@@ -86,7 +106,8 @@ func (c *Cluster) readState() (state, error) {
 		s.hasObjects = s.hasObjects || kube.IsStackObject(urn)
 		storedSecrets(s.secrets, r.Type, name, r.Outputs)
 		// These two settings tell our provider from most others that have an identifier.
-		ours := r.Outputs["upsertExistingObjects"] != nil && r.Outputs["enableSecretMutable"] != nil
+		ours := r.Outputs["upsertExistingObjects"] != nil && r.Outputs["enableSecretMutable"] != nil &&
+			!strings.HasSuffix(name, twinSuffix)
 		if r.Type == recordType || (r.Type == providerType && id != "" && ours) {
 			s.clusters[name] = id
 		}

@@ -2,25 +2,20 @@ package crossplane
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/apiextensions"
 	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	k8sv1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/components/cluster"
+	"k8s-lab.local/awslab/components/internal/inuse"
 	"k8s-lab.local/awslab/components/internal/packages"
 	"k8s-lab.local/awslab/components/internal/pods"
 	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/kube"
 )
-
-// extraLabel marks the packages of NewPackages.
-const extraLabel = "k8s-lab.local/extra-package"
 
 // Package is a provider or function besides the AWS provider and the catalog's function.
 type Package struct {
@@ -71,7 +66,7 @@ func NewPackages(
 		}
 		spec := runtime.Spec(pkg.Source)
 		spec["skipDependencyResolution"] = true
-		marked := cluster.Extra{Labels: pulumi.StringMap{extraLabel: pulumi.String("true")}}
+		marked := cluster.Extra{Labels: pulumi.StringMap{inuse.ExtraLabel: pulumi.String("true")}}
 		object, err := apiextensions.NewCustomResource(ctx, p.Name("", pkg.Name),
 			p.CustomArgs(kube.Providers.GroupVersion().String(), pkg.Kind, "", pkg.Name, spec, marked),
 			p.Child(cluster.Created(config)), p.Protected())
@@ -95,37 +90,9 @@ func RefuseRemoval(ctx context.Context, c *cluster.Cluster, keep []Package) erro
 }
 
 func refuseRemoval(keep []Package) cluster.Check {
-	return func(ctx context.Context, client *cluster.Client) error {
-		dropped, err := kube.List[metav1.PartialObjectMetadata](ctx, client, kube.Providers, extraLabel)
-		dropped = slices.DeleteFunc(dropped, func(o metav1.PartialObjectMetadata) bool {
-			return slices.ContainsFunc(keep, func(p Package) bool { return p.Name == o.Name })
-		})
-		if err != nil || len(dropped) == 0 {
-			return err
-		}
-		definitions, err := packages.Definitions(ctx, client)
-		if err != nil {
-			return err
-		}
-		served, err := client.Served()
-		if err != nil {
-			return err
-		}
-		for _, provider := range dropped {
-			for _, r := range served {
-				if !slices.Contains(definitions[provider.Name], r.GroupResource().String()) {
-					continue
-				}
-				objects, err := client.Metadata.Resource(r.GroupVersionResource).List(ctx, metav1.ListOptions{Limit: 1})
-				if err != nil {
-					return err
-				}
-				if len(objects.Items) > 0 {
-					return fmt.Errorf("cannot remove provider %s while %s/%s exists; delete its objects first, "+
-						"or keep it loaded", provider.Name, r.GroupResource(), objects.Items[0].Name)
-				}
-			}
-		}
-		return nil
+	var names []string
+	for _, p := range keep {
+		names = append(names, p.Name)
 	}
+	return inuse.NoObjectsOfProvidersBut(names)
 }

@@ -23,7 +23,8 @@ import (
 // Args configure the guard. Only Cluster is required.
 type Args struct {
 	Cluster *cluster.Cluster
-	// Protects has the Ready output of every other component. pulumi.DependsOn does the same.
+	// Protects has the Ready output of more components than those declared on Cluster so far, which
+	// the guard always protects. pulumi.DependsOn does the same.
 	Protects []pulumi.ResourceArrayInput
 }
 
@@ -42,9 +43,10 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	if err != nil {
 		return nil, err
 	}
+	protected := cluster.Join(args.Cluster.Declared(), cluster.Join(args.Protects...))
 	var policies []pulumi.ResourceArrayInput
 	for _, config := range awsapi.ClusterWideConfigs() {
-		policy, err := admission.NewPolicy(ctx, p, refuseWhileInUse(config), p.Child(p.Start, cluster.Join(args.Protects...)))
+		policy, err := admission.NewPolicy(ctx, p, refuseWhileInUse(config), p.Child(p.Start, protected))
 		if err != nil {
 			return nil, err
 		}

@@ -27,7 +27,6 @@ func run(ctx *pulumi.Context) error {
 		Pods:           &cluster.Pods{NodeSelector: map[string]string{"kubernetes.io/os": "linux"}},
 	}
 	// Hand over either the kubeconfig, or a provider that the program has anyway.
-	// docs/components.md lists the settings that a provider of your own should have.
 	if config.GetBool(ctx, "ownProvider") {
 		args.Provider, err = kubernetes.NewProvider(ctx, "mine", &kubernetes.ProviderArgs{Kubeconfig: kubeconfig})
 		if err != nil {

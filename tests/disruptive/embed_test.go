@@ -33,6 +33,14 @@ func TestAProgramGetsItsClusterAndInstallsTheComponentsInOneUpdate(t *testing.T)
 			kit.Must(host.shell("kubectl", "wait", "--for=condition=Ready", "--timeout=2m", "--filename", bucket))(t)
 			kit.Must(e.Pulumi("up", "--yes", "--expect-no-changes"))(t)
 
+			// The cluster's entry in the kubeconfig changes, as it does with a new address or CA.
+			for _, entry := range e.Kubeconfig.Clusters {
+				entry.DisableCompression = true
+			}
+			e.StoreKubeconfig(t)
+			assert.NotContains(t, kit.Must(e.Pulumi("up", "--yes"))(t), "replace")
+			kit.Must(host.shell("kubectl", "wait", "--for=condition=Ready", "--timeout=0", "--filename", bucket))(t)
+
 			kubeconfig := labtest.ReadFile(t, host.path("kubeconfig"))
 			require.Contains(t, kubeconfig, "client-key")
 			assert.NotContains(t, log+kit.Must(e.Pulumi("stack", "export"))(t), "client-key")

@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/tools/clientcmd/api"
 
 	"k8s-lab.local/awslab/internal/testutil"
 )
@@ -21,14 +22,15 @@ type Shell func(args ...string) *exec.Cmd
 
 // Embedding is a stack of examples/embed, with its own project folder and Pulumi backend.
 type Embedding struct {
-	dir   string
-	shell Shell
+	Kubeconfig *api.Config
+	dir        string
+	shell      Shell
 }
 
 // NewEmbedding makes a stack whose stand-in for a cluster resource returns a context of a kubeconfig file.
 func NewEmbedding(t testing.TB, shell Shell, kubeconfig, context string, config map[string]string) *Embedding {
 	t.Helper()
-	e := &Embedding{t.TempDir(), shell}
+	e := &Embedding{dir: t.TempDir(), shell: shell}
 	project := "name: embed\nruntime: go\nmain: " + strconv.Quote(filepath.Join(testutil.Root(), "examples", "embed"))
 	require.NoError(t, os.WriteFile(filepath.Join(e.dir, "Pulumi.yaml"), []byte(project), 0o600))
 	Must(e.Pulumi("stack", "init", "test"))(t)
@@ -39,11 +41,18 @@ func NewEmbedding(t testing.TB, shell Shell, kubeconfig, context string, config 
 	raw := Must(clientcmd.LoadFromFile(kubeconfig))(t)
 	require.NoError(t, clientcmd.ResolveLocalPaths(raw))
 	raw.CurrentContext = context
+	e.Kubeconfig = raw
+	e.StoreKubeconfig(t)
+	return e
+}
+
+// StoreKubeconfig makes the stand-in for a cluster resource return Kubeconfig.
+func (e *Embedding) StoreKubeconfig(t testing.TB) {
+	t.Helper()
 	set := e.command("config", "set", "--secret", "kubeconfig")
-	set.Stdin = bytes.NewReader(Must(clientcmd.Write(*raw))(t))
+	set.Stdin = bytes.NewReader(Must(clientcmd.Write(*e.Kubeconfig))(t))
 	_, _, err := Run(set)
 	require.NoError(t, err)
-	return e
 }
 
 func (e *Embedding) command(args ...string) *exec.Cmd {
