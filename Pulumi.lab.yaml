@@ -2,6 +2,6 @@
 # docs/configuration.md lists them.
 config:
   awslab:region: us-east-1
-# This salt is for the public passphrase "awslab". Before you commit a secret,
-# run `pulumi stack change-secrets-provider passphrase`.
+# This salt keeps Pulumi from rewriting the file. A lab takes its secrets from
+# the environment, and awslab refuses one that is encrypted here.
 encryptionsalt: v1:N6awP+LWWtY=:v1:VAPTCVm6va2givEc:zBiLV2nX59SCz7RCHXPJswOANM3yLg==

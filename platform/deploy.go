@@ -39,15 +39,24 @@ type stack struct {
 	ready []pulumi.ResourceArrayInput
 }
 
-func deploy(ctx *pulumi.Context, cfg *config.Config, observer cluster.Observer) (s *stack, err error) {
+func deploy(ctx *pulumi.Context, cfg *config.Config, opts Options) (s *stack, err error) {
 	s = &stack{ctx: ctx, cfg: cfg}
+	earlier := temporaryKubeconfigs()
 	s.cluster, err = cluster.New(ctx, "cluster", cluster.Args{
-		Kubeconfig: cfg.Kubeconfig, Context: cfg.KubeContext, Confirm: cfg.ConfirmCluster, PlanOnly: cfg.PlanOnly,
+		Kubeconfig: providerKubeconfig(cfg.Kubeconfig, opts.ClusterFile != ""),
+		Context:    cfg.KubeContext, Confirm: cfg.ConfirmCluster, PlanOnly: cfg.PlanOnly,
 		Timeout: cfg.Timeout, RegistryMirror: cfg.RegistryMirror, Production: cfg.Production,
-		Pods: podsOf(cfg.Pods), Observer: observer, StackID: cfg.StackID, Digests: new(cluster.Digests(cfg.Digests())),
+		Pods: podsOf(cfg.Pods), Observer: opts.Observer, StackID: cfg.StackID,
+		Digests: new(cluster.Digests(cfg.Digests())),
 	})
 	if err != nil {
 		return nil, err
+	}
+	if err := removeKubeconfigCopies(ctx, s.cluster, earlier); err != nil {
+		return nil, err
+	}
+	for _, variable := range cfg.KeptSecrets() {
+		s.cluster.Warn("%s is not set, so the lab keeps the secret that it has; export it as none to remove that", variable)
 	}
 	return s, s.cluster.Together(func() error {
 		for _, step := range []func() error{

@@ -65,7 +65,7 @@ func (s *stack) describe() *outputs.Outputs {
 	return &outputs.Outputs{
 		Lab:          s.cfg.Lab(),
 		Production:   s.cluster.Production,
-		Kubeconfig:   s.cluster.Kubeconfig,
+		Kubeconfig:   s.cfg.Kubeconfig,
 		KubeContext:  s.cluster.Context,
 		NamePrefix:   s.cfg.NamePrefix,
 		Engines:      []string{},

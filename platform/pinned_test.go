@@ -77,11 +77,19 @@ func dependencies(r registered) string {
 	return strings.Join(lines, "")
 }
 
-var randomValues = regexp.MustCompile(`"(seed|server\.secretkey|k8s-lab\.local/stack-id)":"[^"]+"`)
+var (
+	randomValues = regexp.MustCompile(`"(seed|server\.secretkey)":"[^"]+"`)
+	stackID      = regexp.MustCompile(`"k8s-lab\.local/stack-id":"([^"]+)"`)
+)
 
 func inputs(t *testing.T, r registered) string {
 	var fields map[string]any
-	require.NoError(t, json.Unmarshal(randomValues.ReplaceAll(r.json(true), []byte(`"$1":"random"`)), &fields))
+	all := randomValues.ReplaceAllString(string(r.json(true)), `"$1":"random"`)
+	if id := stackID.FindStringSubmatch(all); id != nil {
+		// A Composition's template has it too.
+		all = strings.ReplaceAll(all, id[1], "random")
+	}
+	require.NoError(t, json.Unmarshal([]byte(all), &fields))
 	var text strings.Builder
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		value, secret := compact(t, fields[key]), ""

@@ -16,7 +16,7 @@ import (
 
 // Run is the program.
 func Run(ctx *pulumi.Context) error {
-	return Program(Options{ClusterFile: os.Getenv(config.ClusterFileEnv)})(ctx)
+	return run(ctx, Options{ClusterFile: os.Getenv(config.ClusterFileEnv)}, refuseExposedSecrets)
 }
 
 // Options are what the Automation API cannot pass through the environment.
@@ -28,25 +28,32 @@ type Options struct {
 	Dir string
 }
 
-// Program is Run for the Automation API.
+// Program is Run for the Automation API, whose caller hands Pulumi the stack file and answers for it.
 func Program(opts Options) pulumi.RunFunc {
 	return func(ctx *pulumi.Context) error {
-		cfg, err := load(ctx, opts.ClusterFile, opts.Dir)
-		if err != nil {
-			return err
-		}
-		if cfg.KubeContext == "" && !cfg.PlanOnly {
-			return errors.New("this stack names no cluster: either run `awslab up` and then " +
-				"`eval \"$(awslab env)\"`, which sets " + config.ClusterFileEnv +
-				", or name a cluster of your own with `pulumi config set awslab:kubeContext NAME`")
-		}
-		s, err := deploy(ctx, cfg, opts.Observer)
-		if err != nil {
-			return err
-		}
-		s.export()
-		return nil
+		return run(ctx, opts, func(*pulumi.Context, *config.Config) error { return nil })
 	}
+}
+
+func run(ctx *pulumi.Context, opts Options, checkFile func(*pulumi.Context, *config.Config) error) error {
+	cfg, err := load(ctx, opts.ClusterFile, opts.Dir)
+	if err != nil {
+		return err
+	}
+	if err := checkFile(ctx, cfg); err != nil {
+		return err
+	}
+	if cfg.KubeContext == "" && !cfg.PlanOnly {
+		return errors.New("this stack names no cluster: either run `awslab up` and then " +
+			"`eval \"$(awslab env)\"`, which sets " + config.ClusterFileEnv +
+			", or name a cluster of your own with `pulumi config set awslab:kubeContext NAME`")
+	}
+	s, err := deploy(ctx, cfg, opts)
+	if err != nil {
+		return err
+	}
+	s.export()
+	return nil
 }
 
 func load(ctx *pulumi.Context, clusterFile, dir string) (*config.Config, error) {
@@ -63,7 +70,13 @@ func load(ctx *pulumi.Context, clusterFile, dir string) (*config.Config, error) 
 		}
 	}
 	own := config.FromPulumi("Pulumi."+ctx.Stack()+".yaml", values)
-	own.Dir = dir
+	own.Dir, own.Getenv = dir, os.Getenv
+	if !own.Has("aws") {
+		var err error
+		if own.Stored, err = cluster.StoredSecrets(ctx); err != nil {
+			return nil, err
+		}
+	}
 	if clusterFile == "" {
 		return config.Load(ctx.Stack(), own)
 	}

@@ -97,7 +97,7 @@ func TestLabInputs(t *testing.T) {
 		{"DeploymentRuntimeConfig", "provider-aws", runtime + "containers.0.env.0", `{"name":"AWS_EC2_METADATA_DISABLED","value":"true"}`},
 		{"DeploymentRuntimeConfig", "provider-aws", runtime + "hostAliases", `[{"hostnames":["000000000000.localstack.localstack.svc.cluster.local"],"ip":"10.96.0.7"}]`},
 		{"Deployment", "localstack/localstack", "spec.strategy.type", `"Recreate"`},
-		{"Deployment", "localstack/localstack", pod + "image", `"docker.io/gresau/localstack-persist:4.14.0"`},
+		{"Deployment", "localstack/localstack", pod + "image", `"` + versions.LocalStackImage + "@" + versions.LocalStackDigest + `"`},
 		{"Deployment", "localstack/localstack", pod + "resources", `{"limits":{"cpu":"1","memory":"2Gi"},"requests":{"cpu":"200m","memory":"512Mi"}}`},
 		{"PersistentVolumeClaim", "localstack/localstack-data", "spec", `{"accessModes":["ReadWriteOnce"],"resources":{"requests":{"storage":"10Gi"}}}`},
 		{"Ingress", "localstack/localstack", "spec.rules.0.host", `"localstack.k8s-lab.local"`},

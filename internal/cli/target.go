@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 
 	"k8s-lab.local/awslab/internal/cli/automation"
 	"k8s-lab.local/awslab/internal/kube"
@@ -46,6 +48,9 @@ func (a *app) open() (*target, error) {
 	}
 	if file.Path == "" && !l.Exists() && a.stack != "lab" {
 		return nil, fmt.Errorf("there is no Pulumi.%s.yaml here; check --stack, or make that file, which may be empty", a.stack)
+	}
+	if file, err = file.OrInstalled(l); err != nil {
+		return nil, err
 	}
 	t := &target{app: a, lab: l, file: file}
 	t.use(l.Cluster)
@@ -100,28 +105,36 @@ func (t *target) choose(ctx context.Context, kind string) error {
 
 // load validates the config together with what the cluster adds to it.
 func (t *target) load() (err error) {
+	own := t.file.Layer()
+	own.Stored = automation.StoredSecrets(t.lab)
 	if t.driver == nil {
-		t.cfg, err = config.Load(t.stack, t.file.Layer())
-		return err
+		if t.cfg, err = config.Load(t.stack, own); err != nil {
+			return err
+		}
+		// The program runs in the project's folder, which need not be the current one.
+		if path := t.cfg.Kubeconfig; path != "" && !filepath.IsAbs(path) && !strings.HasPrefix(path, "~/") {
+			t.cfg.Kubeconfig = filepath.Join(t.file.Dir, path)
+		}
+		return nil
 	}
 	// The cluster's values depend on the config, and a few of the config's defaults on those values.
 	t.needs = driver.Needs{Port: config.DefaultPort}
 	for range 3 {
 		assumed := t.needs
-		if err := t.loadWithValues(); err != nil || reflect.DeepEqual(assumed, t.needs) {
+		if err := t.loadWithValues(own); err != nil || reflect.DeepEqual(assumed, t.needs) {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *target) loadWithValues() error {
+func (t *target) loadWithValues(own config.Layer) error {
 	t.values = t.driver.Values(t.lab, t.needs)
 	data, err := t.values.File()
 	if err != nil {
 		return err
 	}
-	if t.cfg, err = config.Load(t.stack, t.file.Layer(), config.Parse(t.lab.ClusterFile(), data)); err != nil {
+	if t.cfg, err = config.Load(t.stack, own, config.Parse(t.lab.ClusterFile(), data)); err != nil {
 		return err
 	}
 	t.needs = driver.Needs{Services: t.cfg.Packages(), ProviderVersion: t.cfg.Provider.Version, ArgoCD: t.cfg.GitOps != nil}
@@ -219,6 +232,12 @@ func (t *target) pulumi(ctx context.Context, l *lab.Lab, ownBackend bool) (*auto
 	if t.noEngine != nil && !automation.HasPlugin(l) {
 		return nil, fmt.Errorf("%w. To plan for the embedded cluster instead, pass --cluster embedded, "+
 			"which first builds Pulumi from source", t.noEngine)
+	}
+	if t.driver != nil {
+		// The program and Pulumi's provider find the cluster as they do after `awslab env`, so the state is the same.
+		if err := os.Setenv("KUBECONFIG", t.lab.Kubeconfig()); err != nil {
+			return nil, err
+		}
 	}
 	return automation.Open(ctx, t.ui, l, t.file, ownBackend)
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -10,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"k8s-lab.local/awslab/internal/cli/automation"
+	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/kube/health"
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/lab/archive"
 	"k8s-lab.local/awslab/internal/lab/driver"
@@ -101,7 +102,8 @@ func (t *target) update(ctx context.Context, flags upFlags) (plan automation.Pla
 		}
 		t.lab.GitOpsDir, before.GitOpsDir, images = dir, dir, nil
 	}
-	if err := t.prepare(ctx, images); err != nil {
+	client, err := t.prepare(ctx, images)
+	if err != nil {
 		return nil, out, err
 	}
 	if s, err = t.pulumi(ctx, t.lab, !t.cfg.Lab()); err != nil {
@@ -113,12 +115,20 @@ func (t *target) update(ctx context.Context, flags upFlags) (plan automation.Pla
 	if plan, out, err = s.Up(ctx, t.clusterFile(), flags.refresh); err != nil {
 		return nil, out, err
 	}
+	if t.cfg.Lab() {
+		if err := t.file.Remember(t.lab, t.cfg); err != nil {
+			return nil, out, err
+		}
+		if err := t.resumeCreates(ctx, client); err != nil {
+			return nil, out, err
+		}
+	}
 	return plan, out, archive.Prune(t.lab.Images(), t.lab.Loaded)
 }
 
 // rehearse gets the cluster and runs the program's guards.
 func (t *target) rehearse(ctx context.Context, images []archive.Image) error {
-	if err := t.prepare(ctx, images); err != nil {
+	if _, err := t.prepare(ctx, images); err != nil {
 		return err
 	}
 	s, err := t.pulumi(ctx, t.lab, !t.cfg.Lab())
@@ -141,29 +151,43 @@ func (t *target) save() error {
 }
 
 // prepare checks everything that can be checked, and only then gets a cluster.
-func (t *target) prepare(ctx context.Context, images []archive.Image) error {
-	if t.file.Path == "" {
-		t.ui.Say("There is no Pulumi.%s.yaml here, so the defaults apply.", t.stack)
-	}
-	if t.cfg.Lab() && t.file.Public() && bytes.Contains(t.file.Data, []byte("secure:")) {
-		t.ui.Warn(t.file.Path + " has a secret under the lab's public passphrase; " +
-			"before you commit it, run `pulumi stack change-secrets-provider passphrase`")
-	}
+func (t *target) prepare(ctx context.Context, images []archive.Image) (*kube.Client, error) {
+	t.sayWhichConfig()
 	if g := t.cfg.GitOps; t.lab.GitOpsDir != "" && t.driver == nil {
-		return errors.New("--gitops-dir needs a cluster that awslab made; on your own, set awslab:gitops.repoURL")
+		return nil, errors.New("--gitops-dir needs a cluster that awslab made; on your own, set awslab:gitops.repoURL")
 	} else if g != nil && g.RepoURL == "" && g.NodePath == "" {
 		t.ui.Warn("awslab:gitops names no repository; set awslab:gitops.repoURL, or pass --gitops-dir")
 	}
 	if t.driver != nil {
 		if err := t.startCluster(ctx, images); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	if _, err := t.connect(ctx); err != nil {
-		return err
+	client, err := t.connect(ctx)
+	if err != nil {
+		return nil, err
 	}
 	t.lab.Cluster = t.kind
-	return t.lab.Save()
+	return client, t.lab.Save()
+}
+
+// resumeCreates lets the provider go on with what a crash of the lab has cut short.
+func (t *target) resumeCreates(ctx context.Context, client *kube.Client) error {
+	count, err := health.ResumeCreates(ctx, client)
+	if count > 0 {
+		t.ui.Say("resumed %d interrupted creates", count)
+	}
+	return err
+}
+
+// sayWhichConfig says what takes the place of a stack file that is not here.
+func (t *target) sayWhichConfig() {
+	switch {
+	case t.file.Remembered:
+		t.ui.Say("There is no Pulumi.%s.yaml here, so the lab keeps the config that it was installed with.", t.stack)
+	case t.file.Path == "":
+		t.ui.Say("There is no Pulumi.%s.yaml here, so the defaults apply.", t.stack)
+	}
 }
 
 func (t *target) startCluster(ctx context.Context, images []archive.Image) error {

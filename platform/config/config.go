@@ -31,6 +31,7 @@ type Config struct {
 	RegistryMirror string        `key:"registryMirror" doc:"Takes the place of the registry host of every image and package."`
 	StandIns       []string      `key:"standIns" doc:"Parts that the mirror serves as stand-ins. They are named in the outputs."`
 	LoadedPackages []Package     `key:"loadedPackages"`
+	LoadedImages   []string      `key:"loadedImages" doc:"The images that awslab up --load has put into the cluster, which knows them only by their tags."`
 	*Pods
 	PackagePullSecrets []string `key:"packagePullSecrets" doc:"Secrets in crossplane-system, to pull packages with."`
 
@@ -42,10 +43,13 @@ type Config struct {
 	Teams      map[string]Team `key:"teams"`
 	GitOps     *GitOps         `key:"gitops"`
 
-	// teamEngines are those in Catalog.EnginesDir.
+	// teamEngines are those in Catalog.EnginesDir, and engineFiles their files.
 	teamEngines []engine.Engine
+	engineFiles map[string][]byte
 	// defaultedEngines is true if the stack does not set Catalog.Engines, and namedServices if it sets Services.
 	defaultedEngines, namedServices bool
+	// keptSecrets are the variables that are not set, and whose secrets the lab has from an earlier update.
+	keptSecrets []string
 }
 
 // Function is a composition function for the users' own Compositions.
@@ -87,7 +91,7 @@ type Provider struct {
 // LocalStack configures a lab's emulator.
 type LocalStack struct {
 	Image         string       `key:"image" doc:"The image, with a tag or digest. With authToken it defaults to the Pro image."`
-	AuthToken     Secret       `key:"authToken" doc:"A LocalStack auth token. It selects the Pro image."`
+	AuthToken     Secret       `key:"authToken" doc:"A LocalStack auth token, which selects the Pro image. Unset: LOCALSTACK_AUTH_TOKEN."`
 	Debug         bool         `key:"debug" doc:"Debug logs."`
 	DockerSidecar bool         `key:"dockerSidecar" doc:"Runs the privileged Docker engine that Lambda needs. On by default only on the kind cluster that awslab makes."`
 	NetworkPolicy bool         `key:"networkPolicy" doc:"Limits provider pods to DNS, the API server and LocalStack."`
@@ -142,7 +146,7 @@ type AWS struct {
 // AssumeRole is one step of a role chain.
 type AssumeRole struct {
 	RoleARN    string `key:"roleArn" doc:"A role to assume next. The last one must be in accountId."`
-	ExternalID string `key:"externalId" doc:"The external id that its trust policy asks for. It is a secret in the state. Set it with --secret, or a bare pulumi up copies it into the backend's history."`
+	ExternalID string `key:"externalId" doc:"The external id that its trust policy asks for. Set it with --secret."`
 }
 
 // Catalog configures the self-service kinds.
@@ -163,8 +167,8 @@ type Team struct {
 	RepoURL        string   `key:"repoURL" doc:"A repository of its own, synced within its namespaces and the catalog's kinds."`
 	Path           string   `key:"path" doc:"The folder in that repository. Unset: its root."`
 	Revision       string   `key:"revision" doc:"The branch, tag or commit. Unset: HEAD."`
-	Token          Secret   `key:"token" doc:"A token for that repository, over HTTPS."`
-	SSHKey         Secret   `key:"sshKey" doc:"A private key for that repository, over SSH."`
+	Token          Secret   `key:"token" doc:"A token for that repository, over HTTPS. Unset: in a lab, AWSLAB_GIT_TOKEN_NAME."`
+	SSHKey         Secret   `key:"sshKey" doc:"A private key for that repository, over SSH. Unset: in a lab, AWSLAB_GIT_SSH_KEY_NAME."`
 }
 
 // GitOps turns Argo CD on.
@@ -172,8 +176,8 @@ type GitOps struct {
 	RepoURL   string    `key:"repoURL" doc:"The repository to sync."`
 	Path      string    `key:"path" doc:"The folder in it. Unset: its root."`
 	Revision  string    `key:"revision" doc:"The branch, tag or commit. Unset: HEAD."`
-	Token     Secret    `key:"token" doc:"A token for a private repository, over HTTPS."`
-	SSHKey    Secret    `key:"sshKey" doc:"A private key for a private repository, over SSH."`
+	Token     Secret    `key:"token" doc:"A token for a private repository, over HTTPS. Unset: in a lab, AWSLAB_GIT_TOKEN."`
+	SSHKey    Secret    `key:"sshKey" doc:"A private key for a private repository, over SSH. Unset: in a lab, AWSLAB_GIT_SSH_KEY."`
 	Prune     *bool     `key:"prune" doc:"Deletes what Git no longer has. Unset: on in a lab, off on real AWS."`
 	Install   *bool     `key:"install" doc:"false uses the Argo CD that the cluster has, and adds only our settings and Applications."`
 	Namespace string    `key:"namespace" doc:"The namespace of Argo CD. Unset: argocd."`

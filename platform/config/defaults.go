@@ -83,6 +83,7 @@ func (c *Config) applyDefaults(r *report, stack string) {
 		}
 	} else {
 		c.LocalStack = cmp.Or(c.LocalStack, &LocalStack{})
+		c.LocalStack.Image = cmp.Or(c.LocalStack.Image, c.defaultImage())
 		c.LocalStack.applyDefaults()
 	}
 
@@ -112,8 +113,19 @@ func (c *Config) applyDefaults(r *report, stack string) {
 	}
 }
 
+// defaultImage is LocalStack's. It has its digest, unless a stand-in or a loaded image goes by its tag.
+func (c *Config) defaultImage() string {
+	image := versions.LocalStackImageFor(c.LocalStack.AuthToken != "")
+	standIn := func(part string) bool { return strings.HasPrefix(part, "LocalStack") }
+	// A mirror serves an image by its path, whatever its host.
+	same := func(loaded string) bool { return versions.Mirrored("any", loaded) == versions.Mirrored("any", image) }
+	if slices.ContainsFunc(c.StandIns, standIn) || slices.ContainsFunc(c.LoadedImages, same) {
+		return image
+	}
+	return versions.Pinned(image)
+}
+
 func (l *LocalStack) applyDefaults() {
-	l.Image = cmp.Or(l.Image, versions.LocalStackImageFor(l.AuthToken != ""))
 	l.Persistence.Size = cmp.Or(l.Persistence.Size, defaults.VolumeSize)
 	l.Resources.fill(defaults.LocalStack, false)
 	l.Ingress.Host = cmp.Or(l.Ingress.Host, defaults.IngressHost)

@@ -15,6 +15,9 @@ import (
 // Engines lists awslab's engines, and then those in awslab:catalog.enginesDir.
 func (c *Config) Engines() []engine.Engine { return append(engine.All(), c.teamEngines...) }
 
+// EngineFiles has the text of each file in awslab:catalog.enginesDir, by its name.
+func (c *Config) EngineFiles() map[string][]byte { return c.engineFiles }
+
 func (c *Config) engineNames() (names []string) {
 	for _, e := range c.Engines() {
 		names = append(names, e.Name)
@@ -44,8 +47,9 @@ func (c *Config) readEngines(r *report, base string) {
 	if len(entries) == 0 {
 		r.add(key, "%s has no YAML file; add an engine as docs/catalog.md shows, or remove this key", dir)
 	}
+	c.engineFiles = map[string][]byte{}
 	for _, entry := range entries {
-		e, err := readEngine(filepath.Join(dir, entry.Name()))
+		e, data, err := readEngine(filepath.Join(dir, entry.Name()))
 		if err == nil {
 			err = compose.CheckEngine(e, c.Engines())
 		}
@@ -54,19 +58,20 @@ func (c *Config) readEngines(r *report, base string) {
 			r.problems = append(r.problems, Problem{File: file, Message: err.Error()})
 			continue
 		}
-		c.teamEngines = append(c.teamEngines, e)
+		c.teamEngines, c.engineFiles[entry.Name()] = append(c.teamEngines, e), data
 	}
 }
 
-func readEngine(file string) (engine.Engine, error) {
+func readEngine(file string) (engine.Engine, []byte, error) {
 	data, err := yamlsafe.ReadFile(file)
 	if err == nil {
 		err = new(yamlsafe.Budget).Text(data)
 	}
 	if err != nil {
-		return engine.Engine{}, err
+		return engine.Engine{}, nil, err
 	}
-	return engine.Parse(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)), data)
+	e, err := engine.Parse(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)), data)
+	return e, data, err
 }
 
 // validateAdmission refuses more teams than the catalog's admission policy can hold.

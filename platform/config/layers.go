@@ -24,9 +24,17 @@ type Layer struct {
 	// File is named in messages.
 	File string
 	// Dir is the folder that relative paths start in. Unset: the current one.
-	Dir      string
+	Dir string
+	// Getenv, if set, supplies a lab's secrets that the layer leaves out.
+	Getenv func(name string) string
+	// Stored has the values of the Secrets that the lab was given earlier, by <namespace>/<name>/<key>.
+	Stored   map[string]string
 	values   []*yaml.Node
 	problems Problems
+	// encrypted are the values in the file that Pulumi has encrypted.
+	encrypted []encryptedValue
+	// public is true if the public passphrase opens them.
+	public bool
 	// under has the project's values, if Over has added them.
 	under *Layer
 }
@@ -117,7 +125,7 @@ func Parse(file string, data []byte) Layer {
 		return layer
 	}
 	known := []string{"config", "secretsprovider", "encryptedkey", "encryptionsalt", "environment"}
-	seen := map[string]bool{}
+	seen, salt := map[string]bool{}, ""
 	for pair := range slices.Chunk(root.Content, 2) {
 		key, value := pair[0], pair[1]
 		switch {
@@ -130,12 +138,16 @@ func Parse(file string, data []byte) Layer {
 		case key.Value == "config" && value.Kind == yaml.MappingNode:
 			for entry := range slices.Chunk(value.Content, 2) {
 				layer.add(entry[0], entry[1])
+				layer.encrypted = append(layer.encrypted, encryptedIn(entry[0].Value, entry[1])...)
 			}
+		case key.Value == "encryptionsalt":
+			salt = value.Value
 		case key.Value == "config" && value.ShortTag() != "!!null":
 			fail(value.Line, "`config:` must be a mapping; write lines such as `%s:region: us-east-1` under it", Namespace)
 		}
 		seen[key.Value] = true
 	}
+	layer.public = len(layer.encrypted) > 0 && isPublic(salt)
 	return layer
 }
 
@@ -164,12 +176,13 @@ func load(stack string, r *report, own Layer, cluster []Layer) (*Config, error) 
 		if layer.under != nil {
 			decode(r, c, *layer.under)
 		}
-		r.problems = append(r.problems, layer.problems...)
+		r.problems = slices.Concat(r.problems, layer.problems, layer.PublicSecrets())
 		decoder{r, layer}.decode("", &yaml.Node{Kind: yaml.MappingNode, Content: layer.values}, reflect.ValueOf(c).Elem())
 	}
 	var alone Config
 	decode(&report{set: map[string]position{}, failed: map[string]bool{}}, &alone, own)
 
+	r.lab = alone.Lab()
 	for _, layer := range cluster {
 		decode(r, c, layer)
 	}
@@ -187,6 +200,7 @@ func load(stack string, r *report, own Layer, cluster []Layer) (*Config, error) 
 	}
 
 	c.readEngines(r, own.Dir)
+	c.readSecrets(r, own)
 	c.applyDefaults(r, stack)
 	c.validate(r)
 	if len(r.problems) > 0 {
@@ -205,3 +219,6 @@ func (l Layer) Has(key string) bool {
 	}
 	return l.under != nil && l.under.Has(key)
 }
+
+// Empty reports whether the layer sets no key.
+func (l Layer) Empty() bool { return len(l.values) == 0 && (l.under == nil || l.under.Empty()) }

@@ -55,6 +55,8 @@ type report struct {
 	file string
 	// anyEmulator accepts a service that the emulator lacks.
 	anyEmulator bool
+	// lab is true for a stack that takes its secrets from the environment.
+	lab bool
 	// noBoundary ignores aws.permissionsBoundaryArn.
 	noBoundary bool
 }

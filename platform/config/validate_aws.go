@@ -28,6 +28,20 @@ func (a *AWS) ProvisionerARN() string {
 	return a.RoleARN
 }
 
+// PlainExternalIDs lists the keys of the external ids that are not encrypted, with their values.
+func (c *Config) PlainExternalIDs() map[string]string {
+	plain := map[string]string{}
+	if c.Lab() {
+		return plain
+	}
+	for i, step := range c.AWS.AssumeRoleChain {
+		if step.ExternalID != "" && step.ExternalID != string(Encrypted) {
+			plain[Namespace+":"+indexKey("aws.assumeRoleChain", i)+".externalId"] = step.ExternalID
+		}
+	}
+	return plain
+}
+
 func (c *Config) validateAWS(r *report) {
 	a := c.AWS
 	const role = "arn:aws:iam::012345678901:role/crossplane"
@@ -83,9 +97,9 @@ func (c *Config) validateAWS(r *report) {
 			r.add("aws.allowedRegions", "%q lacks the stack's region; add %s", a.AllowedRegions, c.Region)
 		}
 	}
-	// AWS takes 50 tags, of which the catalog and the provider use six.
-	if len(a.DefaultTags) > 44 {
-		r.add("aws.defaultTags", "has %d tags; keep at most 44", len(a.DefaultTags))
+	// AWS takes 50 tags, of which the catalog and the provider use nine.
+	if len(a.DefaultTags) > 41 {
+		r.add("aws.defaultTags", "has %d tags; keep at most 41", len(a.DefaultTags))
 	}
 	for _, key := range slices.Sorted(maps.Keys(a.DefaultTags)) {
 		if err := awsapi.CheckTag(key, a.DefaultTags[key]); err != nil {

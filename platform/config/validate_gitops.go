@@ -38,7 +38,8 @@ func (r *report) repository(key, url, folder, revision string, token, sshKey Sec
 	switch {
 	case url == "":
 	case !ssh && strings.Contains(url, "@"):
-		r.add(key+".repoURL", "%q holds credentials; take them out and run `pulumi config set --secret --path %s:%s.token`", redact(url), Namespace, key)
+		r.add(key+".repoURL", "%q holds credentials; take the token out, and %s",
+			redact(url), howToSet(key+".token", r.lab))
 	case !ssh && !webRepository.MatchString(url):
 		r.add(key+".repoURL", "%q is not a Git URL; write one such as https://git.example.com/infra.git or git@git.example.com:infra.git", url)
 	case token != "" && !strings.HasPrefix(url, "https://"):
@@ -47,7 +48,7 @@ func (r *report) repository(key, url, folder, revision string, token, sshKey Sec
 		r.add(key+".sshKey", "needs an SSH repoURL; change the URL, or use token")
 	}
 	if sshKey != "" && sshKey != Encrypted && !strings.Contains(string(sshKey), "PRIVATE KEY-----") {
-		r.add(key+".sshKey", "is not a private key; pipe the key file's content into `pulumi config set --secret --path %s:%s.sshKey`", Namespace, key)
+		r.add(key+".sshKey", "is not a private key; take the key file's content, and %s", howToSet(key+".sshKey", r.lab))
 	}
 	if !filepath.IsLocal(folder) || strings.Contains(folder, `\`) {
 		r.add(key+".path", "%q is not a folder inside the repository; write a relative one, such as overlays/lab", folder)

@@ -43,7 +43,7 @@ func (c *Config) validateLab(r *report) {
 				remove += ", since the catalog's databases and caches run without it"
 			}
 			r.add(indexKey("services", i), "%q is not served by this lab's LocalStack; %s, or use an image that serves it "+
-				"(see awslab:localstack.authToken and capabilities.services)", service, remove)
+				"(see %s and awslab:localstack.capabilities.services)", service, remove, AuthTokenEnv)
 		}
 	}
 
@@ -82,8 +82,8 @@ func (l *LocalStack) validateImage(r *report) {
 		(strings.HasSuffix(repository, "localstack/localstack") && !free)
 	switch {
 	case needsToken && l.AuthToken == "":
-		r.add(key, "%q starts only with an auth token; run `pulumi config set --secret --path "+
-			"awslab:localstack.authToken`, or remove this key to use the free image", l.Image)
+		r.add(key, "%q starts only with an auth token; export one as %s, or remove this key to use the free image",
+			l.Image, AuthTokenEnv)
 	case tag == "" && digest == "":
 		r.add(key, "%q has no tag; pin one, such as %s:%s", l.Image, repository, versions.LocalStack)
 	}

@@ -75,7 +75,8 @@ func newLab(t testing.TB, name string, base config) *lab {
 	l.binary = binary
 	// Whatever lab the caller's shell addresses stays out of reach.
 	l.env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return strings.HasPrefix(entry, "AWS") && !strings.HasPrefix(entry, "AWS_CA") || strings.HasPrefix(entry, "PULUMI_") || strings.HasPrefix(entry, "KUBECONFIG=")
+		return strings.HasPrefix(entry, "AWS") && !strings.HasPrefix(entry, "AWS_CA") || strings.HasPrefix(entry, "PULUMI_") ||
+			strings.HasPrefix(entry, "KUBECONFIG=") || strings.HasPrefix(entry, "LOCALSTACK_")
 	})
 	l.env = append(l.env, "AWSLAB_HOME="+filepath.Join(l.dir, "home"), "AWSLAB_STACK="+name)
 	l.set(t, nil)
@@ -161,10 +162,7 @@ func (l *lab) shell(args ...string) (string, error) {
 
 func (l *lab) inShell(args ...string) *exec.Cmd {
 	script := `exports=$("$0" env) && eval "$exports" && cd "$1" && shift && exec "$@"`
-	cmd := l.command("sh", append([]string{"-c", script, l.binary, testutil.Root()}, args...)...)
-	// A bare Pulumi leaves copies of the kubeconfig there.
-	cmd.Env = append(slices.Clone(cmd.Env), "TMPDIR="+scratch)
-	return cmd
+	return l.command("sh", append([]string{"-c", script, l.binary, testutil.Root()}, args...)...)
 }
 
 // clusterValue reads one of the config values that describe the lab's cluster.

@@ -122,9 +122,12 @@ func TestBarePulumiSeesTheSameStackAndTakesValuesAsMeant(t *testing.T) {
 	const token = "ls-a-token-that-must-stay-hidden"
 	l.set(t, nil)
 	kit.Must(l.pulumi("config", "set", "--secret", "--path", "awslab:localstack.authToken", token))(t)
-	plan := kit.Must(l.pulumi("preview", "--diff"))(t)
-	assert.Contains(t, plan, "localstack-pro")
-	assert.NotContains(t, plan+l.must(t, "preview"), token)
+	_, bare := l.pulumi("preview", "--diff")
+	_, _, own := l.awslab("preview")
+	for _, err := range []error{bare, own} {
+		require.ErrorContains(t, err, "export the new one as LOCALSTACK_AUTH_TOKEN")
+		assert.NotContains(t, err.Error(), token)
+	}
 
 	for _, on := range []string{"True", "yes"} {
 		l.set(t, nil)

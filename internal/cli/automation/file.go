@@ -15,11 +15,10 @@ import (
 	"k8s-lab.local/awslab/platform/config"
 )
 
-// A lab's secrets are under a passphrase that everyone knows. Pulumi would
-// otherwise write a new salt into the committed stack file on each machine.
+// The passphrase of a lab whose file names no secrets provider, and its salt.
 const (
-	PublicPassphrase = "awslab"
-	PublicSalt       = "v1:N6awP+LWWtY=:v1:VAPTCVm6va2givEc:zBiLV2nX59SCz7RCHXPJswOANM3yLg=="
+	PublicPassphrase = config.PublicPassphrase
+	PublicSalt       = config.PublicSalt
 )
 
 // File is a stack file, which need not exist.
@@ -31,6 +30,9 @@ type File struct {
 	Path    string
 	Data    []byte
 	Project Project
+	// Remembered is true if there is no such file, and Data is the config that the lab was installed with.
+	Remembered bool
+	was        installation
 }
 
 // FindFile looks for a stack's file here, and above as far as the project's root.
@@ -64,8 +66,12 @@ func FindFile(stack string) (File, error) {
 
 // Layer is the file's config, over that of the project.
 func (f File) Layer() config.Layer {
-	layer := config.Parse(cmp.Or(f.Path, "Pulumi."+f.Stack+".yaml"), f.Data)
-	layer.Dir = f.Dir
+	name := cmp.Or(f.Path, "Pulumi."+f.Stack+".yaml")
+	if f.Remembered {
+		name += " as it was installed"
+	}
+	layer := config.Parse(name, f.Data)
+	layer.Dir, layer.Getenv = f.Dir, os.Getenv
 	return layer.Over(config.ParseProject(f.Project.Path, f.Project.Data))
 }
 

@@ -68,7 +68,7 @@ func Open(ctx context.Context, out *ui.Printer, l *lab.Lab, f File, ownBackend b
 		return nil, err
 	}
 	if err := errors.Join(lab.WriteFile(l.Path("work", "Pulumi.yaml"), project),
-		lab.WriteFile(l.Path("work", "Pulumi."+l.Stack+".yaml"), data), os.Chdir(f.Dir)); err != nil {
+		lab.WriteFile(workingCopy(l), data), os.Chdir(f.Dir)); err != nil {
 		return nil, err
 	}
 	pulumi, err := findCommand(ctx, out, l)
@@ -82,7 +82,7 @@ func Open(ctx context.Context, out *ui.Printer, l *lab.Lab, f File, ownBackend b
 	}
 	s := &Stack{out: out, dir: f.Dir}
 	selecting := ctx
-	if _, err := os.Stat(l.Path("state", ".pulumi", "stacks", config.Namespace, l.Stack+".json")); err == nil && !ownBackend {
+	if _, err := os.Stat(stateFile(l)); err == nil && !ownBackend {
 		// It exists, and every command names it.
 		selecting = skipping(ctx, map[string]string{"select": ""})
 	}
@@ -95,6 +95,14 @@ func Open(ctx context.Context, out *ui.Printer, l *lab.Lab, f File, ownBackend b
 	}
 	return s, explain(err)
 }
+
+// stateFile is a lab's Pulumi state.
+func stateFile(l *lab.Lab) string {
+	return l.Path("state", ".pulumi", "stacks", config.Namespace, l.Stack+".json")
+}
+
+// workingCopy is the stack file that Pulumi was last given.
+func workingCopy(l *lab.Lab) string { return l.Path("work", "Pulumi."+l.Stack+".yaml") }
 
 // HasPlugin reports whether a lab's folder has Pulumi's Kubernetes provider.
 func HasPlugin(l *lab.Lab) bool { return len(pluginDirs(l)) > 0 }

@@ -68,6 +68,7 @@ type Values struct {
 	RegistryMirror string    `yaml:"awslab:registryMirror,omitempty"`
 	StandIns       []string  `yaml:"awslab:standIns,omitempty"`
 	LoadedPackages []Package `yaml:"awslab:loadedPackages,omitempty"`
+	LoadedImages   []string  `yaml:"awslab:loadedImages,omitempty"`
 	Crossplane     struct {
 		Chart string `yaml:"chart,omitempty"`
 	} `yaml:"awslab:crossplane,omitempty"`
@@ -101,10 +102,12 @@ func Common(l *lab.Lab, kubeContext string, port int) Values {
 		v.GitOps.NodePath = GitOpsDir
 	}
 	for _, image := range l.Loaded {
-		if image.Package != "" {
-			// Crossplane fetches a tag only once, so the digest is what makes it notice new content.
-			v.LoadedPackages = append(v.LoadedPackages, Package{image.Kind, image.Package, image.Name + "@" + image.Digest})
+		if image.Package == "" {
+			v.LoadedImages = append(v.LoadedImages, image.Name)
+			continue
 		}
+		// Crossplane fetches a tag only once, so the digest is what makes it notice new content.
+		v.LoadedPackages = append(v.LoadedPackages, Package{image.Kind, image.Package, image.Name + "@" + image.Digest})
 	}
 	return v
 }
