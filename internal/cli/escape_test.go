@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/yaml"
 
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/internal/ui"
@@ -48,6 +50,22 @@ func TestAKeyOrAFileNameSteersNeitherATerminalNorAJob(t *testing.T) {
 		assert.True(t, isOurs, out)
 		assert.NotRegexp(t, steers, annotation)
 	}
+}
+
+func TestRenderPrintsExactValuesThatSteerNothing(t *testing.T) {
+	project(t, map[string]string{"a.yaml": fmt.Sprintf(`{apiVersion: sns.aws.m.upbound.io/v1beta1, kind: Topic,
+  metadata: {name: a, annotations: {one: %+q, two: "x\n::warning::y\n", three: "\u202e"}},
+  spec: {forProvider: {region: us-east-1}}}`, hostile)})
+	out, err := awslab(t, "render a.yaml")
+	require.NoError(t, err)
+	assert.NotRegexp(t, steers, out)
+	var got struct {
+		Metadata struct{ Annotations map[string]string }
+	}
+	data, err := yaml.YAMLToJSON([]byte(out))
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(data, &got))
+	assert.Equal(t, map[string]string{"one": hostile, "two": "x\n::warning::y\n", "three": "\u202e"}, got.Metadata.Annotations)
 }
 
 func TestLogsKeepACharacterThatArrivesInPieces(t *testing.T) {

@@ -6,17 +6,17 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"sigs.k8s.io/yaml"
 
 	"k8s-lab.local/awslab/internal/check/backstage"
 	"k8s-lab.local/awslab/internal/check/pipeline"
 	"k8s-lab.local/awslab/internal/check/plan"
 	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 func printYAML[T any](a *app, documents []T) error {
 	for _, document := range documents {
-		data, err := yaml.Marshal(document)
+		data, err := ui.YAML(document)
 		if err != nil {
 			return err
 		}
