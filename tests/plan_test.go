@@ -87,3 +87,20 @@ func TestAPlanOfAWorkloadAgainstTheLabShowsOnlyItsEdit(t *testing.T) {
 	assert.Contains(t, changes, "delete Table")
 	assert.NotContains(t, changes, "update Bucket")
 }
+
+func TestAPlanAgainstTheLabCountsAShorterRetentionAndADroppedDatabase(t *testing.T) {
+	s := connect(t)
+	namespace, name := "default", labtest.Name("plan")
+	const stores = "files: {engine: s3, retentionDays: 30}, rows: {engine: dynamodb}"
+	before := kit.Workload(name, "Delete", stores+", db: {engine: postgres, access: readwrite}")
+	s.ApplyAndWait(t, namespace, before)
+	assert.Empty(t, planOf(t, namespace, before))
+
+	changes := planOf(t, namespace, kit.Workload(name, "Delete", "files: {engine: s3, retentionDays: 1}, rows: {engine: dynamodb, ttl: at}"))
+	require.Contains(t, changes, "delete StatefulSet")
+	for _, change := range []string{"update BucketLifecycleConfiguration", "update Table"} {
+		require.Contains(t, changes, change)
+		assert.True(t, changes[change].Destructive, change)
+	}
+	assert.Contains(t, planOf(t, namespace, kit.Workload(name, "Retain", stores)), "retain StatefulSet")
+}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -13,6 +15,7 @@ import (
 	"k8s-lab.local/awslab/internal/check/pipeline"
 	"k8s-lab.local/awslab/internal/check/plan"
 	"k8s-lab.local/awslab/internal/suggest"
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 func (a *app) plan() *cobra.Command {
@@ -39,6 +42,7 @@ func (a *app) plan() *cobra.Command {
 			if err := cmp.Or(checkActions(failOn), checkNamespace(p.namespace)); err != nil {
 				return err
 			}
+			defer limitMemory()()
 			var found *plan.Plan
 			err := a.withRunner(cmd.Context(), func(runner *pipeline.Runner) (err error) {
 				found, err = p.run(cmd.Context(), runner, paths)
@@ -46,11 +50,13 @@ func (a *app) plan() *cobra.Command {
 			})
 			if errors.Is(err, context.Canceled) {
 				p.cleanUp()
-			} else if err != nil && format == "markdown" {
+				return err
+			}
+			if err != nil && format == "markdown" {
 				fmt.Fprint(a.Out, plan.Failure(a.stack, err, size))
 			}
 			if err != nil {
-				return err
+				return errors.New(plan.Redact(err.Error()))
 			}
 			return cmp.Or(a.printPlan(found, format, p.stackName, size), verdict(found, failOn))
 		},
@@ -58,13 +64,27 @@ func (a *app) plan() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&p.base, "base", "", "a Git revision or a folder to compare with; unset: the running stack")
 	flags.StringVar(&format, "format", "text", "text, markdown or json")
-	flags.StringSliceVar(&failOn, "fail-on", nil, "more actions that make the command fail, such as delete,retain")
+	flags.StringSliceVar(&failOn, "fail-on", nil,
+		"more actions that make the command fail, such as delete,retain; delete includes edits that delete data")
 	flags.IntVar(&size, "max-size", plan.CommentSize, "the most bytes of Markdown")
 	flags.BoolVar(&p.prune, "prune", false, "without --base, count the other objects in the manifests' namespaces as removed")
 	flags.StringVar(&p.crds, "crds", "", "a folder with the provider's CRDs, for all the checks of validate")
 	flags.StringVar(&p.stackFile, "stack-file", "", "the Pulumi.<stack>.yaml after the change")
 	namespaceFlag(cmd, &p.namespace)
 	return cmd
+}
+
+// planMemory is where the garbage collector starts to work harder. Left alone, it lets the heap grow to twice what
+// the two sides need, which at the limits on input is more than a small CI runner has.
+const planMemory = 1 << 30
+
+// limitMemory sets that limit, unless GOMEMLIMIT has set one, and returns what undoes it.
+func limitMemory() (undo func()) {
+	was := debug.SetMemoryLimit(-1)
+	if was == math.MaxInt64 {
+		debug.SetMemoryLimit(planMemory)
+	}
+	return func() { debug.SetMemoryLimit(was) }
 }
 
 func checkActions(names []string) error {
@@ -82,7 +102,7 @@ func checkActions(names []string) error {
 
 func (a *app) printPlan(p *plan.Plan, format, stack string, size int) (err error) {
 	for _, warning := range p.Warnings {
-		a.ui.Warn(plan.Printable(warning))
+		a.ui.Warn(ui.Line(warning))
 	}
 	switch format {
 	case "json":
@@ -103,6 +123,9 @@ func verdict(p *plan.Plan, failOn []string) error {
 	for _, action := range failOn {
 		if n := p.Count(plan.Action(strings.TrimSpace(action))); n > 0 {
 			return fmt.Errorf("--fail-on: the plan has %d to %s", n, strings.TrimSpace(action))
+		}
+		if n := p.DestructiveEdits(); n > 0 && plan.Action(strings.TrimSpace(action)) == plan.Delete {
+			return fmt.Errorf("--fail-on: the plan has edits that delete data: %d", n)
 		}
 	}
 	return nil

@@ -81,16 +81,22 @@ func stackFileAmong(in *manifest.Input, stack string) string {
 	return ""
 }
 
-func (p *planner) placed(in *manifest.Input) *manifest.Input {
-	if p.namespace == defaultNamespace {
-		return in
+func (p *planner) render(
+	ctx context.Context, checker *validate.Checker, in *manifest.Input,
+) (*plan.Side, validate.Result, error) {
+	if p.namespace != defaultNamespace {
+		in.Place(p.namespace)
 	}
-	return in.Copy(p.namespace)
+	return plan.Read(ctx, checker, in)
 }
 
 // head renders the files after the change, which must be valid.
 func (p *planner) head(ctx context.Context, checker *validate.Checker, in *manifest.Input) (*plan.Side, error) {
-	side, result, err := plan.Read(ctx, checker, p.placed(in))
+	side, result, err := p.render(ctx, checker, in)
+	for i := range result.Findings {
+		f := &result.Findings[i]
+		f.Path, f.Message = plan.Redact(f.Path), plan.Redact(f.Message)
+	}
 	return side, cmp.Or(err, p.refuse(result))
 }
 
@@ -101,6 +107,9 @@ func compare(base, head *plan.Side, paths, warnings []string) *plan.Plan {
 		warnings = append(warnings, "there is no managed resource, catalog object or composite in "+strings.Join(paths, ", ")+
 			"; a composite needs its XRD and Composition among the paths")
 	}
+	for i, warning := range warnings {
+		warnings[i] = plan.Redact(warning)
+	}
 	found.Warnings = append(warnings, found.Warnings...)
 	return found
 }
@@ -109,20 +118,13 @@ func (p *planner) againstFiles(
 	ctx context.Context, t *target, checker *validate.Checker, in *manifest.Input, paths []string,
 ) (*plan.Plan, error) {
 	old := p.old.Load()
-	earlier := &validate.Checker{Config: t.cfg, Schemas: checker.Schemas, Runner: checker.Runner, Like: checker}
-	earlier.Engines, checker.Engines = editedEngines(t.file.Dir, old)
-	head, err := p.head(ctx, checker, in)
-	if err != nil {
-		return nil, err
-	}
-	before, err := manifest.Read(old.Paths, nil)
+	before, unknown, err := old.Read(in)
 	if err != nil {
 		return nil, fmt.Errorf("--base: %w", err)
 	}
-	for i := range before.Documents {
-		before.Documents[i].File = old.Name(before.Documents[i].File)
-	}
-	var warnings []string
+	earlier := &validate.Checker{Config: t.cfg, Schemas: checker.Schemas, Runner: checker.Runner, Lenient: true}
+	earlier.Engines, checker.Engines = editedEngines(t.file.Dir, old)
+	warnings := slices.Clone(old.Notes)
 	if path := oldStackFile(t, old, before); path != "" {
 		if was, err := p.configure(path); err == nil {
 			earlier.Config = was.cfg
@@ -131,15 +133,21 @@ func (p *planner) againstFiles(
 			warnings = append(warnings, "the base's stack file is invalid, so both sides use the new one: "+fault)
 		}
 	}
-	base, result, err := plan.Read(ctx, earlier, p.placed(before))
+	base, result, err := p.render(ctx, earlier, before)
 	if err != nil {
 		return nil, err
 	}
 	if i := slices.IndexFunc(result.Findings, func(f validate.Finding) bool { return !f.Warning }); i >= 0 {
-		warnings = append(warnings, fmt.Sprintf("the base has faults, and what has one counts as never applied (%d in all): %s",
+		warnings = append(warnings, fmt.Sprintf("the base has faults (%d in all): %s",
 			result.Failed, old.Reword(result.Findings[i].String())))
 	}
-	return compare(base, head, paths, warnings), nil
+	checker.Like, checker.Pinned = earlier, base.Pinned
+	head, err := p.head(ctx, checker, in)
+	if err != nil {
+		return nil, err
+	}
+	found := compare(base, head, paths, warnings)
+	return found, plan.Unknown(append(unknown, found.Unknown...))
 }
 
 // oldStackFile returns the base's version of the stack's file, or "".
@@ -159,7 +167,7 @@ func (p *planner) againstCluster(
 	if err != nil {
 		return nil, fmt.Errorf("%w. To plan without a cluster, pass --base with a Git revision or a folder", err)
 	}
-	cluster, err := plan.ReadCluster(ctx, client)
+	cluster, err := plan.ReadCluster(ctx, client, t.cfg.Lab())
 	if err != nil {
 		return nil, err
 	}
@@ -167,6 +175,7 @@ func (p *planner) againstCluster(
 		return nil, err
 	}
 	checker.Schemas, checker.Live = cmp.Or(checker.Schemas, validate.FromCluster(client)), cluster.Composite
+	checker.Pinned = cluster.Pinned
 	head, err := p.head(ctx, checker, in)
 	if err != nil {
 		return nil, err

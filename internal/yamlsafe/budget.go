@@ -57,29 +57,41 @@ func (b *Budget) spend(line, values, size int) error {
 
 // Decode parses the documents of a text. After a syntax error it returns those before it, and past a limit none.
 func (b *Budget) Decode(data []byte) (documents []*yaml.Node, _ error) {
-	if err := b.spend(1, 0, len(data)); err != nil {
+	err := b.Each(data, func(doc *yaml.Node) { documents = append(documents, doc) })
+	if IsLimit(err) {
 		return nil, err
 	}
+	return documents, err
+}
+
+// IsLimit reports whether an error is that an input is past a limit.
+func IsLimit(err error) bool { return errors.As(err, new(*LimitError)) }
+
+// Each visits the documents of a text that are within the limits, up to the first fault. It holds one at a time.
+func (b *Budget) Each(data []byte, visit func(*yaml.Node)) error {
+	if err := b.spend(1, 0, len(data)); err != nil {
+		return err
+	}
 	if err := checkItems(data); err != nil {
-		return nil, err
+		return err
 	}
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		doc := &yaml.Node{}
 		if err := decoder.Decode(doc); errors.Is(err, io.EOF) {
-			return documents, nil
+			return nil
 		} else if err != nil {
-			return documents, err
+			return err
 		}
 		if err := b.check(doc); err != nil {
-			return nil, err
+			return err
 		}
-		documents = append(documents, doc)
+		visit(doc)
 	}
 }
 
 // Text holds a text that another parser will read to the limits. It need not be YAML.
 func (b *Budget) Text(data []byte) error {
-	if _, err := b.Decode(data); errors.As(err, new(*LimitError)) {
+	if err := b.Each(data, func(*yaml.Node) {}); IsLimit(err) {
 		return err
 	}
 	return nil

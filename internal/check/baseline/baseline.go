@@ -17,8 +17,11 @@ type Baseline struct {
 	Paths []string
 	// Dir has the old files of the folder root. Root is "" if Dir stands for no one folder.
 	Dir, root string
-	// scratch holds the files of a revision.
+	// Notes say how the old files were found, where that is not plain.
+	Notes []string
+	// scratch holds the files of a revision, but for those that are lacking.
 	scratch string
+	lacking []lack
 }
 
 // Open finds the old version of some paths. The base is a folder, or a revision of the paths' repository.
@@ -40,7 +43,7 @@ func ofFolder(dir string, paths []string) (*Baseline, error) {
 		if rest, inside := within(absolute(path), absolute(dir)); inside && rest != "." && !hidden(rest) {
 			return nil, fmt.Errorf("%s is inside %s, so it would be read for both sides; move it out, or name narrower paths", dir, path)
 		}
-		b.root = cmp.Or(b.root, rootOf(absolute(path), dir))
+		b.root = cmp.Or(b.root, rootOf(named(path), dir))
 	}
 	if b.root == "" && exists(filepath.Join(dir, ".git")) && !exists(filepath.Join(paths[0], ".git")) {
 		// It is another checkout, in which all the paths are new.
@@ -55,13 +58,13 @@ func ofFolder(dir string, paths []string) (*Baseline, error) {
 
 // rootOf returns the highest folder above path whose way down to it also exists in dir, or "".
 func rootOf(path, dir string) (root string) {
-	if filepath.Base(path) == filepath.Base(absolute(dir)) {
+	if filepath.Base(path) == filepath.Base(named(dir)) || filepath.Base(path) == filepath.Base(absolute(dir)) {
 		return ""
 	}
 	for above := path; above != filepath.Dir(above); {
 		above = filepath.Dir(above)
 		if rest, _ := within(above, path); exists(filepath.Join(dir, rest)) {
-			root = above
+			root = absolute(above)
 		}
 	}
 	return root
@@ -69,20 +72,59 @@ func rootOf(path, dir string) (root string) {
 
 func (b *Baseline) locateAll(paths []string) error {
 	for _, path := range paths {
-		if _, inside := within(b.root, absolute(path)); !inside || path == "-" {
+		if _, inside := b.rest(path); !inside || path == "-" {
 			return fmt.Errorf("%s is outside %s, so the base has no version of it; plan it by itself", path, b.root)
 		}
 		if old := b.Locate(path); old != "" {
 			b.Paths = append(b.Paths, old)
 		}
 	}
-	return nil
+	b.addDeleted(paths)
+	if err := b.followRenames(paths); err != nil {
+		return err
+	}
+	return b.lackAmongPaths(paths)
+}
+
+// rest returns the way from the root to a path, and whether there is one. It keeps the names of the links
+// below the root, since those may have led elsewhere in the base.
+func (b *Baseline) rest(path string) (rest string, inside bool) {
+	path = named(path)
+	for above := path; ; above = filepath.Dir(above) {
+		if absolute(above) == b.root {
+			rest, inside = within(above, path)
+		}
+		if above == filepath.Dir(above) {
+			break
+		}
+	}
+	if inside {
+		return rest, true
+	}
+	return within(b.root, absolute(path))
+}
+
+// current is where an old file is, or would be, after the change.
+func (b *Baseline) current(old string) string {
+	rest, _ := within(b.Dir, old)
+	return filepath.Join(b.root, rest)
 }
 
 // Locate returns the old version of a file or folder, or "" if there is none.
 func (b *Baseline) Locate(path string) string {
-	rest, inside := within(b.root, absolute(path))
-	if old := filepath.Join(b.Dir, rest); b.root != "" && inside && exists(old) {
+	// A link that is new may lead to a folder that is not.
+	for _, name := range []string{path, absolute(path)} {
+		rest, inside := b.rest(name)
+		old := filepath.Join(b.Dir, rest)
+		if b.root == "" || !inside || !exists(old) {
+			continue
+		}
+		_, staysOld := within(absolute(b.Dir), absolute(old))
+		target, leadsToNew := within(b.root, absolute(old))
+		if leadsToNew && !staysOld && exists(filepath.Join(b.Dir, target)) {
+			// A copy of a link that has a full path still leads into the original.
+			return filepath.Join(b.Dir, target)
+		}
 		return old
 	}
 	return ""
@@ -121,6 +163,14 @@ func exists(path string) bool {
 // hidden reports whether a walk of a folder skips a path inside it.
 func hidden(path string) bool {
 	return slices.ContainsFunc(strings.Split(path, string(filepath.Separator)), func(name string) bool { return strings.HasPrefix(name, ".") })
+}
+
+// named is a full path that keeps the links in the name that the user gave.
+func named(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(absolute("."), path)
 }
 
 // absolute follows symbolic links, as Git does. The end of the path need not exist.

@@ -25,6 +25,20 @@ func repositoryOf(ctx context.Context, path string) (repository, error) {
 	return repository(top), err
 }
 
+// projectOf is repositoryOf, but for a path in a submodule that is named from outside it, the repository around it.
+func projectOf(ctx context.Context, path string) (repository, error) {
+	repo, err := repositoryOf(ctx, path)
+	for err == nil {
+		_, inside := within(string(repo), absolute("."))
+		around, _ := repo.git(ctx, nil, "rev-parse", "--show-superproject-working-tree")
+		if inside || around == "" {
+			break
+		}
+		repo = repository(around)
+	}
+	return repo, err
+}
+
 func (r repository) git(ctx context.Context, env []string, args ...string) (string, error) {
 	out, err := run.Options{Dir: string(r), Env: append(env, "LC_ALL=C")}.Output(ctx, "git", args...)
 	return strings.TrimSuffix(out, "\n"), err
@@ -44,7 +58,7 @@ func ofRevision(ctx context.Context, revision string, paths []string) (*Baseline
 		return nil, fmt.Errorf("%s is not a folder, and standard input has no version in Git; "+
 			"write the base's manifests to a folder, and name that", revision)
 	}
-	repo, err := repositoryOf(ctx, paths[0])
+	repo, err := projectOf(ctx, paths[0])
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, fmt.Errorf("%s is not a folder, and git is not installed; install it, or name a folder", revision)
@@ -58,12 +72,25 @@ func ofRevision(ctx context.Context, revision string, paths []string) (*Baseline
 	if commit == "" {
 		return nil, repo.unknown(ctx, revision)
 	}
+	fork, err := repo.mergeBase(ctx, revision, commit)
+	if err != nil {
+		return nil, err
+	}
+	gitDir, err := repo.git(ctx, nil, "rev-parse", "--absolute-git-dir")
+	if err != nil {
+		return nil, err
+	}
 	scratch, err := os.MkdirTemp("", "awslab-base-")
 	if err != nil {
 		return nil, err
 	}
-	b := &Baseline{root: string(repo), scratch: scratch, Dir: filepath.Join(absolute(scratch), filepath.Base(string(repo)))}
-	if err = repo.export(ctx, commit, b.Dir); err == nil {
+	b := &Baseline{root: string(repo), scratch: absolute(scratch)}
+	b.Dir = filepath.Join(b.scratch, filepath.Base(string(repo)))
+	if fork != commit {
+		b.Notes = append(b.Notes, fmt.Sprintf("%s has commits that this branch lacks, so the plan starts from their merge base, %.12s",
+			revision, fork))
+	}
+	if err = b.export(ctx, gitDir, fork, b.Dir); err == nil {
 		err = b.locateAll(paths)
 	}
 	if err != nil {
@@ -73,28 +100,45 @@ func ofRevision(ctx context.Context, revision string, paths []string) (*Baseline
 	return b, nil
 }
 
+// mergeBase returns the commit at which the work tree's branch has left a revision. What came after is not its change.
+func (r repository) mergeBase(ctx context.Context, revision, commit string) (string, error) {
+	head := r.commit(ctx, "HEAD")
+	if head == "" {
+		return commit, nil
+	}
+	// A shallow clone hides the parents of a pull request's merge from `git merge-base`.
+	raw, _ := r.git(ctx, nil, "cat-file", "commit", head)
+	header, _, _ := strings.Cut(raw, "\n\n")
+	if strings.Contains(header, "\nparent "+commit) {
+		return commit, nil
+	}
+	args := []string{"merge-base", commit, head}
+	if merging := r.commit(ctx, "MERGE_HEAD"); merging != "" {
+		args = append(args, merging)
+	}
+	fork, err := r.git(ctx, nil, args...)
+	switch {
+	case err == nil || ctx.Err() != nil:
+		return fork, err
+	case r.isShallow(ctx):
+		return "", fmt.Errorf("this clone is shallow, and lacks the commit at which this branch left %s; %s", revision, deepen)
+	}
+	return "", fmt.Errorf("this branch and %s have no commit in common; check that out in another folder, and name the folder", revision)
+}
+
+const deepen = "run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
+
+func (r repository) isShallow(ctx context.Context) bool {
+	shallow, _ := r.git(ctx, nil, "rev-parse", "--is-shallow-repository")
+	return shallow == "true"
+}
+
 func (r repository) unknown(ctx context.Context, revision string) error {
-	if shallow, _ := r.git(ctx, nil, "rev-parse", "--is-shallow-repository"); shallow == "true" {
-		return fmt.Errorf("this clone is shallow, and has no revision %s; run `git fetch --unshallow`, "+
-			"or give actions/checkout `fetch-depth: 0`", revision)
+	if r.isShallow(ctx) {
+		return fmt.Errorf("this clone is shallow, and has no revision %s; %s", revision, deepen)
 	}
 	if r.commit(ctx, "origin/"+revision) != "" {
 		return fmt.Errorf("this clone has no revision %s; did you mean origin/%[1]s?", revision)
 	}
 	return fmt.Errorf("%s is neither a folder nor a revision of the repository %s; check its spelling, or run `git fetch`", revision, r)
-}
-
-// export writes all the files of a commit to dir, since a kustomization may use any. With an index of its own,
-// it changes nothing in the repository. `git archive` would leave out the files that are marked export-ignore.
-func (r repository) export(ctx context.Context, commit, dir string) error {
-	env := []string{"GIT_INDEX_FILE=" + dir + ".index", "GIT_LFS_SKIP_SMUDGE=1"}
-	var settings []string
-	for _, setting := range []string{"sparseCheckout=false", "splitIndex=false", "fsmonitor=false", "hooksPath=" + os.DevNull} {
-		settings = append(settings, "-c", "core."+setting)
-	}
-	_, err := r.git(ctx, env, slices.Concat(settings, []string{"read-tree", commit})...)
-	if err == nil {
-		_, err = r.git(ctx, env, slices.Concat(settings, []string{"checkout-index", "--all", "--prefix=" + dir + "/"})...)
-	}
-	return err
 }

@@ -8,7 +8,8 @@ func (p *Plan) add(action Action, r *resource) *Change {
 	return c
 }
 
-func (p *Plan) create(r *resource) *Change {
+// create is a new object. Doubtful, if set, is its version in a base where it is invalid.
+func (p *Plan) create(r, doubtful *resource) *Change {
 	if !r.manages() || r.paused() {
 		return nil
 	}
@@ -28,7 +29,19 @@ func (p *Plan) create(r *resource) *Change {
 	for _, e := range r.describe() {
 		c.Fields = append(c.Fields, e.shown())
 	}
+	if doubtful != nil {
+		c.noteLosses(r.losses(doubtful))
+	} else if r.policies().ShouldCreate() || r.policies().ShouldUpdate() {
+		c.noteLosses(r.lossesOnCreation())
+	}
 	return c
+}
+
+// repair is the creation of a resource whose object is invalid in the base, and so may exist or not.
+func (p *Plan) repair(was, r *resource) {
+	if c := p.create(r, was); c != nil {
+		c.note("the base's version is invalid; if it or an earlier one was applied, this updates that")
+	}
 }
 
 func (p *Plan) update(was, r *resource) {
@@ -37,13 +50,16 @@ func (p *Plan) update(was, r *resource) {
 		if edits, _, _ := r.edits(was); len(edits) > 0 || (was.manages() && !was.paused()) {
 			p.warn("%s is paused or only observes, so nothing changes in AWS", r.label())
 		}
+		if r.paused() && r.manages() && r.losses(was) != nil {
+			p.warn("%s DELETES DATA with this edit once it is no longer paused", r.label())
+		}
 		return
 	case !was.manages():
-		p.create(r)
+		p.create(r, nil)
 		return
 	case was.missing():
 		if edits, _, _ := r.edits(was); len(edits) > 0 {
-			p.create(r).note("the cluster has the object, but the resource was never created")
+			p.create(r, nil).note("the cluster has the object, but the resource was never created")
 		}
 		return
 	}
@@ -54,7 +70,7 @@ func (p *Plan) update(was, r *resource) {
 		p.warn("%s may not update its resource, so the edit of %s changes nothing in AWS", r.label(), edits[0].path)
 	}
 	compareOwnFields(c, was)
-	if len(c.Fields) > 0 {
+	if len(c.Fields) > 0 || c.losesData {
 		p.Changes = append(p.Changes, c)
 	}
 	if old := was.externalName(); old == "" && r.annotated() != "" && r.annotated() != was.awsName() {
@@ -71,7 +87,7 @@ func compareOwnFields(c *Change, was *resource) {
 				c.Fields = append(c.Fields, Field{Path: "spec." + name, Old: old, New: now})
 			}
 		}
-		c.note("from now on, removing the object %s", map[bool]string{true: "deletes the resource", false: "keeps the resource"}[deletes])
+		c.note("from now on, removing the object %s the resource", deletesOrKeeps(deletes))
 	}
 	if r.account() != was.account() {
 		c.Fields = append(c.Fields, Field{Path: "spec.providerConfigRef",
@@ -80,25 +96,33 @@ func compareOwnFields(c *Change, was *resource) {
 	}
 }
 
+func deletesOrKeeps(deletes bool) string {
+	if deletes {
+		return "deletes"
+	}
+	return "keeps"
+}
+
 const externalNamePath = "metadata.annotations." + awsapi.ExternalName
+
+func renamed(was, r *resource) Field {
+	return Field{Path: externalNamePath, Old: redactValue(was.externalName()), New: redactValue(r.externalName())}
+}
 
 // switchName is the edit of an external name.
 func (p *Plan) switchName(was, r *resource) {
-	if c := p.create(r); c != nil {
+	if c := p.create(r, nil); c != nil {
 		c.note("the external name was %q: an edit of it makes a new resource, and leaves the old one behind", was.externalName())
 	}
 	if was.manages() && !was.missing() {
 		c := p.add(Retain, was)
-		c.Source, c.Fields = r.source, []Field{{Path: externalNamePath, Old: was.externalName(), New: r.externalName()}}
+		c.Source, c.Fields = r.source, []Field{renamed(was, r)}
 		c.note("its object now has another external name, so this resource is left behind in AWS, with its data")
 	}
 }
 
-// remove is the removal of a resource's object. Its owner may remain.
-func (p *Plan) remove(r *resource, owner *object) {
-	if !r.manages() || r.missing() {
-		return
-	}
+// addRemoval starts the change of something that the files drop, as a retain. Its owner may remain.
+func (p *Plan) addRemoval(r *resource, owner *object) *Change {
 	c := p.add(Retain, r)
 	if owner != nil && c.Source == "" {
 		c.Source = source(owner.composites[0].Document, "")
@@ -106,8 +130,24 @@ func (p *Plan) remove(r *resource, owner *object) {
 	if gitops := r.owner.side.config.GitOps; owner == nil && gitops != nil && !*gitops.Prune {
 		c.note("Argo CD does not prune in this stack, so this happens only when someone deletes the object")
 	}
-	if !r.policies().ShouldDelete() {
+	return c
+}
+
+// remove is the removal of a resource's object.
+func (p *Plan) remove(r *resource, owner *object) {
+	if !r.manages() || r.missing() {
+		return
+	}
+	c := p.addRemoval(r, owner)
+	if !r.policies().ShouldDelete() || owner.retains(r) {
 		c.note("the resource stays in AWS, and nothing manages it any more")
+		if r.owner.ofCatalog() && expires(r.wanted()) {
+			c.note("its expiry is switched off")
+		}
+		return
+	}
+	if r.removesExpiry(owner) {
+		c.endExpiry()
 		return
 	}
 	// The only key that the catalog makes is a topic's, and a topic stores nothing.
@@ -120,7 +160,11 @@ func (p *Plan) remove(r *resource, owner *object) {
 	}
 	switch spec := r.initial(); {
 	case c.losesData:
-		c.note("ITS DATA IS DELETED WITH IT. To keep it, first merge %s, and remove it in a later change", r.howToKeep())
+		advice := "first merge " + r.howToKeep() + ", and remove it in a later change"
+		if owner != nil && owner.ofCatalog() {
+			advice = "set " + r.howToKeep()
+		}
+		c.note("ITS DATA IS DELETED WITH IT. To keep it, %s", advice)
 		if spec["deletionProtection"] == true || spec["deletionProtectionEnabled"] == true {
 			c.note("it has deletion protection, so AWS refuses and the object stays, half deleted, until that is off")
 		}

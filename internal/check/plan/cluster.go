@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
+	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/internal/check/validate"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/manifest"
@@ -21,6 +22,9 @@ type Cluster struct {
 	order        []objectID
 	parts        map[types.UID][]*unstructured.Unstructured
 	applications []application
+	// servers has a lab's databases and caches by their composite, and revisions the Compositions' by name.
+	servers   map[types.UID][]*unstructured.Unstructured
+	revisions map[string]*unstructured.Unstructured
 }
 
 // application has what a plan needs of one of Argo CD's.
@@ -36,8 +40,13 @@ type application struct {
 	} `json:"status"`
 }
 
+var (
+	statefulSets = serverKind.WithVersion("v1").GroupVersion().WithResource("statefulsets")
+	revisions    = schema.GroupVersionResource{Group: "apiextensions.crossplane.io", Version: "v1", Resource: "compositionrevisions"}
+)
+
 // ReadCluster lists them. It writes nothing, and reads no Secret.
-func ReadCluster(ctx context.Context, client *kube.Client) (*Cluster, error) {
+func ReadCluster(ctx context.Context, client *kube.Client, lab bool) (*Cluster, error) {
 	served, err := client.Served()
 	if err != nil {
 		return nil, err
@@ -56,22 +65,52 @@ func ReadCluster(ctx context.Context, client *kube.Client) (*Cluster, error) {
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	c := NewCluster(slices.Concat(lists...))
+	objects := slices.Concat(lists...)
+	if lab {
+		servers, err := kube.List[map[string]any](ctx, client, statefulSets, "crossplane.io/composite")
+		if err != nil {
+			return nil, err
+		}
+		for _, fields := range servers {
+			// The items of a built-in kind's list do not repeat the kind.
+			server := &unstructured.Unstructured{Object: fields}
+			server.SetGroupVersionKind(serverKind.WithVersion("v1"))
+			objects = append(objects, server)
+		}
+	}
+	if slices.ContainsFunc(objects, func(u *unstructured.Unstructured) bool { return validate.PinOf(u, "").Manual }) {
+		all, err := kube.List[*unstructured.Unstructured](ctx, client, revisions, "")
+		if err != nil {
+			return nil, err
+		}
+		objects = append(objects, all...)
+	}
+	c := NewCluster(objects)
 	c.applications, err = kube.List[application](ctx, client, kube.Applications, kube.PartLabel)
 	return c, err
 }
 
 // NewCluster is a cluster that has these objects.
 func NewCluster(objects []*unstructured.Unstructured) *Cluster {
-	c := &Cluster{objects: map[objectID]*unstructured.Unstructured{}, parts: map[types.UID][]*unstructured.Unstructured{}}
+	c := &Cluster{
+		objects: map[objectID]*unstructured.Unstructured{}, parts: map[types.UID][]*unstructured.Unstructured{},
+		servers: map[types.UID][]*unstructured.Unstructured{}, revisions: map[string]*unstructured.Unstructured{},
+	}
 	for _, u := range objects {
-		if u.GetDeletionTimestamp() != nil {
-			continue
-		}
-		id := objectID{u.GroupVersionKind().GroupKind(), u.GetNamespace(), u.GetName()}
-		c.objects[id], c.order = u, append(c.order, id)
-		if controller := metav1.GetControllerOf(u); controller != nil {
-			c.parts[controller.UID] = append(c.parts[controller.UID], u)
+		id, controller := objectID{u.GroupVersionKind().GroupKind(), u.GetNamespace(), u.GetName()}, metav1.GetControllerOf(u)
+		switch {
+		case u.GetDeletionTimestamp() != nil:
+		case id.Group == revisions.Group && id.Kind == "CompositionRevision":
+			c.revisions[id.name] = u
+		case isServer(u):
+			if controller != nil {
+				c.servers[controller.UID] = append(c.servers[controller.UID], u)
+			}
+		default:
+			c.objects[id], c.order = u, append(c.order, id)
+			if controller != nil {
+				c.parts[controller.UID] = append(c.parts[controller.UID], u)
+			}
 		}
 	}
 	return c
@@ -153,6 +192,11 @@ func (c *Cluster) Side(head *Side, scope Scope) (s *Side, others int) {
 func (c *Cluster) addTo(s *Side, live *unstructured.Unstructured) {
 	o := s.add(manifest.Document{Unstructured: live}, live.GetNamespace() == "")
 	c.walk(c.compositeOf(live), "", func(at string, u *unstructured.Unstructured) {
+		if _, ofCatalog := compose.FindKind(u.GroupVersionKind().GroupKind()); ofCatalog {
+			for _, server := range c.servers[u.GetUID()] {
+				o.addServer(server, validate.PartPath(at, server), "")
+			}
+		}
 		if at == "" {
 			u = live
 		}

@@ -62,7 +62,7 @@ func Compare(base, head *Side) *Plan {
 	var steps []step
 	var removed, added []*resource
 	for _, objects := range pairObjects(base, head) {
-		p.warnOfLostVolumes(objects)
+		p.checkKnown(objects)
 		s := p.prepare(objects)
 		for _, r := range s.resources {
 			if r.now == nil && s.refusals == nil {
@@ -80,12 +80,13 @@ func Compare(base, head *Side) *Plan {
 		}
 	}
 	// The index has names, which may have changed since it was made.
-	base.targets, head.targets = nil, nil
+	base.targets, head.targets, head.named = nil, nil, nil
 	for _, s := range steps {
 		p.carryOut(s)
 	}
 	p.noteMoves()
 	p.warnOfOthers(base, head)
+	p.redact()
 	p.sort()
 	return p
 }
@@ -97,20 +98,19 @@ func (p *Plan) prepare(objects pair[object]) step {
 	if s.now != nil {
 		after = s.now.resources
 	}
-	switch {
-	case s.was == nil:
-	case s.was.invalid && s.now != nil:
-		// A cluster has not taken the base's version, so nothing is held against it.
-	case s.was.invalid && s.was.resources == nil:
-		p.warn("%s is removed, and is invalid in the base, so what goes with it is not known", s.was.label)
-	default:
-		before, s.refusals = s.was.resources, refusalsOf(objects)
+	if s.was != nil {
+		before = s.was.resources
+	}
+	// A cluster may not have taken an invalid version, so no edit of it is refused.
+	if s.was != nil && !s.was.invalid {
+		s.refusals = refusalsOf(objects)
 	}
 	for _, r := range match(before, after, func(r *resource) string { return r.part + " " + r.GroupVersionKind().GroupKind().String() }) {
 		switch {
 		case r.now == nil:
 		case r.was == nil:
-			r.now.isNew = r.now.policies().ShouldCreate()
+			r.now.isNew = r.now.policies().ShouldCreate() && (s.was == nil || !s.was.opaque)
+		case s.was.invalid:
 		case s.refusals == nil && r.now.leaves(r.was):
 			r.now.isNew = r.now.policies().ShouldCreate()
 		default:
@@ -139,16 +139,17 @@ func (p *Plan) carryOut(s step) {
 		switch {
 		case r.now == nil:
 			p.remove(r.was, s.now)
+		case s.was != nil && s.was.invalid:
+			p.repair(r.was, r.now)
 		case r.was == nil:
-			if c := p.create(r.now); c != nil && s.was != nil && s.was.invalid {
-				c.note("the base's version is invalid, so it is not compared; if an earlier one was applied, this updates that")
-			}
+			p.create(r.now, nil)
 		case r.now.was != r.was:
 			p.switchName(r.was, r.now)
 		default:
 			p.update(r.was, r.now)
 		}
 	}
+	p.compareServers(s.pair)
 	if s.refusals != nil {
 		p.refuse(s, start)
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 // The sizes of the Markdown, in bytes.
@@ -38,7 +40,7 @@ func fenced(language, text string) string {
 func abridged(lines []string, most int) string {
 	var text strings.Builder
 	for _, line := range lines[:min(len(lines), most)] {
-		if line = Printable(line); len(line) > maxLineLength {
+		if line = ui.Line(line); len(line) > maxLineLength {
 			line = strings.ToValidUTF8(line[:maxLineLength], "") + "…"
 		}
 		text.WriteString(line + "\n")
@@ -50,7 +52,7 @@ func abridged(lines []string, most int) string {
 }
 
 func heading(stack, summary string) string {
-	return fmt.Sprintf("### AWS plan for `%s`: %s\n", strings.ReplaceAll(Printable(stack), "`", "'"), summary)
+	return fmt.Sprintf("### AWS plan for `%s`: %s\n", strings.ReplaceAll(ui.Line(stack), "`", "'"), summary)
 }
 
 // fitting is a block with as many of the lines as take no more than size bytes, or "".
@@ -66,11 +68,14 @@ func fitting(lines []string, most, size int) string {
 // Failure is the Markdown for a change that has no plan, in at most size bytes.
 func Failure(stack string, err error, size int) string {
 	text := heading(stack, "there is none, because of these faults")
-	return text + fitting(strings.Split(err.Error(), "\n"), 100, size-len(text))
+	return text + fitting(strings.Split(Redact(err.Error()), "\n"), 100, size-len(text))
 }
 
 // Markdown is the plan for a pull request, in at most size bytes. What does not fit is the least urgent.
 func (p *Plan) Markdown(stack string, size int) string {
+	if err := Unknown(p.Unknown); err != nil {
+		return Failure(stack, err, size)
+	}
 	if len(p.Changes) == 0 {
 		return heading(stack, "no changes") + fitting(p.Warnings, maxWarnings, size/2)
 	}
@@ -113,12 +118,15 @@ func (p *Plan) caution() string {
 	}
 	lost := 0
 	for _, c := range p.Changes {
-		if c.losesData {
+		if c.losesData && c.Action == Delete {
 			lost++
 		}
 	}
 	if lost > 0 {
 		sentences = append(sentences, fmt.Sprintf("Resources that are deleted with their data: %d.", lost))
+	}
+	if n := p.DestructiveEdits(); n > 0 {
+		sentences = append(sentences, fmt.Sprintf("Edits that delete data: %d.", n))
 	}
 	return strings.Join(sentences, " ")
 }

@@ -6,6 +6,8 @@ import (
 	"math"
 	"regexp"
 	"strings"
+
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 // maxNodes is about what a picture in a comment can show and still be read.
@@ -21,7 +23,7 @@ var special = regexp.MustCompile(`[^A-Za-z0-9 ./-]`)
 // quoted is a label in which no character means anything to Mermaid.
 func quoted(lines ...string) string {
 	for i, line := range lines {
-		lines[i] = special.ReplaceAllStringFunc(fmt.Sprintf("%.80s", Printable(line)), func(c string) string {
+		lines[i] = special.ReplaceAllStringFunc(fmt.Sprintf("%.80s", ui.Line(Redact(line))), func(c string) string {
 			return fmt.Sprintf("#%d;", []rune(c)[0])
 		})
 	}
@@ -48,7 +50,7 @@ func picture(changes []*Change, most int) string {
 	for _, c := range changes {
 		r := c.resource
 		// A setting of a composite's resource, such as a bucket's versioning, comes and goes with it.
-		if r.isSetting() && r.part != "" && c.Action != Update && c.Action != Refused && len(changes) > 1 {
+		if r.isSetting() && r.part != "" && c.Action != Update && c.Action != Refused && !c.losesData && len(changes) > 1 {
 			continue
 		}
 		if len(drawn) == most {

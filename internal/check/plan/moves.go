@@ -63,7 +63,7 @@ func (p *Plan) noteMoves() {
 	for _, c := range p.Changes {
 		r := c.resource
 		// Of a catalog object's parts, only an entry's own resource holds anything.
-		minor := r.isSetting() || (r.owner.ofCatalog() && !strings.HasSuffix(r.part, ".main"))
+		minor := r.isSetting() || isServer(r.Unstructured) || (r.owner.ofCatalog() && !r.isMain())
 		switch adopter := adopters[r]; {
 		case c.Action == Delete && adopter != nil:
 			c.note("%s adopts this resource, but the old object still deletes it; first merge %s on the old one",

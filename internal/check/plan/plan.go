@@ -29,6 +29,8 @@ type Plan struct {
 	Changes []*Change `json:"changes"`
 	// Warnings are about edits that change nothing in AWS, and about what could not be compared.
 	Warnings []string `json:"-"`
+	// Unknown has the reasons why the old side cannot be known. With any, the changes may lack a deletion.
+	Unknown []string `json:"-"`
 }
 
 // Change is what happens to one AWS resource. If the cluster refuses a composite and none of its resources
@@ -44,8 +46,11 @@ type Change struct {
 	Source string   `json:"source"`
 	Fields []Field  `json:"fields"`
 	Notes  []string `json:"notes,omitempty"`
+	// Destructive is true for an update or a creation that deletes data, as a shorter retention does.
+	Destructive bool `json:"destructive,omitempty"`
 
-	resource  *resource
+	resource *resource
+	// losesData is true for those, and for a deletion that takes data with it.
 	losesData bool
 }
 
@@ -95,16 +100,30 @@ func (p *Plan) Count(action Action) (n int) {
 	return n
 }
 
-// Summary is the line of counts.
-func (p *Plan) Summary() string {
-	return fmt.Sprintf("%d to create, %d to update, %d to delete, %d to retain, %d refused",
-		p.Count(Create), p.Count(Update), p.Count(Delete), p.Count(Retain), p.Count(Refused))
+// DestructiveEdits is the number of changes that delete data, but not their resource.
+func (p *Plan) DestructiveEdits() (n int) {
+	for _, c := range p.Changes {
+		if c.Destructive {
+			n++
+		}
+	}
+	return n
 }
 
-// byUrgency has refusals first, then the deletions that lose data, and each object's resources together.
+// Summary is the line of counts.
+func (p *Plan) Summary() string {
+	counts := fmt.Sprintf("%d to create, %d to update, %d to delete, %d to retain, %d refused",
+		p.Count(Create), p.Count(Update), p.Count(Delete), p.Count(Retain), p.Count(Refused))
+	if n := p.DestructiveEdits(); n > 0 {
+		counts += fmt.Sprintf("; edits that delete data: %d", n)
+	}
+	return counts
+}
+
+// byUrgency has refusals first, then what loses data, and each object's resources together.
 func (p *Plan) byUrgency() []*Change {
 	rank := func(c *Change) int {
-		if c.losesData {
+		if c.losesData && c.Action != Refused {
 			return 1
 		}
 		return 2 * slices.Index(Actions, c.Action)

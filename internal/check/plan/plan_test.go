@@ -143,15 +143,10 @@ func TestEachEditGetsItsActionAndItsExplanation(t *testing.T) {
 	}
 }
 
-func TestTheLossOfALabsDatabaseIsNamedAndATopicsKeyIsNoData(t *testing.T) {
-	const database = "db: {engine: postgres, access: readwrite}"
-	for policy, lost := range map[string]bool{"Delete": true, "Retain": false} {
-		warnings := fmt.Sprint(compare(t, workload("a", policy, database), workload("a", policy, "")).Warnings)
-		assert.Equal(t, lost, strings.Contains(warnings, "the lab's server for db is removed"), warnings)
-	}
+func TestATopicsKeyIsNoData(t *testing.T) {
 	side := func(options string) *plan.Side {
 		s, _ := read(t, &validate.Checker{Config: testutil.Config(t, "lab", "services: [iam, kms, s3, sns]")},
-			workload("a", "Retain", "t: {engine: sns}, b: {engine: s3, "+options+"}"))
+			workload("a", "Delete", "t: {engine: sns}, b: {engine: s3, "+options+"}"))
 		return s
 	}
 	p := plan.Compare(side("notify: [{to: t}]"), side(""))

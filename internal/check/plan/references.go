@@ -125,6 +125,22 @@ func (s *Side) index() {
 	}
 }
 
+// withAWSName returns the resource of a <service>/<Kind> that has a name in AWS, or nil. It prefers one that exists.
+func (s *Side) withAWSName(kind, name string) *resource {
+	if s.named == nil {
+		s.named = map[targetKey]*resource{}
+		for _, o := range s.objects {
+			for _, r := range o.resources {
+				key := targetKey{kind: r.service + "/" + r.GetKind(), match: r.awsName()}
+				if key.match != "" && (s.named[key] == nil || !r.isNew) {
+					s.named[key] = r
+				}
+			}
+		}
+	}
+	return s.named[targetKey{kind: kind, match: name}]
+}
+
 // find returns what a reference or selector leads to. It prefers the resources of the same kustomization.
 func (r *resource) find(f *fields.Field, namespace string, item map[string]any) (found []*resource) {
 	if f.Ref == nil {

@@ -54,7 +54,9 @@ func (p *Plan) refuse(s step, start int) {
 	for _, r := range s.resources {
 		if r.was != nil && r.now != nil && r.now.leaves(r.was) {
 			c := cmp.Or(refused[r.now], newChange(Refused, r.now))
-			c.Fields = append(c.Fields, Field{Path: externalNamePath, Old: r.was.externalName(), New: r.now.externalName(), Replaces: true})
+			name := renamed(r.was, r.now)
+			name.Replaces = true
+			c.Fields = append(c.Fields, name)
 			refused[r.now] = c
 		}
 		if c := refused[r.now]; c != nil {

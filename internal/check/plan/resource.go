@@ -106,6 +106,11 @@ func (r *resource) manages() bool {
 
 func (r *resource) paused() bool { return meta.IsPaused(r) || r.policies().IsPaused() }
 
+// enforces reports whether the provider keeps AWS at the object's settings.
+func (r *resource) enforces() bool {
+	return r.guarded() || (r.policies().ShouldUpdate() && !r.paused())
+}
+
 // account names the provider config, and is "" for the stack's own, which all lead to one account.
 func (r *resource) account() string {
 	name, _ := lookUp(r.Object, "spec", "providerConfigRef", "name").(string)

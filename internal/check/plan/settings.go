@@ -25,10 +25,35 @@ func (r *resource) section(keys ...string) settings {
 }
 
 // wanted is what the provider keeps AWS at.
-func (r *resource) wanted() settings { return r.section("spec", "forProvider") }
+func (r *resource) wanted() settings {
+	return withInitial(r.fields, r.section("spec", "forProvider"), r.initProvider())
+}
+
+// initProvider leaves out that of a guarded part, which only mirrors what others have set in AWS.
+func (r *resource) initProvider() settings {
+	if r.guarded() {
+		return settings{}
+	}
+	return r.section("spec", "initProvider")
+}
+
+// withInitial adds the fields of initProvider that are inside a block which forProvider has too.
+// The provider means to ignore those after the creation, but enforces them (provider-upjet-aws issue 1907).
+func withInitial(f *fields.Field, wanted, initial settings) settings {
+	for name, value := range initial {
+		under, isBlock := value.(settings)
+		over, shared := wanted[name].(settings)
+		if isBlock && shared && f.Child(name).Is(fields.Block) {
+			wanted[name] = merged(under, over)
+		}
+	}
+	return wanted
+}
 
 // initial is what the resource is created with.
-func (r *resource) initial() settings { return merged(r.section("spec", "initProvider"), r.wanted()) }
+func (r *resource) initial() settings {
+	return merged(r.initProvider(), r.section("spec", "forProvider"))
+}
 
 // observed is what AWS has. It is empty in files.
 func (r *resource) observed() settings { return r.block(r.fields, r.seen()) }

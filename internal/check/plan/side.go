@@ -32,6 +32,9 @@ type Side struct {
 	live bool
 	// targets finds the resource that a reference leads to.
 	targets map[targetKey][]*resource
+	// named finds a resource by its name in AWS, and byID the objects of one name.
+	named map[targetKey]*resource
+	byID  map[objectID][]*object
 }
 
 // objectID is what a cluster tells objects apart by.
@@ -48,26 +51,29 @@ type object struct {
 	side *Side
 	// label names it for people, and set is the kustomization that built it.
 	label, file, set string
-	invalid          bool
+	written          *unstructured.Unstructured
+	// invalid is true for an object with faults, and opaque if they keep its resources from being known.
+	invalid, opaque bool
 	// composites has the object itself, if it is one, and those that it composes.
 	composites []validate.Rendered
 	resources  []*resource
+	// servers are the databases and caches that a lab runs for it.
+	servers []*resource
 }
 
 // Read renders the documents. A side with faults is only good as a base.
 func Read(ctx context.Context, checker *validate.Checker, in *manifest.Input) (*Side, validate.Result, error) {
+	checker.InPlace = true
 	rendered, result, err := checker.Render(ctx, in)
-	return newSide(checker.Config, in.Documents, rendered, result.Invalid), result, err
+	return newSide(checker.Config, in.Documents, rendered, result), result, err
 }
 
 // NewSide is the side of objects that are known to be valid.
 func NewSide(cfg *config.Config, rendered []validate.Rendered) *Side {
-	return newSide(cfg, nil, rendered, nil)
+	return newSide(cfg, nil, rendered, validate.Result{})
 }
 
-func newSide(
-	cfg *config.Config, documents []manifest.Document, rendered []validate.Rendered, invalid map[*unstructured.Unstructured]bool,
-) *Side {
+func newSide(cfg *config.Config, documents []manifest.Document, rendered []validate.Rendered, result validate.Result) *Side {
 	s := &Side{config: cfg, secrets: secretsOf(documents), others: map[objectID]string{}}
 	if offer := cfg.Compose(); offer != nil {
 		s.naming = offer.Naming()
@@ -78,27 +84,32 @@ func newSide(
 			objects[r.Written] = s.add(r.Document, r.ClusterScoped())
 		}
 		o := objects[r.Written]
-		if o.invalid = invalid[r.Written]; isManaged(r.Unstructured) {
+		o.invalid, o.opaque = result.Invalid[r.Written], result.Opaque[r.Written]
+		if isManaged(r.Unstructured) {
 			o.addResource(r.Unstructured, "", source(r.Document, ""))
 			continue
 		}
 		o.composites = append(o.composites, r)
 		for _, part := range r.Objects {
-			if partPath := validate.PartPath(r.Path, part); isManaged(part) {
-				entry, _, _ := strings.Cut(partPath, ".")
-				field := ""
-				if entries, _ := lookUp(r.Object, "spec", "resources").(map[string]any); o.ofCatalog() && entries[entry] != nil {
-					field = "spec.resources." + entry
-				}
+			partPath, field := validate.PartPath(r.Path, part), ""
+			entry, _, _ := strings.Cut(partPath, ".")
+			if o.ofCatalog() && o.entries()[entry] != nil {
+				field = "spec.resources." + entry
+			}
+			_, ofCatalog := compose.FindKind(r.GroupVersionKind().GroupKind())
+			if isManaged(part) {
 				o.addResource(part, partPath, source(r.Document, field))
+			} else if ofCatalog && isServer(part) {
+				o.addServer(part, partPath, source(r.Document, field))
 			}
 		}
 	}
 	for _, d := range documents {
 		switch {
 		case objects[d.Unstructured] != nil || d.GetName() == "":
-		case invalid[d.Unstructured]:
-			s.add(d, false).invalid = true
+		case result.Invalid[d.Unstructured]:
+			o := s.add(d, false)
+			o.invalid, o.opaque = true, result.Opaque[d.Unstructured]
 		default:
 			s.noteOther(d)
 		}
@@ -129,6 +140,7 @@ func namespaceOf(u *unstructured.Unstructured, clusterScoped bool) string {
 func (s *Side) add(d manifest.Document, clusterScoped bool) *object {
 	id := objectID{d.GroupVersionKind().GroupKind(), namespaceOf(d.Unstructured, clusterScoped), d.GetName()}
 	o := &object{objectID: id, side: s, label: id.Kind + " " + path.Join(id.namespace, id.name), file: d.File, set: d.Set}
+	o.written = d.Unstructured
 	s.objects = append(s.objects, o)
 	return o
 }

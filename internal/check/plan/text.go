@@ -2,28 +2,15 @@ package plan
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
-	"unicode"
+
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 var marks = map[Action]string{Refused: "!", Delete: "-", Retain: "=", Update: "~", Create: "+"}
 
-// Printable keeps users' text on one line, and keeps it from steering a terminal.
-func Printable(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if unicode.IsPrint(r) {
-			out.WriteRune(r)
-		} else {
-			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return out.String()
-}
-
 func valueText(value any) string {
-	if text, _ := value.(string); text == hidden || strings.HasPrefix(text, afterCreation) || strings.HasPrefix(text, onlyInAWS) {
+	if text, _ := value.(string); standIn.MatchString(text) {
 		return text
 	}
 	return canonical(value)
@@ -67,7 +54,7 @@ func (a *access) lines(name string) []string {
 func (c *Change) lines() []string {
 	lines := []string{fmt.Sprintf("%s %s %s", marks[c.Action], c.Action, c.resource.label())}
 	if name := c.resource.awsName(); name != "" && name != c.Name {
-		lines[0] += ", " + placeholders.Replace(name) + " in AWS"
+		lines[0] += ", " + redactValue(placeholders.Replace(name)) + " in AWS"
 	}
 	if c.Source != "" {
 		lines[0] += " (" + c.Source + ")"
@@ -81,7 +68,7 @@ func (c *Change) lines() []string {
 		}
 	}
 	for i, line := range lines {
-		lines[i] = Printable(line)
+		lines[i] = ui.Line(line)
 	}
 	return lines
 }
@@ -91,6 +78,9 @@ func (p *Plan) Text() string {
 	var text strings.Builder
 	for _, c := range p.byUrgency() {
 		text.WriteString(strings.Join(c.lines(), "\n") + "\n\n")
+	}
+	if err := Unknown(p.Unknown); err != nil {
+		return text.String() + ui.Text(err.Error()) + "\n"
 	}
 	if len(p.Changes) == 0 {
 		text.WriteString("No changes in AWS.\n")

@@ -26,13 +26,18 @@ func (r *resource) describe() []edit {
 // edits compares a resource with what it was. It also returns the settings that it compared.
 func (r *resource) edits(was *resource) (_ []edit, before, after settings) {
 	before, after = was.initial(), r.wanted()
-	initial, written, observed := r.section("spec", "initProvider"), was.written(), was.observed()
+	initial, written, observed := r.initProvider(), was.written(), was.observed()
+	if r.owner.ofCatalog() && r.dropsExpiry(was) {
+		// The catalog switches it off, once it sees in the cluster that it is on.
+		after["ttl"] = merged(before["ttl"].(settings), settings{"enabled": false})
+	}
 	d := differ{service: r.service, kind: r.GetKind(), removes: func(keys []string) bool {
 		// The provider no longer enforces a field that has moved to initProvider.
 		return lookUp(initial, keys...) == nil && written(keys)
 	}}
+	enforced := was.wanted()
 	for name, value := range observed {
-		if before[name] == nil {
+		if enforced[name] == nil {
 			before[name] = value
 		}
 	}
@@ -76,18 +81,32 @@ func (p *Plan) judge(c *Change, was *resource) {
 			c.note("%s", refusal)
 		} else {
 			noteCatches(c, e)
+			noteEffect(c, e, before, after)
 		}
 		c.Fields = append(c.Fields, field)
+	}
+	if c.Action != Refused {
+		c.noteLosses(r.losses(was))
+	}
+	if r.rotates(was) {
+		c.note(rotation)
+	}
+	if !r.owner.ofCatalog() && r.dropsExpiry(was) {
+		p.warn("%s no longer has ttl, but AWS goes on expiring its items; to stop that, keep ttl with enabled: false", r.label())
 	}
 	if r.fields == nil && len(edits) > 0 {
 		c.note("replacement was not checked, since awslab has no table for this kind")
 	}
 }
 
-// noteCatches says why the provider may not make an edit that AWS could.
+// noteCatches says where the provider does otherwise than the files suggest.
 func noteCatches(c *Change, e edit) {
 	if ref, ok := e.after.(*reference); ok && !ref.always && e.before != nil {
 		c.note("the provider resolves a reference only once; give that of %s policy.resolve: Always, or it keeps its value", e.path)
+	}
+	written := c.resource.section("spec", "forProvider")
+	if e.after != nil && lookUp(written, e.keys...) == nil && lookUp(c.resource.initProvider(), e.keys...) != nil {
+		c.note("the provider enforces %s although it is in initProvider, since forProvider has that block too", e.path)
 	}
 	if e.after == nil && len(e.keys) == 1 && c.resource.policies().ShouldLateInitialize() {
 		c.note("the provider may copy a removed field back from AWS; to be sure of %s, write its new value out", e.path)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apimachinery/pkg/types"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
@@ -114,6 +115,18 @@ func (c *catalog) checkNames(o object) bool {
 	return !o.failed()
 }
 
+// canGuess reports whether an invalid object is small enough to render, and clear about what it would delete.
+func (c *catalog) canGuess(o object) bool {
+	text, err := o.MarshalJSON()
+	if c.offer == nil || err != nil || len(text) > largestAhead {
+		return false
+	}
+	defaulting.Default(o.Object, c.schemas[o.GetKind()].root)
+	o.SetNamespace(cmp.Or(o.GetNamespace(), "default"))
+	policy := o.text("spec.deletionPolicy")
+	return policy == "Delete" || policy == "Retain"
+}
+
 func (c *Checker) renderCatalogObject(o object) (result compose.Result, err error) {
 	_, parts := c.live(o)
 	switch renderer := c.catalog.renderer.With(c.ownersFor(o)...); {
@@ -130,7 +143,7 @@ func (c *Checker) renderCatalogObject(o object) (result compose.Result, err erro
 
 // checkCatalogObject renders a catalog object, and checks its parts if their schemas need no download.
 func (c *Checker) checkCatalogObject(ctx context.Context, o object) error {
-	if !c.catalog.check(o) {
+	if !c.catalog.check(o) && (!c.Lenient || !c.catalog.canGuess(o)) {
 		return nil
 	}
 	rendered, err := c.renderCatalogObject(o)
@@ -138,7 +151,7 @@ func (c *Checker) checkCatalogObject(ctx context.Context, o object) error {
 		o.fail("spec", "%s", err)
 		return nil
 	}
-	c.emit(o, c.catalog.schemas[o.GetKind()], rendered)
+	c.emit(o, Rendered{Result: rendered, schema: c.catalog.schemas[o.GetKind()]})
 	for _, u := range rendered.Objects {
 		service, managed := awsapi.ServiceOf(u.GroupVersionKind().Group)
 		if !managed || c.Schemas == nil {

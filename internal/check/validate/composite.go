@@ -47,7 +47,7 @@ func (c *Checker) checkComposite(ctx context.Context, o object, depth int) error
 	if depth > maxNesting {
 		o.fail("kind", "is composed through more than %d composites; does a Composition compose its own kind?", maxNesting)
 	}
-	if o.errors > before || c.Runner == nil {
+	if (o.errors > before && !c.Lenient) || depth > maxNesting || c.Runner == nil {
 		return nil
 	}
 	composite := compositeOf(o, d)
@@ -55,11 +55,16 @@ func (c *Checker) checkComposite(ctx context.Context, o object, depth int) error
 	if chosen == nil {
 		return nil
 	}
-	in := pipeline.Input{Composite: composite, Composition: chosen.written, Functions: chosen.functions}
-	var s *kindSchema
+	in := pipeline.Input{Composite: composite}
+	shown := Rendered{Pin: PinOf(o.Unstructured, "")}
 	if d != nil {
-		in.Definition, s = d.Unstructured, d.schemas[gvk.Version]
+		in.Definition, shown.schema = d.Unstructured, d.schemas[gvk.Version]
+		shown.Pin = PinOf(o.Unstructured, d.text("spec.defaultCompositionUpdatePolicy"))
 	}
+	if held := c.pinned(o, shown.Pin, chosen); held != nil {
+		shown.Newer, chosen = chosen.written, held
+	}
+	in.Composition, in.Functions, shown.Composition = chosen.written, chosen.functions, chosen.written
 	if live, parts := c.live(o); live != nil {
 		composite.SetName(live.GetName())
 		composite.SetUID(live.GetUID())
@@ -85,11 +90,10 @@ func (c *Checker) checkComposite(ctx context.Context, o object, depth int) error
 		o.skip("spec", "what it composes once its first parts exist is not known, because with placeholders for their "+
 			"status, %s fails: %s", chosen.place(), out.Unsettled)
 	}
-	var shown compose.Result
 	for _, u := range out.Composed {
 		shown.Objects = append(shown.Objects, u.DeepCopy())
 	}
-	c.emit(o, s, shown)
+	c.emit(o, shown)
 	return c.checkComposed(ctx, o, composite.GetNamespace() != "", out.Composed, depth)
 }
 

@@ -19,6 +19,10 @@ type Rendered struct {
 	// Written is the object in the file. Path leads from there to this one, and is "" if they are the same.
 	Written *unstructured.Unstructured
 	Path    string
+	// Composition is the one that a user's composite was rendered with. If its Pin keeps it from the one that
+	// the files have, that is Newer.
+	Composition, Newer *unstructured.Unstructured
+	Pin                Pin
 
 	schema *kindSchema
 }
@@ -28,11 +32,27 @@ func PartPath(composite string, part *unstructured.Unstructured) string {
 	return strings.TrimPrefix(composite+"/", "/") + part.GetAnnotations()[compose.PartAnnotation]
 }
 
-func (c *Checker) emit(o object, s *kindSchema, result compose.Result) {
+// emit completes what an object has become, and keeps it.
+func (c *Checker) emit(o object, r Rendered) {
 	if c.mustRender {
-		d := o.source
-		d.Unstructured = o.Unstructured
-		c.rendered = append(c.rendered, Rendered{d, result, o.source.Unstructured, o.path, s})
+		r.Document, r.Written, r.Path = o.source, o.source.Unstructured, o.path
+		r.Unstructured = o.Unstructured
+		c.rendered = append(c.rendered, r)
+	}
+}
+
+func (c *Checker) emitItself(o object) {
+	itself := o.Unstructured
+	if c.mustRender && !c.InPlace {
+		itself = o.DeepCopy()
+	}
+	c.emit(o, Rendered{Result: compose.Result{Objects: []*unstructured.Unstructured{itself}}})
+}
+
+// noteOpaque follows the check of a composite, before which some objects had been rendered.
+func (c *Checker) noteOpaque(o object, before int) {
+	if c.mustRender && len(c.rendered) == before {
+		c.opaque[o.source.Unstructured] = true
 	}
 }
 

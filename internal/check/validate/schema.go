@@ -83,7 +83,7 @@ func report(o object, err *field.Error) {
 	switch value := err.BadValue.(type) {
 	case string:
 		if err.Type == field.ErrorTypeInvalid && value != "object" || err.Type == field.ErrorTypeNotSupported {
-			detail = fmt.Sprintf("%.80q is not valid; %s", value, detail)
+			detail = fmt.Sprintf("%s is not valid; %s", quoted(value), detail)
 		}
 	case int64, float64:
 		detail = fmt.Sprintf("%v is not valid; %s", value, detail)
@@ -92,6 +92,14 @@ func report(o object, err *field.Error) {
 		detail = err.ErrorBody()
 	}
 	o.fail(err.Field, "%s", detail)
+}
+
+// quoted repeats a short value. Findings go into pull requests, so it leaves out what looks like a file's content.
+func quoted(value string) string {
+	if len(value) > 80 || strings.ContainsAny(value, "\n{") || strings.Contains(value, ": ") {
+		return fmt.Sprintf("its text of %d bytes", len(value))
+	}
+	return fmt.Sprintf("%q", value)
 }
 
 var metadataFields = strings.Fields(`name generateName namespace labels annotations finalizers ownerReferences uid resourceVersion generation

@@ -25,6 +25,10 @@ type Result struct {
 	Unrendered int
 	// Invalid has the objects of the documents that failed.
 	Invalid map[*unstructured.Unstructured]bool
+	// Unchecked has the objects of the documents that were skipped, in whole or in part.
+	Unchecked []*unstructured.Unstructured
+	// Opaque has the catalog objects and composites that Render could not render in full.
+	Opaque map[*unstructured.Unstructured]bool
 }
 
 // Checker checks manifests against one stack.
@@ -38,6 +42,12 @@ type Checker struct {
 	Runner *pipeline.Runner
 	// Live, if set, returns a composite as a cluster has it, and its parts there. Its arguments are as in Rendered.
 	Live func(written *unstructured.Unstructured, path string) (*unstructured.Unstructured, []*unstructured.Unstructured)
+	// Pinned, if set, returns the Composition that a composite with a Manual pin is on, or nil for that of the files.
+	Pinned func(written *unstructured.Unstructured, path string, pin Pin) *unstructured.Unstructured
+	// Lenient renders an invalid object too if it can, since a cluster may have taken it under other rules.
+	Lenient bool
+	// InPlace spares the memory of a copy: a managed resource renders to itself, with the defaults that the check adds.
+	InPlace bool
 	// Engines take the place of the stack's engines of the same names.
 	Engines []engine.Engine
 	// Like, if set, has rendered other files. What a catalog object became there is reused if the stack is the same.
@@ -56,6 +66,7 @@ type pass struct {
 	// mustRender makes it an error that a composite cannot be rendered. Only then is rendered kept.
 	mustRender bool
 	rendered   []Rendered
+	opaque     map[*unstructured.Unstructured]bool
 	unrendered int
 }
 
@@ -67,7 +78,7 @@ func (c *Checker) Check(ctx context.Context, in *manifest.Input) (Result, error)
 
 // Render is Check, and also returns what the catalog objects, composites and managed resources become.
 func (c *Checker) Render(ctx context.Context, in *manifest.Input) ([]Rendered, Result, error) {
-	c.pass = pass{mustRender: true}
+	c.pass = pass{mustRender: true, opaque: map[*unstructured.Unstructured]bool{}}
 	result, err := c.run(ctx, in)
 	return c.rendered, result, err
 }
@@ -104,7 +115,7 @@ func (c *Checker) run(ctx context.Context, in *manifest.Input) (result Result, e
 	}
 	checkRelations(c.managed, c.Config.Outputs().ProviderConfigs)
 	result = tally(in.Faults, objects)
-	result.Unrendered = c.unrendered
+	result.Unrendered, result.Opaque = c.unrendered, c.opaque
 	return result, nil
 }
 
@@ -135,6 +146,7 @@ func tally(faults []*manifest.Error, objects []object) (result Result) {
 			result.Invalid[o.Unstructured] = true
 		case o.skipped:
 			result.Skipped++
+			result.Unchecked = append(result.Unchecked, o.Unstructured)
 		default:
 			result.Passed++
 		}
@@ -156,6 +168,9 @@ func (c *Checker) check(ctx context.Context, o object, depth int) error {
 	gvk := o.GroupVersionKind()
 	_, inCatalog := compose.FindKind(gvk.GroupKind())
 	_, managed := awsapi.ServiceOf(gvk.Group)
+	if inCatalog || c.own.defines(gvk.GroupKind()) {
+		defer c.noteOpaque(o, len(c.rendered))
+	}
 	switch {
 	case gvk.GroupKind() == xrdKind && depth == 0:
 		c.checkDefinition(o)
@@ -167,7 +182,7 @@ func (c *Checker) check(ctx context.Context, o object, depth int) error {
 		return c.checkCatalogObject(ctx, o)
 	case managed:
 		if depth == 0 {
-			c.emit(o, nil, compose.Result{Objects: []*unstructured.Unstructured{o.DeepCopy()}})
+			c.emitItself(o)
 		}
 		return c.checkProvider(ctx, o)
 	case isConfigGroup(gvk.Group):

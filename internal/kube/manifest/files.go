@@ -24,22 +24,35 @@ type Input struct {
 	StackFiles []string
 	// Charts are the folders of the Helm charts, whose templates were not read.
 	Charts []string
+	// Subfolders are those below the kustomizations.
+	Subfolders []Subfolder
 
-	seen   map[string]bool
-	budget yamlsafe.Budget
+	// seen has the files and folders that were read, and listed the folders in which a kustomization has read.
+	seen, listed map[string]bool
+	// links to folders and the folders that were built wait for the end of the reading.
+	links, built []Subfolder
+	lastWins     bool
+	budget       yamlsafe.Budget
 }
 
 // Copy returns the input with objects of its own. Those that name no namespace get this one.
 func (in *Input) Copy(namespace string) *Input {
 	copied := *in
 	copied.Documents = slices.Clone(in.Documents)
-	for i := range copied.Documents {
-		d := &copied.Documents[i]
-		if d.Unstructured = d.DeepCopy(); d.GetNamespace() == "" && d.GetName() != "" {
+	for i, d := range copied.Documents {
+		copied.Documents[i].Unstructured = d.DeepCopy()
+	}
+	copied.Place(namespace)
+	return &copied
+}
+
+// Place gives a namespace to the objects that name none.
+func (in *Input) Place(namespace string) {
+	for _, d := range in.Documents {
+		if d.GetNamespace() == "" && d.GetName() != "" {
 			d.SetNamespace(namespace)
 		}
 	}
-	return &copied
 }
 
 // StackOf returns the stack that a file configures, or "".
@@ -55,7 +68,19 @@ func StackOf(path string) string {
 // Read reads files, folders and standard input. A folder with a kustomization
 // is built instead.
 func Read(paths []string, stdin io.Reader) (*Input, error) {
-	in := &Input{seen: map[string]bool{}}
+	in := &Input{}
+	return in, in.read(paths, stdin)
+}
+
+// ReadApplied is Read for files that a cluster already has. It takes what kubectl and Argo CD take: of a key that
+// is set twice, the last value.
+func ReadApplied(paths []string) (*Input, error) {
+	in := &Input{lastWins: true}
+	return in, in.read(paths, nil)
+}
+
+func (in *Input) read(paths []string, stdin io.Reader) error {
+	in.seen, in.listed = map[string]bool{}, map[string]bool{}
 	for _, path := range paths {
 		if in.budget.Spent() {
 			break
@@ -68,49 +93,93 @@ func Read(paths []string, stdin io.Reader) (*Input, error) {
 		info, err := os.Stat(path)
 		switch {
 		case err != nil:
-			return nil, fmt.Errorf("cannot read %s: %w; name a file, a folder, or - for standard input", path, errors.Unwrap(err))
+			return fmt.Errorf("cannot read %s: %w; name a file, a folder, or - for standard input", path, errors.Unwrap(err))
 		case info.IsDir():
-			err = in.walk(path)
+			err = in.walk(Subfolder{Path: path})
 		case slices.Contains(kustomizations, filepath.Base(path)):
 			in.build(path)
 		default:
 			in.file(path)
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	if in.budget.Spent() {
-		// A verdict on the part that was read could be wrong, and would take long.
-		return &Input{Faults: in.Faults[len(in.Faults)-1:]}, nil
-	}
-	return in, nil
+	return in.finish()
 }
 
-func (in *Input) walk(root string) error {
+// Add reads folders that were left out, within the same limits.
+func (in *Input) Add(folders []Subfolder) error {
+	for _, folder := range folders {
+		if err := in.walk(folder); err != nil {
+			return err
+		}
+	}
+	return in.finish()
+}
+
+// finish follows the links to folders, now that it is known which have been read under their own names.
+func (in *Input) finish() error {
+	for len(in.links) > 0 {
+		link := in.links[0]
+		in.links = in.links[1:]
+		target := resolve(link.Path)
+		// A link to a folder above would lead to everything.
+		if !strings.HasPrefix(resolve(filepath.Dir(link.Path))+"/", strings.TrimSuffix(target, "/")+"/") {
+			if err := in.walk(link); err != nil {
+				return err
+			}
+		}
+	}
+	for _, dir := range in.built {
+		in.noteSubfolders(dir)
+	}
+	in.built = nil
+	if in.budget.Spent() {
+		// A verdict on the part that was read could be wrong, and would take long.
+		last := in.Faults[len(in.Faults)-1]
+		last.ofAll = true
+		*in = Input{Faults: []*Error{last}, budget: in.budget}
+	}
+	return nil
+}
+
+func (in *Input) walk(top Subfolder) error {
 	// The slash follows a root that is a symbolic link.
-	root += string(filepath.Separator)
+	root := top.Path + string(filepath.Separator)
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		hidden := err == nil && path != root && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules")
+		hidden := err == nil && path != root && Hidden(entry.Name())
+		below, _ := filepath.Rel(root, path)
+		here := Subfolder{Path: path, Name: filepath.Join(top.Name, below)}
 		switch {
 		case err != nil:
 			return err
 		case in.budget.Spent():
 			return fs.SkipAll
-		case hidden && entry.IsDir():
+		case entry.IsDir() && (hidden || in.seen[resolve(path)]):
 			return fs.SkipDir
+		case hidden:
 		case entry.IsDir():
+			in.seen[resolve(path)] = true
 			for _, name := range kustomizations {
 				if _, err := os.Stat(filepath.Join(path, name)); err == nil {
 					in.build(filepath.Join(path, name))
+					in.built = append(in.built, here)
 					return fs.SkipDir
 				}
 			}
-		case !hidden && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
+		case entry.Type() == fs.ModeSymlink && isFolder(path):
+			in.links = append(in.links, here)
+		case IsManifest(path):
 			in.file(path)
 		}
 		return nil
 	})
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func (in *Input) file(path string) {
@@ -133,9 +202,9 @@ func (in *Input) file(path string) {
 
 func (in *Input) parse(name string, data []byte, err error) {
 	if err != nil {
-		in.Faults = append(in.Faults, &Error{name, 1, err.Error()})
+		in.Faults = append(in.Faults, &Error{File: name, Line: 1, Message: err.Error()})
 		return
 	}
-	documents, faults := parse(&in.budget, name, data)
+	documents, faults := parse(&in.budget, name, data, in.lastWins)
 	in.Documents, in.Faults = append(in.Documents, documents...), append(in.Faults, faults...)
 }

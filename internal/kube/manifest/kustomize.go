@@ -64,21 +64,28 @@ func (t *tracing) check(path string, data []byte) *Error {
 	if t.data[path] {
 		return explain(path, t.budget.Text(data), 0)
 	}
-	documents, faults := parse(t.budget, path, data)
+	documents, faults := parse(t.budget, path, data, false)
 	if len(faults) > 0 {
 		return faults[0]
 	}
+	hasPatches := false
 	for _, d := range documents {
 		if slices.Contains(kustomizations, filepath.Base(path)) || d.GetAPIVersion() == "builtin" {
-			if fault := t.checkInline(path, d.node); fault != nil {
-				return fault
-			}
+			hasPatches = true
 		} else if d.GetKind() != "" {
 			t.objects++
 		}
 	}
+	if hasPatches {
+		nodes, _ := new(yamlsafe.Budget).Decode(data)
+		for _, n := range nodes {
+			if fault := t.checkInline(path, n); fault != nil {
+				return fault
+			}
+		}
+	}
 	if t.written[path] = documents; t.objects > MaxKustomized {
-		return &Error{t.root, 1, fmt.Sprintf("it reads more than %d objects, and Kustomize's time grows with the square of "+
+		return &Error{File: t.root, Line: 1, Message: fmt.Sprintf("it reads more than %d objects, and Kustomize's time grows with the square of "+
 			"their number; split it, or check the output of `kubectl kustomize` with - as the path", MaxKustomized)}
 	}
 	return nil
@@ -95,7 +102,7 @@ func (t *tracing) checkInline(path string, n *yamlnode.Node) *Error {
 		for _, doc := range inner {
 			for _, child := range doc.Content[0].Content {
 				if fault := t.checkInline(path, child); fault != nil {
-					return &Error{path, n.Line, fault.Message}
+					return &Error{File: path, Line: n.Line, Message: fault.Message}
 				}
 			}
 		}
@@ -134,6 +141,9 @@ func resolve(path string) string {
 // componentKind matches the top-level kind of a component, which need not be within the limits yet.
 var componentKind = regexp.MustCompile(`(?m)^kind: *["']?` + types.ComponentKind + `\b`)
 
+// quotedPatch matches where an error of Kustomize repeats a whole patch or generator, which may hold secrets.
+var quotedPatch = regexp.MustCompile("(?s) with config: `.*`| from \\[patch: .*\\]")
+
 func (in *Input) build(file string) {
 	if data, _ := yamlsafe.ReadFile(file); componentKind.Match(data) {
 		// A component is checked through the folders that use it.
@@ -145,7 +155,14 @@ func (in *Input) build(file string) {
 		data: map[string]bool{}, written: map[string][]Document{},
 	}
 	built, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(disk, dir)
+	for path := range disk.written {
+		in.noteListed(path)
+	}
+	for path := range disk.data {
+		in.noteListed(path)
+	}
 	if fault := disk.fault; fault != nil {
+		fault.ofAll = true
 		if relative, err := filepath.Rel(resolve(dir), fault.File); err == nil {
 			fault.File = filepath.Join(dir, relative)
 		}
@@ -153,7 +170,8 @@ func (in *Input) build(file string) {
 		return
 	}
 	if err != nil {
-		in.Faults = append(in.Faults, &Error{file, 1, "cannot be built: " + err.Error()})
+		message := "cannot be built: " + quotedPatch.ReplaceAllString(err.Error(), "")
+		in.Faults = append(in.Faults, &Error{File: file, Line: 1, Message: message, ofAll: true})
 		return
 	}
 	// What was built takes the place of what was read, which has been paid for.
@@ -170,10 +188,10 @@ func (in *Input) addBuilt(budget *yamlsafe.Budget, disk *tracing, file string, r
 	err := r.SetOrigin(nil)
 	data, marshalErr := r.AsYAML()
 	if err := cmp.Or(err, marshalErr); err != nil {
-		in.Faults = append(in.Faults, &Error{file, 1, err.Error()})
+		in.Faults = append(in.Faults, &Error{File: file, Line: 1, Message: err.Error(), ofAll: true})
 		return
 	}
-	documents, faults := parse(budget, file, data)
+	documents, faults := parse(budget, file, data, false)
 	in.Faults = append(in.Faults, faults...)
 	for _, d := range documents {
 		if d.Set = file; origin != nil && origin.Repo == "" && origin.Path != "" {
@@ -181,7 +199,7 @@ func (in *Input) addBuilt(budget *yamlsafe.Budget, disk *tracing, file string, r
 			path, kind, built, longest := filepath.Join(filepath.Dir(file), origin.Path), d.GetKind(), d.GetName(), -1
 			for _, source := range disk.written[resolve(path)] {
 				if name := source.GetName(); len(name) > longest && strings.Contains(built, name) && source.GetKind() == kind {
-					d.File, d.node, longest = path, source.node, len(name)
+					d.File, d.outline, longest = path, source.outline, len(name)
 				}
 			}
 		}

@@ -8,9 +8,45 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
+// outline has the lines of a value and of all that is in it. It takes a sixth of the memory of the parser's nodes.
+type outline struct {
+	// name is the key of a mapping's entry.
+	name     string
+	children []outline
+	line     int32
+	isList   bool
+}
+
+func outlineOf(n *yaml.Node, name string, line int) outline {
+	if n.Alias != nil {
+		n = n.Alias
+	}
+	o := outline{name: name, line: int32(line), isList: n.Kind == yaml.SequenceNode} //nolint:gosec // a file has fewer lines
+	if o.isList {
+		o.children = make([]outline, len(n.Content))
+		for i, item := range n.Content {
+			o.children[i] = outlineOf(item, "", item.Line)
+		}
+		return o
+	}
+	var merged []outline
+	o.children = make([]outline, 0, len(n.Content)/2)
+	for pair := range slices.Chunk(n.Content, 2) {
+		entry := outlineOf(pair[1], pair[0].Value, pair[0].Line)
+		if pair[0].ShortTag() == "!!merge" {
+			merged = append(merged, entry.children...)
+		} else {
+			o.children = append(o.children, entry)
+		}
+	}
+	// A mapping's own entries come before those that are merged in.
+	o.children = append(o.children, merged...)
+	return o
+}
+
 // Line is that of a path such as spec.rule[0].id, or of as much of it as exists.
 func (d Document) Line(path string) int {
-	n, line := d.node, d.node.Line
+	at := d.outline
 	for name := ""; path != ""; {
 		end := strings.IndexAny(path[1:], ".[") + 1
 		if path[0] == '[' {
@@ -21,31 +57,25 @@ func (d Document) Line(path string) int {
 		}
 		name, path = name+path[:end], path[end:]
 		// A name that is not found may go on after a dot, as an annotation's does.
-		if key, value := child(n, strings.Trim(name, ".[]")); key != nil {
-			n, line, name = value, key.Line, ""
+		if found := at.child(strings.Trim(name, ".[]")); found != nil {
+			at, name = found, ""
 		}
 	}
-	return line
+	return int(at.line)
 }
 
-// child finds a list's item or a mapping's entry, also in a mapping that is merged in.
-func child(n *yaml.Node, name string) (key, value *yaml.Node) {
-	if n.Alias != nil {
-		n = n.Alias
-	}
-	if n.Kind == yaml.SequenceNode {
-		if i, err := strconv.Atoi(name); err == nil && i >= 0 && i < len(n.Content) {
-			return n.Content[i], n.Content[i]
+// child finds a list's item or a mapping's entry, or returns nil.
+func (o *outline) child(name string) *outline {
+	if o.isList {
+		if i, err := strconv.Atoi(name); err == nil && i >= 0 && i < len(o.children) {
+			return &o.children[i]
 		}
-		return nil, nil
+		return nil
 	}
-	for pair := range slices.Chunk(n.Content, 2) {
-		if pair[0].Value == name {
-			return pair[0], pair[1]
-		}
-		if pair[0].ShortTag() == "!!merge" && key == nil {
-			key, value = child(pair[1], name)
+	for i := range o.children {
+		if o.children[i].name == name {
+			return &o.children[i]
 		}
 	}
-	return key, value
+	return nil
 }

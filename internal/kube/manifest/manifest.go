@@ -28,7 +28,7 @@ type Document struct {
 	Set string
 	// Object has no fields if the document is not a mapping.
 	*unstructured.Unstructured
-	node *yaml.Node
+	outline *outline
 }
 
 // Error is a fault that keeps a file, or part of it, from being read.
@@ -36,13 +36,15 @@ type Error struct {
 	File    string
 	Line    int
 	Message string
+	// ofAll is true if the fault keeps other files from being read too, as those of a kustomization.
+	ofAll bool
 }
 
 func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message) }
 
 // Parse returns the documents that can be read, and an Error for each fault.
 func Parse(file string, data []byte) ([]Document, []*Error) {
-	return parse(new(yamlsafe.Budget), file, data)
+	return parse(new(yamlsafe.Budget), file, data, false)
 }
 
 // explain turns a parser's error into a fault. The parsed text starts after offset lines of the file.
@@ -51,26 +53,30 @@ func explain(file string, err error, offset int) *Error {
 		return nil
 	}
 	line, message := yamlsafe.Explain(err)
-	return &Error{file, max(line, 1) + offset, message}
+	return &Error{File: file, Line: max(line, 1) + offset, Message: message}
 }
 
-func parse(budget *yamlsafe.Budget, file string, data []byte) (documents []Document, faults []*Error) {
+// parse reads a file. With lastWins, a key may be set twice, as it may for kubectl and Argo CD.
+func parse(budget *yamlsafe.Budget, file string, data []byte, lastWins bool) (documents []Document, faults []*Error) {
 	offset := 0
 	for _, part := range splitJSON(data) {
 		// One decoder gives each document's lines, and kubectl's own gives its values.
-		nodes, unread := budget.Decode(part.text)
 		values := kubectlyaml.NewDecoder(bytes.NewReader(part.text))
-		for _, doc := range nodes {
+		unread := budget.Each(part.text, func(doc *yaml.Node) {
 			value, err := nextValue(values)
 			shift(doc, offset)
 			if err != nil {
 				err = fmt.Errorf("yaml: line %d: %s", doc.Line, strings.TrimPrefix(err.Error(), "yaml: "))
 			}
-			if err := cmp.Or(refuseAmbiguous(doc), err); err != nil {
+			if err := cmp.Or(refuseAmbiguous(doc, lastWins), err); err != nil {
 				faults = append(faults, explain(file, err, 0))
 			} else if value != nil {
-				documents = append(documents, unpack(file, value, doc.Content[0])...)
+				lines := outlineOf(doc.Content[0], "", doc.Content[0].Line)
+				documents = append(documents, unpack(file, value, &lines)...)
 			}
+		})
+		if yamlsafe.IsLimit(unread) {
+			return nil, []*Error{explain(file, unread, offset)}
 		}
 		if unread != nil {
 			return documents, append(faults, explain(file, unread, offset))
@@ -97,20 +103,22 @@ func nextValue(decoder *kubectlyaml.Decoder) (any, error) {
 
 // refuseAmbiguous finds a key that is set twice, which kubectl may silently
 // overwrite, and a number that JSON lacks.
-func refuseAmbiguous(n *yaml.Node) error {
+func refuseAmbiguous(n *yaml.Node, lastWins bool) error {
 	if n.ShortTag() == "!!float" && notFinite.MatchString(n.Value) {
 		return fmt.Errorf("yaml: line %d: %s is no number that Kubernetes takes; quote it if it is text", n.Line, n.Value)
 	}
 	seen := map[string]bool{}
 	for i, child := range n.Content {
 		if n.Kind == yaml.MappingNode && i%2 == 0 && child.ShortTag() != "!!merge" {
-			if seen[child.Value] {
+			// Two of these are two objects that have lost the --- between them, and the first may have been applied.
+			secondObject := child.Value == "kind" && seen["metadata"]
+			if seen[child.Value] && (!lastWins || secondObject) {
 				return fmt.Errorf("yaml: line %d: key %q is set twice; keep one, or put --- between two objects",
 					child.Line, child.Value)
 			}
 			seen[child.Value] = true
 		}
-		if err := refuseAmbiguous(child); err != nil {
+		if err := refuseAmbiguous(child, lastWins); err != nil {
 			return err
 		}
 	}
@@ -159,18 +167,18 @@ func shift(n *yaml.Node, lines int) {
 	}
 }
 
-func unpack(file string, value any, node *yaml.Node) []Document {
+func unpack(file string, value any, lines *outline) []Document {
 	fields, _ := value.(map[string]any)
 	object := &unstructured.Unstructured{Object: fields}
 	items, isList := fields["items"].([]any)
 	if !isList || !strings.HasSuffix(object.GetKind(), "List") {
-		return []Document{{File: file, Unstructured: object, node: node}}
+		return []Document{{File: file, Unstructured: object, outline: lines}}
 	}
 	var all []Document
-	_, list := child(node, "items")
+	list := cmp.Or(lines.child("items"), lines)
 	for i, item := range items {
-		_, itemNode := child(cmp.Or(list, node), strconv.Itoa(i))
-		all = append(all, unpack(file, item, cmp.Or(itemNode, node))...)
+		itemLines := list.child(strconv.Itoa(i))
+		all = append(all, unpack(file, item, cmp.Or(itemLines, lines))...)
 	}
 	return all
 }

@@ -1,0 +1,68 @@
+package plan
+
+import (
+	"slices"
+
+	"k8s-lab.local/awslab/internal/awsapi/fields"
+)
+
+const rotation = "this rotates the password: a client with the old one cannot log in again"
+
+// noteEffect says what an edit does to a resource that is running. After has all its new settings.
+func noteEffect(c *Change, e edit, before, after settings) {
+	name := e.keys[len(e.keys)-1]
+	switch e.field.Effect(plain(e.before), plain(e.after)) {
+	case fields.NoEffect:
+	case fields.Restarts:
+		when := "in its next maintenance window"
+		if after["applyImmediately"] == true {
+			when = "at once"
+		}
+		c.note("the edit of %s restarts the %s %s, and connections are dropped", name, c.resource.noun(), when)
+	case fields.RestartsNow:
+		c.note("the edit of %s restarts the %s at once, and connections are dropped", name, c.resource.noun())
+	case fields.NeedsRestart:
+		c.note("the edit of %s counts only once you restart the %s", name, c.resource.noun())
+	case fields.Rotates:
+		c.note(rotation)
+	case fields.RebuildsIndex:
+		for _, index := range rebuiltIndexes(c.resource, before, after) {
+			c.note("this rebuilds the index %s: it is deleted, and answers no query until it is filled again", index)
+		}
+	}
+}
+
+func (r *resource) noun() string {
+	switch r.service {
+	case "rds":
+		return "database"
+	case "elasticache":
+		return "cache"
+	}
+	return "instance"
+}
+
+// rebuiltIndexes names the indexes of a table that stay, and get other keys or attributes.
+func rebuiltIndexes(r *resource, before, after settings) (names []string) {
+	const field = "globalSecondaryIndex"
+	for _, was := range blocksOf(before[field]) {
+		for _, now := range blocksOf(after[field]) {
+			name, _ := now["name"].(string)
+			if was["name"] != name {
+				continue
+			}
+			d := differ{service: r.service, kind: r.GetKind()}
+			d.compareBlocks(r.root().child(field), was, now, 1)
+			if slices.ContainsFunc(d.edits, func(e edit) bool { return e.field.Effect(nil, nil) == fields.RebuildsIndex }) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// rotates reports whether the part's catalog entry asks for a new password.
+func (r *resource) rotates(was *resource) bool {
+	const option = "passwordGeneration"
+	return r.isMain() && canonical(was.owner.entry(was.part)[option]) != canonical(r.owner.entry(r.part)[option])
+}

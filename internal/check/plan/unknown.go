@@ -1,0 +1,53 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"k8s-lab.local/awslab/internal/check/validate"
+)
+
+// Unknown is the error of a plan whose old side cannot be known. It is nil if there is no reason.
+func Unknown(reasons []string) error {
+	if len(reasons) == 0 {
+		return nil
+	}
+	all := []error{errors.New("what this change deletes cannot be known:")}
+	for _, reason := range reasons {
+		all = append(all, errors.New("  "+reason))
+	}
+	all = append(all, errors.New("without --base, the plan takes the old side from the running stack"))
+	return errors.Join(all...)
+}
+
+func (p *Plan) doNotKnow(format string, args ...any) {
+	p.Unknown = append(p.Unknown, fmt.Sprintf(format, args...))
+}
+
+// checkKnown notes why the base may not say what an object has in AWS.
+func (p *Plan) checkKnown(o pair[object]) {
+	switch {
+	case o.was == nil:
+	case o.was.opaque && !o.now.keepsEntriesOf(o.was):
+		p.doNotKnow("%s (%s) cannot be rendered in the base, where it or its Composition has a fault", o.was.label, o.was.file)
+	case o.now != nil:
+		for _, now := range o.now.composites {
+			i := slices.IndexFunc(o.was.composites, func(was validate.Rendered) bool { return was.Path == now.Path })
+			if i >= 0 {
+				p.checkRevision(o.now.label, o.was.composites[i], now)
+			}
+		}
+	}
+}
+
+// keepsEntriesOf reports whether a catalog object drops no entry, so that no resource of one goes.
+func (o *object) keepsEntriesOf(was *object) bool {
+	if o == nil || !o.ofCatalog() {
+		return false
+	}
+	if was.entries() == nil && was.spec()["resources"] != nil {
+		return false
+	}
+	return !slices.ContainsFunc(sortedKeys(was.entries()), func(name string) bool { return o.entries()[name] == nil })
+}
