@@ -40,7 +40,7 @@ func python(t testing.TB, dir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), tools.Python.Path("bin/python3"), append([]string{"-B"}, args...)...)
 	cmd.Env = []string{
 		"GATEWAY_HOST=127.0.0.1", "LOCALSTACK_HOST=lab", "PERSIST_BASE_DIR=" + dir, "SHUTDOWN_TIMEOUT=55",
-		"AWS_EC2_METADATA_DISABLED=true", "PATH=/bin",
+		"AWS_EC2_METADATA_DISABLED=true", "PATH=/bin", "TMPDIR=" + t.TempDir(),
 	}
 	return cmd
 }

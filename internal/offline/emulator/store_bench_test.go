@@ -45,10 +45,19 @@ func (s server) memory() (total float64) {
 	return total
 }
 
+// processorTime is that of the server, and of its children that have ended.
+func (s server) processorTime(b *testing.B) (total time.Duration) {
+	stat := must(os.ReadFile(fmt.Sprintf("/proc/%d/stat", s.cmd.Process.Pid)))(b)
+	for _, ticks := range strings.Fields(string(stat))[13:17] {
+		total += time.Duration(must(strconv.Atoi(ticks))(b)) * 10 * time.Millisecond
+	}
+	return total
+}
+
 // BenchmarkAWrite puts one item at a time into a table of some size, until the store has been saved once. It
-// then writes as many again, kills the emulator, and reports how long that takes to answer again.
+// then writes half as many again, kills the emulator, and reports how long that takes to answer.
 func BenchmarkAWrite(b *testing.B) {
-	for _, count := range []int{0, 9_000, 90_000} {
+	for _, count := range []int{0, 90_000} {
 		b.Run(fmt.Sprint(count, " items"), func(b *testing.B) {
 			dir := b.TempDir()
 			output, err := python(b, dir, "-c", items, fmt.Sprint(count)).CombinedOutput()
@@ -75,13 +84,16 @@ func BenchmarkAWrite(b *testing.B) {
 					}
 				}
 			}
-			for id := range times {
+			again, used := len(times)/2, s.processorTime(b)
+			for id := range again {
 				put(id)
 			}
+			b.ReportMetric((s.processorTime(b)-used).Seconds()*1000/float64(again), "cpu-ms/write")
 			s.kill(b)
 			began := time.Now()
 			s = start(b, dir)
 			b.ReportMetric(time.Since(began).Seconds(), "recovery-s")
+			b.ReportMetric(s.processorTime(b).Seconds(), "recovery-cpu-s")
 			s.stop(b)
 			slices.Sort(times)
 			b.ReportMetric(float64(len(times)), "writes")

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -154,18 +156,29 @@ func TestAWriteThatTheDiskRefusesIsNotAcknowledgedAndReadsGoOn(t *testing.T) {
 }
 
 func TestAnItemThatGrewInANestedFieldDoesNotMakeTheStoreUnreadable(t *testing.T) {
-	dir := t.TempDir()
-	output, err := python(t, dir, "-c", `
-import os
-from awslab_emulator import ACCOUNT, objects, store
-from moto.dynamodb.models import dynamodb_backends
-objects.apply(os.environ["PERSIST_BASE_DIR"])
-backend = dynamodb_backends[ACCOUNT]["us-east-1"]
-backend.create_table("t", [{"AttributeName": "id", "KeyType": "HASH"}], None,
-    [{"AttributeName": "id", "AttributeType": "S"}], None, None, None, "PAY_PER_REQUEST", None, [], False, None)
-item = backend.put_item("t", {"id": {"S": "a"}, "m": {"M": {"text": {"S": ""}}}})
-item.attrs["m"].value["text"].value = "x" * 500_000
-store.write(os.environ["PERSIST_BASE_DIR"] + "/store", 1)`).CombinedOutput()
-	require.NoError(t, err, string(output))
-	start(t, dir).stop(t)
+	s := start(t, t.TempDir())
+	client := dynamodb.NewFromConfig(s.config)
+	must(client.CreateTable(t.Context(), &dynamodb.CreateTableInput{
+		TableName: new("rows"), BillingMode: "PAY_PER_REQUEST",
+		KeySchema:            []types.KeySchemaElement{{AttributeName: new("id"), KeyType: "HASH"}},
+		AttributeDefinitions: []types.AttributeDefinition{{AttributeName: new("id"), AttributeType: "S"}},
+	}))(t)
+	type fields = map[string]types.AttributeValue
+	key := fields{"id": &types.AttributeValueMemberS{Value: "a"}}
+	text := &types.AttributeValueMemberS{Value: strings.Repeat("x", 300_000)}
+	set := func(path string, value types.AttributeValue) {
+		must(client.UpdateItem(t.Context(), &dynamodb.UpdateItemInput{
+			TableName: new("rows"), Key: key, UpdateExpression: new("SET " + path + " = :v"),
+			ExpressionAttributeValues: fields{":v": value},
+		}))(t)
+	}
+	set("m", &types.AttributeValueMemberM{Value: fields{"a": text}})
+	set("m.b", text)
+	s.stop(t)
+
+	s = start(t, s.dir)
+	row := &dynamodb.GetItemInput{TableName: new("rows"), Key: key}
+	item := must(dynamodb.NewFromConfig(s.config).GetItem(t.Context(), row))(t).Item
+	assert.Equal(t, &types.AttributeValueMemberM{Value: fields{"a": text, "b": text}}, item["m"])
+	s.stop(t)
 }
