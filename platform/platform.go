@@ -11,12 +11,14 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"k8s-lab.local/awslab/components/cluster"
+	"k8s-lab.local/awslab/internal/ui"
 	"k8s-lab.local/awslab/platform/config"
 )
 
 // Run is the program.
 func Run(ctx *pulumi.Context) error {
-	return run(ctx, Options{ClusterFile: os.Getenv(config.ClusterFileEnv)}, refuseExposedSecrets)
+	// Pulumi prints an error as it is.
+	return ui.Error(run(ctx, Options{ClusterFile: os.Getenv(config.ClusterFileEnv)}, refuseExposedSecrets))
 }
 
 // Options are what the Automation API cannot pass through the environment.

@@ -92,3 +92,10 @@ func TestOnlyThisRunsCopiesOfTheKubeconfigAreRemoved(t *testing.T) {
 	require.NoError(t, removeCopies(original, earlier))
 	assert.Equal(t, []string{filepath.Join(temp, "kubeconfig1"), filepath.Join(temp, "kubeconfig3")}, temporaryKubeconfigs())
 }
+
+func TestPulumiIsGivenNoErrorThatSteersATerminal(t *testing.T) {
+	t.Setenv(pulumi.EnvConfig, `{"awslab:a\u001b[2J\n::warning::b": "1"}`)
+	err := pulumi.RunErr(Run, pulumi.WithMocks("awslab", "lab", quiet{}))
+	require.ErrorContains(t, err, `a\u001b[2J`)
+	assert.NotRegexp(t, `(?m)\x1b|^\s*::`, err.Error())
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"k8s-lab.local/awslab/internal/defaults"
+	"k8s-lab.local/awslab/internal/ui"
 	"k8s-lab.local/awslab/internal/versions"
 )
 
@@ -173,7 +174,7 @@ func (c *Cluster) Warn(format string, args ...any) {
 		c.Observer.Warn(message)
 		return
 	}
-	_ = c.ctx.Log.Warn(message, nil)
+	_ = c.ctx.Log.Warn(ui.Text(message), nil)
 }
 
 // isolated is true when the program must contact neither a cluster nor the engine's state.

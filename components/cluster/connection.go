@@ -7,6 +7,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 // Client is a connection to the cluster. It embeds client-go's typed clientset,
@@ -56,7 +57,7 @@ func (c *connection) open(ctx context.Context, writer *Client) (string, error) {
 func Read[T any](p *Part, read func(context.Context, *Client) (T, error)) pulumi.Output {
 	call := func() (T, error) {
 		value, err := read(p.cluster.waits, p.connection.clients().reader)
-		return value, p.fail(err)
+		return value, ui.Error(p.fail(err))
 	}
 	if !p.connection.immediate {
 		return p.readable.ApplyT(func(pulumi.URN) (T, error) { return call() })

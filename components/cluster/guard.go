@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 // Guard runs check once, in previews too, at the time that Read describes.
@@ -21,7 +23,7 @@ func (c *Cluster) Guard(ctx context.Context, check Check) error {
 			if err != nil {
 				c.parts.refused.Store(true)
 			}
-			return err
+			return ui.Error(err)
 		}
 		return nil
 	}

@@ -12,6 +12,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd/api"
 
 	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 // newProvider registers the cluster's own Kubernetes provider.
@@ -90,7 +91,7 @@ func (c *Cluster) connect(name string, raw *api.Config, contextName string) (str
 	if err != nil {
 		return "", err
 	}
-	_ = c.ctx.Log.Info("using context "+contextName, nil)
+	_ = c.ctx.Log.Info("using context "+ui.Line(contextName), nil)
 	return id, c.refuseMove(name, contextName, id)
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 // Action changes the cluster. It is called until it returns nil, so it must be safe to repeat.
@@ -34,7 +35,7 @@ func (p *Part) Step(name string, action Action, after ...pulumi.ResourceArrayInp
 func (p *Part) then(after []pulumi.ResourceArrayInput, run func(clients) error) pulumi.ResourceArrayOutput {
 	return Join(p.after(after), p.guards.passed()).ApplyT(func(resources []pulumi.Resource) ([]pulumi.Resource, error) {
 		if c := p.connection.clients(); c.reader != nil && !p.cluster.ctx.DryRun() {
-			return resources, run(c)
+			return resources, ui.Error(run(c))
 		}
 		return resources, nil
 	}).(pulumi.ResourceArrayOutput)
@@ -104,5 +105,5 @@ func (p *Part) progress(name, why string) {
 		observer.Waiting(name, why)
 		return
 	}
-	_ = p.cluster.ctx.Log.Info("waiting: "+why, &pulumi.LogArgs{Resource: p.component, Ephemeral: true})
+	_ = p.cluster.ctx.Log.Info("waiting: "+ui.Line(why), &pulumi.LogArgs{Resource: p.component, Ephemeral: true})
 }
