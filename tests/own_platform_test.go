@@ -49,14 +49,15 @@ func TestOwnPlatformExampleValidatesRendersAndPassesTest(t *testing.T) {
 	gone(t, s.Ref(t, "apiextensions.crossplane.io/v2", "CompositeResourceDefinition", "", "environments.example.org"))
 }
 
-func TestProveRunsAFolderFromAGoTestAndLeavesWhatPolicyRetains(t *testing.T) {
+func TestProveRunsAFolderFromAGoTestAndRemovesEvenWhatPolicyRetains(t *testing.T) {
 	s := connect(t)
 	deleted, retained := labtest.Name("deleted"), labtest.Name("retained")
 	s.Prove(t, labtest.ProveOptions{Namespace: s.Namespace(t)}, file(t, kit.Resource("s3", "Bucket", deleted, "")+
 		kit.Resource("s3", "Bucket", retained, "")+"  managementPolicies: [Observe, Create, Update, LateInitialize]\n"))
-	_, err := s.S3.HeadBucket(t.Context(), &s3.HeadBucketInput{Bucket: &deleted})
-	require.ErrorContains(t, err, "NotFound")
-	kit.Must(s.S3.DeleteBucket(t.Context(), &s3.DeleteBucketInput{Bucket: &retained}))(t)
+	for _, name := range []string{deleted, retained} {
+		_, err := s.S3.HeadBucket(t.Context(), &s3.HeadBucketInput{Bucket: &name})
+		assert.ErrorContains(t, err, "NotFound")
+	}
 }
 
 func TestTestEndsAtAFaultThatCannotHealAndCleansUp(t *testing.T) {
@@ -91,7 +92,7 @@ func TestTestTouchesNothingThatItDidNotMake(t *testing.T) {
 	const enabled = ", versioningConfiguration: {status: Enabled}"
 	for manifest, says := range map[string]string{
 		kit.Resource("sqs", "Queue", "q", "name: "+name):                                   "AWS already has the Queue " + name,
-		kit.Resource("s3", "BucketVersioning", "v", "bucket: "+name+enabled):               "AWS already has the BucketVersioning " + name,
+		kit.Resource("s3", "BucketVersioning", "v", "bucket: "+name+enabled):               "this would change Bucket " + name,
 		kit.Resource("s3", "BucketVersioning", "v", "bucketRef: {name: "+name+"}"+enabled): "this would change Bucket " + name,
 		kit.Resource("s3", "Object", "o", "key: mine, content: new, bucket: "+name):        "AWS already has the Object",
 	} {

@@ -56,6 +56,7 @@ spec:
     key: hello.zip
     contentBase64: UEsDBBQAAAAAAAAAIVA1K3wgSQAAAEkAAAAIAAAAaW5kZXgucHlkZWYgaGFuZGxlcihldmVudCwgY29udGV4dCk6IHJldHVybiB7InN0YXR1c0NvZGUiOiAyMDAsICJib2R5IjogImhlbGxvIn0KUEsBAhQDFAAAAAAAAAAhUDUrfCBJAAAASQAAAAgAAAAAAAAAAAAAAKQBAAAAAGluZGV4LnB5UEsFBgAAAAABAAEANgAAAG8AAAAAAA==
 ---
+# A Function has no reference to an Object. If its create comes before the code, the provider repeats it after 30 seconds.
 apiVersion: lambda.aws.m.upbound.io/v1beta1
 kind: Function
 metadata:

@@ -6,11 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/check/labparts"
+	"k8s-lab.local/awslab/internal/check/pipeline"
 	"k8s-lab.local/awslab/internal/check/validate"
 	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/kube"
@@ -20,8 +24,9 @@ import (
 )
 
 func (a *app) test() *cobra.Command {
-	run := &trial.Trial{Step: a.ui.Step}
+	run := &trial.Trial{Step: a.ui.Step, Waiting: a.ui.Waiting, Placeholder: pipeline.Unknown}
 	var junit string
+	var allowUnrendered bool
 	cmd := &cobra.Command{
 		Use: "test PATH...", Short: "Apply manifests to the lab, wait until they are Ready and at rest, and remove them",
 		Example: "  awslab test examples/quickstart\n  awslab test --junit report.xml examples/own-platform",
@@ -37,11 +42,13 @@ func (a *app) test() *cobra.Command {
 			if err := writeJUnit(junit, nil, errors.New("the run did not end")); err != nil {
 				return err
 			}
-			cases, err := a.runTrial(cmd.Context(), run, paths)
+			cases, err := a.runTrial(cmd.Context(), run, paths, allowUnrendered)
 			for _, c := range cases {
 				fmt.Fprintln(a.Out, c)
 			}
-			if cases != nil && err == nil {
+			if run.DryRun && err == nil {
+				a.ui.Say("✔ the test would touch nothing that the lab has; nothing was applied")
+			} else if cases != nil && err == nil {
 				a.ui.Say("✔ %s", trial.Summary(cases))
 			} else if cases != nil {
 				err = fmt.Errorf("%s: %w", trial.Summary(cases), err)
@@ -53,6 +60,10 @@ func (a *app) test() *cobra.Command {
 	cmd.Flags().DurationVar(&run.Timeout, "timeout", defaults.Timeout, "the limit until all is Ready and at rest")
 	namespaceFlag(cmd, &run.Namespace)
 	cmd.Flags().StringVar(&junit, "junit", "", "write a JUnit report to this file")
+	cmd.Flags().BoolVar(&run.DryRun, "dry-run", false, "only make the checks that come before anything is applied")
+	cmd.Flags().BoolVar(&allowUnrendered, "allow-unrendered", false,
+		"apply composites whose parts cannot be worked out first, and so may change what the lab has")
+	cmd.MarkFlagsMutuallyExclusive("dry-run", "junit")
 	return cmd
 }
 
@@ -67,7 +78,9 @@ func writeJUnit(file string, cases []trial.Case, failure error) error {
 	return nil
 }
 
-func (a *app) runTrial(ctx context.Context, run *trial.Trial, paths []string) ([]trial.Case, error) {
+func (a *app) runTrial(
+	ctx context.Context, run *trial.Trial, paths []string, allowUnrendered bool,
+) ([]trial.Case, error) {
 	t, err := a.configure("")
 	if err != nil {
 		return nil, err
@@ -109,8 +122,29 @@ func (a *app) runTrial(ctx context.Context, run *trial.Trial, paths []string) ([
 		return nil, err
 	}
 	run.AWS = labaws.Config(endpoint, t.cfg.Outputs().Region)
+	platform, err := labparts.ReadPlatform(ctx, run.Client)
+	if err != nil {
+		return nil, err
+	}
+	checker.Runner = &pipeline.Runner{Programs: func(ctx context.Context, name string) (string, error) {
+		return a.Program(ctx, a.ui, name)
+	}}
+	defer checker.Runner.Close()
+	renderer := labparts.Renderer{Checker: checker, Platform: slices.Concat(in.Copy(run.Namespace).Documents, platform)}
+	run.Render = func(ctx context.Context, d manifest.Document) ([]*unstructured.Unstructured, error) {
+		composed, err := renderer.Of(ctx, d)
+		switch {
+		case err == nil || ctx.Err() != nil:
+			return composed, err
+		case allowUnrendered:
+			a.ui.Warn(fmt.Sprintf("the parts of %s %s are not checked:\n%s", d.GetKind(), d.GetName(), err))
+			return composed, nil
+		}
+		return nil, fmt.Errorf("%w\nso the test cannot tell whether %s %s would change what the lab has; correct that, "+
+			"or pass --allow-unrendered on a lab that has nothing to lose", err, d.GetKind(), d.GetName())
+	}
 	t.sayStandIns()
-	if !run.Keep {
+	if !run.Keep && !run.DryRun {
 		defer context.AfterFunc(ctx, func() { a.ui.Say("removing what the test made; a second Ctrl-C leaves it") })()
 	}
 	return run.Run(ctx, in.Documents)

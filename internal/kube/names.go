@@ -25,6 +25,8 @@ const (
 	Unfinished    = "unfinished"
 	// RetryAnnotation gets a new value to end a controller's backoff.
 	RetryAnnotation = "k8s-lab.local/retry"
+	// TestAnnotation names the run of `awslab test` that made an object.
+	TestAnnotation = "k8s-lab.local/test"
 	// ResetEpoch is on LocalStack's pod, which empties its volume once for each new value.
 	ResetEpoch = "k8s-lab.local/reset-epoch"
 	// SkipReconcile makes Argo CD leave an Application alone.
@@ -104,6 +106,8 @@ var (
 	FunctionRevisions      = gvr("pkg.crossplane.io", "v1", "functionrevisions")
 	RuntimeConfigs         = gvr("pkg.crossplane.io", "v1beta1", "deploymentruntimeconfigs")
 	XRDs                   = gvr("apiextensions.crossplane.io", "v2", "compositeresourcedefinitions")
+	Compositions           = gvr("apiextensions.crossplane.io", "v1", "compositions")
+	EnvironmentConfigs     = gvr("apiextensions.crossplane.io", "v1beta1", "environmentconfigs")
 	CRDs                   = gvr("apiextensions.k8s.io", "v1", "customresourcedefinitions")
 	ProviderConfigs        = gvr(awsapi.ClusterGroup, awsapi.ConfigVersion, "providerconfigs")
 	ClusterProviderConfigs = gvr(awsapi.NamespacedGroup, awsapi.ConfigVersion, "clusterproviderconfigs")

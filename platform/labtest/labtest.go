@@ -30,6 +30,7 @@ import (
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/lab/labaws"
 	"k8s-lab.local/awslab/internal/run"
+	"k8s-lab.local/awslab/internal/ui"
 	"k8s-lab.local/awslab/platform/outputs"
 )
 
@@ -84,7 +85,7 @@ func Connect(t testing.TB) *Lab {
 	t.Helper()
 	lab, err := current()
 	if err != nil {
-		t.Fatal(err)
+		t.Fatal(ui.Text(err.Error()))
 	}
 	return lab
 }
@@ -120,7 +121,7 @@ func ReadFile(t testing.TB, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	if err != nil {
-		t.Fatal(err)
+		t.Fatal(ui.Text(err.Error()))
 	}
 	return string(data)
 }
@@ -130,11 +131,11 @@ func (l *Lab) Namespace(t testing.TB) string {
 	t.Helper()
 	name, api := Name("test"), l.Kube.CoreV1().Namespaces()
 	if _, err := api.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{}); err != nil {
-		t.Fatal(err)
+		t.Fatal(ui.Text(err.Error()))
 	}
 	t.Cleanup(func() {
 		if err := kube.IgnoreNotFound(api.Delete(context.Background(), name, metav1.DeleteOptions{})); err != nil {
-			t.Error(err)
+			t.Error(ui.Text(err.Error()))
 		}
 	})
 	return name
@@ -151,6 +152,6 @@ func (l *Lab) Within(t testing.TB, limit time.Duration, check func(context.Conte
 	t.Helper()
 	// The test's own context has ended by the time of a cleanup.
 	if err := kube.Poll(context.Background(), limit, check); err != nil {
-		t.Fatal(err)
+		t.Fatal(ui.Text(err.Error()))
 	}
 }

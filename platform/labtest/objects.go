@@ -18,6 +18,7 @@ import (
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 	"k8s-lab.local/awslab/internal/kube/manifest"
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 // Object is a Kubernetes object as it was last read.
@@ -116,7 +117,7 @@ func (l *Lab) Apply(t testing.TB, namespace, text string) []*Object {
 	t.Helper()
 	objects, err := l.TryApply(t, namespace, text)
 	if err != nil {
-		t.Fatal(err)
+		t.Fatal(ui.Text(err.Error()))
 	}
 	return objects
 }
@@ -147,7 +148,7 @@ func (l *Lab) Parts(t testing.TB, o *Object) []*Object {
 		err = parts[i].Refresh(t.Context())
 	}
 	if err != nil {
-		t.Fatalf("cannot read the parts of %s %s: %s", o.GetKind(), o.GetName(), err)
+		t.Fatal(ui.Text(fmt.Sprintf("cannot read the parts of %s %s: %s", o.GetKind(), o.GetName(), err)))
 	}
 	return parts
 }
@@ -212,7 +213,7 @@ func (l *Lab) each(t testing.TB, objects []*Object, check func(context.Context, 
 		return nil
 	})
 	if err != nil {
-		t.Fatalf("%s %s: %s\n%s", objects[0].GetKind(), objects[0].GetName(), err, l.describe(objects[0]))
+		t.Fatal(ui.Text(fmt.Sprintf("%s %s: %s\n%s", objects[0].GetKind(), objects[0].GetName(), err, l.describe(objects[0]))))
 	}
 }
 

@@ -3,11 +3,21 @@ package labtest
 import (
 	"cmp"
 	"context"
+	"path"
+	"strconv"
+	"sync"
 	"testing"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/kube/trial"
+	"k8s-lab.local/awslab/internal/run"
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 // ProveOptions are those of `awslab test`. The Lab's Timeout is its --timeout.
@@ -16,11 +26,14 @@ type ProveOptions struct {
 	Namespace string
 	// Keep leaves the objects in the lab.
 	Keep bool
+	// AllowUnrendered applies composites whose parts cannot be worked out first, and so may change what the lab has.
+	AllowUnrendered bool
 }
 
 // Prove does what `awslab test` does with files and folders: it applies their objects, waits until they are
 // Ready and at rest, deletes them, and checks that AWS has nothing left. It logs a line for each object,
-// and fails the test unless all held. It refuses a stack on real AWS.
+// and fails the test unless all held. It refuses a stack on real AWS. Composites and catalog objects need
+// awslab on the PATH, which works out their parts.
 func (l *Lab) Prove(t testing.TB, options ProveOptions, paths ...string) {
 	t.Helper()
 	if !l.Lab {
@@ -28,25 +41,45 @@ func (l *Lab) Prove(t testing.TB, options ProveOptions, paths ...string) {
 	}
 	in, err := manifest.Read(paths, nil)
 	if err != nil {
-		t.Fatal(err)
+		t.Fatal(ui.Text(err.Error()))
 	}
 	if len(in.Faults) > 0 {
-		t.Fatal(in.Faults[0])
+		t.Fatal(ui.Text(in.Faults[0].Error()))
 	}
-	run := trial.Trial{
+	options.Namespace = cmp.Or(options.Namespace, "default")
+	checkParts := sync.OnceValue(func() error { return l.checkParts(options, paths) })
+	proof := &trial.Trial{
 		Client: l.client, AWS: l.AWS,
-		Namespace: cmp.Or(options.Namespace, "default"), Keep: options.Keep, Timeout: l.Timeout,
+		Namespace: options.Namespace, Keep: options.Keep, Timeout: l.Timeout,
 		Stack: health.Expected{
 			Services: l.Services, Catalog: l.Versions.Function != "", Configs: l.ProviderConfigs,
 			LocalStackNamespace: l.Namespaces.LocalStack, MissingKinds: l.Capabilities.MissingKinds,
 		},
 		Step: func(_ string, work func() error) error { return work() },
+		Render: func(context.Context, manifest.Document) ([]*unstructured.Unstructured, error) {
+			return nil, checkParts()
+		},
 	}
-	cases, err := run.Run(context.Background(), in.Documents)
+	cases, err := proof.Run(context.Background(), in.Documents)
 	for _, c := range cases {
 		t.Log(c)
 	}
 	if err != nil {
-		t.Fatal(err)
+		t.Fatal(ui.Text(err.Error()))
 	}
+}
+
+// checkParts has the command refuse parts that would touch what the lab has. Only it can run Compositions.
+func (l *Lab) checkParts(options ProveOptions, paths []string) error {
+	ctx := context.Background()
+	config, err := l.Dynamic.Resource(kube.ProviderConfigs).Get(ctx, awsapi.DefaultConfig, metav1.GetOptions{})
+	if err != nil {
+		return err
+	}
+	args := []string{
+		"test", "--dry-run", "--stack", path.Base(config.GetAnnotations()[kube.StackAnnotation]),
+		"--namespace", options.Namespace, "--timeout", l.Timeout.String(),
+		"--allow-unrendered=" + strconv.FormatBool(options.AllowUnrendered), "--",
+	}
+	return run.Do(ctx, "awslab", append(args, paths...)...)
 }

@@ -9,6 +9,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 // AtRest fails the test unless the provider has stopped updating the objects and their parts.
@@ -17,7 +18,7 @@ import (
 func (l *Lab) AtRest(t testing.TB, objects ...*Object) {
 	t.Helper()
 	if err := l.Rests(context.Background(), objects...); err != nil {
-		t.Error(err)
+		t.Error(ui.Text(err.Error()))
 	}
 }
 

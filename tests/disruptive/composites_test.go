@@ -37,10 +37,10 @@ func TestUsersClaimsFunctionsAndEnginesWorkAndAreRemovedInOrder(t *testing.T) {
 	assert.Regexp(t, "(?s)kind: Store.*external-name: blog-pages.*region: eu-west-2", l.must(t, "render", claims))
 	assert.Contains(t, l.must(t, "test", claims), "✔ site.example.org/blog -n default  Ready and at rest")
 
-	// A part that AWS had before is neither passed nor deleted.
+	// A part that AWS had before is refused before anything is applied.
 	kit.Must(l.S3.CreateBucket(t.Context(), &s3.CreateBucketInput{Bucket: new("blog-pages")}))(t)
 	_, _, err := l.awslab("test", claims)
-	require.ErrorContains(t, err, "found blog-pages in AWS")
+	require.ErrorContains(t, err, "AWS already has the Bucket blog-pages")
 	kit.Must(l.S3.DeleteBucket(t.Context(), &s3.DeleteBucketInput{Bucket: new("blog-pages")}))(t)
 
 	l.must(t, "test", "--keep", claims+"/platform.yaml")

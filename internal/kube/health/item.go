@@ -38,6 +38,9 @@ type Item struct {
 	Hopeless time.Duration `json:"-"`
 	// ReadyPeers counts the healthy items among those that Worst picked this one from.
 	ReadyPeers int `json:"-"`
+
+	// root is what a blocked item waits for in the end.
+	root *Item
 }
 
 // How long a fault that does not heal by itself gets, in case it is only the
@@ -65,7 +68,15 @@ func (i Item) blockedBy(root Item) Item {
 	if i.State == Healthy || root.State == Healthy {
 		return i
 	}
-	return Item{Name: i.Name, State: Blocked, Detail: i.Detail, Cause: "waits for " + root.Name}
+	return Item{Name: i.Name, State: Blocked, Detail: i.Detail, Cause: "waits for " + root.Name, root: new(root.RootCause())}
+}
+
+// RootCause is the item that a blocked one waits for in the end. Any other item is its own.
+func (i Item) RootCause() Item {
+	if i.root == nil {
+		return i
+	}
+	return *i.root
 }
 
 // Err is nil for a healthy item, and the item otherwise.

@@ -61,6 +61,7 @@ type Object struct {
 	Changed metav1.Time `json:"changed,omitzero"`
 	Spec    struct {
 		ForProvider        map[string]any `json:"forProvider,omitempty"`
+		InitProvider       map[string]any `json:"initProvider,omitempty"`
 		ManagementPolicies []string       `json:"managementPolicies,omitempty"`
 		DeletionPolicy     string         `json:"deletionPolicy,omitempty"`
 		Package            string         `json:"package,omitempty"`

@@ -2,10 +2,12 @@ package trial
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
@@ -16,9 +18,9 @@ func (t *Trial) apply(ctx context.Context) error {
 		if s.Outcome == Skipped {
 			continue
 		}
-		err := poll(ctx, func(ctx context.Context) error { return t.create(ctx, s) })
+		err := t.poll(ctx, func(ctx context.Context) error { return t.create(ctx, s) })
 		if err == nil && s.stage == definitions {
-			err = poll(ctx, func(ctx context.Context) error { return established(ctx, s) })
+			err = t.poll(ctx, func(ctx context.Context) error { return established(ctx, s) })
 		}
 		if err != nil {
 			s.fail("%s", err)
@@ -42,14 +44,34 @@ func (t *Trial) create(ctx context.Context, s *subject) error {
 			return err
 		}
 	}
+	annotations := labels.Merge(s.GetAnnotations(), labels.Set{kube.TestAnnotation: t.id})
+	s.SetAnnotations(annotations)
 	// An object that is made must be known, so that it is removed: Ctrl-C does not cut this call short.
-	made, err := s.api.Create(context.WithoutCancel(ctx), s.Unstructured,
+	ctx = context.WithoutCancel(ctx)
+	made, err := s.api.Create(ctx, s.Unstructured,
 		metav1.CreateOptions{FieldManager: kube.FieldManager, FieldValidation: metav1.FieldValidationStrict})
-	switch {
-	case err == nil:
-		s.uid, s.Unstructured, s.Name = made.GetUID(), made, health.View(made).Ref()
-		return nil
-	case apierrors.IsNotFound(err) || apierrors.IsInternalError(err) || apierrors.IsServiceUnavailable(err):
+	if apierrors.IsAlreadyExists(err) {
+		// The answer to an earlier call may have been lost, as when the lab restarts.
+		live, unread := s.api.Get(ctx, s.GetName(), metav1.GetOptions{})
+		if unread != nil {
+			return unread
+		}
+		if live.GetAnnotations()[kube.TestAnnotation] == t.id {
+			made, err = live, nil
+		}
+	}
+	if err != nil {
+		return unlessPassing(err)
+	}
+	s.uid, s.Unstructured, s.Name = made.GetUID(), made, health.View(made).Ref()
+	return nil
+}
+
+// unlessPassing makes the error of a create final if it is the cluster's verdict on the object.
+func unlessPassing(err error) error {
+	_, answered := errors.AsType[*apierrors.StatusError](err)
+	if !answered || apierrors.IsNotFound(err) || apierrors.IsInternalError(err) || apierrors.IsServiceUnavailable(err) ||
+		apierrors.IsTimeout(err) || apierrors.IsServerTimeout(err) || apierrors.IsTooManyRequests(err) {
 		return err
 	}
 	return kube.Final(fmt.Errorf("the cluster refuses it: %w", err))

@@ -20,6 +20,7 @@ import (
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 	"k8s-lab.local/awslab/internal/kube/manifest"
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 // stage says when an object is made. Objects are removed in the opposite order.
@@ -92,6 +93,7 @@ func (t *Trial) locate(mapper meta.RESTMapper, s *subject) error {
 	if err == nil {
 		t.place(s, mapping.Scope.Name() == meta.RESTScopeNameNamespace)
 		s.api = t.Client.Dynamic.Resource(mapping.Resource).Namespace(s.GetNamespace())
+		s.resource = mapping.Resource.Resource
 	}
 	return err
 }
@@ -144,11 +146,15 @@ func (t *Trial) plan(ctx context.Context, documents []manifest.Document) error {
 	if err := errors.Join(append(problems, t.refuseExisting(ctx), t.refuseMissingFunctions(ctx))...); err != nil {
 		return err
 	}
-	return t.refuseExistingInAWS(ctx)
+	all, err := t.foresee(ctx, mapper)
+	if err != nil {
+		return err
+	}
+	return t.refuseExistingInAWS(ctx, all)
 }
 
 func (s *subject) problem(path, format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %s", s.Case.File, s.Line(path), fmt.Sprintf(format, args...))
+	return errors.New(ui.Line(fmt.Sprintf("%s:%d: %s", s.Case.File, s.Line(path), fmt.Sprintf(format, args...))))
 }
 
 // addNamespaces adds the namespaces that the objects are in, and that the manifests lack.

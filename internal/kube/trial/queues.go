@@ -10,7 +10,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/kube/health"
 )
 
 // Queues are looked up in SQS itself. CreateQueue succeeds for a queue that exists, so the provider
@@ -38,14 +37,14 @@ func (t *Trial) listQueues(ctx context.Context, region string, into map[queue]bo
 	return nil
 }
 
-// noteQueues remembers the queues that exist before the trial, in the stack's region and in those of the subjects.
-func (t *Trial) noteQueues(ctx context.Context) error {
+// noteQueues remembers the queues that exist before the trial, in the stack's region and in those of its objects.
+func (t *Trial) noteQueues(ctx context.Context, all []planned) error {
 	if !slices.Contains(t.Stack.Services, "sqs") {
 		return nil
 	}
 	regions := map[string]bool{t.AWS.Region: true}
-	for _, s := range t.subjects {
-		if q, ok := t.queueOf(member{Object: *health.View(s.Unstructured)}); ok && q.region != "" {
+	for _, p := range all {
+		if q, ok := t.queueOf(p.member); ok && q.region != "" {
 			regions[q.region] = true
 		}
 	}

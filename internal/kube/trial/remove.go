@@ -1,12 +1,14 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/internal/kube"
@@ -17,21 +19,30 @@ const paused = "crossplane.io/paused"
 
 // remove deletes what the trial made. Definitions and configs go last, since resources need them to go.
 func (t *Trial) remove(ctx context.Context) error {
-	if err := t.Step("delete", func() error { return t.removeStage(ctx, resources) }); err != nil {
+	if err := t.step("delete", func() error { return t.removeStage(ctx, resources) }); err != nil {
 		return err
 	}
-	found := t.Step("check that AWS has nothing left", func() error { return t.checkAWS(ctx) })
-	for s := resources - 1; s >= namespaces; s-- {
-		if err := t.removeStage(ctx, s); err != nil {
-			return err
-		}
+	if err := t.step("delete what its policies retained", func() error { return t.removeRetained(ctx) }); err != nil {
+		return fmt.Errorf("%w: %w", ErrLeft, err)
 	}
-	return found
+	found := t.step("check that AWS has nothing left", func() error { return t.checkAWS(ctx) })
+	if !slices.ContainsFunc(t.subjects, func(s *subject) bool { return s.stage != resources && s.uid != "" }) {
+		return found
+	}
+	err := t.step("delete the definitions, configs and namespaces", func() error {
+		for s := resources - 1; s >= namespaces; s-- {
+			if err := t.removeStage(ctx, s); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return cmp.Or(err, found)
 }
 
 func (t *Trial) removeStage(ctx context.Context, stage stage) error {
 	var left map[*subject]error
-	err := watch(ctx, func(ctx context.Context) error {
+	err := t.watch(ctx, func(ctx context.Context) error {
 		now := map[*subject]error{}
 		if stage == resources {
 			if err := t.sweep(ctx, now); err != nil {
@@ -53,8 +64,10 @@ func (t *Trial) removeStage(ctx context.Context, stage stage) error {
 		if ctx.Err() == nil {
 			left = now
 		}
-		if len(now) > 0 {
-			return errFailed
+		for _, s := range t.subjects {
+			if now[s] != nil {
+				return fmt.Errorf("%s: %w", s.Name, now[s])
+			}
 		}
 		return nil
 	})
@@ -99,6 +112,8 @@ func (t *Trial) sweep(ctx context.Context, left map[*subject]error) error {
 		}
 		var err error
 		switch held := o.Annotations[paused] == "true"; {
+		case o.Interrupted() && o.DeletionTimestamp != nil && !m.notCreated() && !held:
+			err = health.Resume(ctx, t.Client, &o)
 		case m.notCreated() && !held:
 			err = kube.Annotate(ctx, t.api(m), o.Name, paused, new("true"))
 		case m.notCreated() && o.DeletionTimestamp != nil:
@@ -109,6 +124,35 @@ func (t *Trial) sweep(ctx context.Context, left map[*subject]error) error {
 		}
 		if kube.IgnoreNotFound(err) != nil {
 			return err
+		}
+	}
+	return t.sweepOtherParts(ctx, left)
+}
+
+// sweepOtherParts notes the parts outside AWS that are still there, such as ConfigMaps. The next run would refuse them.
+func (t *Trial) sweepOtherParts(ctx context.Context, left map[*subject]error) error {
+	mapper, err := t.mapper()
+	if err != nil {
+		return err
+	}
+	for _, m := range t.members() {
+		for _, ref := range m.Parts() {
+			gvk := ref.GroupVersionKind()
+			mapping, err := mapper.RESTMapping(gvk.GroupKind(), gvk.Version)
+			if left[m.subject] != nil || err != nil || ref.Name == "" {
+				continue
+			}
+			namespace := ""
+			if mapping.Scope.Name() == meta.RESTScopeNameNamespace {
+				namespace = cmp.Or(ref.Namespace, m.Namespace)
+			}
+			part, err := t.Client.Metadata.Resource(mapping.Resource).Namespace(namespace).Get(ctx, ref.Name, metav1.GetOptions{})
+			if kube.IgnoreNotFound(err) != nil {
+				return err
+			}
+			if err == nil && metav1.IsControlledBy(part, &m.Object) {
+				left[m.subject] = fmt.Errorf("its %s %s has not gone", ref.Kind, ref.Name)
+			}
 		}
 	}
 	return nil

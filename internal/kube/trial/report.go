@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 var marks = map[Outcome]string{Passed: "✔", Failed: "✗", Skipped: "-", Unproved: "·"}
@@ -15,11 +17,11 @@ func (c Case) String() string {
 	if c.Took > 0 && c.Outcome == Passed {
 		first += fmt.Sprintf(" (%s)", c.Took.Round(time.Second))
 	}
-	line := fmt.Sprintf("%s %s  %s", marks[c.Outcome], c.Name, first)
+	line := fmt.Sprintf("%s %s  %s", marks[c.Outcome], ui.Line(c.Name), first)
 	for detail := range strings.Lines(more) {
 		line += "\n    " + strings.TrimSpace(detail)
 	}
-	return line
+	return ui.Text(line)
 }
 
 // Summary counts the cases by their outcome.

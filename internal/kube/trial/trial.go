@@ -5,11 +5,13 @@ package trial
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 
@@ -31,14 +33,26 @@ type Trial struct {
 	Timeout time.Duration
 	// Keep leaves the objects in the lab.
 	Keep bool
-	// Step runs each stage, to show progress.
-	Step func(name string, work func() error) error
+	// DryRun ends the trial before anything is applied.
+	DryRun bool
+	// Render returns all that a composite or claim would compose, with Placeholder for each value that only AWS knows.
+	Render      func(context.Context, manifest.Document) ([]*unstructured.Unstructured, error)
+	Placeholder string
+	// Step runs each stage, to show progress. Waiting, if set, hears what a stage waits for.
+	Step    func(name string, work func() error) error
+	Waiting func(step, why string)
 
+	// id tells the objects of this run from others.
+	id       string
+	stepName string
+	outage   outage
 	subjects []*subject
 	// seen has the last view of each resource and composite that belongs to a subject.
 	seen map[types.UID]member
 	// queues has those that SQS had before the trial.
 	queues map[queue]bool
+	// volumes are those of the lab's databases and caches before the trial.
+	volumes []kube.Volume
 }
 
 const minRemoval = 3 * time.Minute
@@ -71,9 +85,10 @@ type subject struct {
 	manifest.Document
 	Case
 	stage stage
-	// api is set once the cluster serves its kind, and uid once the trial has made it.
-	api dynamic.ResourceInterface
-	uid types.UID
+	// api and resource, its kind's plural, are set once the cluster serves its kind, and uid once the trial has made it.
+	api      dynamic.ResourceInterface
+	resource string
+	uid      types.UID
 }
 
 // member is a subject itself, or something that it has composed.
@@ -102,12 +117,17 @@ var (
 // Run returns a case for each object. The error is nil only if all held. With no cases, nothing was changed.
 func (t *Trial) Run(ctx context.Context, documents []manifest.Document) ([]Case, error) {
 	t.seen, t.queues = map[types.UID]member{}, map[queue]bool{}
+	t.id = rand.Text()
 	bounded, cancel := context.WithTimeout(ctx, t.Timeout)
 	defer cancel()
-	if err := t.plan(bounded, documents); err != nil {
+	err := t.step("check that the lab has none of it yet", func() error { return t.plan(bounded, documents) })
+	if err != nil {
 		return nil, fmt.Errorf("nothing was applied:\n%w", err)
 	}
-	err := t.prove(bounded)
+	if t.DryRun {
+		return nil, nil
+	}
+	err = t.prove(bounded)
 	if bounded.Err() != nil && ctx.Err() == nil && err != nil {
 		err = fmt.Errorf("not every object passed within %s", t.Timeout)
 	}
@@ -134,41 +154,21 @@ func (t *Trial) Run(ctx context.Context, documents []manifest.Document) ([]Case,
 
 func (t *Trial) prove(ctx context.Context) error {
 	start := time.Now()
-	if err := t.Step("apply", func() error { return t.apply(ctx) }); err != nil {
+	if err := t.step("apply", func() error { return t.apply(ctx) }); err != nil {
 		return err
 	}
-	if err := t.Step("wait until Ready and Synced", func() error { return t.wait(ctx, start) }); err != nil {
-		return err
-	}
-	return t.Step("wait until at rest", func() error { return t.rest(ctx) })
-}
-
-// poll is kube.Poll until the context ends. It then returns the check's last error.
-func poll(ctx context.Context, check func(context.Context) error) error {
-	var last error
-	err := kube.Poll(ctx, 24*time.Hour, func(ctx context.Context) error {
-		err := check(ctx)
-		if ctx.Err() == nil {
-			last = err
+	for {
+		if err := t.step("wait until Ready and Synced", func() error { return t.wait(ctx, start) }); err != nil {
+			return err
 		}
-		return err
-	})
-	if err != nil && ctx.Err() != nil {
-		return cmp.Or(last, err)
-	}
-	return err
-}
-
-// watch is poll for a check that lists every kind. It pauses longer when the cluster is slow, to leave it the CPU.
-func watch(ctx context.Context, check func(context.Context) error) error {
-	var pause time.Duration
-	return poll(ctx, func(ctx context.Context) error {
-		select {
-		case <-ctx.Done():
-		case <-time.After(pause):
+		var healthy bool
+		err := t.step("wait until at rest", func() (err error) {
+			healthy, err = t.rest(ctx)
+			return err
+		})
+		// An update may have failed in the meantime, and may heal.
+		if err != nil || healthy {
+			return err
 		}
-		start := time.Now()
-		defer func() { pause = min(max(time.Second, 3*time.Since(start)), 15*time.Second) }()
-		return check(ctx)
-	})
+	}
 }

@@ -10,19 +10,12 @@ import (
 	"strings"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
-)
-
-// How long a fault must last before it ends the trial.
-const (
-	// confirm is for one that only an edit can heal.
-	confirm = 5 * time.Second
-	// stall is for any other, once nothing is under way that could heal it and it has been retried.
-	stall = 20 * time.Second
 )
 
 // note remembers the resources and composites of a snapshot that belong to the subjects.
@@ -56,80 +49,71 @@ func (t *Trial) members() []member {
 	return slices.SortedFunc(maps.Values(t.seen), func(a, b member) int { return strings.Compare(a.Ref(), b.Ref()) })
 }
 
-// look diagnoses the lab, and returns the item of each subject that has a state to wait for.
-func (t *Trial) look(ctx context.Context) (map[*subject]health.Item, health.Report, error) {
+// look diagnoses the lab. It returns the item of each subject that has a state to wait for, and the whole sight.
+func (t *Trial) look(ctx context.Context) (map[*subject]health.Item, sight, error) {
+	seen := sight{now: time.Now(), objects: map[string]*health.Object{}}
 	snapshot, err := health.Collect(ctx, t.Client, t.Stack)
 	if err != nil {
-		return nil, health.Report{}, err
+		return nil, seen, err
 	}
 	t.note(snapshot)
-	report, byName := health.Diagnose(snapshot, t.Stack), map[string]health.Item{}
-	for _, item := range report.Resources {
+	for _, m := range t.seen {
+		if problem, unread := snapshot.Unreadable[m.GVR().GroupResource().String()]; unread {
+			return nil, seen, fmt.Errorf("cannot list %s: %s", m.Kind, problem)
+		}
+		seen.objects[m.Ref()] = &m.Object
+	}
+	byName := map[string]health.Item{}
+	for _, item := range health.Diagnose(snapshot, t.Stack).Resources {
 		byName[item.Name] = item
 	}
 	items := map[*subject]health.Item{}
 	for _, s := range t.subjects {
-		if item, found := byName[s.Name]; found && s.uid != "" {
-			items[s] = item
-		} else if s.uid != "" && s.stage == resources {
-			if items[s], err = other(ctx, s); err != nil {
-				return nil, report, err
-			}
+		item, found := byName[s.Name]
+		if s.uid == "" || (!found && s.stage != resources) {
+			continue
 		}
+		if !found {
+			item, seen.objects[s.Name], err = t.other(ctx, s)
+		}
+		if err != nil {
+			return nil, seen, err
+		}
+		items[s], seen.items = item, append(seen.items, item)
 	}
-	return items, report, nil
+	return items, seen, nil
 }
 
 // other diagnoses an object that the report lacks, such as a Deployment or another provider's resource.
-func other(ctx context.Context, s *subject) (health.Item, error) {
+func (t *Trial) other(ctx context.Context, s *subject) (health.Item, *health.Object, error) {
 	live, err := s.api.Get(ctx, s.GetName(), metav1.GetOptions{})
-	if err != nil {
-		return health.Item{}, err
+	_, inAWS := t.seen[s.uid]
+	switch {
+	case apierrors.IsNotFound(err) && !inAWS && s.Took > 0:
+		// A Job may remove itself.
+		return health.Item{Name: s.Name, State: health.Healthy}, nil, nil
+	case apierrors.IsNotFound(err):
+		return health.Item{}, nil, kube.Final(fmt.Errorf("something else has deleted %s", s.Name))
+	case err != nil:
+		return health.Item{}, nil, err
 	}
 	o := health.View(live)
+	o.Resource = s.resource
 	if o.Spec.ForProvider != nil || o.Parts() != nil || o.Condition("Synced").Type != "" {
-		return health.Resource(o), nil
+		return health.Resource(o), o, nil
 	}
-	return health.Item{Name: s.Name, State: health.Healthy}, nil
+	return health.Item{Name: s.Name, State: health.Healthy}, o, nil
 }
-
-// underWay reports whether the provider is working on an item or one of its parts.
-func underWay(item health.Item) bool {
-	return slices.ContainsFunc(item.Children, underWay) ||
-		(item.State == health.Progressing && len(item.Children) == 0 && !strings.HasPrefix(item.Cause, "waits for"))
-}
-
-// needsEdit reports whether a fault cannot heal by itself.
-func needsEdit(fault health.Item) bool {
-	codes := []string{
-		"no-provider-config", "no-composition", "no-function", "not-served", "not-emulated", "duplicate", "update-loop", "paused",
-	}
-	causes := []string{"ValidationE", "Malformed", "InvalidBucketName", "cannot compute the instance diff", "requires replacing"}
-	return slices.Contains(codes, fault.Code) ||
-		slices.ContainsFunc(causes, func(cause string) bool { return strings.Contains(fault.Cause, cause) })
-}
-
-func faultsOf(items ...health.Item) []health.Item { return health.Report{Resources: items}.Faults() }
 
 func (t *Trial) wait(ctx context.Context, start time.Time) error {
 	var last map[*subject]health.Item
-	var platform []health.Item
-	var ready int
-	var hopelessSince, stalledSince time.Time
-	lasted := func(since *time.Time, holds bool, limit time.Duration) bool {
-		if !holds {
-			*since = time.Time{}
-		} else if since.IsZero() {
-			*since = time.Now()
-		}
-		return holds && time.Since(*since) >= limit
-	}
-	err := watch(ctx, func(ctx context.Context) error {
-		items, report, err := t.look(ctx)
+	known := newEvidence()
+	err := t.watch(ctx, func(ctx context.Context) error {
+		items, seen, err := t.look(ctx)
 		if err != nil {
 			return err
 		}
-		last, platform = items, faultsOf(report.Platform...)
+		last = items
 		for s, item := range items {
 			if item.State == health.Healthy && s.Took == 0 {
 				s.Took = time.Since(start)
@@ -138,40 +122,54 @@ func (t *Trial) wait(ctx context.Context, start time.Time) error {
 		if t.refuseAdopted() {
 			return kube.Final(errFailed)
 		}
-		all := slices.Collect(maps.Values(items))
-		if health.Worst(all...).State == health.Healthy {
+		worst := health.Worst(seen.items...).RootCause()
+		if worst.State == health.Healthy {
 			return nil
 		}
-		faults := faultsOf(all...)
-		stalled := len(faults)+len(platform) > 0 && !slices.ContainsFunc(all, underWay)
-		if now := t.countReady(); now > ready || (stalled && stalledSince.IsZero()) {
-			ready = now
-			t.retry(ctx)
-		}
-		hopeless := lasted(&hopelessSince, slices.ContainsFunc(faults, needsEdit), confirm)
-		if lasted(&stalledSince, stalled, stall) || hopeless {
+		lost, retries := known.weigh(seen)
+		if lost {
 			return kube.Final(errFailed)
 		}
-		return errFailed
+		for _, r := range retries {
+			if err := t.retry(ctx, r); err != nil {
+				// A retry that was not asked for must not count.
+				known.forget(r.Ref())
+			}
+		}
+		return worst.Err()
 	})
 	timedOut := errors.Is(ctx.Err(), context.DeadlineExceeded)
 	for s, item := range last {
-		judge(s, item, platform, timedOut)
+		judge(s, item, timedOut)
 	}
 	return err
 }
 
-func judge(s *subject, item health.Item, platform []health.Item, timedOut bool) {
-	faults := faultsOf(item)
-	if faults == nil && item.State == health.Blocked {
-		faults = platform
+// retry ends the backoff of an object's controller.
+func (t *Trial) retry(ctx context.Context, r retry) error {
+	api := t.api(member{Object: *r.Object})
+	i := slices.IndexFunc(r.Status.Conditions, func(c metav1.Condition) bool { return c.Type == "Synced" })
+	if r.forget && i >= 0 {
+		patch := fmt.Appendf(nil, `[{"op": "test", "path": "/status/conditions/%d/type", "value": "Synced"}, `+
+			`{"op": "remove", "path": "/status/conditions/%[1]d"}]`, i)
+		if _, err := api.Patch(ctx, r.Name, types.JSONPatchType, patch, metav1.PatchOptions{}, "status"); err != nil {
+			return err
+		}
 	}
-	for _, fault := range faults {
-		s.fail("%s", describe(fault, s))
+	if r.Interrupted() && r.Repeatable() {
+		return health.Resume(ctx, t.Client, r.Object)
 	}
-	leaf := item
-	for leaf.State != health.Healthy && health.Worst(leaf.Children...).State != health.Healthy {
-		leaf = health.Worst(leaf.Children...)
+	return kube.Annotate(ctx, api, r.Name, kube.RetryAnnotation, new(time.Now().Format(time.RFC3339Nano)))
+}
+
+func judge(s *subject, item health.Item, timedOut bool) {
+	var faults []string
+	for _, part := range flatten([]health.Item{item}) {
+		root := part.RootCause()
+		if root.State == health.Failed && !slices.Contains(faults, root.Name) {
+			faults = append(faults, root.Name)
+			s.fail("%s", describe(root, s))
+		}
 	}
 	switch {
 	case s.Outcome == Failed:
@@ -179,9 +177,9 @@ func judge(s *subject, item health.Item, platform []health.Item, timedOut bool) 
 		// It passes once it has come to rest.
 		s.Detail = "Ready"
 	case timedOut:
-		s.fail("not Ready in time: %s", describe(leaf, s))
+		s.fail("not Ready in time: %s", describe(item.RootCause(), s))
 	default:
-		s.Detail = "not Ready yet: " + describe(leaf, s)
+		s.Detail = "not Ready yet: " + describe(item.RootCause(), s)
 	}
 }
 
@@ -197,66 +195,50 @@ func describe(item health.Item, s *subject) string {
 	return line
 }
 
-func (t *Trial) countReady() (count int) {
-	for _, m := range t.seen {
-		if m.Is("Ready") {
-			count++
-		}
-	}
-	return count
-}
-
-// retry ends the backoff of each resource that has failed, in case what it needed has come since.
-func (t *Trial) retry(ctx context.Context) {
-	now := time.Now().Format(time.RFC3339Nano)
-	for _, m := range t.seen {
-		if m.managed() && m.Condition("Synced").Status == metav1.ConditionFalse {
-			_ = kube.Annotate(ctx, t.api(m), m.Name, kube.RetryAnnotation, &now)
-		}
-	}
-}
-
 // restlessEdits is more edits of a spec than late initialisation makes once a resource is Ready.
 const restlessEdits = 3
 
-func (t *Trial) rest(ctx context.Context) error {
+// rest returns when the provider has stopped updating, and reports whether everything is still healthy then.
+func (t *Trial) rest(ctx context.Context) (healthy bool, _ error) {
 	names, before := map[types.UID]string{}, maps.Clone(t.seen)
 	for uid, m := range t.seen {
 		if m.managed() {
 			names[uid] = m.Ref()
 		}
 	}
-	err := health.Rests(ctx, t.Client, t.Timeout, names)
-	if restless, ok := errors.AsType[*health.Restless](err); ok {
+	err := health.Rests(ctx, t.Client, longestRestart, names)
+	_, undecided := errors.AsType[*kube.TimeoutError](err)
+	if restless, ok := errors.AsType[*health.Restless](err); ok && !undecided {
 		m := t.seen[restless.UID]
 		snapshot, unread := health.Collect(ctx, t.Client, t.Stack)
 		if unread != nil {
 			m.subject.fail("%s", restless)
-			return errFailed
+			return false, errFailed
 		}
 		t.note(snapshot)
 		m = t.seen[restless.UID]
 		m.subject.fail("%s", describe(snapshot.Loop(&m.Object), m.subject))
-		return errFailed
+		return false, errFailed
 	}
-	// An update may have failed in the meantime.
-	items, _, unread := t.look(ctx)
-	if err := cmp.Or(err, unread); err != nil {
-		return err
+	if errors.Is(err, kube.ErrReplaced) || ctx.Err() != nil {
+		return false, cmp.Or(err, ctx.Err())
+	}
+	items, seen, unread := t.look(ctx)
+	if err != nil || unread != nil || health.Worst(seen.items...).State != health.Healthy {
+		// The wait finds out whether that lasts.
+		return false, nil
 	}
 	for _, m := range t.members() {
 		if first, known := before[m.UID]; known && m.managed() && m.Generation >= first.Generation+restlessEdits {
 			m.subject.fail("%s", describe(health.Fight(&m.Object), m.subject))
-			return errFailed
+			return false, errFailed
 		}
 	}
-	for s, item := range items {
-		if judge(s, item, nil, false); item.State == health.Healthy {
-			s.Outcome, s.Detail = Passed, "Ready and at rest"
-		}
-		if _, waited := t.seen[s.uid]; !waited && s.Outcome == Passed {
+	for s := range items {
+		s.Outcome, s.Detail = Passed, "Ready and at rest"
+		if _, waited := t.seen[s.uid]; !waited {
 			s.Detail, s.Took = "applied", 0
 		}
 	}
-	return nil
+	return true, nil
 }
