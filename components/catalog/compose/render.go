@@ -78,15 +78,21 @@ func (c Catalog) Renderer() (*Renderer, error) {
 
 // Step runs the template once, as Crossplane would with these objects observed.
 func (r *Renderer) Step(composite *unstructured.Unstructured, observed []*unstructured.Unstructured) (Result, error) {
-	return r.run(composite, observed, nil)
+	return r.run(composite, observed, mode{})
 }
 
-func (r *Renderer) run(composite *unstructured.Unstructured, observed []*unstructured.Unstructured, imagined map[string]any) (Result, error) {
+// mode says how a run differs from Crossplane's. main.tmpl explains both fields.
+type mode struct {
+	outline  bool
+	imagined map[string]any
+}
+
+func (r *Renderer) run(composite *unstructured.Unstructured, observed []*unstructured.Unstructured, m mode) (Result, error) {
 	resources := map[string]any{}
 	for _, object := range observed {
 		resources[object.GetAnnotations()[PartAnnotation]] = map[string]any{"resource": object.Object}
 	}
-	request := map[string]any{"requiredResources": r.owners, "imagined": imagined, "observed": map[string]any{
+	request := map[string]any{"requiredResources": r.owners, "imagined": m.imagined, "outline": m.outline, "observed": map[string]any{
 		"composite": map[string]any{"resource": composite.DeepCopy().Object}, "resources": resources,
 	}}
 	var out strings.Builder
@@ -122,7 +128,8 @@ func (r *Renderer) run(composite *unstructured.Unstructured, observed []*unstruc
 // Render returns what a defaulted catalog object becomes once all its parts are
 // ready. What only AWS or the cluster knows has a placeholder.
 func (r *Renderer) Render(composite *unstructured.Unstructured) (Result, error) {
-	result, err := r.run(composite, nil, map[string]any{"status": map[string]any{"atProvider": r.placeholders()}})
+	imagined := map[string]any{"status": map[string]any{"atProvider": r.placeholders()}}
+	result, err := r.run(composite, nil, mode{outline: true, imagined: imagined})
 	result.Ready = err == nil && result.Error == ""
 	return result, err
 }
@@ -150,7 +157,7 @@ func (r *Renderer) RenderOver(composite *unstructured.Unstructured, existing []*
 		observed[len(observed)-1].SetManagedFields(nil)
 	}
 	for round := range maxRounds {
-		result, err := r.Step(composite, observed)
+		result, err := r.run(composite, observed, mode{outline: true})
 		// A part that conflicts with what exists is never ready.
 		if err != nil || result.Ready || (existing != nil && round == maxRounds-1) {
 			return result, err
@@ -178,7 +185,10 @@ func settle(object *unstructured.Unstructured, atProvider map[string]any) {
 		return
 	}
 	atProvider = maps.Clone(atProvider)
-	atProvider["tags"], _, _ = unstructured.NestedFieldNoCopy(object.Object, "spec", "forProvider", "tags")
+	// The templates wait for AWS to show these.
+	for _, name := range []string{"tags", "kmsMasterKeyId", "passwordWoVersion", "authTokenUpdateStrategy"} {
+		atProvider[name], _, _ = unstructured.NestedFieldNoCopy(object.Object, "spec", "forProvider", name)
+	}
 	object.Object["status"] = map[string]any{"atProvider": atProvider, "conditions": []any{
 		map[string]any{"type": "Ready", "status": "True"}, map[string]any{"type": "Synced", "status": "True"},
 	}}

@@ -103,13 +103,15 @@ func TestARotationChangesOnePasswordFirstInItsSecretAndThenWhereItIsUsed(t *test
 }
 
 func TestACacheTakesTheNewTokenBeforeItDropsTheOld(t *testing.T) {
-	for _, c := range []struct{ was, tag, synced, want string }{
-		{"ROTATE", "1", "True", "ROTATE"}, {"ROTATE", "2", "False", "ROTATE"}, {"ROTATE", "2", "True", "SET"}, {"SET", "2", "False", "SET"},
+	for _, c := range []struct{ was, tag, seen, want string }{
+		{"SET", "1", "SET", "ROTATE"}, {"ROTATE", "2", "SET", "ROTATE"}, {"ROTATE", "2", "ROTATE", "SET"}, {"SET", "2", "ROTATE", "SET"},
 	} {
 		result := next(t, stacks(t)["aws"], cases()["rotated"], func(o *unstructured.Unstructured) bool {
 			if o.GetKind() == "ReplicationGroup" {
 				set(t, o, "spec.forProvider.authTokenUpdateStrategy", c.was)
-				set(t, o, "status", "{atProvider: {tags: {password-generation: '"+c.tag+"'}}, conditions: [{type: Synced, status: '"+c.synced+"', reason: a}]}")
+				set(t, o, "spec.forProvider.tags.password-generation", "'"+c.tag+"'")
+				// The provider writes the tag before the token, so the tag shows nothing.
+				set(t, o, "status.atProvider", "{id: x, authTokenUpdateStrategy: "+c.seen+", tags: {password-generation: '2'}}")
 			}
 			return true
 		})

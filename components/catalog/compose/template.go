@@ -22,6 +22,7 @@ var templates embed.FS
 type facts struct {
 	Service  string                     `json:"service"`
 	Network  bool                       `json:"network"`
+	Secret   bool                       `json:"secret"`
 	MaxName  int                        `json:"maxName"`
 	Read     []string                   `json:"read"`
 	Write    []string                   `json:"write"`
@@ -35,7 +36,7 @@ type facts struct {
 
 func (c Catalog) facts(e engine.Engine) facts {
 	f := facts{
-		Service: e.Service, Network: e.Network, MaxName: e.MaxName, Sends: e.Sends,
+		Service: e.Service, Network: e.Network, Secret: e.Secret, MaxName: e.MaxName, Sends: e.Sends,
 		Read: append([]string{}, e.Read...), Write: append([]string{}, e.Write...),
 		ARN:      strings.NewReplacer("{partition}", awsapi.Partition(c.Region), "{account}", c.AccountID).Replace(e.ARN),
 		Defaults: map[string]json.RawMessage{}, Images: map[string]string{},
@@ -67,10 +68,11 @@ func (c Catalog) Template(kind Kind) (string, error) {
 
 	stack := struct {
 		Catalog
-		Partition string            `json:"partition"`
-		Domain    string            `json:"domain"`
-		Owners    map[string]string `json:"owners"`
-	}{c, awsapi.Partition(c.Region), awsapi.Domain(c.Region), c.owners()}
+		Partition string               `json:"partition"`
+		Domain    string               `json:"domain"`
+		Owners    map[string]string    `json:"owners"`
+		Resets    map[string]fieldTree `json:"resets"`
+	}{c, awsapi.Partition(c.Region), awsapi.Domain(c.Region), c.owners(), resetsOf(kind, c.Engines)}
 	stack.OIDCIssuer = cmp.Or(c.OIDCIssuer, "oidc.k8s-lab.local")
 	if c.DefaultTags == nil {
 		stack.DefaultTags = map[string]string{}

@@ -102,7 +102,7 @@ func TestWhatTheWiringAddsGoesWithItUnlessItHoldsData(t *testing.T) {
 		for _, o := range render(t, stacks(t)[stack], cases()["wired"]).Objects {
 			if name := o.GetAnnotations()[compose.PartAnnotation]; !stays[name] {
 				deleted := strings.ContainsAny(fmt.Sprint(spec(o, "managementPolicies")), "*D")
-				assert.Equal(t, !strings.Contains(name, ".dead"), deleted, name)
+				assert.Equal(t, !strings.Contains(name, ".dead") && name != "events.key", deleted, name)
 			}
 		}
 	}

@@ -69,6 +69,10 @@ template: |
     main:
       kind: Table
       externalName: {{ toJson .name }}
+      {{- if or .spec.ttl (dig "metadata" "labels" "platform.io/expires" "" .observed) }}
+      # By this label the keeper finds a table whose expiry it must switch off once this part has gone.
+      labels: {platform.io/expires: "true"}
+      {{- end }}
       forProvider:
         billingMode: PAY_PER_REQUEST
         serverSideEncryption: {enabled: true}

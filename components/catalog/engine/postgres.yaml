@@ -49,6 +49,8 @@ template: |
   secret: {host: {{ toJson $host }}, port: "5432", database: app, username: postgres, password: {{ toJson .password }}}
   {{- $has := int ($seen.allocatedStorage | default 0) }}
   {{- $wants := int .spec.storageGB }}
+  {{- /* Someone may have let RDS grow the volume by itself. */}}
+  {{- if $seen.maxAllocatedStorage }}{{ $wants = max $wants $has | int }}{{ end }}
   {{- $major := splitList "." ($seen.engineVersionActual | default $seen.engineVersion | default "0") | first }}
   {{- if and $has (ne $has $wants) (lt (mul $wants 10) (mul $has 11)) }}
   {{- /* The next value must also be one that the schema admits. */}}
@@ -61,12 +63,13 @@ template: |
   {{- end }}
   protected: {{ toJson ($seen.deletionProtection | default false) }}
   {{- $tags := .tags }}
-  {{- with .passwordGeneration }}
-  {{- /* The tag makes the provider look at once, and shows when it has. */}}
-  {{- $tags = merge (dict "password-generation" (print .)) $tags }}
-  {{- $_ := set $ "rotated" (eq (dig "status" "atProvider" "tags" "password-generation" "" $.observed) (print .)) }}
-  pending: {{ not $.rotated }}
-  {{- end }}
+  {{- with .passwordGeneration }}{{ $tags = merge (dict "password-generation" (print .)) $tags }}{{ end }}
+  {{- /*
+  A provider that has just started, or has just found the database, takes the Secret's password for the database's, and sends none.
+  A new passwordWoVersion makes it send the password in any case, and the status shows that version once RDS has taken it.
+  */}}
+  {{- $version := add .passwordGeneration (ternary 1 0 .adopted) }}
+  pending: {{ ne (int $seen.passwordWoVersion) (int $version) }}
   parts:
     {{- if .subnets }}
     subnets:
@@ -87,7 +90,7 @@ template: |
         autoMinorVersionUpgrade: true
         applyImmediately: true
         instanceClass: {{ get (dict "small" "db.t3.medium" "medium" "db.m5.large" "large" "db.m5.2xlarge") .spec.size }}
-        allocatedStorage: {{ int .spec.storageGB }}
+        allocatedStorage: {{ $wants }}
         storageType: gp3
         {{- /* RDS refuses these below 400 GB. From there on, the provider would send the smaller volume's. */}}
         {{- if ge $wants 400 }}
@@ -106,6 +109,10 @@ template: |
         dbName: app
         username: postgres
         passwordSecretRef: {name: {{ toJson .secretName }}, key: password}
+        {{- with $version }}
+        passwordWoSecretRef: {name: {{ toJson $.secretName }}, key: password}
+        passwordWoVersion: {{ . }}
+        {{- end }}
         tags: {{ toJson $tags }}
         {{- if .subnets }}
         dbSubnetGroupName: {{ toJson .name }}

@@ -14,7 +14,7 @@ options:
 rules:
   - rule: '!has(oldSelf.passwordGeneration) || (has(self.passwordGeneration) && self.passwordGeneration >= oldSelf.passwordGeneration)'
     message: passwordGeneration cannot go back, since that would bring an old password back; keep it or raise it
-observed: {primaryEndpointAddress: known-after-creation}
+observed: {id: known-after-creation, primaryEndpointAddress: known-after-creation}
 provisioner:
   - resources: ["arn:{partition}:elasticache:*:{account}:replicationgroup:{prefix}-*", "arn:{partition}:elasticache:*:{account}:cluster:{prefix}-*",
       "arn:{partition}:elasticache:*:{account}:subnetgroup:{prefix}-*", "arn:{partition}:elasticache:*:{account}:snapshot:{prefix}-*",
@@ -33,11 +33,21 @@ template: |
   endpoint: {{ toJson $host }}
   secret: {host: {{ toJson $host }}, port: "6379", password: {{ toJson .password }}}
   {{- $tags := .tags }}
-  {{- with .passwordGeneration }}
-  {{- /* The tag makes the provider look at once, and shows when it has. */}}
-  {{- $tags = merge (dict "password-generation" (print .)) $tags }}
-  {{- $_ := set $ "rotated" (eq (dig "status" "atProvider" "tags" "password-generation" "" $.observed) (print .)) }}
-  pending: {{ not $.rotated }}
+  {{- with .passwordGeneration }}{{ $tags = merge (dict "password-generation" (print .)) $tags }}{{ end }}
+  {{- /*
+  ElastiCache takes a new token beside the old one first (ROTATE), and drops the old one in a second step (SET).
+  Each new strategy makes the provider send the token, even if it has restarted and takes that for the cache's.
+  The status shows a strategy once its step has worked. A provider that has yet to see the cache would take any as done.
+  */}}
+  {{- $seen := dig "status" "atProvider" dict .observed }}
+  {{- $was := dig "spec" "forProvider" dict .observed }}
+  {{- $strategy := "" }}
+  {{- if and (or .passwordGeneration .adopted) $seen.id }}
+    {{- $begun := eq (dig "tags" "password-generation" "0" $was) (print .passwordGeneration) }}
+    {{- $step := ternary (toString $was.authTokenUpdateStrategy) "" $begun }}
+    {{- $done := eq $step (toString $seen.authTokenUpdateStrategy) }}
+    {{- $strategy = ternary "SET" "ROTATE" (or (eq $step "SET") (and (eq $step "ROTATE") $done)) }}
+  pending: {{ not (and (eq $step "SET") $done) }}
   {{- end }}
   parts:
     {{- if .subnets }}
@@ -62,14 +72,8 @@ template: |
         atRestEncryptionEnabled: "true"
         transitEncryptionEnabled: true
         authTokenSecretRef: {name: {{ toJson .secretName }}, key: password}
-        {{- if .passwordGeneration }}
-        # ElastiCache takes a new token beside the old one first, and drops the old one in a second step.
-        {{- /* The provider writes the tag before the token, so the tag alone does not show that the first step has worked. */}}
-        {{- $was := dig "spec" "forProvider" dict .observed }}
-        {{- $failed := false }}
-        {{- range dig "status" "conditions" list .observed }}{{ $failed = or $failed (eq .status "False") }}{{ end }}
-        {{- $second := and (eq (dig "authTokenUpdateStrategy" "" $was) "SET") (eq (dig "tags" "password-generation" "" $was) (print .passwordGeneration)) }}
-        authTokenUpdateStrategy: {{ ternary "SET" "ROTATE" (or $second (and .rotated (not $failed))) }}
+        {{- with $strategy }}
+        authTokenUpdateStrategy: {{ . }}
         {{- end }}
         snapshotRetentionLimit: 7
         finalSnapshotIdentifier: {{ toJson (dig "spec" "forProvider" "finalSnapshotIdentifier" (print .name "-final-" .unique) .observed) }}

@@ -15,10 +15,13 @@ template: |
   # AWS ends a secret's ARN with six random characters.
   arns: [{{ toJson (printf "arn:%s:secretsmanager:%s:%s:secret:%s-??????" .partition .region .account .name) }}]
   env: {SECRET_NAME: {{ toJson .name }}}
+  {{- if contains "already scheduled for deletion" (dig "status" "conditions" list .observed | toJson) }}
+  conflict: {{ printf "a deleted secret of this name can still be recovered; run `aws secretsmanager restore-secret --region %s --secret-id %s`" .region .name | toJson }}
+  {{- end }}
   parts:
     main:
       kind: Secret
       # Secrets Manager also finds a secret by its name, which is how a retained one is adopted.
       externalName: {{ toJson .name }}
-      # With a recovery window, the name of a deleted secret could not be used again until it ends.
-      forProvider: {name: {{ toJson .name }}, recoveryWindowInDays: 0, tags: {{ toJson .tags }}}
+      # A deleted secret holds on to its name until the recovery window ends, which would be in a lab's way.
+      forProvider: {name: {{ toJson .name }}, recoveryWindowInDays: {{ ternary 0 30 .lab }}, tags: {{ toJson .tags }}}

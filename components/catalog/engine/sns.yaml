@@ -35,26 +35,33 @@ template: |
   {{- /* A topic's policy does not take sns:*. */}}
   {{- $policy := include "resourcePolicy" (dict "tls" (not .lab) "actions" (list "sns:Publish" "sns:Subscribe") "arns" (list .arn)
     "senders" .senders "send" (list "sns:Publish") "account" .account) }}
-  {{- $key := and .senders (dig "status" "atProvider" "id" "" (.parts.key | default .imagined)) }}
+  {{- /* The topic's tag names its key, so that an entry which is added again finds the key that was retained. */}}
+  {{- $seen := dig "status" "atProvider" dict .observed }}
+  {{- $retained := dig "tags" "awslab-key" "" $seen }}
+  {{- $key := and .senders (dig "status" "atProvider" "id" "" (.parts.key | default .imagined) | default $retained) }}
+  {{- /* A key that is no longer needed stays until the topic has let go of it, and it has been marked for deletion. */}}
+  {{- $leaving := and .parts.key (or (ne (toString $seen.kmsMasterKeyId) "alias/aws/sns")
+    (not (dig "metadata" "annotations" "platform.io/disposable" "" .parts.key))) }}
   arns: [{{ toJson .arn }}]
   env: {TOPIC_ARN: {{ toJson .arn }}}
   parts:
     main:
       kind: Topic
       externalName: {{ toJson .name }}
-      needs: {{ if .senders }}key{{ end }}
       forProvider:
         kmsMasterKeyId: {{ toJson ($key | default "alias/aws/sns") }}
-        tags: {{ toJson .tags }}
+        tags: {{ toJson (merge (ternary dict (dict "awslab-key" $key) (empty $key)) .tags) }}
         {{- if not .lab }}
         policy: {{ $policy }}
         {{- end }}
-    {{- if .senders }}
+    {{- if or .senders $leaving $retained }}
     key:
       service: kms
       kind: Key
-      # A topic stores nothing, so no data is lost with its key.
-      disposable: true
+      needs: main
+      adopts: {{ toJson $retained }}
+      # A topic takes no message without its key, so the key is retained with it.
+      disposable: {{ and (empty .senders) (eq (toString $seen.kmsMasterKeyId) "alias/aws/sns") }}
       forProvider:
         description: {{ toJson (print "For topic " .name) }}
         enableKeyRotation: true
@@ -70,14 +77,14 @@ template: |
           "Condition" (dict "StringEquals" (dict "kms:CallerAccount" .account "kms:ViaService" (printf "sns.%s.amazonaws.com" .region))) }}
         {{- $senders := include "allowSenders" (dict "senders" .senders "send" $use "arns" "*" "account" .account) | fromJson }}
         policy: {{ dict "Version" "2012-10-17" "Statement" (concat (list $account $publishers) $senders) | toJson | toJson }}
-    {{- if .lab }}
+    {{- end }}
+    {{- if and .senders .lab }}
     # A lab's topic has no other policy, and a field that is left out would keep its value.
     senders:
       kind: TopicPolicy
       needs: main
       disposable: true
       forProvider: {arn: {{ toJson .arn }}, policy: {{ $policy }}}
-    {{- end }}
     {{- end }}
     {{- range $entry, $arn := .targets }}
     {{ toJson (print "to-" $entry) }}:

@@ -5,7 +5,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: policy
     crossplane.io/external-name: prod-app-a69c15f15455d815
-    platform.io/spec: 6acbc27cfd92
+    platform.io/spec: ddf8e321f064
   name: prod-app-a69c15f15455d815
   namespace: shop
 spec:
@@ -13,6 +13,7 @@ spec:
     path: /awslab/prod/
     policy: '{"Statement":[{"Action":["s3:GetObject","s3:GetObjectVersion","s3:ListBucket","s3:GetBucketLocation","s3:GetBucketCORS","s3:GetLifecycleConfiguration","s3:PutObject","s3:DeleteObject","s3:AbortMultipartUpload","s3:ListMultipartUploadParts"],"Condition":{"Bool":{"aws:SecureTransport":"true"},"StringEquals":{"s3:ResourceAccount":"012345678901"}},"Effect":"Allow","Resource":["arn:aws:s3:::prod-app-a69c15f15455d815","arn:aws:s3:::prod-app-a69c15f15455d815/*"]}],"Version":"2012-10-17"}'
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -43,6 +44,7 @@ kind: BucketCorsConfiguration
 metadata:
   annotations:
     crossplane.io/composition-resource-name: s3.cors
+    platform.io/disposable: "true"
     platform.io/spec: 8f195139bdbd
   name: prod-app-a69c15f15455d815
   namespace: shop
@@ -94,6 +96,7 @@ kind: BucketLifecycleConfiguration
 metadata:
   annotations:
     crossplane.io/composition-resource-name: s3.lifecycle
+    platform.io/disposable: "true"
     platform.io/spec: e80421c9f613
   name: prod-app-a69c15f15455d815
   namespace: shop
@@ -119,7 +122,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: s3.main
     crossplane.io/external-name: prod-app-a69c15f15455d815
-    platform.io/spec: 674b25576ac2
+    platform.io/spec: 4ed10753a50f
   name: prod-app-a69c15f15455d815
   namespace: shop
 spec:
@@ -127,6 +130,7 @@ spec:
     forceDestroy: true
     region: us-east-1
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop

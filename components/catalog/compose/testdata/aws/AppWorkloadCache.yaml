@@ -5,7 +5,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: redis.main
     crossplane.io/external-name: prod-app-f535564060c5efda
-    platform.io/spec: 6b4f3824756c
+    platform.io/spec: d55ef9a6aeac
   name: prod-app-f535564060c5efda
   namespace: shop
 spec:
@@ -29,6 +29,7 @@ spec:
     snapshotRetentionLimit: 7
     subnetGroupName: prod-app-f535564060c5efda
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -57,7 +58,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: redis.subnets
     crossplane.io/external-name: prod-app-f535564060c5efda
-    platform.io/spec: 2633b623a894
+    platform.io/spec: 3c4ad9eb4b3a
   name: prod-app-f535564060c5efda
   namespace: shop
 spec:
@@ -67,6 +68,7 @@ spec:
     - subnet-0000000a
     - subnet-0000000b
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop

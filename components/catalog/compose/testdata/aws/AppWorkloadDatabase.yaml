@@ -5,7 +5,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: policy
     crossplane.io/external-name: prod-app-9c0138eb9a0b1e16
-    platform.io/spec: c5cf958b30c8
+    platform.io/spec: 139914b343b5
   name: prod-app-9c0138eb9a0b1e16
   namespace: shop
 spec:
@@ -13,6 +13,7 @@ spec:
     path: /awslab/prod/
     policy: '{"Statement":[{"Action":["rds-db:connect"],"Effect":"Allow","Resource":["arn:aws:rds-db:us-east-1:012345678901:dbuser:db-KNOWNAFTERCREATION/app"]}],"Version":"2012-10-17"}'
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -29,7 +30,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: postgres.main
     crossplane.io/external-name: prod-app-9c0138eb9a0b1e16
-    platform.io/spec: 713abfe0e9ef
+    platform.io/spec: 6f9e58da3c68
   name: prod-app-9c0138eb9a0b1e16
   namespace: shop
 spec:
@@ -59,6 +60,7 @@ spec:
     storageEncrypted: true
     storageType: gp3
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -91,7 +93,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: postgres.subnets
     crossplane.io/external-name: prod-app-9c0138eb9a0b1e16
-    platform.io/spec: 2633b623a894
+    platform.io/spec: 3c4ad9eb4b3a
   name: prod-app-9c0138eb9a0b1e16
   namespace: shop
 spec:
@@ -101,6 +103,7 @@ spec:
     - subnet-0000000a
     - subnet-0000000b
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop

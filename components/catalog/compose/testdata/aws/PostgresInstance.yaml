@@ -5,7 +5,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: postgres.main
     crossplane.io/external-name: prod-app-ee4dc519e141dca6
-    platform.io/spec: 4aa7e910a39d
+    platform.io/spec: cbc275c25a30
   name: prod-app-ee4dc519e141dca6
   namespace: shop
 spec:
@@ -37,6 +37,7 @@ spec:
     storageThroughput: 500
     storageType: gp3
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -70,7 +71,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: postgres.subnets
     crossplane.io/external-name: prod-app-ee4dc519e141dca6
-    platform.io/spec: 360a50d07909
+    platform.io/spec: 6d37bd5dfdb3
   name: prod-app-ee4dc519e141dca6
   namespace: shop
 spec:
@@ -80,6 +81,7 @@ spec:
     - subnet-0000000a
     - subnet-0000000b
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop

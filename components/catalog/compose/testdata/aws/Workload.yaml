@@ -14,7 +14,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: role
     crossplane.io/external-name: prod-app-5aea7e271812786f
-    platform.io/spec: c46dab3e7f46
+    platform.io/spec: 6e7a2252e9d5
   name: prod-app-5aea7e271812786f
   namespace: shop
 spec:
@@ -24,6 +24,7 @@ spec:
     path: /awslab/prod/
     permissionsBoundary: arn:aws:iam::012345678901:policy/boundary
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop

@@ -33,7 +33,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: main-data.main
     crossplane.io/external-name: prod-app-main-data-681f41e8eaedf438
-    platform.io/spec: d873fdb6b501
+    platform.io/spec: f727a595ed53
   name: prod-app-main-data-681f41e8eaedf438
   namespace: shop
 spec:
@@ -49,6 +49,7 @@ spec:
     serverSideEncryption:
       enabled: true
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -64,7 +65,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: role
     crossplane.io/external-name: prod-app-5aea7e271812786f
-    platform.io/spec: 622cc17b00be
+    platform.io/spec: 8997111a7057
   name: prod-app-5aea7e271812786f
   namespace: shop
 spec:
@@ -74,6 +75,7 @@ spec:
     path: /awslab/prod/
     permissionsBoundary: arn:aws:iam::012345678901:policy/boundary
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop

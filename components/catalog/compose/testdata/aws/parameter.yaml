@@ -33,7 +33,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: main-data.main
     crossplane.io/external-name: /catalog/prod-app-main-data-681f41e8eaedf438
-    platform.io/spec: 29cc17da0b1e
+    platform.io/spec: a4bd696f2b27
   name: prod-app-main-data-681f41e8eaedf438
   namespace: shop
 spec:
@@ -41,6 +41,7 @@ spec:
     insecureValue: dark
     region: us-east-1
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -57,7 +58,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: role
     crossplane.io/external-name: prod-app-5aea7e271812786f
-    platform.io/spec: 622cc17b00be
+    platform.io/spec: 8997111a7057
   name: prod-app-5aea7e271812786f
   namespace: shop
 spec:
@@ -67,6 +68,7 @@ spec:
     path: /awslab/prod/
     permissionsBoundary: arn:aws:iam::012345678901:policy/boundary
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop

@@ -33,7 +33,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: main-data.main
     crossplane.io/external-name: prod-app-main-data-681f41e8eaedf438
-    platform.io/spec: 30a029d8abf7
+    platform.io/spec: bc5929c22e8c
   name: prod-app-main-data-681f41e8eaedf438
   namespace: shop
 spec:
@@ -57,6 +57,7 @@ spec:
     snapshotRetentionLimit: 7
     subnetGroupName: prod-app-main-data-681f41e8eaedf438
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -85,7 +86,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: main-data.subnets
     crossplane.io/external-name: prod-app-main-data-681f41e8eaedf438
-    platform.io/spec: 2633b623a894
+    platform.io/spec: 3c4ad9eb4b3a
   name: prod-app-main-data-681f41e8eaedf438
   namespace: shop
 spec:
@@ -95,6 +96,7 @@ spec:
     - subnet-0000000a
     - subnet-0000000b
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -110,7 +112,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: role
     crossplane.io/external-name: prod-app-5aea7e271812786f
-    platform.io/spec: 622cc17b00be
+    platform.io/spec: 8997111a7057
   name: prod-app-5aea7e271812786f
   namespace: shop
 spec:
@@ -120,6 +122,7 @@ spec:
     path: /awslab/prod/
     permissionsBoundary: arn:aws:iam::012345678901:policy/boundary
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop

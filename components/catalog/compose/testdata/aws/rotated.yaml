@@ -33,7 +33,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: cache.main
     crossplane.io/external-name: prod-app-cache-b8dad75cc1c0c758
-    platform.io/spec: f7b7674da4c0
+    platform.io/spec: 6a1d96e21bbb
   name: prod-app-cache-b8dad75cc1c0c758
   namespace: shop
 spec:
@@ -58,6 +58,7 @@ spec:
     snapshotRetentionLimit: 7
     subnetGroupName: prod-app-cache-b8dad75cc1c0c758
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -88,7 +89,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: cache.subnets
     crossplane.io/external-name: prod-app-cache-b8dad75cc1c0c758
-    platform.io/spec: 2633b623a894
+    platform.io/spec: 3c4ad9eb4b3a
   name: prod-app-cache-b8dad75cc1c0c758
   namespace: shop
 spec:
@@ -98,6 +99,7 @@ spec:
     - subnet-0000000a
     - subnet-0000000b
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -113,7 +115,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: db.main
     crossplane.io/external-name: prod-app-db-d1f4bc18636f7d14
-    platform.io/spec: 26190bd8aab0
+    platform.io/spec: 1bdbe16623c2
   name: prod-app-db-d1f4bc18636f7d14
   namespace: shop
 spec:
@@ -137,12 +139,17 @@ spec:
     passwordSecretRef:
       key: password
       name: app-db-conn
+    passwordWoSecretRef:
+      key: password
+      name: app-db-conn
+    passwordWoVersion: 2
     publiclyAccessible: false
     region: us-east-1
     skipFinalSnapshot: false
     storageEncrypted: true
     storageType: gp3
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -177,7 +184,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: db.subnets
     crossplane.io/external-name: prod-app-db-d1f4bc18636f7d14
-    platform.io/spec: 2633b623a894
+    platform.io/spec: 3c4ad9eb4b3a
   name: prod-app-db-d1f4bc18636f7d14
   namespace: shop
 spec:
@@ -187,6 +194,7 @@ spec:
     - subnet-0000000a
     - subnet-0000000b
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -202,7 +210,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: role
     crossplane.io/external-name: prod-app-5aea7e271812786f
-    platform.io/spec: 622cc17b00be
+    platform.io/spec: 8997111a7057
   name: prod-app-5aea7e271812786f
   namespace: shop
 spec:
@@ -212,6 +220,7 @@ spec:
     path: /awslab/prod/
     permissionsBoundary: arn:aws:iam::012345678901:policy/boundary
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop

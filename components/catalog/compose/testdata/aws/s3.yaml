@@ -56,7 +56,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: main-data.main
     crossplane.io/external-name: prod-app-main-data-681f41e8eaedf438
-    platform.io/spec: 674b25576ac2
+    platform.io/spec: 4ed10753a50f
   name: prod-app-main-data-681f41e8eaedf438
   namespace: shop
 spec:
@@ -64,6 +64,7 @@ spec:
     forceDestroy: true
     region: us-east-1
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -140,7 +141,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: role
     crossplane.io/external-name: prod-app-5aea7e271812786f
-    platform.io/spec: 622cc17b00be
+    platform.io/spec: 8997111a7057
   name: prod-app-5aea7e271812786f
   namespace: shop
 spec:
@@ -150,6 +151,7 @@ spec:
     path: /awslab/prod/
     permissionsBoundary: arn:aws:iam::012345678901:policy/boundary
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop

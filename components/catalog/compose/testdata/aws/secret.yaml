@@ -33,15 +33,16 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: main-data.main
     crossplane.io/external-name: prod-app-main-data-681f41e8eaedf438
-    platform.io/spec: ab1a0adf0872
+    platform.io/spec: 4cf27634ba3d
   name: prod-app-main-data-681f41e8eaedf438
   namespace: shop
 spec:
   forProvider:
     name: prod-app-main-data-681f41e8eaedf438
-    recoveryWindowInDays: 0
+    recoveryWindowInDays: 30
     region: us-east-1
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -57,7 +58,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: role
     crossplane.io/external-name: prod-app-5aea7e271812786f
-    platform.io/spec: 622cc17b00be
+    platform.io/spec: 8997111a7057
   name: prod-app-5aea7e271812786f
   namespace: shop
 spec:
@@ -67,6 +68,7 @@ spec:
     path: /awslab/prod/
     permissionsBoundary: arn:aws:iam::012345678901:policy/boundary
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop

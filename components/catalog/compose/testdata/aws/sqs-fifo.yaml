@@ -33,7 +33,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: jobs.main
     crossplane.io/external-name: https://sqs.eu-west-1.amazonaws.com/012345678901/prod-app-jobs-0fb2f84995266e77.fifo
-    platform.io/spec: bb8ebeac4e5f
+    platform.io/spec: bf1148bfdf20
   name: prod-app-jobs-0fb2f84995266e77
   namespace: shop
 spec:
@@ -44,6 +44,7 @@ spec:
     region: eu-west-1
     sqsManagedSseEnabled: true
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -77,7 +78,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: role
     crossplane.io/external-name: prod-app-5aea7e271812786f
-    platform.io/spec: 622cc17b00be
+    platform.io/spec: 8997111a7057
   name: prod-app-5aea7e271812786f
   namespace: shop
 spec:
@@ -87,6 +88,7 @@ spec:
     path: /awslab/prod/
     permissionsBoundary: arn:aws:iam::012345678901:policy/boundary
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop

@@ -33,7 +33,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: main-data.main
     crossplane.io/external-name: https://sqs.us-east-1.amazonaws.com/012345678901/prod-app-main-data-681f41e8eaedf438
-    platform.io/spec: e696be7813d5
+    platform.io/spec: bfcf5d7ffa7e
   name: prod-app-main-data-681f41e8eaedf438
   namespace: shop
 spec:
@@ -42,6 +42,7 @@ spec:
     region: us-east-1
     sqsManagedSseEnabled: true
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -77,7 +78,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: role
     crossplane.io/external-name: prod-app-5aea7e271812786f
-    platform.io/spec: 622cc17b00be
+    platform.io/spec: 8997111a7057
   name: prod-app-5aea7e271812786f
   namespace: shop
 spec:
@@ -87,6 +88,7 @@ spec:
     path: /awslab/prod/
     permissionsBoundary: arn:aws:iam::012345678901:policy/boundary
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop

@@ -33,7 +33,9 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: carts.main
     crossplane.io/external-name: prod-app-carts-086821a0d418081d
-    platform.io/spec: 3d2e7b1215b7
+    platform.io/spec: f17f9e2fc295
+  labels:
+    platform.io/expires: "true"
   name: prod-app-carts-086821a0d418081d
   namespace: shop
 spec:
@@ -62,6 +64,7 @@ spec:
     serverSideEncryption:
       enabled: true
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -79,7 +82,7 @@ kind: Key
 metadata:
   annotations:
     crossplane.io/composition-resource-name: events.key
-    platform.io/spec: ed95e31cae25
+    platform.io/spec: 9c5aa19698ef
   name: prod-app-events-ba0a127ad9bf11ed
   namespace: shop
 spec:
@@ -92,12 +95,16 @@ spec:
     region: us-east-1
     tags:
       awslab-catalog: prod
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
       team: retail
   managementPolicies:
-  - '*'
+  - Observe
+  - Create
+  - Update
+  - LateInitialize
 ---
 apiVersion: sns.aws.m.upbound.io/v1beta1
 kind: Topic
@@ -105,7 +112,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: events.main
     crossplane.io/external-name: prod-app-events-ba0a127ad9bf11ed
-    platform.io/spec: 2b09368119aa
+    platform.io/spec: cfdaaa13358f
   name: prod-app-events-ba0a127ad9bf11ed
   namespace: shop
 spec:
@@ -114,6 +121,8 @@ spec:
     policy: '{"Statement":[{"Action":["sns:Publish","sns:Subscribe"],"Condition":{"Bool":{"aws:PrincipalIsAWSService":"false","aws:SecureTransport":"false"}},"Effect":"Deny","Principal":"*","Resource":["arn:aws:sns:us-east-1:012345678901:prod-app-events-ba0a127ad9bf11ed"],"Sid":"DenyPlainHTTP"},{"Action":["sns:Publish"],"Condition":{"ArnEquals":{"aws:SourceArn":["arn:aws:s3:::prod-app-uploads-40e52deed7db2294"]},"StringEquals":{"aws:SourceAccount":"012345678901"}},"Effect":"Allow","Principal":{"Service":"s3.amazonaws.com"},"Resource":["arn:aws:sns:us-east-1:012345678901:prod-app-events-ba0a127ad9bf11ed"],"Sid":"FromS3"}],"Version":"2012-10-17"}'
     region: us-east-1
     tags:
+      awslab-key: known-after-creation
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -128,6 +137,7 @@ kind: TopicSubscription
 metadata:
   annotations:
     crossplane.io/composition-resource-name: events.to-incoming
+    platform.io/disposable: "true"
     platform.io/spec: 0c46c8a0d8f8
   name: prod-app-events-ba0a127ad9bf11ed-incoming
   namespace: shop
@@ -147,7 +157,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: incoming.dead
     crossplane.io/external-name: https://sqs.us-east-1.amazonaws.com/012345678901/prod-app-incoming-dlq-342f3c999d6d0db6
-    platform.io/spec: 831d30272254
+    platform.io/spec: e3a6c4bd6b1d
   name: prod-app-incoming-342f3c999d6d0db6-dlq
   namespace: shop
 spec:
@@ -158,6 +168,7 @@ spec:
     region: us-east-1
     sqsManagedSseEnabled: true
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -192,7 +203,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: incoming.main
     crossplane.io/external-name: https://sqs.us-east-1.amazonaws.com/012345678901/prod-app-incoming-342f3c999d6d0db6
-    platform.io/spec: 40745f6a3c8e
+    platform.io/spec: 4f38feb60189
   name: prod-app-incoming-342f3c999d6d0db6
   namespace: shop
 spec:
@@ -201,6 +212,7 @@ spec:
     region: us-east-1
     sqsManagedSseEnabled: true
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -216,6 +228,7 @@ kind: QueueRedrivePolicy
 metadata:
   annotations:
     crossplane.io/composition-resource-name: incoming.redrive
+    platform.io/disposable: "true"
     platform.io/spec: 5d26815c1d5e
   name: prod-app-incoming-342f3c999d6d0db6
   namespace: shop
@@ -252,7 +265,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: ordered.dead
     crossplane.io/external-name: https://sqs.us-east-1.amazonaws.com/012345678901/prod-app-ordered-dlq-44d51f3c271a7181.fifo
-    platform.io/spec: 1932f65fdc9e
+    platform.io/spec: 78e706624de1
   name: prod-app-ordered-44d51f3c271a7181-dlq
   namespace: shop
 spec:
@@ -265,6 +278,7 @@ spec:
     region: us-east-1
     sqsManagedSseEnabled: true
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -299,7 +313,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: ordered.main
     crossplane.io/external-name: https://sqs.us-east-1.amazonaws.com/012345678901/prod-app-ordered-44d51f3c271a7181.fifo
-    platform.io/spec: f255e4f76769
+    platform.io/spec: d1fddb31bca3
   name: prod-app-ordered-44d51f3c271a7181
   namespace: shop
 spec:
@@ -310,6 +324,7 @@ spec:
     region: us-east-1
     sqsManagedSseEnabled: true
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -325,6 +340,7 @@ kind: QueueRedrivePolicy
 metadata:
   annotations:
     crossplane.io/composition-resource-name: ordered.redrive
+    platform.io/disposable: "true"
     platform.io/spec: c24b25725ba9
   name: prod-app-ordered-44d51f3c271a7181
   namespace: shop
@@ -361,7 +377,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: role
     crossplane.io/external-name: prod-app-5aea7e271812786f
-    platform.io/spec: 622cc17b00be
+    platform.io/spec: 8997111a7057
   name: prod-app-5aea7e271812786f
   namespace: shop
 spec:
@@ -371,6 +387,7 @@ spec:
     path: /awslab/prod/
     permissionsBoundary: arn:aws:iam::012345678901:policy/boundary
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -410,7 +427,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: uploads.main
     crossplane.io/external-name: prod-app-uploads-40e52deed7db2294
-    platform.io/spec: 674b25576ac2
+    platform.io/spec: 4ed10753a50f
   name: prod-app-uploads-40e52deed7db2294
   namespace: shop
 spec:
@@ -418,6 +435,7 @@ spec:
     forceDestroy: true
     region: us-east-1
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -432,6 +450,7 @@ kind: BucketNotification
 metadata:
   annotations:
     crossplane.io/composition-resource-name: uploads.notify
+    platform.io/disposable: "true"
     platform.io/spec: fd3ea7326496
   name: prod-app-uploads-40e52deed7db2294
   namespace: shop

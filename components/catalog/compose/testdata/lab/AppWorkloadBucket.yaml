@@ -20,13 +20,14 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: policy
     crossplane.io/external-name: lab-app-82de0fcfece2f3aa
-    platform.io/spec: 5087fa0bd0d2
+    platform.io/spec: 630ce2346532
   name: lab-app-82de0fcfece2f3aa
   namespace: shop
 spec:
   forProvider:
     policy: '{"Statement":[{"Action":["s3:GetObject","s3:GetObjectVersion","s3:ListBucket","s3:GetBucketLocation","s3:GetBucketCORS","s3:GetLifecycleConfiguration","s3:PutObject","s3:DeleteObject","s3:AbortMultipartUpload","s3:ListMultipartUploadParts"],"Condition":{"StringEquals":{"s3:ResourceAccount":"000000000000"}},"Effect":"Allow","Resource":["arn:aws:s3:::lab-app-82de0fcfece2f3aa","arn:aws:s3:::lab-app-82de0fcfece2f3aa/*"]}],"Version":"2012-10-17"}'
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail
@@ -41,6 +42,7 @@ kind: BucketCorsConfiguration
 metadata:
   annotations:
     crossplane.io/composition-resource-name: s3.cors
+    platform.io/disposable: "true"
     platform.io/spec: a7e4d4a5ef96
   name: lab-app-82de0fcfece2f3aa
   namespace: shop
@@ -92,6 +94,7 @@ kind: BucketLifecycleConfiguration
 metadata:
   annotations:
     crossplane.io/composition-resource-name: s3.lifecycle
+    platform.io/disposable: "true"
     platform.io/spec: c8a981b706d3
   name: lab-app-82de0fcfece2f3aa
   namespace: shop
@@ -117,7 +120,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: s3.main
     crossplane.io/external-name: lab-app-82de0fcfece2f3aa
-    platform.io/spec: a8f27c65a371
+    platform.io/spec: 5dd570802ba4
   name: lab-app-82de0fcfece2f3aa
   namespace: shop
 spec:
@@ -125,6 +128,7 @@ spec:
     forceDestroy: true
     region: us-east-1
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail

@@ -19,7 +19,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: redis.main
     crossplane.io/external-name: lab-app-472459dfdf80c736
-    platform.io/spec: 926790a8134f
+    platform.io/spec: e8dd27f84c69
   name: lab-app-472459dfdf80c736
   namespace: shop
 spec:
@@ -40,6 +40,7 @@ spec:
     region: us-east-1
     snapshotRetentionLimit: 7
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail

@@ -5,13 +5,14 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: policy
     crossplane.io/external-name: lab-app-bb6812304128d331
-    platform.io/spec: 1655a85783eb
+    platform.io/spec: 209831a9a56e
   name: lab-app-bb6812304128d331
   namespace: shop
 spec:
   forProvider:
     policy: '{"Statement":[{"Action":["rds-db:connect"],"Effect":"Allow","Resource":["arn:aws:rds-db:us-east-1:000000000000:dbuser:db-KNOWNAFTERCREATION/app"]}],"Version":"2012-10-17"}'
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail
@@ -41,7 +42,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: postgres.main
     crossplane.io/external-name: lab-app-bb6812304128d331
-    platform.io/spec: 4404e57e436c
+    platform.io/spec: 11647bb47959
   name: lab-app-bb6812304128d331
   namespace: shop
 spec:
@@ -70,6 +71,7 @@ spec:
     storageEncrypted: true
     storageType: gp3
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail

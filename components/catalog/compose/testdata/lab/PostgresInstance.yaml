@@ -19,7 +19,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: postgres.main
     crossplane.io/external-name: lab-app-dc78298f558f3ce1
-    platform.io/spec: 5cfcbe77e655
+    platform.io/spec: f19df35fe31f
   name: lab-app-dc78298f558f3ce1
   namespace: shop
 spec:
@@ -50,6 +50,7 @@ spec:
     storageThroughput: 500
     storageType: gp3
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail

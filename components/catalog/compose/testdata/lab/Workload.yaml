@@ -25,7 +25,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: role
     crossplane.io/external-name: lab-app-cc18fe64fb233480
-    platform.io/spec: 33e64c857002
+    platform.io/spec: 59cdac4e1fe4
   name: lab-app-cc18fe64fb233480
   namespace: shop
 spec:
@@ -33,6 +33,7 @@ spec:
     assumeRolePolicy: '{"Statement":[{"Action":"sts:AssumeRoleWithWebIdentity","Condition":{"StringEquals":{"oidc.k8s-lab.local:aud":"sts.amazonaws.com","oidc.k8s-lab.local:sub":"system:serviceaccount:shop:runner"}},"Effect":"Allow","Principal":{"Federated":"arn:aws:iam::000000000000:oidc-provider/oidc.k8s-lab.local"}}],"Version":"2012-10-17"}'
     forceDetachPolicies: true
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail

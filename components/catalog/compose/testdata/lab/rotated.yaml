@@ -47,7 +47,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: cache.main
     crossplane.io/external-name: lab-app-cache-2e9fd793bc5f4428
-    platform.io/spec: 344c854531e8
+    platform.io/spec: 7b5ce694d484
   name: lab-app-cache-2e9fd793bc5f4428
   namespace: shop
 spec:
@@ -69,6 +69,7 @@ spec:
     region: us-east-1
     snapshotRetentionLimit: 7
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       password-generation: "2"
@@ -204,7 +205,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: db.main
     crossplane.io/external-name: lab-app-db-8238174ede64a64c
-    platform.io/spec: f45f659dea1e
+    platform.io/spec: bc2210b1c788
   name: lab-app-db-8238174ede64a64c
   namespace: shop
 spec:
@@ -227,12 +228,17 @@ spec:
     passwordSecretRef:
       key: password
       name: app-db-conn
+    passwordWoSecretRef:
+      key: password
+      name: app-db-conn
+    passwordWoVersion: 2
     publiclyAccessible: false
     region: us-east-1
     skipFinalSnapshot: false
     storageEncrypted: true
     storageType: gp3
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       password-generation: "2"
@@ -374,7 +380,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: role
     crossplane.io/external-name: lab-app-cc18fe64fb233480
-    platform.io/spec: 985d83309c5a
+    platform.io/spec: db9ffd51737a
   name: lab-app-cc18fe64fb233480
   namespace: shop
 spec:
@@ -382,6 +388,7 @@ spec:
     assumeRolePolicy: '{"Statement":[{"Action":"sts:AssumeRoleWithWebIdentity","Condition":{"StringEquals":{"oidc.k8s-lab.local:aud":"sts.amazonaws.com","oidc.k8s-lab.local:sub":"system:serviceaccount:shop:app"}},"Effect":"Allow","Principal":{"Federated":"arn:aws:iam::000000000000:oidc-provider/oidc.k8s-lab.local"}}],"Version":"2012-10-17"}'
     forceDetachPolicies: true
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail

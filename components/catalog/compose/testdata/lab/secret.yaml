@@ -44,7 +44,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: main-data.main
     crossplane.io/external-name: lab-app-main-data-6e8e99455a3cd10d
-    platform.io/spec: 725d6feb530c
+    platform.io/spec: aad8a0f2ad59
   name: lab-app-main-data-6e8e99455a3cd10d
   namespace: shop
 spec:
@@ -53,6 +53,7 @@ spec:
     recoveryWindowInDays: 0
     region: us-east-1
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail
@@ -67,7 +68,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: role
     crossplane.io/external-name: lab-app-cc18fe64fb233480
-    platform.io/spec: 985d83309c5a
+    platform.io/spec: db9ffd51737a
   name: lab-app-cc18fe64fb233480
   namespace: shop
 spec:
@@ -75,6 +76,7 @@ spec:
     assumeRolePolicy: '{"Statement":[{"Action":"sts:AssumeRoleWithWebIdentity","Condition":{"StringEquals":{"oidc.k8s-lab.local:aud":"sts.amazonaws.com","oidc.k8s-lab.local:sub":"system:serviceaccount:shop:app"}},"Effect":"Allow","Principal":{"Federated":"arn:aws:iam::000000000000:oidc-provider/oidc.k8s-lab.local"}}],"Version":"2012-10-17"}'
     forceDetachPolicies: true
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail

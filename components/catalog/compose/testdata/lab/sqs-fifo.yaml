@@ -44,7 +44,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: jobs.main
     crossplane.io/external-name: http://localstack.localstack.svc.cluster.local:4566/000000000000/lab-app-jobs-4f622e8c4b5e28b8.fifo
-    platform.io/spec: 2ad362da8415
+    platform.io/spec: 0ef9be4d8ca9
   name: lab-app-jobs-4f622e8c4b5e28b8
   namespace: shop
 spec:
@@ -55,6 +55,7 @@ spec:
     region: eu-west-1
     sqsManagedSseEnabled: true
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail
@@ -71,7 +72,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: role
     crossplane.io/external-name: lab-app-cc18fe64fb233480
-    platform.io/spec: 985d83309c5a
+    platform.io/spec: db9ffd51737a
   name: lab-app-cc18fe64fb233480
   namespace: shop
 spec:
@@ -79,6 +80,7 @@ spec:
     assumeRolePolicy: '{"Statement":[{"Action":"sts:AssumeRoleWithWebIdentity","Condition":{"StringEquals":{"oidc.k8s-lab.local:aud":"sts.amazonaws.com","oidc.k8s-lab.local:sub":"system:serviceaccount:shop:app"}},"Effect":"Allow","Principal":{"Federated":"arn:aws:iam::000000000000:oidc-provider/oidc.k8s-lab.local"}}],"Version":"2012-10-17"}'
     forceDetachPolicies: true
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail

@@ -33,7 +33,9 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: carts.main
     crossplane.io/external-name: lab-app-carts-fd5644681ec66c78
-    platform.io/spec: e8c2db9450fe
+    platform.io/spec: d7349d1bbdfa
+  labels:
+    platform.io/expires: "true"
   name: lab-app-carts-fd5644681ec66c78
   namespace: shop
 spec:
@@ -62,6 +64,7 @@ spec:
     serverSideEncryption:
       enabled: true
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail
@@ -89,7 +92,7 @@ kind: Key
 metadata:
   annotations:
     crossplane.io/composition-resource-name: events.key
-    platform.io/spec: edba31b66491
+    platform.io/spec: 7973032d4297
   name: lab-app-events-8c148f3572c1436e
   namespace: shop
 spec:
@@ -102,11 +105,15 @@ spec:
     region: us-east-1
     tags:
       awslab-catalog: lab
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail
   managementPolicies:
-  - '*'
+  - Observe
+  - Create
+  - Update
+  - LateInitialize
 ---
 apiVersion: sns.aws.m.upbound.io/v1beta1
 kind: Topic
@@ -114,7 +121,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: events.main
     crossplane.io/external-name: lab-app-events-8c148f3572c1436e
-    platform.io/spec: c33eb40a14ac
+    platform.io/spec: 5000f21a6617
   name: lab-app-events-8c148f3572c1436e
   namespace: shop
 spec:
@@ -122,6 +129,8 @@ spec:
     kmsMasterKeyId: known-after-creation
     region: us-east-1
     tags:
+      awslab-key: known-after-creation
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail
@@ -135,6 +144,7 @@ kind: TopicPolicy
 metadata:
   annotations:
     crossplane.io/composition-resource-name: events.senders
+    platform.io/disposable: "true"
     platform.io/spec: 1b68c8beb3c7
   name: lab-app-events-8c148f3572c1436e
   namespace: shop
@@ -151,6 +161,7 @@ kind: TopicSubscription
 metadata:
   annotations:
     crossplane.io/composition-resource-name: events.to-incoming
+    platform.io/disposable: "true"
     platform.io/spec: c3d1c283eece
   name: lab-app-events-8c148f3572c1436e-incoming
   namespace: shop
@@ -170,7 +181,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: incoming.dead
     crossplane.io/external-name: http://localstack.localstack.svc.cluster.local:4566/000000000000/lab-app-incoming-dlq-c5de162b6b3a8c31
-    platform.io/spec: d4338a2c549d
+    platform.io/spec: 9d749c860752
   name: lab-app-incoming-c5de162b6b3a8c31-dlq
   namespace: shop
 spec:
@@ -181,6 +192,7 @@ spec:
     region: us-east-1
     sqsManagedSseEnabled: true
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail
@@ -195,7 +207,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: incoming.main
     crossplane.io/external-name: http://localstack.localstack.svc.cluster.local:4566/000000000000/lab-app-incoming-c5de162b6b3a8c31
-    platform.io/spec: 50d8c51703a4
+    platform.io/spec: d2a0da6937d6
   name: lab-app-incoming-c5de162b6b3a8c31
   namespace: shop
 spec:
@@ -204,6 +216,7 @@ spec:
     region: us-east-1
     sqsManagedSseEnabled: true
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail
@@ -218,6 +231,7 @@ kind: QueueRedrivePolicy
 metadata:
   annotations:
     crossplane.io/composition-resource-name: incoming.redrive
+    platform.io/disposable: "true"
     platform.io/spec: 741b4978c160
   name: lab-app-incoming-c5de162b6b3a8c31
   namespace: shop
@@ -234,6 +248,7 @@ kind: QueuePolicy
 metadata:
   annotations:
     crossplane.io/composition-resource-name: incoming.tls
+    platform.io/disposable: "true"
     platform.io/spec: 12cb04d19869
   name: lab-app-incoming-c5de162b6b3a8c31
   namespace: shop
@@ -251,7 +266,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: ordered.dead
     crossplane.io/external-name: http://localstack.localstack.svc.cluster.local:4566/000000000000/lab-app-ordered-dlq-8d2bdb38ea95f15e.fifo
-    platform.io/spec: 2178824963dd
+    platform.io/spec: 00ab73ae14ca
   name: lab-app-ordered-8d2bdb38ea95f15e-dlq
   namespace: shop
 spec:
@@ -264,6 +279,7 @@ spec:
     region: us-east-1
     sqsManagedSseEnabled: true
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail
@@ -278,7 +294,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: ordered.main
     crossplane.io/external-name: http://localstack.localstack.svc.cluster.local:4566/000000000000/lab-app-ordered-8d2bdb38ea95f15e.fifo
-    platform.io/spec: bc1f8862e4b9
+    platform.io/spec: d92d056851f0
   name: lab-app-ordered-8d2bdb38ea95f15e
   namespace: shop
 spec:
@@ -289,6 +305,7 @@ spec:
     region: us-east-1
     sqsManagedSseEnabled: true
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail
@@ -303,6 +320,7 @@ kind: QueueRedrivePolicy
 metadata:
   annotations:
     crossplane.io/composition-resource-name: ordered.redrive
+    platform.io/disposable: "true"
     platform.io/spec: 4426791563eb
   name: lab-app-ordered-8d2bdb38ea95f15e
   namespace: shop
@@ -320,7 +338,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: role
     crossplane.io/external-name: lab-app-cc18fe64fb233480
-    platform.io/spec: 985d83309c5a
+    platform.io/spec: db9ffd51737a
   name: lab-app-cc18fe64fb233480
   namespace: shop
 spec:
@@ -328,6 +346,7 @@ spec:
     assumeRolePolicy: '{"Statement":[{"Action":"sts:AssumeRoleWithWebIdentity","Condition":{"StringEquals":{"oidc.k8s-lab.local:aud":"sts.amazonaws.com","oidc.k8s-lab.local:sub":"system:serviceaccount:shop:app"}},"Effect":"Allow","Principal":{"Federated":"arn:aws:iam::000000000000:oidc-provider/oidc.k8s-lab.local"}}],"Version":"2012-10-17"}'
     forceDetachPolicies: true
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail
@@ -366,7 +385,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: uploads.main
     crossplane.io/external-name: lab-app-uploads-8053a5466979e52f
-    platform.io/spec: a8f27c65a371
+    platform.io/spec: 5dd570802ba4
   name: lab-app-uploads-8053a5466979e52f
   namespace: shop
 spec:
@@ -374,6 +393,7 @@ spec:
     forceDestroy: true
     region: us-east-1
     tags:
+      awslab-prefix: lab
       cost-center: "42"
       namespace: shop
       team: retail
@@ -387,6 +407,7 @@ kind: BucketNotification
 metadata:
   annotations:
     crossplane.io/composition-resource-name: uploads.notify
+    platform.io/disposable: "true"
     platform.io/spec: 13af63a99270
   name: lab-app-uploads-8053a5466979e52f
   namespace: shop

@@ -12,7 +12,7 @@ kind: PodIdentityAssociation
 metadata:
   annotations:
     crossplane.io/composition-resource-name: prod-app-5aea7e271812786f-527aa9
-    platform.io/spec: e29866e11785
+    platform.io/spec: 62a86d9d7d48
   name: prod-app-5aea7e271812786f-527aa9
   namespace: shop
 spec:
@@ -23,6 +23,7 @@ spec:
     roleArn: arn:aws:iam::012345678901:role/awslab/prod/prod-app-5aea7e271812786f
     serviceAccount: runner
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
@@ -36,7 +37,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: role
     crossplane.io/external-name: prod-app-5aea7e271812786f
-    platform.io/spec: e346edae275c
+    platform.io/spec: 2881e16c8553
   name: prod-app-5aea7e271812786f
   namespace: shop
 spec:
@@ -46,6 +47,7 @@ spec:
     path: /awslab/prod/
     permissionsBoundary: arn:aws:iam::012345678901:policy/boundary
     tags:
+      awslab-prefix: prod
       cost-center: "42"
       environment: prod
       namespace: shop
