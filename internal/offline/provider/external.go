@@ -77,7 +77,9 @@ func (e *external) Observe(ctx context.Context, mg resource.Managed) (managed.Ex
 	if e.generation != o.GetGeneration() || (observation.ResourceUpToDate && !meta.WasDeleted(o)) {
 		e.failure = nil
 	}
-	if e.operation != "" && e.failure == nil {
+	// As in the real provider, a resource that is as it should be also clears a failure from before a restart.
+	settled := observation.ResourceExists && observation.ResourceUpToDate && !meta.WasDeleted(o)
+	if settled || (e.operation != "" && e.failure == nil) {
 		o.SetConditions(lastOperation(corev1.ConditionTrue, "Success", ""))
 	}
 	if observation.ResourceExists && len(o.GetFinalizers()) == 0 && !meta.WasDeleted(o) {
@@ -97,10 +99,6 @@ func (e *external) observe(ctx context.Context, o object) (managed.ExternalObser
 	if err != nil {
 		return result, err
 	}
-	config, err := engine.Value(e.schema, arguments)
-	if err != nil {
-		return result, err
-	}
 	state, err := e.prior(o, name, arguments)
 	if err == nil && !state.IsNull() {
 		state, err = e.engine.Read(ctx, e.TerraformType(), state)
@@ -117,6 +115,7 @@ func (e *external) observe(ctx context.Context, o object) (managed.ExternalObser
 	if attributes, exists := engine.Plain(state).(map[string]any); exists {
 		o.common().Status.AtProvider = observed(e.fields, attributes)
 		result.ConnectionDetails = e.details(attributes)
+		followState(e.fields, o.parameters(), arguments, attributes)
 		if meta.WasDeleted(o) {
 			// The real provider deletes by the spec as it is now, so forceDestroy can still be set.
 			e.state, err = withSwitches(e.schema, attributes, arguments)
@@ -142,6 +141,10 @@ func (e *external) observe(ctx context.Context, o object) (managed.ExternalObser
 		}
 	} else if meta.WasDeleted(o) || !may(xpv2.ManagementActionCreate) {
 		return result, nil
+	}
+	config, err := engine.Value(e.schema, arguments)
+	if err != nil {
+		return result, err
 	}
 	// The real provider also plans by the spec as it was before late initialisation.
 	if e.change, err = e.engine.Plan(ctx, e.TerraformType(), e.schema, state, config); err != nil {
@@ -169,8 +172,15 @@ func (e *external) prior(o object, name string, arguments map[string]any) (cty.V
 	if name == "" {
 		return cty.NullVal(e.schema.ImpliedType()), nil
 	}
-	attributes := maps.Clone(arguments)
-	maps.Copy(attributes, toTerraform(e.fields, o.common().Status.AtProvider))
+	// As in the real provider, the spec stands in for a state only if nothing was ever observed. Secrets always
+	// come from the spec, so a password that has changed meanwhile looks as if AWS had it already.
+	attributes, seen := maps.Clone(arguments), o.common().Status.AtProvider
+	for _, f := range e.fields {
+		if len(seen) > 0 && !f.Sensitive && f.Terraform != e.Fills {
+			delete(attributes, f.Terraform)
+		}
+	}
+	maps.Copy(attributes, toTerraform(e.fields, seen))
 	attributes["id"] = e.expand(e.ID, name, attributes)
 	return engine.Value(e.schema, attributes)
 }

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"k8s-lab.local/awslab/internal/awsapi"
@@ -75,18 +74,17 @@ func lateInitialize(fields []table.Field, p *parameters, state map[string]any) (
 // expression is what the real provider would evaluate as HCL.
 var expression = regexp.MustCompile(`\$\{\w+\s*\([\S\s]*\}`)
 
-// arguments are the Terraform arguments that an object asks for. Those of
-// initProvider count only at creation; afterwards they follow the state.
+// arguments are the Terraform arguments that an object asks for. Those of initProvider fill the gaps.
 func (k *kind) arguments(ctx context.Context, o object, externalName string) (map[string]any, error) {
 	p := o.parameters().copy()
 	spec := map[string]any{}
-	for name, value := range p.InitProvider {
-		if now, exists := o.common().Status.AtProvider[name]; exists {
-			value = runtime.DeepCopyJSONValue(now)
-		}
-		spec[name] = value
-	}
+	maps.Copy(spec, p.InitProvider)
 	maps.Copy(spec, p.ForProvider)
+	if initial, ok := p.InitProvider["tags"].(map[string]any); ok {
+		tags, _ := p.ForProvider["tags"].(map[string]any)
+		maps.Copy(initial, tags)
+		spec["tags"] = initial
+	}
 	err := table.Each(k.fields, spec, func(f table.Field, holder map[string]any) error {
 		if text, _ := holder[f.Name].(string); expression.MatchString(text) {
 			return fmt.Errorf("%s holds a ${function(...)} expression, which the real provider would evaluate and this stand-in does not", f.Name)
@@ -106,6 +104,33 @@ func (k *kind) arguments(ctx context.Context, o object, externalName string) (ma
 		arguments[k.Fills] = k.Prefix + strings.TrimPrefix(externalName, k.Prefix)
 	}
 	return arguments, err
+}
+
+// followState gives each argument and tag that is only in initProvider the value that AWS has now,
+// since those count only at creation. The real provider drops an empty list, which therefore has no effect.
+func followState(fields []table.Field, p *parameters, arguments, state map[string]any) {
+	for _, f := range fields {
+		initial, set := p.InitProvider[f.Name]
+		if list, isList := initial.([]any); !set || (isList && len(list) == 0) {
+			continue
+		}
+		if _, enforced := p.ForProvider[f.Name]; !enforced {
+			arguments[f.Terraform] = state[f.Terraform]
+		}
+	}
+	initial, _ := p.InitProvider["tags"].(map[string]any)
+	enforced, _ := p.ForProvider["tags"].(map[string]any)
+	if len(initial) == 0 || enforced == nil {
+		return
+	}
+	tags := maps.Clone(enforced)
+	now, _ := state["tags"].(map[string]any)
+	for key, value := range now {
+		if initial[key] != nil && enforced[key] == nil {
+			tags[key] = value
+		}
+	}
+	arguments["tags"] = tags
 }
 
 var placeholder = regexp.MustCompile(`\{\w+\}`)
