@@ -30,6 +30,7 @@ func TestServersAnswerRotateOnePasswordAndKeepTheirDataThroughAnUpgrade(t *testi
 	}
 	assert.Regexp(t, "^15\\.", kit.Must(query("postgres", first["DB_DB_PASSWORD"], "SHOW server_version"))(t))
 	assert.Equal(t, "app", kit.Must(query("app", "an IAM token", "CREATE TABLE kept AS SELECT 'é' AS a; SELECT current_user"))(t))
+	assert.Equal(t, "app", kit.Must(query(first["DB_DB_IAM_USER"], "an IAM token", "SELECT current_user FROM kept"))(t))
 	assert.Equal(t, ":1", kit.Must(kit.Ask(t.Context(), first, first["CACHE_CACHE_PASSWORD"], "INCR visits"))(t))
 
 	second := apply("version: '16', passwordGeneration: 1,", "")

@@ -24,6 +24,8 @@ func Boundary(cfg *config.Config) (string, error) {
 			if err != nil {
 				return "", fmt.Errorf("engine %s: %w", e.Name, err)
 			}
+			// A login names no database that is known in advance, and every stack's databases have this user.
+			resources = slices.DeleteFunc(resources, func(arn string) bool { return strings.HasSuffix(arn, ":dbuser:*/app") })
 			if len(resources) > 0 {
 				all = append(all, statement{Effect: "Allow", Action: slices.Concat(e.Read, e.Write), Resource: resources})
 			}

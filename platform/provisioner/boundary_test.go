@@ -42,10 +42,13 @@ func TestTheBoundaryAllowsAllThatAnEngineGrantsAndLittleElse(t *testing.T) {
 			statement := testutil.ParsePolicy(t, text).Statement[0]
 			for _, action := range statement.Action {
 				for _, arn := range statement.Resource {
+					if strings.HasSuffix(arn, "/app") {
+						assert.False(t, boundary.Allows(action, arn, in("us-east-1")), "every stack's databases have this user")
+						continue
+					}
 					assert.True(t, boundary.Allows(action, strings.Replace(arn, "us-east-1", "eu-west-1", 1), in("eu-west-1")), "%s on %s", action, arn)
 					assert.False(t, boundary.Allows(action, arn, in("eu-west-2")), action)
-					// AWS gives a database's ARN for IAM authentication no name.
-					assert.Equal(t, e.Name == "postgres", boundary.Allows(action, strings.Replace(arn, "sixteen", "theirs", 1), in("us-east-1")), arn)
+					assert.False(t, boundary.Allows(action, strings.Replace(arn, "sixteen", "theirs", 1), in("us-east-1")), arn)
 				}
 			}
 			checked++

@@ -125,7 +125,7 @@ func TestEachEngineGrantsOnlyNamedActionsOnItsOwnARNAndComposesOnlyWhatItDeclare
 		require.Len(t, statements, 1)
 		assert.NotContains(t, strings.Join(statements[0].Action, " "), "*")
 		for _, arn := range statements[0].Resource {
-			assert.Regexp(t, `^arn:aws:[^*]*(prod-app-main-[a-z-]*[0-9a-f]{16}(/\*|-\?{6})?|dbuser:db-\w+/app)$`, arn)
+			assert.Regexp(t, `^arn:aws:[^*]*(prod-app-main-[a-z-]*[0-9a-f]{16}(/\*|-\?{6})?|dbuser:db-\w+/app(_prod)?)$`, arn)
 		}
 		assert.Equal(t, cfg.AWS.PermissionsBoundaryARN, field(part(t, objects, "Role"), "spec.forProvider.permissionsBoundary"))
 		for _, o := range objects {

@@ -43,8 +43,18 @@ template: |
   {{- $host := .host | default $seen.address | default "" }}
   {{- $id := ternary (print "db-" (trunc -16 .name | upper)) $seen.resourceId .engine.serverOnly }}
   {{- $iam := dig "iamAuthentication" true .spec }}
-  arns: [{{ with and $iam $id }}{{ toJson (printf "arn:%s:rds-db:%s:%s:dbuser:%s/app" $.partition $.region $.account .) }}{{ end }}]
-  env: {DB_HOST: {{ toJson $host }}, DB_PORT: "5432", DB_NAME: app, DB_SECRET: {{ toJson .secretName }}}
+  {{- /* A login's ARN has neither the database's name nor its tags, so only its user can tie it to a stack. */}}
+  {{- $user := print "app_" (replace "-" "_" .prefix) }}
+  {{- $logins := printf "arn:%s:rds-db:%s:%s:dbuser:%v/" .partition .region .account $id }}
+  arns: [{{ if and $iam $id }}{{ toJson (print $logins $user) }}, {{ toJson (print $logins "app") }}{{ end }}]
+  env:
+    DB_HOST: {{ toJson $host }}
+    DB_PORT: "5432"
+    DB_NAME: app
+    DB_SECRET: {{ toJson .secretName }}
+    {{- if $iam }}
+    DB_IAM_USER: {{ toJson $user }}
+    {{- end }}
   endpoint: {{ toJson $host }}
   secret: {host: {{ toJson $host }}, port: "5432", database: app, username: postgres, password: {{ toJson .password }}}
   {{- $has := int ($seen.allocatedStorage | default 0) }}
@@ -148,8 +158,12 @@ template: |
       fi
       [ ! -f /data/upgrade.sql ] || rm -rf /data/15 /data/upgrade.sql
       privately "$PGDATA"
+      {{- if $iam }}
+      printf '%s\n' "SELECT 'CREATE USER {{ $user }} IN ROLE app, rds_iam' WHERE to_regrole('{{ $user }}') IS NULL \\gexec" \
+        'ALTER USER {{ $user }} SET role = app;' | sql
+      {{- end }}
       printf '%s\n' '\getenv password PASSWORD' 'SET log_min_error_statement = panic;' \
-        "SELECT format('ALTER ROLE %I PASSWORD %L', rolname, :'password') FROM pg_roles WHERE rolname IN ('postgres', 'app') \\gexec" | sql
+        "SELECT format('ALTER ROLE %I PASSWORD %L', rolname, :'password') FROM pg_roles WHERE rolname IN ('postgres', 'app', '{{ $user }}') \\gexec" | sql
       pg_ctl stop -s
       # Nothing in a lab can check an IAM token, so any will do through a forwarded port. A pod needs the password.
       printf '%s\n' 'local all all trust' {{ if $iam }}'host all +rds_iam 127.0.0.1/32 trust' 'host all +rds_iam ::1/128 trust' {{ end }}'host all all all scram-sha-256' >/tmp/hba

@@ -88,7 +88,8 @@ template: |
         bucket: {{ toJson .name }}
         # A lab speaks plain HTTP, so there the policy covers one unused key. It still replaces any other policy.
         {{- $arns := ternary (list (print $arn "/.awslab-unused")) (list $arn (print $arn "/*")) .lab }}
-        policy: {{ include "denyPlainHTTP" (dict "actions" (list "s3:*") "arns" $arns) }}
+        {{- $more := include "denyNeighbours" (dict "entry" . "arns" $arns) | fromJson }}
+        policy: {{ include "denyPlainHTTP" (dict "actions" (list "s3:*") "arns" $arns "more" $more) }}
     {{- with .spec.retentionDays }}
     lifecycle:
       kind: BucketLifecycleConfiguration
