@@ -4,7 +4,14 @@ TAGS := live,disruptive
 # golangci-lint's cache has absolute paths, so a second checkout would be given the first one's findings.
 export GOLANGCI_LINT_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/golangci-lint$(CURDIR)
 
-.PHONY: verify format tidy lint vet test rules workflows test-live test-full bench fields
+.PHONY: quickstart verify format tidy lint vet test rules workflows test-live test-full bench fields
+
+## quickstart: builds bin/awslab, starts the lab, and proves examples/quickstart on it.
+quickstart:
+	@echo 'Compiling awslab. The first time that takes about ten minutes on two cores, and later a few seconds.'
+	go build -ldflags='-s -w' -o bin/awslab ./cmd/awslab
+	bin/awslab up
+	bin/awslab test examples/quickstart
 
 ## verify: all that needs no cluster. It reports every step that fails.
 verify:
@@ -23,6 +30,7 @@ vet:
 	go vet -tags $(TAGS) ./...
 
 test:
+	@echo 'Compiling and running the tests. Without `make quickstart` before it, the first time takes about 15 minutes.'
 	go test ./...
 
 rules:
