@@ -167,13 +167,13 @@ kind: BucketPolicy
 metadata:
   annotations:
     crossplane.io/composition-resource-name: s3.tls
-    platform.io/spec: 625a5c2143cf
+    platform.io/spec: a333e5b59d82
   name: prod-app-a69c15f15455d815
   namespace: shop
 spec:
   forProvider:
     bucket: prod-app-a69c15f15455d815
-    policy: '{"Statement":[{"Action":["s3:*"],"Condition":{"Bool":{"aws:SecureTransport":"false"}},"Effect":"Deny","Principal":"*","Resource":["arn:aws:s3:::prod-app-a69c15f15455d815","arn:aws:s3:::prod-app-a69c15f15455d815/*"],"Sid":"DenyPlainHTTP"}],"Version":"2012-10-17"}'
+    policy: '{"Statement":[{"Action":["s3:*"],"Condition":{"Bool":{"aws:SecureTransport":"false"}},"Effect":"Deny","Principal":"*","Resource":["arn:aws:s3:::prod-app-a69c15f15455d815","arn:aws:s3:::prod-app-a69c15f15455d815/*"],"Sid":"DenyPlainHTTP"},{"Action":["s3:*"],"Condition":{"StringEquals":{"aws:PrincipalTag/awslab-prefix":["prod-app"]}},"Effect":"Deny","Principal":"*","Resource":["arn:aws:s3:::prod-app-a69c15f15455d815","arn:aws:s3:::prod-app-a69c15f15455d815/*"],"Sid":"DenyOtherStacksByTag"},{"Action":["s3:*"],"Condition":{"ArnLike":{"aws:PrincipalArn":["arn:aws:iam::012345678901:role/awslab/prod-app/*"]}},"Effect":"Deny","Principal":"*","Resource":["arn:aws:s3:::prod-app-a69c15f15455d815","arn:aws:s3:::prod-app-a69c15f15455d815/*"],"Sid":"DenyOtherStacksByPath"}],"Version":"2012-10-17"}'
     region: us-east-1
   managementPolicies:
   - Observe

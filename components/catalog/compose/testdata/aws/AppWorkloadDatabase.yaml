@@ -5,13 +5,13 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: policy
     crossplane.io/external-name: prod-app-9c0138eb9a0b1e16
-    platform.io/spec: 139914b343b5
+    platform.io/spec: e1d8362f0172
   name: prod-app-9c0138eb9a0b1e16
   namespace: shop
 spec:
   forProvider:
     path: /awslab/prod/
-    policy: '{"Statement":[{"Action":["rds-db:connect"],"Effect":"Allow","Resource":["arn:aws:rds-db:us-east-1:012345678901:dbuser:db-KNOWNAFTERCREATION/app"]}],"Version":"2012-10-17"}'
+    policy: '{"Statement":[{"Action":["rds-db:connect"],"Effect":"Allow","Resource":["arn:aws:rds-db:us-east-1:012345678901:dbuser:db-KNOWNAFTERCREATION/app_prod","arn:aws:rds-db:us-east-1:012345678901:dbuser:db-KNOWNAFTERCREATION/app"]}],"Version":"2012-10-17"}'
     tags:
       awslab-prefix: prod
       cost-center: "42"

@@ -5,12 +5,12 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: access
     crossplane.io/external-name: resources
-    platform.io/spec: b7d50c03aa88
+    platform.io/spec: 9a57d8668fd2
   name: prod-app-5aea7e271812786f
   namespace: shop
 spec:
   forProvider:
-    policy: '{"Statement":[{"Action":["rds-db:connect"],"Effect":"Allow","Resource":["arn:aws:rds-db:us-east-1:012345678901:dbuser:db-KNOWNAFTERCREATION/app"]}],"Version":"2012-10-17"}'
+    policy: '{"Statement":[{"Action":["rds-db:connect"],"Effect":"Allow","Resource":["arn:aws:rds-db:us-east-1:012345678901:dbuser:db-KNOWNAFTERCREATION/app_prod","arn:aws:rds-db:us-east-1:012345678901:dbuser:db-KNOWNAFTERCREATION/app"]}],"Version":"2012-10-17"}'
     role: prod-app-5aea7e271812786f
   managementPolicies:
   - Observe
@@ -148,6 +148,7 @@ data:
   AWS_DEFAULT_REGION: us-east-1
   AWS_REGION: us-east-1
   MAIN_DATA_DB_HOST: known-after-creation
+  MAIN_DATA_DB_IAM_USER: app_prod
   MAIN_DATA_DB_NAME: app
   MAIN_DATA_DB_PORT: "5432"
   MAIN_DATA_DB_SECRET: app-main-data-conn

@@ -5,12 +5,12 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: access
     crossplane.io/external-name: resources
-    platform.io/spec: d1debb68a79a
+    platform.io/spec: f0d499defeee
   name: prod-app-5aea7e271812786f
   namespace: shop
 spec:
   forProvider:
-    policy: '{"Statement":[{"Action":["elasticache:DescribeReplicationGroups"],"Effect":"Allow","Resource":["arn:aws:elasticache:us-east-1:012345678901:replicationgroup:prod-app-cache-b8dad75cc1c0c758"]},{"Action":["rds-db:connect"],"Effect":"Allow","Resource":["arn:aws:rds-db:us-east-1:012345678901:dbuser:db-KNOWNAFTERCREATION/app"]}],"Version":"2012-10-17"}'
+    policy: '{"Statement":[{"Action":["elasticache:DescribeReplicationGroups"],"Effect":"Allow","Resource":["arn:aws:elasticache:us-east-1:012345678901:replicationgroup:prod-app-cache-b8dad75cc1c0c758"]},{"Action":["rds-db:connect"],"Effect":"Allow","Resource":["arn:aws:rds-db:us-east-1:012345678901:dbuser:db-KNOWNAFTERCREATION/app_prod","arn:aws:rds-db:us-east-1:012345678901:dbuser:db-KNOWNAFTERCREATION/app"]}],"Version":"2012-10-17"}'
     role: prod-app-5aea7e271812786f
   managementPolicies:
   - Observe
@@ -239,6 +239,7 @@ data:
   CACHE_CACHE_PORT: "6379"
   CACHE_CACHE_SECRET: app-cache-conn
   DB_DB_HOST: known-after-creation
+  DB_DB_IAM_USER: app_prod
   DB_DB_NAME: app
   DB_DB_PORT: "5432"
   DB_DB_SECRET: app-db-conn

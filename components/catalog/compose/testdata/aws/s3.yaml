@@ -101,13 +101,13 @@ kind: BucketPolicy
 metadata:
   annotations:
     crossplane.io/composition-resource-name: main-data.tls
-    platform.io/spec: 12accb7509ea
+    platform.io/spec: 9348534cb912
   name: prod-app-main-data-681f41e8eaedf438
   namespace: shop
 spec:
   forProvider:
     bucket: prod-app-main-data-681f41e8eaedf438
-    policy: '{"Statement":[{"Action":["s3:*"],"Condition":{"Bool":{"aws:SecureTransport":"false"}},"Effect":"Deny","Principal":"*","Resource":["arn:aws:s3:::prod-app-main-data-681f41e8eaedf438","arn:aws:s3:::prod-app-main-data-681f41e8eaedf438/*"],"Sid":"DenyPlainHTTP"}],"Version":"2012-10-17"}'
+    policy: '{"Statement":[{"Action":["s3:*"],"Condition":{"Bool":{"aws:SecureTransport":"false"}},"Effect":"Deny","Principal":"*","Resource":["arn:aws:s3:::prod-app-main-data-681f41e8eaedf438","arn:aws:s3:::prod-app-main-data-681f41e8eaedf438/*"],"Sid":"DenyPlainHTTP"},{"Action":["s3:*"],"Condition":{"StringEquals":{"aws:PrincipalTag/awslab-prefix":["prod-app","prod-app-main"]}},"Effect":"Deny","Principal":"*","Resource":["arn:aws:s3:::prod-app-main-data-681f41e8eaedf438","arn:aws:s3:::prod-app-main-data-681f41e8eaedf438/*"],"Sid":"DenyOtherStacksByTag"},{"Action":["s3:*"],"Condition":{"ArnLike":{"aws:PrincipalArn":["arn:aws:iam::012345678901:role/awslab/prod-app/*","arn:aws:iam::012345678901:role/awslab/prod-app-main/*"]}},"Effect":"Deny","Principal":"*","Resource":["arn:aws:s3:::prod-app-main-data-681f41e8eaedf438","arn:aws:s3:::prod-app-main-data-681f41e8eaedf438/*"],"Sid":"DenyOtherStacksByPath"}],"Version":"2012-10-17"}'
     region: us-east-1
   managementPolicies:
   - Observe

@@ -501,13 +501,13 @@ kind: BucketPolicy
 metadata:
   annotations:
     crossplane.io/composition-resource-name: uploads.tls
-    platform.io/spec: 207709dad6dd
+    platform.io/spec: 99b9f5b1e78c
   name: prod-app-uploads-40e52deed7db2294
   namespace: shop
 spec:
   forProvider:
     bucket: prod-app-uploads-40e52deed7db2294
-    policy: '{"Statement":[{"Action":["s3:*"],"Condition":{"Bool":{"aws:SecureTransport":"false"}},"Effect":"Deny","Principal":"*","Resource":["arn:aws:s3:::prod-app-uploads-40e52deed7db2294","arn:aws:s3:::prod-app-uploads-40e52deed7db2294/*"],"Sid":"DenyPlainHTTP"}],"Version":"2012-10-17"}'
+    policy: '{"Statement":[{"Action":["s3:*"],"Condition":{"Bool":{"aws:SecureTransport":"false"}},"Effect":"Deny","Principal":"*","Resource":["arn:aws:s3:::prod-app-uploads-40e52deed7db2294","arn:aws:s3:::prod-app-uploads-40e52deed7db2294/*"],"Sid":"DenyPlainHTTP"},{"Action":["s3:*"],"Condition":{"StringEquals":{"aws:PrincipalTag/awslab-prefix":["prod-app","prod-app-uploads"]}},"Effect":"Deny","Principal":"*","Resource":["arn:aws:s3:::prod-app-uploads-40e52deed7db2294","arn:aws:s3:::prod-app-uploads-40e52deed7db2294/*"],"Sid":"DenyOtherStacksByTag"},{"Action":["s3:*"],"Condition":{"ArnLike":{"aws:PrincipalArn":["arn:aws:iam::012345678901:role/awslab/prod-app/*","arn:aws:iam::012345678901:role/awslab/prod-app-uploads/*"]}},"Effect":"Deny","Principal":"*","Resource":["arn:aws:s3:::prod-app-uploads-40e52deed7db2294","arn:aws:s3:::prod-app-uploads-40e52deed7db2294/*"],"Sid":"DenyOtherStacksByPath"}],"Version":"2012-10-17"}'
     region: us-east-1
   managementPolicies:
   - Observe

@@ -5,12 +5,12 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: policy
     crossplane.io/external-name: lab-app-bb6812304128d331
-    platform.io/spec: 209831a9a56e
+    platform.io/spec: 78e2d1d9b4bf
   name: lab-app-bb6812304128d331
   namespace: shop
 spec:
   forProvider:
-    policy: '{"Statement":[{"Action":["rds-db:connect"],"Effect":"Allow","Resource":["arn:aws:rds-db:us-east-1:000000000000:dbuser:db-KNOWNAFTERCREATION/app"]}],"Version":"2012-10-17"}'
+    policy: '{"Statement":[{"Action":["rds-db:connect"],"Effect":"Allow","Resource":["arn:aws:rds-db:us-east-1:000000000000:dbuser:db-KNOWNAFTERCREATION/app_lab","arn:aws:rds-db:us-east-1:000000000000:dbuser:db-KNOWNAFTERCREATION/app"]}],"Version":"2012-10-17"}'
     tags:
       awslab-prefix: lab
       cost-center: "42"
@@ -100,7 +100,7 @@ kind: StatefulSet
 metadata:
   annotations:
     crossplane.io/composition-resource-name: postgres.server
-    platform.io/spec: 31d5eedf88b2
+    platform.io/spec: 21a20e51ab77
   name: lab-app-bb6812304128d331
   namespace: shop
 spec:
@@ -148,8 +148,10 @@ spec:
           fi
           [ ! -f /data/upgrade.sql ] || rm -rf /data/15 /data/upgrade.sql
           privately "$PGDATA"
+          printf '%s\n' "SELECT 'CREATE USER app_lab IN ROLE app, rds_iam' WHERE to_regrole('app_lab') IS NULL \\gexec" \
+            'ALTER USER app_lab SET role = app;' | sql
           printf '%s\n' '\getenv password PASSWORD' 'SET log_min_error_statement = panic;' \
-            "SELECT format('ALTER ROLE %I PASSWORD %L', rolname, :'password') FROM pg_roles WHERE rolname IN ('postgres', 'app') \\gexec" | sql
+            "SELECT format('ALTER ROLE %I PASSWORD %L', rolname, :'password') FROM pg_roles WHERE rolname IN ('postgres', 'app', 'app_lab') \\gexec" | sql
           pg_ctl stop -s
           # Nothing in a lab can check an IAM token, so any will do through a forwarded port. A pod needs the password.
           printf '%s\n' 'local all all trust' 'host all +rds_iam 127.0.0.1/32 trust' 'host all +rds_iam ::1/128 trust' 'host all all all scram-sha-256' >/tmp/hba

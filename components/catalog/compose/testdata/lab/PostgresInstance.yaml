@@ -80,7 +80,7 @@ kind: StatefulSet
 metadata:
   annotations:
     crossplane.io/composition-resource-name: postgres.server
-    platform.io/spec: 50a3b44e2716
+    platform.io/spec: 7cd3c3d3daa3
   name: lab-app-dc78298f558f3ce1
   namespace: shop
 spec:
@@ -129,7 +129,7 @@ spec:
           [ ! -f /data/upgrade.sql ] || rm -rf /data/15 /data/upgrade.sql
           privately "$PGDATA"
           printf '%s\n' '\getenv password PASSWORD' 'SET log_min_error_statement = panic;' \
-            "SELECT format('ALTER ROLE %I PASSWORD %L', rolname, :'password') FROM pg_roles WHERE rolname IN ('postgres', 'app') \\gexec" | sql
+            "SELECT format('ALTER ROLE %I PASSWORD %L', rolname, :'password') FROM pg_roles WHERE rolname IN ('postgres', 'app', 'app_lab') \\gexec" | sql
           pg_ctl stop -s
           # Nothing in a lab can check an IAM token, so any will do through a forwarded port. A pod needs the password.
           printf '%s\n' 'local all all trust' 'host all all all scram-sha-256' >/tmp/hba

@@ -5,12 +5,12 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: access
     crossplane.io/external-name: resources
-    platform.io/spec: dc7d7e155dc5
+    platform.io/spec: b3a5f52ceeb5
   name: lab-app-cc18fe64fb233480
   namespace: shop
 spec:
   forProvider:
-    policy: '{"Statement":[{"Action":["rds-db:connect"],"Effect":"Allow","Resource":["arn:aws:rds-db:us-east-1:000000000000:dbuser:db-KNOWNAFTERCREATION/app"]}],"Version":"2012-10-17"}'
+    policy: '{"Statement":[{"Action":["rds-db:connect"],"Effect":"Allow","Resource":["arn:aws:rds-db:us-east-1:000000000000:dbuser:db-KNOWNAFTERCREATION/app_lab","arn:aws:rds-db:us-east-1:000000000000:dbuser:db-KNOWNAFTERCREATION/app"]}],"Version":"2012-10-17"}'
     role: lab-app-cc18fe64fb233480
   managementPolicies:
   - Observe
@@ -116,7 +116,7 @@ kind: StatefulSet
 metadata:
   annotations:
     crossplane.io/composition-resource-name: main-data.server
-    platform.io/spec: a169f215bb85
+    platform.io/spec: 8d4d8af3a566
   name: lab-app-main-data-6e8e99455a3cd10d
   namespace: shop
 spec:
@@ -164,8 +164,10 @@ spec:
           fi
           [ ! -f /data/upgrade.sql ] || rm -rf /data/15 /data/upgrade.sql
           privately "$PGDATA"
+          printf '%s\n' "SELECT 'CREATE USER app_lab IN ROLE app, rds_iam' WHERE to_regrole('app_lab') IS NULL \\gexec" \
+            'ALTER USER app_lab SET role = app;' | sql
           printf '%s\n' '\getenv password PASSWORD' 'SET log_min_error_statement = panic;' \
-            "SELECT format('ALTER ROLE %I PASSWORD %L', rolname, :'password') FROM pg_roles WHERE rolname IN ('postgres', 'app') \\gexec" | sql
+            "SELECT format('ALTER ROLE %I PASSWORD %L', rolname, :'password') FROM pg_roles WHERE rolname IN ('postgres', 'app', 'app_lab') \\gexec" | sql
           pg_ctl stop -s
           # Nothing in a lab can check an IAM token, so any will do through a forwarded port. A pod needs the password.
           printf '%s\n' 'local all all trust' 'host all +rds_iam 127.0.0.1/32 trust' 'host all +rds_iam ::1/128 trust' 'host all all all scram-sha-256' >/tmp/hba
@@ -251,6 +253,7 @@ data:
   AWS_ENDPOINT_URL: http://localstack.localstack.svc.cluster.local:4566
   AWS_REGION: us-east-1
   MAIN_DATA_DB_HOST: lab-app-main-data-6e8e99455a3cd10d.shop.svc.cluster.local
+  MAIN_DATA_DB_IAM_USER: app_lab
   MAIN_DATA_DB_NAME: app
   MAIN_DATA_DB_PORT: "5432"
   MAIN_DATA_DB_SECRET: app-main-data-conn

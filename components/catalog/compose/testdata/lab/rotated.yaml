@@ -5,12 +5,12 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: access
     crossplane.io/external-name: resources
-    platform.io/spec: e2d24b8c1312
+    platform.io/spec: 4f3fb4ff8397
   name: lab-app-cc18fe64fb233480
   namespace: shop
 spec:
   forProvider:
-    policy: '{"Statement":[{"Action":["elasticache:DescribeReplicationGroups"],"Effect":"Allow","Resource":["arn:aws:elasticache:us-east-1:000000000000:replicationgroup:lab-app-cache-2e9fd793bc5f4428"]},{"Action":["rds-db:connect"],"Effect":"Allow","Resource":["arn:aws:rds-db:us-east-1:000000000000:dbuser:db-KNOWNAFTERCREATION/app"]}],"Version":"2012-10-17"}'
+    policy: '{"Statement":[{"Action":["elasticache:DescribeReplicationGroups"],"Effect":"Allow","Resource":["arn:aws:elasticache:us-east-1:000000000000:replicationgroup:lab-app-cache-2e9fd793bc5f4428"]},{"Action":["rds-db:connect"],"Effect":"Allow","Resource":["arn:aws:rds-db:us-east-1:000000000000:dbuser:db-KNOWNAFTERCREATION/app_lab","arn:aws:rds-db:us-east-1:000000000000:dbuser:db-KNOWNAFTERCREATION/app"]}],"Version":"2012-10-17"}'
     role: lab-app-cc18fe64fb233480
   managementPolicies:
   - Observe
@@ -269,7 +269,7 @@ kind: StatefulSet
 metadata:
   annotations:
     crossplane.io/composition-resource-name: db.server
-    platform.io/spec: 98916e9873ce
+    platform.io/spec: 8ec2d48e9890
   name: lab-app-db-8238174ede64a64c
   namespace: shop
 spec:
@@ -317,8 +317,10 @@ spec:
           fi
           [ ! -f /data/upgrade.sql ] || rm -rf /data/15 /data/upgrade.sql
           privately "$PGDATA"
+          printf '%s\n' "SELECT 'CREATE USER app_lab IN ROLE app, rds_iam' WHERE to_regrole('app_lab') IS NULL \\gexec" \
+            'ALTER USER app_lab SET role = app;' | sql
           printf '%s\n' '\getenv password PASSWORD' 'SET log_min_error_statement = panic;' \
-            "SELECT format('ALTER ROLE %I PASSWORD %L', rolname, :'password') FROM pg_roles WHERE rolname IN ('postgres', 'app') \\gexec" | sql
+            "SELECT format('ALTER ROLE %I PASSWORD %L', rolname, :'password') FROM pg_roles WHERE rolname IN ('postgres', 'app', 'app_lab') \\gexec" | sql
           pg_ctl stop -s
           # Nothing in a lab can check an IAM token, so any will do through a forwarded port. A pod needs the password.
           printf '%s\n' 'local all all trust' 'host all +rds_iam 127.0.0.1/32 trust' 'host all +rds_iam ::1/128 trust' 'host all all all scram-sha-256' >/tmp/hba
@@ -407,6 +409,7 @@ data:
   CACHE_CACHE_PORT: "6379"
   CACHE_CACHE_SECRET: app-cache-conn
   DB_DB_HOST: lab-app-db-8238174ede64a64c.shop.svc.cluster.local
+  DB_DB_IAM_USER: app_lab
   DB_DB_NAME: app
   DB_DB_PORT: "5432"
   DB_DB_SECRET: app-db-conn
