@@ -139,7 +139,8 @@ func (p *Plan) remove(r *resource, owner *object) {
 		return
 	}
 	c := p.addRemoval(r, owner)
-	if !r.policies().ShouldDelete() || owner.retains(r) {
+	kept := !r.policies().ShouldDelete() || owner.retains(r)
+	if kept && !owner.discards(r) {
 		c.note("the resource stays in AWS, and nothing manages it any more")
 		if r.owner.ofCatalog() && expires(r.wanted()) {
 			c.note("its expiry is switched off")

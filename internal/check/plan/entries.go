@@ -1,6 +1,9 @@
 package plan
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // The catalog puts these annotations on parts.
 const (
@@ -9,6 +12,9 @@ const (
 	// guardedAnnotation marks a part in a cluster that gets the right to update only while the catalog writes it.
 	guardedAnnotation = "platform.io/written"
 )
+
+// stackTag is on each part in a cluster, and on none that is rendered without one.
+const stackTag = "awslab-stack"
 
 // spec is that of the composite as it was written, or nil.
 func (o *object) spec() map[string]any {
@@ -46,6 +52,15 @@ func (o *object) retains(dropped *resource) bool {
 	startsToRetain := dropped.owner.spec()["deletionPolicy"] == "Delete" && o.spec()["deletionPolicy"] != "Delete"
 	ofEntry := strings.Contains(dropped.part, ".")
 	return startsToRetain && ofEntry && dropped.GetAnnotations()[disposableAnnotation] != "true"
+}
+
+// discards reports whether a part is the key of a topic that stays and no longer needs it. No policy keeps that.
+func (o *object) discards(dropped *resource) bool {
+	entry, isKey := strings.CutSuffix(dropped.part, ".key")
+	if o == nil || !o.ofCatalog() || !isKey {
+		return false
+	}
+	return slices.ContainsFunc(o.resources, func(r *resource) bool { return r.part == entry+".main" })
 }
 
 // isMain reports whether a part is the resource or the server that a catalog entry is about.

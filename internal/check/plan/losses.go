@@ -74,7 +74,7 @@ func (r *resource) parent() *resource {
 func (c *Change) noteLosses(lost []fields.Loss) {
 	for _, loss := range lost {
 		c.Destructive, c.losesData = true, true
-		c.note("THIS DELETES DATA: with this %s, AWS deletes %s", loss.Path, loss.Data)
+		c.note("THIS DELETES DATA: %s (%s)", loss.Data, loss.Path)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"k8s-lab.local/awslab/internal/check/plan"
@@ -233,4 +234,36 @@ func TestInitProviderCountsOnlyInsideABlockThatForProviderHas(t *testing.T) {
 	assert.Empty(t, compare(before, group("scalingConfig: {desiredSize: 5}, tags: {c: e}, diskSize: 30")).Changes)
 	assert.Regexp(t, "(?s)the provider enforces.*~ scalingConfig.desiredSize = 5 -> 1",
 		compare(before, group("scalingConfig: {desiredSize: 1}, tags: {c: d}, diskSize: 20")).Text())
+}
+
+func TestWhatTheCatalogAddsToAPartInAClusterIsNoChange(t *testing.T) {
+	checker := &validate.Checker{Config: testutil.Config(t, "lab")}
+	app := workload("app", "Delete", "s: {engine: kinesis}")
+	documents, _ := manifest.Parse("a.yaml", []byte(app))
+	rendered, _, err := checker.Render(t.Context(), &manifest.Input{Documents: documents})
+	require.NoError(t, err)
+	rendered[0].SetUID("app")
+	objects := []*unstructured.Unstructured{rendered[0].Unstructured}
+	for _, part := range rendered[0].Objects {
+		if part.GetKind() != "Stream" {
+			continue
+		}
+		part.SetOwnerReferences([]metav1.OwnerReference{{UID: "app", Controller: new(true)}})
+		part.SetManagedFields([]metav1.ManagedFieldsEntry{{Operation: metav1.ManagedFieldsOperationApply, FieldsV1: &metav1.FieldsV1{
+			Raw: []byte(`{"f:spec": {"f:forProvider": {"f:tags": {"f:awslab-stack": {}}}}}`),
+		}}})
+		for path, value := range map[string]any{
+			"spec/forProvider/tags/awslab-stack": "id", "spec/managementPolicies": []any{"Observe", "Create", "Delete"},
+			"status/atProvider/id": "a",
+		} {
+			require.NoError(t, unstructured.SetNestedField(part.Object, value, strings.Split(path, "/")...))
+		}
+		require.NoError(t, unstructured.SetNestedField(part.Object, "a", "metadata", "annotations", "platform.io/written"))
+		objects = append(objects, part)
+	}
+	for hours, want := range map[string]string{"24": "", "48": "update Stream"} {
+		head, _ := read(t, checker, strings.Replace(app, "kinesis", "kinesis, retentionHours: "+hours, 1))
+		base, _ := plan.NewCluster(objects).Side(head, plan.Scope{})
+		assert.Equal(t, strings.TrimSuffix("create Role, create RolePolicy, "+want, ", "), actions(plan.Compare(base, head)))
+	}
 }

@@ -146,7 +146,7 @@ func TestEachEditGetsItsActionAndItsExplanation(t *testing.T) {
 func TestATopicsKeyIsNoData(t *testing.T) {
 	side := func(options string) *plan.Side {
 		s, _ := read(t, &validate.Checker{Config: testutil.Config(t, "lab", "services: [iam, kms, s3, sns]")},
-			workload("a", "Delete", "t: {engine: sns}, b: {engine: s3, "+options+"}"))
+			workload("a", "Retain", "t: {engine: sns}, b: {engine: s3, "+options+"}"))
 		return s
 	}
 	p := plan.Compare(side("notify: [{to: t}]"), side(""))

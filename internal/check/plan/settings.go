@@ -21,7 +21,15 @@ type secret struct {
 
 func (r *resource) section(keys ...string) settings {
 	block, _ := lookUp(r.Object, keys...).(map[string]any)
-	return r.block(r.fields, block)
+	return r.settingsOf(block)
+}
+
+func (r *resource) settingsOf(raw map[string]any) settings {
+	all := r.block(r.fields, raw)
+	if tags, ok := all["tags"].(settings); ok && r.owner.ofCatalog() {
+		delete(tags, stackTag)
+	}
+	return all
 }
 
 // wanted is what the provider keeps AWS at.
@@ -56,7 +64,7 @@ func (r *resource) initial() settings {
 }
 
 // observed is what AWS has. It is empty in files.
-func (r *resource) observed() settings { return r.block(r.fields, r.seen()) }
+func (r *resource) observed() settings { return r.settingsOf(r.seen()) }
 
 func merged(under, over settings) settings {
 	all := maps.Clone(under)

@@ -61,9 +61,12 @@ type object struct {
 	servers []*resource
 }
 
+// maxRendered keeps two sides within 2 GB of memory. A few lines of a Workload become hundreds of values.
+const maxRendered = 3_000_000
+
 // Read renders the documents. A side with faults is only good as a base.
 func Read(ctx context.Context, checker *validate.Checker, in *manifest.Input) (*Side, validate.Result, error) {
-	checker.InPlace = true
+	checker.InPlace, checker.MaxRendered = true, cmp.Or(checker.MaxRendered, maxRendered)
 	rendered, result, err := checker.Render(ctx, in)
 	return newSide(checker.Config, in.Documents, rendered, result), result, err
 }

@@ -38,7 +38,28 @@ func (c *Checker) emit(o object, r Rendered) {
 		r.Document, r.Written, r.Path = o.source, o.source.Unstructured, o.path
 		r.Unstructured = o.Unstructured
 		c.rendered = append(c.rendered, r)
+		for _, part := range r.Objects {
+			if part != o.Unstructured {
+				c.partValues += countValues(part.Object)
+			}
+		}
 	}
+}
+
+// countValues counts as the limits on input do, so a key is a value too.
+func countValues(value any) int {
+	n := 1
+	switch v := value.(type) {
+	case map[string]any:
+		for _, child := range v {
+			n += 1 + countValues(child)
+		}
+	case []any:
+		for _, item := range v {
+			n += countValues(item)
+		}
+	}
+	return n
 }
 
 func (c *Checker) emitItself(o object) {

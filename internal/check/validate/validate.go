@@ -4,6 +4,7 @@ package validate
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -48,6 +49,8 @@ type Checker struct {
 	Lenient bool
 	// InPlace spares the memory of a copy: a managed resource renders to itself, with the defaults that the check adds.
 	InPlace bool
+	// MaxRendered, if set, bounds the values of all the parts that Render keeps.
+	MaxRendered int
 	// Engines take the place of the stack's engines of the same names.
 	Engines []engine.Engine
 	// Like, if set, has rendered other files. What a catalog object became there is reused if the stack is the same.
@@ -66,6 +69,7 @@ type pass struct {
 	// mustRender makes it an error that a composite cannot be rendered. Only then is rendered kept.
 	mustRender bool
 	rendered   []Rendered
+	partValues int
 	opaque     map[*unstructured.Unstructured]bool
 	unrendered int
 }
@@ -106,6 +110,10 @@ func (c *Checker) run(ctx context.Context, in *manifest.Input) (result Result, e
 			if stageOf(o) == stage {
 				if err := cmp.Or(ctx.Err(), c.check(ctx, o, 0)); err != nil {
 					return result, err
+				}
+				if c.MaxRendered > 0 && c.partValues > c.MaxRendered {
+					return result, fmt.Errorf("%s: the parts of the objects up to this one have more than %d values; "+
+						"name fewer files at once", o.place(), c.MaxRendered)
 				}
 			}
 		}
