@@ -21,11 +21,10 @@ func (r *resource) losses(was *resource) (lost []fields.Loss) {
 	// A cluster knows what AWS has, which someone may have raised there.
 	actual := merged(before, plainSettings(was.observed()))
 	for _, loss := range candidates {
-		top, _, _ := strings.Cut(loss.Path, ".")
-		written := loss.IsSet(after) && (canonical(before[top]) != canonical(after[top]) || !was.enforces())
-		// Only an edit shows that a field which is gone returns to its default.
+		// A value that was written while the provider could not update reaches AWS only now.
+		resumed := !was.enforces() && loss.IsSet(after)
 		edited := slices.ContainsFunc(edits, func(e edit) bool { return e.touches(loss.Path) })
-		if (written || edited) && loss.Happens(actual, after) {
+		if (edited || resumed) && loss.Happens(actual, after) {
 			lost = append(lost, loss)
 		}
 	}
