@@ -45,10 +45,10 @@ func (s server) memory() (total float64) {
 	return total
 }
 
-// processorTime is that of the server, and of its children that have ended.
+// processorTime is that of the server itself, without its saves.
 func (s server) processorTime(b *testing.B) (total time.Duration) {
 	stat := must(os.ReadFile(fmt.Sprintf("/proc/%d/stat", s.cmd.Process.Pid)))(b)
-	for _, ticks := range strings.Fields(string(stat))[13:17] {
+	for _, ticks := range strings.Fields(string(stat))[13:15] {
 		total += time.Duration(must(strconv.Atoi(ticks))(b)) * 10 * time.Millisecond
 	}
 	return total
