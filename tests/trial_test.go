@@ -70,7 +70,10 @@ spec:
   group: %[1]s
   names: {kind: Thing, plural: things}
   versions:
-    - {name: v1, served: true, referenceable: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object}}}}}
+    - name: v1
+      served: true
+      referenceable: true
+      schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object}}}}
 ---
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
@@ -80,7 +83,9 @@ spec:
   pipeline:
     - step: part
       functionRef: {name: function-go-templating}
-      input: {apiVersion: gotemplating.fn.crossplane.io/v1beta1, kind: GoTemplate, source: Inline, inline: {template: %[2]q}}
+      input:
+        {apiVersion: gotemplating.fn.crossplane.io/v1beta1, kind: GoTemplate, source: Inline,
+          inline: {template: %[2]q}}
 ---
 {apiVersion: %[1]s/v1, kind: Thing, metadata: {name: thing}, spec: {}}
 `, group, strings.Replace(resource, "metadata: {",
@@ -104,5 +109,6 @@ func TestTestRefusesAPartOrASelectorThatWouldChangeABucketOfTheLab(t *testing.T)
 		require.ErrorContains(t, err, "nothing was applied")
 		assert.ErrorContains(t, err, says)
 	}
-	assert.Empty(t, kit.Must(s.S3.GetBucketVersioning(t.Context(), &s3.GetBucketVersioningInput{Bucket: &name}))(t).Status)
+	now := kit.Must(s.S3.GetBucketVersioning(t.Context(), &s3.GetBucketVersioningInput{Bucket: &name}))(t)
+	assert.Empty(t, now.Status)
 }

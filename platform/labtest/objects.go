@@ -213,7 +213,8 @@ func (l *Lab) each(t testing.TB, objects []*Object, check func(context.Context, 
 		return nil
 	})
 	if err != nil {
-		t.Fatal(ui.Text(fmt.Sprintf("%s %s: %s\n%s", objects[0].GetKind(), objects[0].GetName(), err, l.describe(objects[0]))))
+		stuck := objects[0]
+		t.Fatal(ui.Text(fmt.Sprintf("%s %s: %s\n%s", stuck.GetKind(), stuck.GetName(), err, l.describe(stuck))))
 	}
 }
 

@@ -77,10 +77,13 @@ func TestTheWipeIsOneWriteThatLeavesLocalStackRunning(t *testing.T) {
 
 func TestAnInterruptedCreateDoesNotHoldUpTheRemoval(t *testing.T) {
 	const bucket = `{apiVersion: ` + s3 + `, kind: Bucket, metadata: {name: b, namespace: shop, uid: b,
-  deletionTimestamp: "2030-01-01T12:01:00Z", annotations: {crossplane.io/external-create-pending: "2030-01-01T12:00:00Z"}}}`
+  deletionTimestamp: "2030-01-01T12:01:00Z",
+  annotations: {crossplane.io/external-create-pending: "2030-01-01T12:00:00Z"}}}`
+	const groups = "{groups: [{name: s3.aws.m.upbound.io, versions: [{groupVersion: " + s3 + ", version: v1beta1}]}]}"
+	const kinds = "{groupVersion: " + s3 + ", resources: [{name: buckets, kind: Bucket, namespaced: true}]}"
 	c := &cluster{answers: map[string]string{
-		"/apis":                    "{groups: [{name: s3.aws.m.upbound.io, versions: [{groupVersion: " + s3 + ", version: v1beta1}]}]}",
-		"/apis/" + s3:              "{groupVersion: " + s3 + ", resources: [{name: buckets, kind: Bucket, namespaced: true}]}",
+		"/apis":                    groups,
+		"/apis/" + s3:              kinds,
 		"/apis/" + s3 + "/buckets": "{items: [" + bucket + "]}",
 		"/apis/" + s3 + "/namespaces/shop/buckets/b": bucket,
 	}}

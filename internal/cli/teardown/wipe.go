@@ -17,7 +17,7 @@ import (
 	"k8s-lab.local/awslab/internal/kube/health"
 )
 
-// wipe restarts LocalStack on an empty volume. One write does it, so the cluster finishes the job if this process dies.
+// wipe restarts LocalStack on an empty volume. One write does it, so the cluster goes on if this process dies.
 // The Deployment's strategy, Recreate, lets the old pod save and end before the new one empties the volume.
 func (t Teardown) wipe(ctx context.Context) error {
 	deployments := t.Client.AppsV1().Deployments(kube.LocalStackNamespace)

@@ -12,7 +12,7 @@ import (
 
 func TestWhatAnInterruptedCreateLeavesIsAFaultOnlyIfItStays(t *testing.T) {
 	const (
-		part    = "ownerReferences: [{apiVersion: platform.io/v1alpha1, kind: Workload, name: w, uid: w, controller: true}], "
+		part    = "ownerReferences: [{apiVersion: platform.io/v1alpha1, kind: Workload, controller: true}], "
 		deleted = "deletionTimestamp: " + justNow
 	)
 	interrupted := failing("cannot determine creation result - remove the annotation if it is safe to proceed")
@@ -54,7 +54,8 @@ func TestOnlyACreateThatCannotMakeASecondResourceIsRepeatable(t *testing.T) {
 
 func TestTheObserversOfATestAreNoResourcesOfTheLab(t *testing.T) {
 	absent := failing("observe failed: external resource does not exist")
-	observer := resource("s3/Bucket", "awslab-test-x", longAgo, "generateName: awslab-test-", "managementPolicies: [Observe]", absent)
+	observer := resource("s3/Bucket", "awslab-test-x", longAgo, "generateName: awslab-test-",
+		"managementPolicies: [Observe]", absent)
 	users := resource("s3/Bucket", "awslab-test-y", longAgo, "", "managementPolicies: [Observe]", absent)
 	assert.Equal(t, "bucket.s3.aws.m.upbound.io/awslab-test-y -n shop", first(t, observer+users, "").Name)
 }

@@ -68,7 +68,8 @@ func (i Item) blockedBy(root Item) Item {
 	if i.State == Healthy || root.State == Healthy {
 		return i
 	}
-	return Item{Name: i.Name, State: Blocked, Detail: i.Detail, Cause: "waits for " + root.Name, root: new(root.RootCause())}
+	cause := root.RootCause()
+	return Item{Name: i.Name, State: Blocked, Detail: i.Detail, Cause: "waits for " + root.Name, root: &cause}
 }
 
 // RootCause is the item that a blocked one waits for in the end. Any other item is its own.

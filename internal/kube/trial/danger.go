@@ -6,7 +6,6 @@ import (
 	"path"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -102,7 +101,7 @@ func parentNamed(child planned, parent awsapi.Parent) *health.Object {
 	kind, _ := awsapi.FindKind(child.service(), parent.Kind)
 	o := &health.Object{Resource: kind.Plural()}
 	o.SetGroupVersionKind(kind.GVK(child.Namespace != ""))
-	o.ObjectMeta = metav1.ObjectMeta{Namespace: child.Namespace, Annotations: map[string]string{awsapi.ExternalName: name}}
+	o.Namespace, o.Annotations = child.Namespace, map[string]string{awsapi.ExternalName: name}
 	o.Spec.ProviderConfigRef, o.Spec.ForProvider = child.Spec.ProviderConfigRef, map[string]any{}
 	for _, field := range []string{"region", "eventBusName"} {
 		if value := child.Argument(field); value != "" {
@@ -154,7 +153,8 @@ func (k kin) leads(p planned, target awsapi.Parent, o *health.Object, maker *sub
 	selector, given := p.Spec.ForProvider[target.Field+"Selector"].(map[string]any)
 	namespace, _ := selector["namespace"].(string)
 	wanted, _, _ := unstructured.NestedStringMap(selector, "matchLabels")
-	return given && cmp.Or(namespace, p.Namespace) == o.Namespace && (sibling || selector["matchControllerRef"] != true) &&
+	inReach := sibling || selector["matchControllerRef"] != true
+	return given && inReach && cmp.Or(namespace, p.Namespace) == o.Namespace &&
 		labels.SelectorFromValidatedSet(wanted).Matches(labels.Set(o.Labels))
 }
 

@@ -132,7 +132,8 @@ func TestARemoverLiftsWhatWouldKeepItsResource(t *testing.T) {
 				"managementPolicies: [Observe, Create, Update, Delete]}",
 		},
 	} {
-		spec, _, err := unstructured.NestedMap(remover(member{Object: object(t, c.kind, "x", c.arguments, "")}).Object, "spec")
+		made := remover(member{Object: object(t, c.kind, "x", c.arguments, "")})
+		spec, _, err := unstructured.NestedMap(made.Object, "spec")
 		require.NoError(t, err)
 		got, err := yaml.Marshal(spec)
 		require.NoError(t, err)

@@ -220,8 +220,9 @@ func transient(cause string) bool {
 
 // needsEdit reports whether no other object can heal a fault, so that none need be waited for.
 func needsEdit(fault health.Item) bool {
-	return fault.State == health.Failed && (slices.Contains([]string{"not-emulated", "duplicate", "update-loop"}, fault.Code) ||
-		containsAny(fault.Cause, "InvalidBucketName", "requires replacing"))
+	byCode := slices.Contains([]string{"not-emulated", "duplicate", "update-loop"}, fault.Code)
+	byCause := containsAny(fault.Cause, "InvalidBucketName", "requires replacing")
+	return fault.State == health.Failed && (byCode || byCause)
 }
 
 // podFaults has the time since which each of some workloads has had a fault that does not heal by itself.

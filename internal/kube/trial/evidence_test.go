@@ -137,7 +137,9 @@ func TestAWaitFailsOnlyWhatCannotHealAndThatEarly(t *testing.T) {
 	}{
 		"code that comes within the grace period": {[]actor{function, code, {name: "bucket"}}, "passes", 70 * time.Second},
 		"code that comes minutes later":           {[]actor{function, code, slow}, "passes", 5 * time.Minute},
-		"a retry that takes minutes":              {[]actor{slowFunction, code, {name: "bucket"}}, "passes", 5 * time.Minute},
+		"a retry that takes minutes": {
+			[]actor{slowFunction, code, {name: "bucket"}}, "passes", 5 * time.Minute,
+		},
 		"a provider that is busy for minutes": {
 			[]actor{function, {name: "code", deaf: 3 * time.Minute}}, "passes", 4 * time.Minute,
 		},

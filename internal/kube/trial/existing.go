@@ -43,9 +43,6 @@ func (t *Trial) refuseExistingInAWS(ctx context.Context, all []planned) error {
 	if err != nil {
 		return err
 	}
-	for kind, problem := range snapshot.Unreadable {
-		return errors.New("cannot list " + kind + ": " + problem)
-	}
 	if err := t.removeStaleObservers(ctx, snapshot); err != nil {
 		return err
 	}

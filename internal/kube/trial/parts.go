@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -121,6 +122,13 @@ func (t *Trial) awaitLab(ctx context.Context, all []planned) (snapshot *health.S
 		})
 		if fault := faults.lasting(items, time.Now()); fault != nil {
 			return kube.Final(fault.Err())
+		}
+		for kind, problem := range snapshot.Unreadable {
+			// A reference may lead to any kind of an object's group.
+			_, group, _ := strings.Cut(kind, ".")
+			if slices.ContainsFunc(all, func(p planned) bool { return p.GroupVersionKind().Group == group }) {
+				items = append(items, health.Waiting(kind, "cannot be listed: %s", problem))
+			}
 		}
 		return health.Worst(items...).Err()
 	})

@@ -129,7 +129,7 @@ func (t *Trial) sweep(ctx context.Context, left map[*subject]error) error {
 	return t.sweepOtherParts(ctx, left)
 }
 
-// sweepOtherParts notes the parts outside AWS that are still there, such as ConfigMaps. The next run would refuse them.
+// sweepOtherParts notes the parts outside AWS that are still there, which the next run would refuse.
 func (t *Trial) sweepOtherParts(ctx context.Context, left map[*subject]error) error {
 	mapper, err := t.mapper()
 	if err != nil {
@@ -146,7 +146,8 @@ func (t *Trial) sweepOtherParts(ctx context.Context, left map[*subject]error) er
 			if mapping.Scope.Name() == meta.RESTScopeNameNamespace {
 				namespace = cmp.Or(ref.Namespace, m.Namespace)
 			}
-			part, err := t.Client.Metadata.Resource(mapping.Resource).Namespace(namespace).Get(ctx, ref.Name, metav1.GetOptions{})
+			api := t.Client.Metadata.Resource(mapping.Resource).Namespace(namespace)
+			part, err := api.Get(ctx, ref.Name, metav1.GetOptions{})
 			if kube.IgnoreNotFound(err) != nil {
 				return err
 			}

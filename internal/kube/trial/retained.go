@@ -110,7 +110,8 @@ func (t *Trial) removeRetained(ctx context.Context) error {
 			m.subject.fail("cannot remove the retained %s %s: %s", m.Kind, m.Status.AtProvider.ID, problems[i])
 			err = errors.Join(err, errFailed)
 		} else {
-			m.subject.Detail += fmt.Sprintf("\nits policy retained %s %s, which the test then removed", m.Kind, awsName(&m.Object))
+			m.subject.Detail += fmt.Sprintf("\nits policy retained %s %s, which the test then removed",
+				m.Kind, awsName(&m.Object))
 		}
 	}
 	return err
