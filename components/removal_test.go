@@ -141,7 +141,9 @@ func TestObjectsAreAppliedByAProviderThatKnowsTheClusterByItsID(t *testing.T) {
 		for _, r := range m.objects() {
 			assert.Contains(t, r.Provider, "::"+applier+"::", name)
 		}
-		settings := inputs(m.find(t, "kubernetes "+applier), false)
+		twin := m.find(t, "kubernetes "+applier)
+		assert.NotContains(t, twin.RegisterRPC.Object.Fields, "renderYamlToDirectory", "what is not set is left out")
+		settings := inputs(twin, false)
 		for _, want := range []string{
 			`"clusterIdentifier":"` + c.wantsID + `"`, `"kubeconfig":"[secret]"`, `"upsertExistingObjects":true`,
 			`"deleteUnreachable":true`, `"burst":7`,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
 	"k8s.io/client-go/tools/clientcmd/api"
 
 	"k8s-lab.local/awslab/internal/kube"
@@ -86,14 +87,23 @@ func (c *Cluster) newTwin(
 		t.connection.settled = t.of.URN()
 		return t.of, t.of.URN().ApplyT(func(pulumi.URN) string { return "" }).(pulumi.StringOutput), nil
 	}
-	found := t.of.URN().ApplyT(func(urn pulumi.URN) (any, error) { return c.reach(t, urn) })
-	provider, err := kubernetes.NewProvider(c.ctx, t.name+twinSuffix, twinArgs(found), pulumi.Parent(&record))
+	// The SDK leaves out a setting that is nil only if its Output depends on no resource.
+	// Otherwise the provider would get the text "null".
+	found := pulumi.Any(true).ApplyT(func(any) (any, error) {
+		urn, err := internals.UnsafeAwaitOutput(c.ctx.Context(), t.of.URN())
+		if err != nil {
+			return nil, err
+		}
+		return c.reach(t, urn.Value.(pulumi.URN))
+	})
+	provider, err := kubernetes.NewProvider(c.ctx, t.name+twinSuffix, twinArgs(found),
+		pulumi.Parent(&record), pulumi.DependsOn([]pulumi.Resource{t.of}))
 	if err != nil {
 		return nil, id, err
 	}
 	// The record comes second, so that an interrupted move to another cluster is still seen as one.
-	id = pulumi.All(found, provider.URN()).ApplyT(func(values []any) (string, error) {
-		id := values[0].(reached).id
+	id = pulumi.All(provider.URN(), found).ApplyT(func(values []any) (string, error) {
+		id := values[1].(reached).id
 		if id == "" {
 			return "", nil
 		}
