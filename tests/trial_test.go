@@ -17,8 +17,9 @@ import (
 )
 
 func functionWithCodeIn(bucket string) string {
-	return kit.Resource("lambda", "Function", bucket, "runtime: python3.12, handler: index.handler, "+
-		"role: 'arn:aws:iam::000000000000:role/late', s3Key: code.zip, s3Bucket: "+bucket)
+	return kit.Resource("iam", "Role", bucket, kit.RoleFields) +
+		kit.Resource("lambda", "Function", bucket, "runtime: python3.12, handler: index.handler, "+
+			"role: 'arn:aws:iam::000000000000:role/"+bucket+"', s3Key: code.zip, s3Bucket: "+bucket)
 }
 
 func TestTestWaitsForAFunctionWhoseCodeComesLate(t *testing.T) {
@@ -29,7 +30,7 @@ func TestTestWaitsForAFunctionWhoseCodeComesLate(t *testing.T) {
 	out := kit.Must(awslab(t, "", "test", "--namespace", s.Namespace(t), file(t, functionWithCodeIn(name)+
 		kit.Resource("s3", "Bucket", name, "")+
 		kit.Resource("s3", "Object", name, "key: code.zip, bucketRef: {name: "+name+"}, contentBase64: "+code))))(t)
-	assert.Equal(t, 3, strings.Count(out, "Ready and at rest"))
+	assert.Equal(t, 4, strings.Count(out, "Ready and at rest"))
 }
 
 func TestTestEndsEarlyForAFunctionWhoseCodeNeverComes(t *testing.T) {
