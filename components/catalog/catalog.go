@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/apiextensions"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -89,18 +90,19 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		return nil, err
 	}
 
+	canCompose := p.Child(cluster.Created(function), seed, access, args.Provider)
 	var compositions, definitions []pulumi.Resource
 	var served []string
 	for _, kind := range compose.Kinds() {
-		composition, err := apiextensions.NewCustomResource(ctx, p.Name("", nameOf(kind)), composition(p, args, kind),
-			p.Child(cluster.Created(function), seed, access, args.Provider), p.Protected())
+		composition, err := apiextensions.NewCustomResource(ctx, p.Name("", nameOf(kind)),
+			composition(p, kind, template(args, kind)), canCompose, p.Protected())
 		if err != nil {
 			return nil, err
 		}
 		compositions = append(compositions, composition)
 	}
 	for _, kind := range compose.Kinds() {
-		xrd, err := definition(p, args.Catalog, kind)
+		xrd, err := definition(p, args.Catalog, kind, args.Catalog.Schema(kind), "catalog")
 		if err != nil {
 			return nil, err
 		}
@@ -112,12 +114,27 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		}
 		definitions, served = append(definitions, definition), append(served, nameOf(kind))
 	}
+	keepsTables := slices.Contains(c.Engines, "dynamodb")
+	if keepsTables {
+		definition, err := newKeeperKind(ctx, p, args.Catalog, canCompose)
+		if err != nil {
+			return nil, err
+		}
+		definitions, served = append(definitions, definition), append(served, nameOf(keeperKind))
+	}
 
 	running := p.Wait(fmt.Sprintf("catalog, %d engines", len(c.Engines)),
 		cluster.All(packages.Running(kube.Function), established, cluster.Serving(served...)),
 		cluster.Created(definitions...))
 	if c.Ready, err = newNamePolicies(ctx, p, args.Catalog, p.Child(running)); err != nil {
 		return nil, err
+	}
+	if keepsTables {
+		keeper, err := newKeeper(ctx, p, p.Child(running))
+		if err != nil {
+			return nil, err
+		}
+		c.Ready = cluster.Join(c.Ready, cluster.Created(keeper))
 	}
 	c.Usable, err = p.Finish(c.Ready, pulumi.Map{"engines": pulumi.ToStringArray(c.Engines)})
 	return c, err

@@ -3,6 +3,7 @@ package catalog
 import (
 	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/apiextensions"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
@@ -14,7 +15,7 @@ import (
 // nameOf is the name of a kind's definition and of its Composition.
 func nameOf(kind compose.Kind) string { return kind.GVR().GroupResource().String() }
 
-func composition(p *cluster.Part, args Args, kind compose.Kind) *apiextensions.CustomResourceArgs {
+func composition(p *cluster.Part, kind compose.Kind, template pulumi.StringInput) *apiextensions.CustomResourceArgs {
 	return p.CustomArgs("apiextensions.crossplane.io/v1", "Composition", "", nameOf(kind), map[string]any{
 		"compositeTypeRef": map[string]any{"apiVersion": kind.GVR().GroupVersion().String(), "kind": kind.Name},
 		"mode":             "Pipeline",
@@ -26,7 +27,7 @@ func composition(p *cluster.Part, args Args, kind compose.Kind) *apiextensions.C
 			}},
 			"input": map[string]any{
 				"apiVersion": "gotemplating.fn.crossplane.io/v1beta1", "kind": "GoTemplate",
-				"source": "Inline", "inline": map[string]any{"template": template(args, kind)},
+				"source": "Inline", "inline": map[string]any{"template": template},
 			},
 		}},
 	})
@@ -55,16 +56,19 @@ func valueOr[T any](resolved any, plain T) T {
 	return plain
 }
 
-func definition(p *cluster.Part, c compose.Catalog, kind compose.Kind) (*apiextensions.CustomResourceArgs, error) {
-	schema, err := runtime.DefaultUnstructuredConverter.ToUnstructured(c.Schema(kind))
+func definition(
+	p *cluster.Part, c compose.Catalog, kind compose.Kind, typed *extv1.JSONSchemaProps, categories ...any,
+) (*apiextensions.CustomResourceArgs, error) {
+	schema, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
 	if err != nil {
 		return nil, err
 	}
+	names := map[string]any{"kind": kind.Name, "plural": kind.GVR().Resource}
+	if len(categories) > 0 {
+		names["categories"] = categories
+	}
 	spec := map[string]any{
-		"group": kind.Group, "scope": "Namespaced",
-		"names": map[string]any{
-			"kind": kind.Name, "plural": kind.GVR().Resource, "categories": []any{"catalog"},
-		},
+		"group": kind.Group, "scope": "Namespaced", "names": names,
 		"enforcedCompositionRef": map[string]any{"name": nameOf(kind)},
 		"versions": []any{map[string]any{
 			"name": compose.Version, "served": true, "referenceable": true,

@@ -25,13 +25,13 @@ func treeOf(field *table.Field) fieldTree {
 }
 
 // resets lists the fields of a kind that the provider puts back to their default when a spec leaves them out.
-// Tags are not among them, since each tag stands by itself.
+// Tags are not among them, since each tag stands by itself. Nor are mfa and skipDestroy, which AWS does not store.
 func resets(service, kind string) fieldTree {
 	root := table.Of(service, kind)
 	tree := treeOf(root)
 	for name := range tree {
 		field := root.Child(name)
-		if name == "tags" || field.Kept || field.Replaces || field.Required {
+		if slices.Contains([]string{"tags", "mfa", "skipDestroy"}, name) || field.Kept || field.Replaces || field.Required {
 			delete(tree, name)
 		}
 	}

@@ -107,7 +107,7 @@ func (t Teardown) Resources(ctx context.Context) error {
 				return t.resume(ctx, o)
 			}
 			// A part goes with its composite, and a composite with its claim, which would otherwise make it again.
-			if o.DeletionTimestamp != nil || parents[o.UID] != "" {
+			if o.DeletionTimestamp != nil || parents[o.UID] != "" || ofKeeper(o) {
 				return nil
 			}
 			return t.resource(o).Delete(ctx, o.Name, metav1.DeleteOptions{})
@@ -132,7 +132,7 @@ func (t Teardown) Resources(ctx context.Context) error {
 	}
 	return t.Out.Step(step, func() error {
 		if t.Lab {
-			if err := wait(func(o health.Object) bool { return o.DeletionTimestamp != nil }); err != nil && !t.Force {
+			if err := wait(func(o health.Object) bool { return o.DeletionTimestamp != nil || ofKeeper(&o) }); err != nil && !t.Force {
 				return err
 			}
 			if err := t.wipe(ctx); err != nil && !t.Force {
@@ -147,6 +147,9 @@ func (t Teardown) Resources(ctx context.Context) error {
 			}
 		}
 		err := wait(func(health.Object) bool { return false })
+		if err == nil {
+			err = t.waitForKeeper(ctx)
+		}
 		if t.Lab && (err == nil || t.Force) {
 			err = cmp.Or(t.deleteVolumes(ctx), err)
 		}

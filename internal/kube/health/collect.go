@@ -93,7 +93,8 @@ func (s *Snapshot) ReadResources(ctx context.Context, c *kube.Client) error {
 	var group errgroup.Group
 	group.SetLimit(8)
 	for _, r := range served {
-		if !r.Managed() && !r.Composite() {
+		// The keeper is part of the catalog, and none of the user's resources.
+		if (!r.Managed() && !r.Composite()) || r.GroupResource() == kube.Keepers.GroupResource() {
 			continue
 		}
 		group.Go(func() error {
