@@ -37,11 +37,11 @@ func newFollower(kubeconfig, contextName string, config *rest.Config) *follower 
 func (f *follower) find() error {
 	raw, err := Rules(f.kubeconfig).Load()
 	if err != nil {
-		return nil
+		return nil //nolint:nilerr // the kubeconfig is being written
 	}
 	config, err := configOf(raw, f.context)
 	if err != nil || len(f.authority) == 0 {
-		return nil
+		return nil //nolint:nilerr // the context is not there yet
 	}
 	if !bytes.Equal(config.CAData, f.authority) {
 		return ErrReplaced

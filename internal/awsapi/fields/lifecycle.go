@@ -77,20 +77,20 @@ func expiries(rules any, action, period string) (all []expiry) {
 }
 
 // exceeds reports whether one of the new rules deletes something that no old one does.
-func exceeds[Rule interface{ covers(Rule) bool }](before, after []Rule) bool {
+func exceeds[Rule any](before, after []Rule, covers func(Rule, Rule) bool) bool {
 	return slices.ContainsFunc(after, func(now Rule) bool {
-		return !slices.ContainsFunc(before, func(was Rule) bool { return was.covers(now) })
+		return !slices.ContainsFunc(before, func(was Rule) bool { return covers(was, now) })
 	})
 }
 
 func expiresMoreObjects(before, after any) bool {
 	const action, period = "expiration", "days"
-	return exceeds(expiries(before, action, period), expiries(after, action, period))
+	return exceeds(expiries(before, action, period), expiries(after, action, period), expiry.covers)
 }
 
 func expiresMoreVersions(before, after any) bool {
 	const action, period = "noncurrentVersionExpiration", "noncurrentDays"
-	return exceeds(expiries(before, action, period), expiries(after, action, period))
+	return exceeds(expiries(before, action, period), expiries(after, action, period), expiry.covers)
 }
 
 // imageRule is a rule of a repository's lifecycle policy.
@@ -119,5 +119,5 @@ func imageExpiries(value any) []imageRule {
 }
 
 func expiresMoreImages(before, after any) bool {
-	return exceeds(imageExpiries(before), imageExpiries(after))
+	return exceeds(imageExpiries(before), imageExpiries(after), imageRule.covers)
 }

@@ -29,7 +29,7 @@ func eachManifest(dir string, visit func(path string) bool) {
 		case !entry.IsDir() && manifest.IsManifest(path) && !visit(path):
 			return fs.SkipAll
 		}
-		return nil
+		return nil //nolint:nilerr // what cannot be read is no sign of a rename, and reading the base reports it
 	})
 }
 

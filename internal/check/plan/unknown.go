@@ -1,9 +1,9 @@
 package plan
 
 import (
-	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"k8s-lab.local/awslab/internal/check/validate"
 )
@@ -13,12 +13,8 @@ func Unknown(reasons []string) error {
 	if len(reasons) == 0 {
 		return nil
 	}
-	all := []error{errors.New("what this change deletes cannot be known:")}
-	for _, reason := range reasons {
-		all = append(all, errors.New("  "+reason))
-	}
-	all = append(all, errors.New("without --base, the plan takes the old side from the running stack"))
-	return errors.Join(all...)
+	return fmt.Errorf("what this change deletes cannot be known:\n  %s\n"+
+		"without --base, the plan takes the old side from the running stack", strings.Join(reasons, "\n  "))
 }
 
 func (p *Plan) doNotKnow(format string, args ...any) {

@@ -33,7 +33,8 @@ type kin struct {
 
 // dangerOf says what an object would touch that may not be the trial's own.
 func (k kin) dangerOf(p planned) danger {
-	if !p.managed() || !(p.may("Create", "Update") || p.deletes()) {
+	changes := p.may("Create", "Update") || p.deletes()
+	if !p.managed() || !changes {
 		return danger{}
 	}
 	p.Spec.ForProvider = p.arguments()

@@ -225,8 +225,7 @@ func (t *Trial) rest(ctx context.Context) (healthy bool, _ error) {
 	}
 	items, seen, unread := t.look(ctx)
 	if err != nil || unread != nil || health.Worst(seen.items...).State != health.Healthy {
-		// The wait finds out whether that lasts.
-		return false, nil
+		return false, nil //nolint:nilerr // the wait finds out whether that lasts
 	}
 	for _, m := range t.members() {
 		if first, known := before[m.UID]; known && m.managed() && m.Generation >= first.Generation+restlessEdits {

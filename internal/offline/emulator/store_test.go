@@ -135,7 +135,8 @@ func TestAWriteThatTheDiskRefusesIsNotAcknowledgedAndReadsGoOn(t *testing.T) {
 		require.NoError(t, python(t, "", "-c", script, strconv.Itoa(s.cmd.Process.Pid), bytes).Run())
 	}
 	health := func() string {
-		response := must(http.Get(s.url + "/_localstack/health"))(t)
+		response, err := http.Get(s.url + "/_localstack/health")
+		require.NoError(t, err)
 		defer response.Body.Close()
 		return string(must(io.ReadAll(response.Body))(t))
 	}
