@@ -17,7 +17,9 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/yaml"
 
+	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/internal/versions"
@@ -63,6 +65,9 @@ func TestEveryObjectPassesTheRealCRDs(t *testing.T) {
 			}
 		}
 	}
+	keeper, err := validate.Against(compose.KeeperSchema())
+	require.NoError(t, err)
+	checks[kube.Keepers.GroupVersion().String()+kube.KeeperKind] = keeper
 	for name, p := range stacks(t) {
 		checked := 0
 		for _, r := range p.resources {

@@ -24,14 +24,17 @@ func treeOf(field *table.Field) fieldTree {
 	return tree
 }
 
+// notStored are fields that only steer the provider, so nobody can have set them in AWS.
+var notStored = []string{"autoGenerateAuthToken", "autoGeneratePassword", "mfa", "skipDestroy"}
+
 // resets lists the fields of a kind that the provider puts back to their default when a spec leaves them out.
-// Tags are not among them, since each tag stands by itself. Nor are mfa and skipDestroy, which AWS does not store.
+// Tags are not among them, since each tag stands by itself.
 func resets(service, kind string) fieldTree {
 	root := table.Of(service, kind)
 	tree := treeOf(root)
 	for name := range tree {
 		field := root.Child(name)
-		if slices.Contains([]string{"tags", "mfa", "skipDestroy"}, name) || field.Kept || field.Replaces || field.Required {
+		if slices.Contains(notStored, name) || name == "tags" || field.Kept || field.Replaces || field.Required {
 			delete(tree, name)
 		}
 	}

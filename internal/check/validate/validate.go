@@ -26,7 +26,7 @@ type Result struct {
 	Unrendered int
 	// Invalid has the objects of the documents that failed.
 	Invalid map[*unstructured.Unstructured]bool
-	// Unchecked has the objects of the documents that were skipped, in whole or in part.
+	// Unchecked has the objects of the documents that Render has skipped, in whole or in part.
 	Unchecked []*unstructured.Unstructured
 	// Opaque has the catalog objects and composites that Render could not render in full.
 	Opaque map[*unstructured.Unstructured]bool
@@ -123,7 +123,13 @@ func (c *Checker) run(ctx context.Context, in *manifest.Input) (result Result, e
 	}
 	checkRelations(c.managed, c.Config.Outputs().ProviderConfigs)
 	result = tally(in.Faults, objects)
-	result.Unrendered, result.Opaque = c.unrendered, c.opaque
+	result.Unrendered = c.unrendered
+	if !c.mustRender {
+		result.Unchecked = nil
+	}
+	if len(c.opaque) > 0 {
+		result.Opaque = c.opaque
+	}
 	return result, nil
 }
 
