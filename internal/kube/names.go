@@ -23,6 +23,8 @@ const (
 	// PausedByReset marks an Application that `awslab reset` or `down` paused. It is Unfinished until they end.
 	PausedByReset = "k8s-lab.local/paused-by-reset"
 	Unfinished    = "unfinished"
+	// WrittenAnnotation marks a part of a catalog object that has the policy Update only while the catalog writes to it.
+	WrittenAnnotation = "platform.io/written"
 	// RetryAnnotation gets a new value to end a controller's backoff.
 	RetryAnnotation = "k8s-lab.local/retry"
 	// TestAnnotation names the run of `awslab test` that made an object.

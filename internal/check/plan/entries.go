@@ -3,15 +3,12 @@ package plan
 import (
 	"slices"
 	"strings"
+
+	"k8s-lab.local/awslab/internal/kube"
 )
 
-// The catalog puts these annotations on parts.
-const (
-	// disposableAnnotation marks a part that holds no data, and goes whatever the deletion policy is.
-	disposableAnnotation = "platform.io/disposable"
-	// guardedAnnotation marks a part in a cluster that gets the right to update only while the catalog writes it.
-	guardedAnnotation = "platform.io/written"
-)
+// disposableAnnotation marks a part that holds no data, and goes whatever the deletion policy is.
+const disposableAnnotation = "platform.io/disposable"
 
 // stackTag is on each part in a cluster, and on none that is rendered without one.
 const stackTag = "awslab-stack"
@@ -69,5 +66,5 @@ func (r *resource) isMain() bool {
 }
 
 func (r *resource) guarded() bool {
-	return r.owner.side.live && r.GetAnnotations()[guardedAnnotation] != ""
+	return r.owner.side.live && r.GetAnnotations()[kube.WrittenAnnotation] != ""
 }

@@ -76,6 +76,10 @@ const fightEdits = 20
 
 // fought reports whether a composite and the provider keep undoing each other's edits of a part's spec.
 func fought(o *Object, now time.Time) bool {
+	// Each write of the catalog's edits such a part several times.
+	if o.guarded() {
+		return false
+	}
 	return metav1.GetControllerOf(o) != nil && o.Generation >= fightEdits && now.Sub(o.Changed.Time) < 2*time.Minute &&
 		now.Sub(o.CreationTimestamp.Time) < time.Duration(o.Generation)*time.Minute
 }

@@ -49,7 +49,8 @@ func (s *Snapshot) neighbours(configs []string) *neighbours {
 func (n *neighbours) identity(o *Object) string {
 	writes := func(policy string) bool { return policy == "*" || policy == "Update" || policy == "Delete" }
 	policies, seen := o.Spec.ManagementPolicies, o.Status.AtProvider
-	if seen.ID == "" || o.DeletionTimestamp != nil || (policies != nil && !slices.ContainsFunc(policies, writes)) {
+	onlyObserves := policies != nil && !slices.ContainsFunc(policies, writes) && !o.guarded()
+	if seen.ID == "" || o.DeletionTimestamp != nil || onlyObserves {
 		return ""
 	}
 	service, _ := awsapi.ServiceOf(o.GroupVersionKind().Group)

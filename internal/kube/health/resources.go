@@ -117,6 +117,9 @@ func noConfig(o *Object, cause string) Item {
 		o.Ref()+` --type merge --patch '{"spec":{"providerConfigRef":null}}'`+"`")
 }
 
+// guarded reports whether the object is a part whose policy Update the catalog gives and takes as it writes.
+func (o *Object) guarded() bool { return o.Annotations[kube.WrittenAnnotation] != "" }
+
 // Catalog reports whether the object is of one of the catalog's kinds.
 func (o *Object) Catalog() bool {
 	return slices.Contains(kube.CatalogGroups, o.GroupVersionKind().Group)

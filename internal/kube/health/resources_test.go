@@ -83,9 +83,19 @@ func TestALoopIsToldFromEditsAndDrift(t *testing.T) {
 	}
 }
 
+const guarded = "annotations: {platform.io/written: '{}'}"
+
+func TestAPartOfTheCatalogsThatIsAtRestStillOwnsItsResource(t *testing.T) {
+	const bucket = well + "atProvider: {id: b, arn: 'arn:aws:s3:::b'}"
+	part := resource("s3/Bucket", "old", longAgo, guarded, "managementPolicies: [Observe, Create]", bucket)
+	assert.Equal(t, "failed duplicate", verdict(first(t, part+resource("s3/Bucket", "new", justNow, "", "", bucket), "")))
+}
+
 func TestAPartWhoseSpecIsRewrittenWithoutEndIsALoop(t *testing.T) {
 	const owned = "ownerReferences: [{apiVersion: example.org/v1, kind: Store, name: s, uid: s, controller: true}], "
-	for metadata, loop := range map[string]bool{owned + "generation: 40": true, owned + "generation: 6": false, "generation: 40": false} {
+	for metadata, loop := range map[string]bool{
+		owned + "generation: 40": true, owned + "generation: 6": false, "generation: 40": false, owned + guarded + ", generation: 40": false,
+	} {
 		item := first(t, resource("s3/Bucket", "a", justNow, metadata,
 			"forProvider: {region: eu-west-1}", well+"atProvider: {id: b}"), "")
 		assert.Equal(t, loop, item.Code == "update-loop", metadata)
