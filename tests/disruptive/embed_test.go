@@ -38,7 +38,9 @@ func TestAProgramGetsItsClusterAndInstallsTheComponentsInOneUpdate(t *testing.T)
 				entry.DisableCompression = true
 			}
 			e.StoreKubeconfig(t)
-			assert.NotContains(t, kit.Must(e.Pulumi("up", "--yes"))(t), "replace")
+			// Pulumi replaces a provider of the program's own, which has applied nothing.
+			log = kit.Must(e.Pulumi("up", "--yes"))(t) + log
+			assert.NotRegexp(t, `(?m) kubernetes:.* (replace|delete)`, log)
 			kit.Must(host.shell("kubectl", "wait", "--for=condition=Ready", "--timeout=0", "--filename", bucket))(t)
 
 			kubeconfig := labtest.ReadFile(t, host.path("kubeconfig"))
