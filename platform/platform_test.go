@@ -18,9 +18,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/validate"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/internal/versions"
 	"k8s-lab.local/awslab/platform/outputs"
@@ -51,7 +51,7 @@ func stacks(t *testing.T) map[string]*program {
 
 func TestEveryObjectPassesTheRealCRDs(t *testing.T) {
 	dirs := []string{testutil.Provider(t, "crds"), testutil.Module(t, "github.com/crossplane/crossplane/v2@v"+versions.Crossplane) + "/cluster/crds", argoCD(t) + "/manifests/crds"}
-	checks := map[string]func(manifest.Document) []validate.Finding{}
+	checks := map[string]func(input.Document) []validate.Finding{}
 	for _, dir := range dirs {
 		files, _ := filepath.Glob(dir + "/*.yaml")
 		for _, file := range slices.DeleteFunc(files, regexp.MustCompile(`/\w+\.aws\.[^/]*$|applicationset`).MatchString) {
@@ -71,7 +71,7 @@ func TestEveryObjectPassesTheRealCRDs(t *testing.T) {
 	for name, p := range stacks(t) {
 		checked := 0
 		for _, r := range p.resources {
-			documents, faults := manifest.Parse(name, r.json(true))
+			documents, faults := input.Parse(name, r.json(true))
 			require.Empty(t, faults)
 			d := documents[0]
 			// The built-in kinds are typed, and Argo CD's definitions are its own.

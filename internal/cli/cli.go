@@ -15,9 +15,9 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
-	"k8s-lab.local/awslab/internal/kube/trial"
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/lab/driver"
+	"k8s-lab.local/awslab/internal/live/trial"
 	"k8s-lab.local/awslab/internal/ui"
 	"k8s-lab.local/awslab/internal/versions"
 )

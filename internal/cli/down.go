@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"k8s-lab.local/awslab/internal/cli/automation"
-	"k8s-lab.local/awslab/internal/cli/teardown"
 	"k8s-lab.local/awslab/internal/lab/driver"
+	"k8s-lab.local/awslab/internal/live/teardown"
+	"k8s-lab.local/awslab/internal/stack/automation"
 )
 
 func (a *app) stop() *cobra.Command {

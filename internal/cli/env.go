@@ -14,11 +14,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/mod/semver"
 
-	"k8s-lab.local/awslab/internal/cli/automation"
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/lab/driver"
 	"k8s-lab.local/awslab/internal/lab/labaws"
 	"k8s-lab.local/awslab/internal/run"
+	"k8s-lab.local/awslab/internal/stack/automation"
 	"k8s-lab.local/awslab/internal/suggest"
 	"k8s-lab.local/awslab/internal/ui"
 	"k8s-lab.local/awslab/platform/config"

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"k8s-lab.local/awslab/internal/check/pipeline"
+	"k8s-lab.local/awslab/internal/check/input"
+	"k8s-lab.local/awslab/internal/check/render/pipeline"
 	"k8s-lab.local/awslab/internal/check/validate"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 )
 
 const defaultNamespace = "default"
@@ -28,8 +28,8 @@ func checkNamespace(namespace string) error {
 }
 
 // readAny reads the paths of a command line.
-func (a *app) readAny(paths []string) (*manifest.Input, error) {
-	in, err := manifest.Read(paths, a.In)
+func (a *app) readAny(paths []string) (*input.Input, error) {
+	in, err := input.Read(paths, a.In)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +41,7 @@ func (a *app) readAny(paths []string) (*manifest.Input, error) {
 }
 
 // read is readAny for a command that has nothing to do without objects.
-func (a *app) read(paths []string) (*manifest.Input, error) {
+func (a *app) read(paths []string) (*input.Input, error) {
 	in, err := a.readAny(paths)
 	if err != nil {
 		return nil, err

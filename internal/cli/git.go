@@ -9,10 +9,10 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/validate"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/lab/driver"
 	"k8s-lab.local/awslab/internal/run"
 )
@@ -95,7 +95,7 @@ func (t *target) locate(ctx context.Context, client *kube.Client, item *health.I
 		run.Do(ctx, "git", "-C", clone, "checkout", t.cfg.GitOps.Revision) != nil {
 		return
 	}
-	in, err := manifest.Read([]string{filepath.Join(clone, t.cfg.GitOps.Path)}, nil)
+	in, err := input.Read([]string{filepath.Join(clone, t.cfg.GitOps.Path)}, nil)
 	if err != nil {
 		return
 	}

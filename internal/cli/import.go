@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/cli/adopt"
 	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/lab/labaws"
+	"k8s-lab.local/awslab/internal/live/adopt"
 )
 
 func (a *app) adopt() *cobra.Command {

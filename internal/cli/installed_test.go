@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"k8s-lab.local/awslab/internal/cli/automation"
 	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/internal/stack/automation"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/config"
 )

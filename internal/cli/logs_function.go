@@ -14,10 +14,10 @@ import (
 
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/awsapi/calls"
-	"k8s-lab.local/awslab/internal/cli/adopt"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 	"k8s-lab.local/awslab/internal/lab/labaws"
+	"k8s-lab.local/awslab/internal/live/adopt"
 	"k8s-lab.local/awslab/internal/suggest"
 )
 

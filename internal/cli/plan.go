@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"k8s-lab.local/awslab/internal/check/pipeline"
 	"k8s-lab.local/awslab/internal/check/plan"
+	"k8s-lab.local/awslab/internal/check/render/pipeline"
 	"k8s-lab.local/awslab/internal/suggest"
 	"k8s-lab.local/awslab/internal/ui"
 )

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	"k8s-lab.local/awslab/components/catalog/engine"
-	"k8s-lab.local/awslab/internal/check/baseline"
+	"k8s-lab.local/awslab/internal/check/input/baseline"
 )
 
 // editedEngines returns the built-in engines that a change to awslab's own repository edits, before and after.

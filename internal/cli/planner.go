@@ -11,11 +11,11 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"k8s-lab.local/awslab/internal/check/baseline"
-	"k8s-lab.local/awslab/internal/check/pipeline"
+	"k8s-lab.local/awslab/internal/check/input"
+	"k8s-lab.local/awslab/internal/check/input/baseline"
 	"k8s-lab.local/awslab/internal/check/plan"
+	"k8s-lab.local/awslab/internal/check/render/pipeline"
 	"k8s-lab.local/awslab/internal/check/validate"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 )
 
 // planner reads the two sides of a plan.
@@ -72,9 +72,9 @@ func (p *planner) run(ctx context.Context, runner *pipeline.Runner, paths []stri
 	return p.againstFiles(ctx, t, checker, in, paths)
 }
 
-func stackFileAmong(in *manifest.Input, stack string) string {
+func stackFileAmong(in *input.Input, stack string) string {
 	for _, path := range in.StackFiles {
-		if manifest.StackOf(path) == stack {
+		if input.StackOf(path) == stack {
 			return path
 		}
 	}
@@ -82,7 +82,7 @@ func stackFileAmong(in *manifest.Input, stack string) string {
 }
 
 func (p *planner) render(
-	ctx context.Context, checker *validate.Checker, in *manifest.Input,
+	ctx context.Context, checker *validate.Checker, in *input.Input,
 ) (*plan.Side, validate.Result, error) {
 	if p.namespace != defaultNamespace {
 		in.Place(p.namespace)
@@ -91,7 +91,7 @@ func (p *planner) render(
 }
 
 // head renders the files after the change, which must be valid.
-func (p *planner) head(ctx context.Context, checker *validate.Checker, in *manifest.Input) (*plan.Side, error) {
+func (p *planner) head(ctx context.Context, checker *validate.Checker, in *input.Input) (*plan.Side, error) {
 	side, result, err := p.render(ctx, checker, in)
 	for i := range result.Findings {
 		f := &result.Findings[i]
@@ -115,7 +115,7 @@ func compare(base, head *plan.Side, paths, warnings []string) *plan.Plan {
 }
 
 func (p *planner) againstFiles(
-	ctx context.Context, t *target, checker *validate.Checker, in *manifest.Input, paths []string,
+	ctx context.Context, t *target, checker *validate.Checker, in *input.Input, paths []string,
 ) (*plan.Plan, error) {
 	old := p.old.Load()
 	before, unknown, err := old.Read(in)
@@ -151,7 +151,7 @@ func (p *planner) againstFiles(
 }
 
 // oldStackFile returns the base's version of the stack's file, or "".
-func oldStackFile(t *target, old *baseline.Baseline, before *manifest.Input) string {
+func oldStackFile(t *target, old *baseline.Baseline, before *input.Input) string {
 	name := "Pulumi." + t.stack + ".yaml"
 	atTop := filepath.Join(old.Dir, name)
 	if _, err := os.Stat(atTop); err != nil {
@@ -161,7 +161,7 @@ func oldStackFile(t *target, old *baseline.Baseline, before *manifest.Input) str
 }
 
 func (p *planner) againstCluster(
-	ctx context.Context, t *target, checker *validate.Checker, in *manifest.Input, paths []string,
+	ctx context.Context, t *target, checker *validate.Checker, in *input.Input, paths []string,
 ) (*plan.Plan, error) {
 	client, err := t.connect(ctx)
 	if err != nil {

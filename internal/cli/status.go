@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"k8s-lab.local/awslab/internal/cli/automation"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/stack/automation"
 )
 
 func (a *app) status() *cobra.Command {

@@ -10,9 +10,9 @@ import (
 	awsconfig "github.com/aws/aws-sdk-go-v2/config"
 
 	"k8s-lab.local/awslab/internal/awsapi/calls"
-	"k8s-lab.local/awslab/internal/cli/retained"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/lab/labaws"
+	"k8s-lab.local/awslab/internal/live/retained"
 )
 
 func (t *target) printRetained(ctx context.Context, client *kube.Client, asJSON bool) error {

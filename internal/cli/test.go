@@ -13,14 +13,14 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/check/labparts"
-	"k8s-lab.local/awslab/internal/check/pipeline"
+	"k8s-lab.local/awslab/internal/check/input"
+	"k8s-lab.local/awslab/internal/check/render/pipeline"
 	"k8s-lab.local/awslab/internal/check/validate"
 	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/kube/manifest"
-	"k8s-lab.local/awslab/internal/kube/trial"
 	"k8s-lab.local/awslab/internal/lab/labaws"
+	"k8s-lab.local/awslab/internal/live/labparts"
+	"k8s-lab.local/awslab/internal/live/trial"
 )
 
 func (a *app) test() *cobra.Command {
@@ -89,7 +89,7 @@ func (a *app) runTrial(
 	if !t.cfg.Lab() {
 		return nil, notLab
 	}
-	var in *manifest.Input
+	var in *input.Input
 	if err := interruptible(ctx, func() (err error) {
 		in, err = a.read(paths)
 		return err
@@ -131,7 +131,7 @@ func (a *app) runTrial(
 	}}
 	defer checker.Runner.Close()
 	renderer := labparts.Renderer{Checker: checker, Platform: slices.Concat(in.Copy(run.Namespace).Documents, platform)}
-	run.Render = func(ctx context.Context, d manifest.Document) ([]*unstructured.Unstructured, error) {
+	run.Render = func(ctx context.Context, d input.Document) ([]*unstructured.Unstructured, error) {
 		composed, err := renderer.Of(ctx, d)
 		switch {
 		case err == nil || ctx.Err() != nil:

@@ -13,12 +13,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"k8s-lab.local/awslab/internal/check/pipeline"
+	"k8s-lab.local/awslab/internal/check/input"
+	"k8s-lab.local/awslab/internal/check/render/pipeline"
 	"k8s-lab.local/awslab/internal/check/validate"
-	"k8s-lab.local/awslab/internal/cli/automation"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/internal/stack/automation"
 	"k8s-lab.local/awslab/internal/ui"
 	"k8s-lab.local/awslab/internal/yamlsafe"
 	"k8s-lab.local/awslab/platform/config"
@@ -36,7 +36,7 @@ func (a *app) configure(path string) (t *target, err error) {
 		}
 		return t, t.loadToCheck()
 	}
-	file := automation.File{Stack: cmp.Or(manifest.StackOf(path), a.stack), Dir: filepath.Dir(path), Path: path}
+	file := automation.File{Stack: cmp.Or(input.StackOf(path), a.stack), Dir: filepath.Dir(path), Path: path}
 	if file.Data, err = yamlsafe.ReadFile(path); err != nil {
 		return nil, err
 	}
@@ -163,7 +163,7 @@ func (a *app) checkStackFile(path string, result *validate.Result) {
 }
 
 func (a *app) checkManifests(
-	ctx context.Context, in *manifest.Input, crds, stackFile string, runner *pipeline.Runner, result *validate.Result,
+	ctx context.Context, in *input.Input, crds, stackFile string, runner *pipeline.Runner, result *validate.Result,
 ) error {
 	t, err := a.configure(stackFile)
 	if err != nil {

@@ -15,9 +15,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/ui"
 )
 
@@ -62,7 +62,7 @@ func (o *Object) Ready(ctx context.Context) error {
 
 // Objects parses YAML without applying it. Those that need a namespace and name none get this one.
 func (l *Lab) Objects(namespace, text string) ([]*Object, error) {
-	documents, faults := manifest.Parse("manifest", []byte(text))
+	documents, faults := input.Parse("manifest", []byte(text))
 	if len(faults) > 0 {
 		return nil, faults[0]
 	}

@@ -12,10 +12,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
-	"k8s-lab.local/awslab/internal/kube/manifest"
-	"k8s-lab.local/awslab/internal/kube/trial"
+	"k8s-lab.local/awslab/internal/live/trial"
 	"k8s-lab.local/awslab/internal/run"
 	"k8s-lab.local/awslab/internal/ui"
 )
@@ -39,7 +39,7 @@ func (l *Lab) Prove(t testing.TB, options ProveOptions, paths ...string) {
 	if !l.Lab {
 		t.Fatal("this stack uses real AWS, and Prove is for labs")
 	}
-	in, err := manifest.Read(paths, nil)
+	in, err := input.Read(paths, nil)
 	if err != nil {
 		t.Fatal(ui.Text(err.Error()))
 	}
@@ -56,7 +56,7 @@ func (l *Lab) Prove(t testing.TB, options ProveOptions, paths ...string) {
 			LocalStackNamespace: l.Namespaces.LocalStack, MissingKinds: l.Capabilities.MissingKinds,
 		},
 		Step: func(_ string, work func() error) error { return work() },
-		Render: func(context.Context, manifest.Document) ([]*unstructured.Unstructured, error) {
+		Render: func(context.Context, input.Document) ([]*unstructured.Unstructured, error) {
 			return nil, checkParts()
 		},
 	}

@@ -18,9 +18,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"k8s-lab.local/awslab/internal/cli/automation"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/stack/automation"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/tests/internal/kit"
 )

@@ -21,8 +21,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/zclconf/go-cty/cty"
 
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/validate"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/offline/provider/engine"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
 	"k8s-lab.local/awslab/internal/offline/tools"
@@ -148,10 +148,10 @@ func (r *recorder) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 
 // arguments are those that the catalog gives one kind on real AWS, under Terraform's names.
 func arguments(t *testing.T, row table.Row, fields []table.Field, stack, object string) map[string]any {
-	documents, faults := manifest.Parse("test.yaml", []byte(object))
+	documents, faults := input.Parse("test.yaml", []byte(object))
 	require.Empty(t, faults)
 	cfg := testutil.Config(t, "prod", stack, "teams: {a: {namespaces: [default], allowedEngines: [redis, postgres]}}")
-	rendered, result, err := (&validate.Checker{Config: cfg}).Render(t.Context(), &manifest.Input{Documents: documents})
+	rendered, result, err := (&validate.Checker{Config: cfg}).Render(t.Context(), &input.Input{Documents: documents})
 	require.NoError(t, err)
 	require.Empty(t, result.Findings)
 	all := map[string]any{}

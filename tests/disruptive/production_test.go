@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"k8s-lab.local/awslab/internal/cli/automation"
 	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/stack/automation"
 	"k8s-lab.local/awslab/tests/internal/kit"
 )
 

@@ -16,8 +16,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/labtest"
 	"k8s-lab.local/awslab/tests/internal/kit"
@@ -85,7 +85,7 @@ func TestEveryKindWorksAndIsImported(t *testing.T) {
 // abandon removes the objects of a folder and leaves their resources in AWS. It returns their kinds.
 func abandon(t *testing.T, l *lab, dir string) (kinds []string) {
 	var objects []*labtest.Object
-	for _, d := range kit.Must(manifest.Read([]string{dir}, nil))(t).Documents {
+	for _, d := range kit.Must(input.Read([]string{dir}, nil))(t).Documents {
 		if service, managed := awsapi.ServiceOf(d.GroupVersionKind().Group); managed {
 			kinds, objects = append(kinds, service+"/"+d.GetKind()), append(objects, l.Ref(t, d.GetAPIVersion(), d.GetKind(), "default", d.GetName()))
 		}

@@ -19,8 +19,8 @@ import (
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/validate"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/config"
 )
@@ -40,10 +40,10 @@ func object(kind, spec string) string {
 	return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {name: app, namespace: shop, labels: {cost-center: '42'}}, spec: {%s}}", compose.Kinds()[i].GVR().GroupVersion(), kind, spec)
 }
 
-func input(t testing.TB, text string) *manifest.Input {
-	documents, faults := manifest.Parse("test.yaml", []byte(text))
+func input(t testing.TB, text string) *input.Input {
+	documents, faults := input.Parse("test.yaml", []byte(text))
 	require.Empty(t, faults)
-	return &manifest.Input{Documents: documents}
+	return &input.Input{Documents: documents}
 }
 
 func render(t *testing.T, cfg *config.Config, text string) validate.Rendered {

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"k8s-lab.local/awslab/internal/awsapi/fields"
-	"k8s-lab.local/awslab/internal/kube/manifest"
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/testutil/admit"
 )
 
@@ -18,7 +18,7 @@ import (
 func object(t *testing.T, kind, spec, seen string, more ...string) *unstructured.Unstructured {
 	service, name, _ := strings.Cut(kind, "/")
 	more = append(more, "", "")
-	documents, faults := manifest.Parse("a", fmt.Appendf(nil, "apiVersion: %s.aws.m.upbound.io/v1beta1\nkind: %s\nmetadata: {name: a, %s}\n"+
+	documents, faults := input.Parse("a", fmt.Appendf(nil, "apiVersion: %s.aws.m.upbound.io/v1beta1\nkind: %s\nmetadata: {name: a, %s}\n"+
 		"spec: {forProvider: {%s}, %s}\nstatus: {atProvider: {%s}}", service, name, more[0], spec, more[1], seen))
 	require.Empty(t, faults)
 	return documents[0].Unstructured

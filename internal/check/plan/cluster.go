@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/validate"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 )
 
 // Cluster has the managed resources, composites and claims of a running stack.
@@ -190,7 +190,7 @@ func (c *Cluster) Side(head *Side, scope Scope) (s *Side, others int) {
 }
 
 func (c *Cluster) addTo(s *Side, live *unstructured.Unstructured) {
-	o := s.add(manifest.Document{Unstructured: live}, live.GetNamespace() == "")
+	o := s.add(input.Document{Unstructured: live}, live.GetNamespace() == "")
 	c.walk(c.compositeOf(live), "", func(at string, u *unstructured.Unstructured) {
 		if _, ofCatalog := compose.FindKind(u.GroupVersionKind().GroupKind()); ofCatalog {
 			for _, server := range c.servers[u.GetUID()] {
@@ -203,7 +203,7 @@ func (c *Cluster) addTo(s *Side, live *unstructured.Unstructured) {
 		if isManaged(u) {
 			o.addResource(u, at, "")
 		} else {
-			o.composites = append(o.composites, validate.Rendered{Document: manifest.Document{Unstructured: u}, Path: at})
+			o.composites = append(o.composites, validate.Rendered{Document: input.Document{Unstructured: u}, Path: at})
 		}
 	})
 }

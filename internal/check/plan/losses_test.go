@@ -10,9 +10,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/plan"
 	"k8s-lab.local/awslab/internal/check/validate"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/testutil"
 )
 
@@ -143,7 +143,7 @@ func TestACatalogEntrysExpiryCountsOnlyWhenItIsAddedOrShortened(t *testing.T) {
 }
 
 func clusterOf(t *testing.T, text string) *plan.Cluster {
-	documents, faults := manifest.Parse("cluster", []byte(strings.ReplaceAll(text, "metadata: {name", "metadata: {namespace: default, name")))
+	documents, faults := input.Parse("cluster", []byte(strings.ReplaceAll(text, "metadata: {name", "metadata: {namespace: default, name")))
 	require.Empty(t, faults)
 	var objects []*unstructured.Unstructured
 	for _, d := range documents {
@@ -239,8 +239,8 @@ func TestInitProviderCountsOnlyInsideABlockThatForProviderHas(t *testing.T) {
 func TestWhatTheCatalogAddsToAPartInAClusterIsNoChange(t *testing.T) {
 	checker := &validate.Checker{Config: testutil.Config(t, "lab")}
 	app := workload("app", "Delete", "s: {engine: kinesis}")
-	documents, _ := manifest.Parse("a.yaml", []byte(app))
-	rendered, _, err := checker.Render(t.Context(), &manifest.Input{Documents: documents})
+	documents, _ := input.Parse("a.yaml", []byte(app))
+	rendered, _, err := checker.Render(t.Context(), &input.Input{Documents: documents})
 	require.NoError(t, err)
 	rendered[0].SetUID("app")
 	objects := []*unstructured.Unstructured{rendered[0].Unstructured}

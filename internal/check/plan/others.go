@@ -4,14 +4,14 @@ import (
 	"regexp"
 	"slices"
 
-	"k8s-lab.local/awslab/internal/kube/manifest"
+	"k8s-lab.local/awslab/internal/check/input"
 )
 
 // neverComposite matches the API groups of Kubernetes, Crossplane and the provider.
 var neverComposite = regexp.MustCompile(`^[^.]*$|(^|\.)(k8s\.io|crossplane\.io|aws(\.m)?\.upbound\.io)$`)
 
 // noteOther keeps a document that was not rendered, if it may be a composite whose XRD is elsewhere.
-func (s *Side) noteOther(d manifest.Document) {
+func (s *Side) noteOther(d input.Document) {
 	if kind := d.GroupVersionKind().GroupKind(); !neverComposite.MatchString(kind.Group) {
 		s.others[objectID{kind, namespaceOf(d.Unstructured, false), d.GetName()}] = canonical(d.Object["spec"])
 	}

@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/plan"
 	"k8s-lab.local/awslab/internal/check/validate"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/testutil"
 )
 
@@ -46,9 +46,9 @@ const (
 )
 
 func read(t testing.TB, checker *validate.Checker, text string) (*plan.Side, validate.Result) {
-	documents, faults := manifest.Parse("a.yaml", []byte(text))
+	documents, faults := input.Parse("a.yaml", []byte(text))
 	require.Empty(t, faults)
-	side, result, err := plan.Read(t.Context(), checker, &manifest.Input{Documents: documents})
+	side, result, err := plan.Read(t.Context(), checker, &input.Input{Documents: documents})
 	require.NoError(t, err)
 	return side, result
 }
@@ -178,7 +178,7 @@ func TestAgainstAClusterOnlyWhatWasWrittenCanBeRemovedAndARepairIsAllowed(t *tes
 		return mr("rds/Instance", "db", "instanceClass: db.t3.micro, allocatedStorage: "+size)
 	}
 	const site = "---\napiVersion: example.org/v1\nkind: Site\nmetadata: {name: a, uid: site}\n"
-	documents, faults := manifest.Parse("cluster", []byte(live(rule("filter: [{prefix: tmp/}], "), "")+
+	documents, faults := input.Parse("cluster", []byte(live(rule("filter: [{prefix: tmp/}], "), "")+
 		live(database("20000"), "allocatedStorage: 20")+live(mr("sqs/Queue", "q", "name: q, delaySeconds: 5"), "")+live(site, "")+
 		live(mr("s3/Bucket", "part", "", "", "ownerReferences: [{uid: site, controller: true}]"), "")+live(mr("sns/Topic", "other", ""), "")))
 	require.Empty(t, faults)
@@ -259,7 +259,7 @@ func TestAnythingAgainstItselfIsEmpty(t *testing.T) {
 func againstItself(t *testing.T, paths ...string) {
 	var sides []*plan.Side
 	for range 2 {
-		in, err := manifest.Read(paths, nil)
+		in, err := input.Read(paths, nil)
 		require.NoError(t, err)
 		var rendered []validate.Rendered
 		checker := &validate.Checker{Config: testutil.Config(t, "lab")}

@@ -13,8 +13,8 @@ import (
 
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/validate"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/platform/config"
 )
 
@@ -65,7 +65,7 @@ type object struct {
 const maxRendered = 3_000_000
 
 // Read renders the documents. A side with faults is only good as a base.
-func Read(ctx context.Context, checker *validate.Checker, in *manifest.Input) (*Side, validate.Result, error) {
+func Read(ctx context.Context, checker *validate.Checker, in *input.Input) (*Side, validate.Result, error) {
 	checker.InPlace, checker.MaxRendered = true, cmp.Or(checker.MaxRendered, maxRendered)
 	rendered, result, err := checker.Render(ctx, in)
 	return newSide(checker.Config, in.Documents, rendered, result), result, err
@@ -76,7 +76,7 @@ func NewSide(cfg *config.Config, rendered []validate.Rendered) *Side {
 	return newSide(cfg, nil, rendered, validate.Result{})
 }
 
-func newSide(cfg *config.Config, documents []manifest.Document, rendered []validate.Rendered, result validate.Result) *Side {
+func newSide(cfg *config.Config, documents []input.Document, rendered []validate.Rendered, result validate.Result) *Side {
 	s := &Side{config: cfg, secrets: secretsOf(documents), others: map[objectID]string{}}
 	if offer := cfg.Compose(); offer != nil {
 		s.naming = offer.Naming()
@@ -123,7 +123,7 @@ func newSide(cfg *config.Config, documents []manifest.Document, rendered []valid
 // Empty reports whether the side has no object that could stand for a resource.
 func (s *Side) Empty() bool { return len(s.objects) == 0 }
 
-func source(d manifest.Document, field string) string {
+func source(d input.Document, field string) string {
 	return fmt.Sprintf("%s:%d", d.File, d.Line(field))
 }
 
@@ -140,7 +140,7 @@ func namespaceOf(u *unstructured.Unstructured, clusterScoped bool) string {
 	return cmp.Or(u.GetNamespace(), "default")
 }
 
-func (s *Side) add(d manifest.Document, clusterScoped bool) *object {
+func (s *Side) add(d input.Document, clusterScoped bool) *object {
 	id := objectID{d.GroupVersionKind().GroupKind(), namespaceOf(d.Unstructured, clusterScoped), d.GetName()}
 	o := &object{objectID: id, side: s, label: id.Kind + " " + path.Join(id.namespace, id.name), file: d.File, set: d.Set}
 	o.written = d.Unstructured
@@ -153,7 +153,7 @@ func (o *object) ofCatalog() bool {
 	return found
 }
 
-func secretsOf(documents []manifest.Document) map[string]string {
+func secretsOf(documents []input.Document) map[string]string {
 	all := map[string]string{}
 	for _, d := range documents {
 		if d.GetAPIVersion() != "v1" || d.GetKind() != "Secret" {

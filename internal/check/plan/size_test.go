@@ -8,18 +8,18 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/plan"
 	"k8s-lab.local/awslab/internal/check/validate"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/internal/yamlsafe"
 )
 
 func TestASideWhosePartsAreTooManyIsRefused(t *testing.T) {
 	text := mr("sqs/Queue", "q", "") + workload("a", "Retain", "b: {engine: s3}")
-	documents, _ := manifest.Parse("a.yaml", []byte(text))
+	documents, _ := input.Parse("a.yaml", []byte(text))
 	checker := &validate.Checker{Config: testutil.Config(t, "lab"), MaxRendered: 10}
-	_, _, err := plan.Read(t.Context(), checker, &manifest.Input{Documents: documents})
+	_, _, err := plan.Read(t.Context(), checker, &input.Input{Documents: documents})
 	require.ErrorContains(t, err, "Workload default/a (a.yaml:9): the parts of the objects up to this one have more than 10 values")
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/google/cel-go/ext"
 
 	"k8s-lab.local/awslab/internal/awsapi/fields"
-	"k8s-lab.local/awslab/internal/check/pipeline"
+	"k8s-lab.local/awslab/internal/check/render/pipeline"
 )
 
 func (r *resource) root() place { return place{path: "spec.forProvider", field: r.fields} }

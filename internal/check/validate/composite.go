@@ -16,7 +16,7 @@ import (
 
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/check/pipeline"
+	"k8s-lab.local/awslab/internal/check/render/pipeline"
 	"k8s-lab.local/awslab/internal/suggest"
 	"k8s-lab.local/awslab/internal/versions"
 )

@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"k8s-lab.local/awslab/internal/check/pipeline"
+	"k8s-lab.local/awslab/internal/check/input"
+	"k8s-lab.local/awslab/internal/check/render/pipeline"
 	"k8s-lab.local/awslab/internal/check/validate"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/internal/versions"
@@ -140,7 +140,7 @@ func TestWhatACompositeComposesIsRenderedAndChecked(t *testing.T) {
 	c := ownChecker(t)
 	c.Runner = runner(t)
 	render := func(text string) ([]validate.Rendered, validate.Result) {
-		in, err := manifest.Read([]string{"-"}, strings.NewReader(text))
+		in, err := input.Read([]string{"-"}, strings.NewReader(text))
 		require.NoError(t, err)
 		all, result, err := c.Render(t.Context(), in)
 		require.NoError(t, err)

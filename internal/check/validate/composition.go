@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"k8s-lab.local/awslab/internal/kube/manifest"
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/suggest"
 	"k8s-lab.local/awslab/internal/versions"
 	"k8s-lab.local/awslab/platform/config"
@@ -83,7 +83,7 @@ func (own ownPlatform) warnOfUntried() {
 
 // nearby returns those of some definitions that are in an object's own set, or if there are none, all of them.
 // Those in the closest folders come first, since a repository may hold alternatives for one kind.
-func nearby[T interface{ document() manifest.Document }](all []T, o object) []T {
+func nearby[T interface{ document() input.Document }](all []T, o object) []T {
 	found := slices.DeleteFunc(slices.Clone(all), func(d T) bool { return d.document().Set != o.source.Set })
 	if len(found) == 0 {
 		found = slices.Clone(all)
@@ -94,7 +94,7 @@ func nearby[T interface{ document() manifest.Document }](all []T, o object) []T 
 	return found
 }
 
-func (o object) document() manifest.Document { return o.source }
+func (o object) document() input.Document { return o.source }
 
 // sharedPath counts the leading elements that two paths have in common.
 func sharedPath(a, b string) (count int) {

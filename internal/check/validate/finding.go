@@ -7,8 +7,8 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"k8s-lab.local/awslab/internal/check/pipeline"
-	"k8s-lab.local/awslab/internal/kube/manifest"
+	"k8s-lab.local/awslab/internal/check/input"
+	"k8s-lab.local/awslab/internal/check/render/pipeline"
 	"k8s-lab.local/awslab/internal/ui"
 )
 
@@ -56,7 +56,7 @@ func (v *verdict) full() bool { return len(v.findings) > MaxFindings && v.failed
 // object is one object under examination.
 type object struct {
 	*unstructured.Unstructured
-	source manifest.Document
+	source input.Document
 	// part describes an object that the document renders to, and prefix is the path of one that it holds.
 	part, prefix string
 	// path is that of Rendered.
@@ -68,7 +68,7 @@ type object struct {
 	*verdict
 }
 
-func newObject(d manifest.Document) object {
+func newObject(d input.Document) object {
 	return object{Unstructured: d.Unstructured, source: d, verdict: &verdict{}}
 }
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/check/pipeline"
+	"k8s-lab.local/awslab/internal/check/render/pipeline"
 )
 
 // resource is a managed resource with its schema.

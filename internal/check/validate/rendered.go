@@ -8,13 +8,13 @@ import (
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
-	"k8s-lab.local/awslab/internal/kube/manifest"
+	"k8s-lab.local/awslab/internal/check/input"
 )
 
 // Rendered is a document with the objects that it becomes. A managed resource becomes itself.
 // A composite that another composes follows that one, with the same file and line.
 type Rendered struct {
-	manifest.Document
+	input.Document
 	compose.Result
 	// Written is the object in the file. Path leads from there to this one, and is "" if they are the same.
 	Written *unstructured.Unstructured

@@ -20,7 +20,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
-	"k8s-lab.local/awslab/internal/kube/manifest"
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/suggest"
 )
 
@@ -142,9 +142,9 @@ func (s *kindSchema) metadata(o object) {
 }
 
 // Against returns a check of objects against any CRD's schema.
-func Against(root *extv1.JSONSchemaProps) (func(manifest.Document) []Finding, error) {
+func Against(root *extv1.JSONSchemaProps) (func(input.Document) []Finding, error) {
 	s, err := compile(root)
-	return func(d manifest.Document) []Finding {
+	return func(d input.Document) []Finding {
 		o := newObject(d)
 		s.check(o)
 		return o.findings

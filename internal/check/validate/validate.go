@@ -13,8 +13,8 @@ import (
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/check/pipeline"
-	"k8s-lab.local/awslab/internal/kube/manifest"
+	"k8s-lab.local/awslab/internal/check/input"
+	"k8s-lab.local/awslab/internal/check/render/pipeline"
 	"k8s-lab.local/awslab/platform/config"
 )
 
@@ -75,19 +75,19 @@ type pass struct {
 }
 
 // Check examines documents. The error is about the schemas or this machine, never about a document.
-func (c *Checker) Check(ctx context.Context, in *manifest.Input) (Result, error) {
+func (c *Checker) Check(ctx context.Context, in *input.Input) (Result, error) {
 	c.pass = pass{}
 	return c.run(ctx, in)
 }
 
 // Render is Check, and also returns what the catalog objects, composites and managed resources become.
-func (c *Checker) Render(ctx context.Context, in *manifest.Input) ([]Rendered, Result, error) {
+func (c *Checker) Render(ctx context.Context, in *input.Input) ([]Rendered, Result, error) {
 	c.pass = pass{mustRender: true, opaque: map[*unstructured.Unstructured]bool{}}
 	result, err := c.run(ctx, in)
 	return c.rendered, result, err
 }
 
-func (c *Checker) run(ctx context.Context, in *manifest.Input) (result Result, err error) {
+func (c *Checker) run(ctx context.Context, in *input.Input) (result Result, err error) {
 	if c.catalog, err = newCatalog(c.Config, c.Engines); err != nil {
 		return result, err
 	}
@@ -145,7 +145,7 @@ func stageOf(o object) int {
 	return 2
 }
 
-func tally(faults []*manifest.Error, objects []object) (result Result) {
+func tally(faults []*input.Error, objects []object) (result Result) {
 	for _, fault := range faults {
 		result.Findings = append(result.Findings, Finding{File: fault.File, Line: fault.Line, Message: fault.Message})
 		result.Failed++

@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/validate"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/testutil"
 )
 
@@ -32,7 +32,7 @@ func check(t testing.TB, c *validate.Checker, text string, paths ...string) vali
 	if paths == nil {
 		paths = []string{"-"}
 	}
-	in, err := manifest.Read(paths, strings.NewReader(text))
+	in, err := input.Read(paths, strings.NewReader(text))
 	require.NoError(t, err)
 	result, err := c.Check(t.Context(), in)
 	require.NoError(t, err)
@@ -184,7 +184,7 @@ func TestSchemasComeFromPackagesAndThenFromTheCache(t *testing.T) {
 		assert.Equal(t, [2]int{1, 1}, [2]int{result.Passed, result.Failed})
 		server.Close()
 	}
-	in, err := manifest.Read([]string{"-"}, strings.NewReader(mr("sqs", "Queue", east)))
+	in, err := input.Read([]string{"-"}, strings.NewReader(mr("sqs", "Queue", east)))
 	require.NoError(t, err)
 	_, err = c.Check(t.Context(), in)
 	assert.ErrorContains(t, err, "name a folder of CRDs with --crds", "without a schema, nothing passes")

@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"k8s-lab.local/awslab/internal/awsapi/fields"
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/plan"
 	"k8s-lab.local/awslab/internal/check/validate"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/offline/provider/engine"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
 	"k8s-lab.local/awslab/internal/testutil"
@@ -45,7 +45,7 @@ func forProvider(all []table.Field, s settings) settings {
 	return out
 }
 
-func (o oracle) document(s, seen settings) manifest.Document {
+func (o oracle) document(s, seen settings) input.Document {
 	if s = maps.Clone(s); completions[o.Kind] != nil {
 		completions[o.Kind](s)
 	}
@@ -58,14 +58,14 @@ func (o oracle) document(s, seen settings) manifest.Document {
 		"spec": settings{"forProvider": forProvider(o.fields, s)}, "status": settings{"atProvider": forProvider(o.fields, seen)},
 	})
 	require.NoError(o.t, err)
-	documents, faults := manifest.Parse("a.json", data)
+	documents, faults := input.Parse("a.json", data)
 	require.Empty(o.t, faults)
 	documents[0].Object["status"].(settings)["atProvider"].(settings)["id"] = "example"
 	return documents[0]
 }
 
 // side leaves out validate's checks, which know more of AWS than the engine does.
-func side(cfg *config.Config, d manifest.Document) *plan.Side {
+func side(cfg *config.Config, d input.Document) *plan.Side {
 	return plan.NewSide(cfg, []validate.Rendered{{Document: d, Written: d.Unstructured}})
 }
 
@@ -117,7 +117,7 @@ func (o oracle) valid(s settings) bool {
 }
 
 // addsKeptBlock reports whether an edit writes out a block that AWS fills in. The engine's state here lacks what AWS would put there.
-func addsKeptBlock(before, after manifest.Document, kind string) bool {
+func addsKeptBlock(before, after input.Document, kind string) bool {
 	service, name, _ := strings.Cut(kind, "/")
 	for key := range after.Object["spec"].(settings)["forProvider"].(settings) {
 		if f := fields.Of(service, name).Child(key); f.IsBlock() && f.Kept && before.Object["spec"].(settings)["forProvider"].(settings)[key] == nil {

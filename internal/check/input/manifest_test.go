@@ -1,4 +1,4 @@
-package manifest_test
+package input_test
 
 import (
 	"fmt"
@@ -10,19 +10,19 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"k8s-lab.local/awslab/internal/kube/manifest"
+	"k8s-lab.local/awslab/internal/check/input"
 )
 
 type files = map[string]string
 
-func read(t testing.TB, all files) *manifest.Input {
+func read(t testing.TB, all files) *input.Input {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	for name, text := range all {
 		require.NoError(t, os.MkdirAll(filepath.Dir(name), 0o700))
 		require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
 	}
-	in, err := manifest.Read([]string{"."}, nil)
+	in, err := input.Read([]string{"."}, nil)
 	require.NoError(t, err)
 	return in
 }
@@ -66,7 +66,7 @@ func TestInputPastALimitIsRefusedWhereverItIs(t *testing.T) {
 		"a large scalar":     {files{"a.yaml": strings.Repeat(scalar, 3)}, "the whole input is larger than 64 MiB"},
 		"a flat list":        {files{"a.yaml": configMap("a") + "---\n[" + strings.Repeat("1,", 15<<20) + "]"}, "a.yaml:5: one document has more than 500000"},
 		"a block list":       {files{"a.yaml": strings.Repeat("- 1\n", 7<<20)}, "one document has more than 500000"},
-		"a kustomization":    {files{"kustomization.yaml": "resources: [a.yaml]", "a.yaml": manyObjects(manifest.MaxKustomized + 1)}, "kustomization.yaml:1: it reads more than 2000"},
+		"a kustomization":    {files{"kustomization.yaml": "resources: [a.yaml]", "a.yaml": manyObjects(input.MaxKustomized + 1)}, "kustomization.yaml:1: it reads more than 2000"},
 	} {
 		in := read(t, c.files)
 		assert.Empty(t, in.Documents, name)
@@ -88,7 +88,7 @@ func TestFilesThatAreNoManifestsAreNotReadAsSuch(t *testing.T) {
 }
 
 func BenchmarkKustomization(b *testing.B) {
-	for _, count := range []int{500, manifest.MaxKustomized} {
+	for _, count := range []int{500, input.MaxKustomized} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			all := files{"kustomization.yaml": "resources:\n"}
 			for i := range count {

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"slices"
 
-	"k8s-lab.local/awslab/internal/kube/manifest"
+	"k8s-lab.local/awslab/internal/check/input"
 )
 
 // Read returns the old objects of the paths, and the reasons why those may not be all. If the change is also in
 // folders that no kustomization lists, it adds their objects to both inputs.
-func (b *Baseline) Read(head *manifest.Input) (base *manifest.Input, unknown []string, err error) {
-	base, err = manifest.ReadApplied(b.Paths)
+func (b *Baseline) Read(head *input.Input) (base *input.Input, unknown []string, err error) {
+	base, err = input.ReadApplied(b.Paths)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -30,7 +30,7 @@ func (b *Baseline) Read(head *manifest.Input) (base *manifest.Input, unknown []s
 
 // readUnlisted reads the folders below a kustomization that it does not list, since someone may apply them alone.
 // It goes on until it has those below their own kustomizations too.
-func readUnlisted(base, head *manifest.Input) error {
+func readUnlisted(base, head *input.Input) error {
 	for len(base.Subfolders)+len(head.Subfolders) > 0 {
 		before, after := changedUnlisted(base, head), changedUnlisted(head, base)
 		base.Subfolders, head.Subfolders = nil, nil
@@ -46,15 +46,15 @@ func readUnlisted(base, head *manifest.Input) error {
 		for name := range names(slices.Concat(base.Documents[oldCount:], head.Documents[:newCount])) {
 			delete(left, name)
 		}
-		added := slices.DeleteFunc(head.Documents[newCount:], func(d manifest.Document) bool { return left[nameOf(d)] })
+		added := slices.DeleteFunc(head.Documents[newCount:], func(d input.Document) bool { return left[nameOf(d)] })
 		head.Documents = head.Documents[:newCount+len(added)]
 	}
 	return nil
 }
 
-func nameOf(d manifest.Document) string { return d.GetKind() + " " + d.GetName() }
+func nameOf(d input.Document) string { return d.GetKind() + " " + d.GetName() }
 
-func names(documents []manifest.Document) map[string]bool {
+func names(documents []input.Document) map[string]bool {
 	all := map[string]bool{}
 	for _, d := range documents {
 		all[nameOf(d)] = true
@@ -64,14 +64,14 @@ func names(documents []manifest.Document) map[string]bool {
 
 // changedUnlisted has the unlisted folders of one side that the other lacks, or has unlisted with other manifests.
 // One that the other side lists is added to the kustomization or taken out of it, and counts only where it is in.
-func changedUnlisted(side, other *manifest.Input) (changed []manifest.Subfolder) {
+func changedUnlisted(side, other *input.Input) (changed []input.Subfolder) {
 	for _, folder := range side.Subfolders {
 		if folder.Listed {
 			continue
 		}
-		digest := manifest.ContentOf(folder.Path, manifest.IsManifest).Digest
-		settled := slices.ContainsFunc(other.Subfolders, func(theirs manifest.Subfolder) bool {
-			return theirs.Name == folder.Name && (theirs.Listed || manifest.ContentOf(theirs.Path, manifest.IsManifest).Digest == digest)
+		digest := input.ContentOf(folder.Path, input.IsManifest).Digest
+		settled := slices.ContainsFunc(other.Subfolders, func(theirs input.Subfolder) bool {
+			return theirs.Name == folder.Name && (theirs.Listed || input.ContentOf(theirs.Path, input.IsManifest).Digest == digest)
 		})
 		if !settled {
 			changed = append(changed, folder)
@@ -81,14 +81,14 @@ func changedUnlisted(side, other *manifest.Input) (changed []manifest.Subfolder)
 }
 
 // changedCharts says which of the base's Helm charts name resources, and are not the same after the change.
-func (b *Baseline) changedCharts(base, head *manifest.Input) (reasons []string) {
+func (b *Baseline) changedCharts(base, head *input.Input) (reasons []string) {
 	all := func(string) bool { return true }
 	stays := map[string]bool{}
 	for _, chart := range head.Charts {
-		stays[manifest.ContentOf(chart, all).Digest] = true
+		stays[input.ContentOf(chart, all).Digest] = true
 	}
 	for _, chart := range base.Charts {
-		if was := manifest.ContentOf(chart, all); was.NamesResources && !stays[was.Digest] {
+		if was := input.ContentOf(chart, all); was.NamesResources && !stays[was.Digest] {
 			reasons = append(reasons, fmt.Sprintf("the Helm chart %s has changed, and awslab does not render charts; "+
 				"write each side to a folder with `helm template`, and plan those", b.Name(chart)))
 		}

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"k8s-lab.local/awslab/internal/kube/manifest"
+	"k8s-lab.local/awslab/internal/check/input"
 )
 
 // survey is what tells whether one folder is another under a new name.
@@ -24,9 +24,9 @@ func eachManifest(dir string, visit func(path string) bool) {
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-		case entry.IsDir() && path != root && manifest.Hidden(entry.Name()):
+		case entry.IsDir() && path != root && input.Hidden(entry.Name()):
 			return fs.SkipDir
-		case !entry.IsDir() && manifest.IsManifest(path) && !visit(path):
+		case !entry.IsDir() && input.IsManifest(path) && !visit(path):
 			return fs.SkipAll
 		}
 		return nil //nolint:nilerr // what cannot be read is no sign of a rename, and reading the base reports it
@@ -39,7 +39,7 @@ func surveyOf(dir string) survey {
 		s.files[filepath.Base(path)] = true
 		return true
 	})
-	if in, err := manifest.ReadApplied([]string{dir}); err == nil {
+	if in, err := input.ReadApplied([]string{dir}); err == nil {
 		for _, d := range in.Documents {
 			if d.GetName() != "" {
 				s.objects[d.GetKind()+" "+d.GetName()] = true
@@ -63,7 +63,7 @@ func (b *Baseline) vanished(dir string) (all []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		old := filepath.Join(dir, entry.Name())
-		if !entry.IsDir() || manifest.Hidden(entry.Name()) {
+		if !entry.IsDir() || input.Hidden(entry.Name()) {
 			continue
 		}
 		had, stays := false, false
@@ -85,7 +85,7 @@ func withSubfolders(dir string) []string {
 	all := []string{dir}
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if entry.IsDir() && !manifest.Hidden(entry.Name()) {
+		if entry.IsDir() && !input.Hidden(entry.Name()) {
 			all = append(all, withSubfolders(filepath.Join(dir, entry.Name()))...)
 		}
 	}
@@ -128,7 +128,7 @@ func sameLevel(folders []string, dir string) (all []string) {
 		}
 		entries, _ := os.ReadDir(top)
 		for _, entry := range entries {
-			if entry.IsDir() && !manifest.Hidden(entry.Name()) {
+			if entry.IsDir() && !input.Hidden(entry.Name()) {
 				all = append(all, sameLevel([]string{filepath.Join(top, entry.Name())}, dir)...)
 			}
 		}
@@ -138,7 +138,7 @@ func sameLevel(folders []string, dir string) (all []string) {
 
 func hasOwnManifest(dir string) bool {
 	entries, _ := os.ReadDir(dir)
-	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !e.IsDir() && manifest.IsManifest(e.Name()) })
+	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !e.IsDir() && input.IsManifest(e.Name()) })
 }
 
 // formerFolder returns the old folder that a new one was renamed from, or "". That is one which is gone and has the
@@ -183,7 +183,7 @@ func (b *Baseline) formerFolder(dir string) (string, error) {
 func (b *Baseline) noteUnrelated(gone []string) {
 	for _, old := range gone {
 		note := "the change also removes " + b.nameNow(old) + ", which is not among the paths"
-		if manifest.ContentOf(old, manifest.IsManifest).NamesResources && !slices.Contains(b.Notes, note) {
+		if input.ContentOf(old, input.IsManifest).NamesResources && !slices.Contains(b.Notes, note) {
 			b.Notes = append(b.Notes, note)
 		}
 	}

@@ -6,12 +6,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 )
 
 // ReadPlatform returns a cluster's XRDs, Compositions and EnvironmentConfigs, as their authors would write them.
-func ReadPlatform(ctx context.Context, c *kube.Client) (all []manifest.Document, _ error) {
+func ReadPlatform(ctx context.Context, c *kube.Client) (all []input.Document, _ error) {
 	for _, gvr := range []schema.GroupVersionResource{kube.XRDs, kube.Compositions, kube.EnvironmentConfigs} {
 		objects, err := kube.List[*unstructured.Unstructured](ctx, c, gvr, "")
 		if err != nil {
@@ -22,7 +22,7 @@ func ReadPlatform(ctx context.Context, c *kube.Client) (all []manifest.Document,
 			if err != nil {
 				return nil, err
 			}
-			documents, faults := manifest.Parse("the lab's "+live.GetKind()+" "+live.GetName(), data)
+			documents, faults := input.Parse("the lab's "+live.GetKind()+" "+live.GetName(), data)
 			if len(faults) > 0 {
 				return nil, faults[0]
 			}

@@ -17,9 +17,9 @@ import (
 	"k8s.io/client-go/restmapper"
 
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/ui"
 )
 
@@ -34,7 +34,7 @@ const (
 	resources
 )
 
-func stageOf(d manifest.Document) stage {
+func stageOf(d input.Document) stage {
 	gk := d.GroupVersionKind().GroupKind()
 	switch {
 	case gk == schema.GroupKind{Kind: "Namespace"}:
@@ -48,7 +48,7 @@ func stageOf(d manifest.Document) stage {
 }
 
 // notForTrial says why an object is left out, or returns "".
-func notForTrial(d manifest.Document) string {
+func notForTrial(d input.Document) string {
 	switch gk := d.GroupVersionKind().GroupKind(); {
 	case strings.HasSuffix(gk.Group, "pkg.crossplane.io"):
 		return "packages come from the stack: see awslab:services and awslab:functions"
@@ -67,7 +67,7 @@ func text(u *unstructured.Unstructured, path ...string) string {
 }
 
 // definedKinds tells for each kind that the documents define whether it is namespaced.
-func definedKinds(documents []manifest.Document) map[schema.GroupKind]bool {
+func definedKinds(documents []input.Document) map[schema.GroupKind]bool {
 	kinds := map[schema.GroupKind]bool{}
 	for _, d := range documents {
 		if stageOf(d) != definitions {
@@ -106,7 +106,7 @@ func (t *Trial) place(s *subject, namespaced bool) {
 }
 
 // plan orders the objects, and refuses whatever would touch something that the trial did not make.
-func (t *Trial) plan(ctx context.Context, documents []manifest.Document) error {
+func (t *Trial) plan(ctx context.Context, documents []input.Document) error {
 	mapper, err := t.mapper()
 	if err != nil {
 		return err

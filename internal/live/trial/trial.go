@@ -15,9 +15,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 )
 
 // Trial is one run.
@@ -36,7 +36,7 @@ type Trial struct {
 	// DryRun ends the trial before anything is applied.
 	DryRun bool
 	// Render returns all that a composite or claim would compose, with Placeholder for each value that only AWS knows.
-	Render      func(context.Context, manifest.Document) ([]*unstructured.Unstructured, error)
+	Render      func(context.Context, input.Document) ([]*unstructured.Unstructured, error)
 	Placeholder string
 	// Step runs each stage, to show progress. Waiting, if set, hears what a stage waits for.
 	Step    func(name string, work func() error) error
@@ -82,7 +82,7 @@ type Case struct {
 
 // subject is an object of the manifests.
 type subject struct {
-	manifest.Document
+	input.Document
 	Case
 	stage stage
 	// api and resource, its kind's plural, are set once the cluster serves its kind, and uid once the trial has made it.
@@ -115,7 +115,7 @@ var (
 )
 
 // Run returns a case for each object. The error is nil only if all held. With no cases, nothing was changed.
-func (t *Trial) Run(ctx context.Context, documents []manifest.Document) ([]Case, error) {
+func (t *Trial) Run(ctx context.Context, documents []input.Document) ([]Case, error) {
 	t.seen, t.queues = map[types.UID]member{}, map[queue]bool{}
 	t.id = rand.Text()
 	bounded, cancel := context.WithTimeout(ctx, t.Timeout)

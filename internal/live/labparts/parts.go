@@ -12,9 +12,9 @@ import (
 
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/validate"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 )
 
 // Renderer renders composites, claims and catalog objects.
@@ -22,12 +22,12 @@ type Renderer struct {
 	// Checker needs a Runner.
 	Checker *validate.Checker
 	// Platform has the XRDs, Compositions, provider configs and what functions may look up. The rest is ignored.
-	Platform []manifest.Document
+	Platform []input.Document
 }
 
 // Of returns all that an object composes, at any depth. If some of that cannot be known, it returns the rest
 // with an error.
-func (r Renderer) Of(ctx context.Context, composite manifest.Document) ([]*unstructured.Unstructured, error) {
+func (r Renderer) Of(ctx context.Context, composite input.Document) ([]*unstructured.Unstructured, error) {
 	if composite.Unstructured = composite.DeepCopy(); composite.GetName() == "" {
 		composite.SetName(composite.GetGenerateName() + "xxxxx")
 	}
@@ -52,9 +52,9 @@ func (r Renderer) Of(ctx context.Context, composite manifest.Document) ([]*unstr
 }
 
 func (r Renderer) render(
-	ctx context.Context, composite manifest.Document, platform []manifest.Document,
+	ctx context.Context, composite input.Document, platform []input.Document,
 ) (parts []*unstructured.Unstructured, _ error) {
-	in := (&manifest.Input{Documents: append(platform, composite)}).Copy("")
+	in := (&input.Input{Documents: append(platform, composite)}).Copy("")
 	rendered, result, err := r.Checker.Render(ctx, in)
 	if err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func text(u *unstructured.Unstructured, path ...string) string {
 }
 
 // definition returns the XRD of a composite's or a claim's kind, or nil. The catalog's kinds are rendered without one.
-func (r Renderer) definition(kind schema.GroupKind) *manifest.Document {
+func (r Renderer) definition(kind schema.GroupKind) *input.Document {
 	if _, ours := compose.FindKind(kind); ours && r.Checker.Config.Compose() != nil {
 		return nil
 	}
@@ -93,7 +93,7 @@ func (r Renderer) definition(kind schema.GroupKind) *manifest.Document {
 }
 
 // platformOf returns the XRDs and Compositions of some kinds, the provider configs, and what functions look up.
-func (r Renderer) platformOf(kinds []schema.GroupKind) (documents []manifest.Document) {
+func (r Renderer) platformOf(kinds []schema.GroupKind) (documents []input.Document) {
 	composites := map[schema.GroupKind]bool{}
 	for _, kind := range kinds {
 		xrd := r.definition(kind)

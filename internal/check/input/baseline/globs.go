@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"k8s-lab.local/awslab/internal/kube/manifest"
+	"k8s-lab.local/awslab/internal/check/input"
 )
 
 // addDeleted adds what a pattern such as apps/*.yaml matched before the change. The shell has expanded it in the work
@@ -53,10 +53,10 @@ func (b *Baseline) addDeletedOf(group [][]string, isNamed map[string]bool) {
 		}
 	}
 	counts := func(file string) bool {
-		if slices.ContainsFunc(strings.Split(file, "/"), manifest.Hidden) && !isNamed[file] {
+		if slices.ContainsFunc(strings.Split(file, "/"), input.Hidden) && !isNamed[file] {
 			return false
 		}
-		return isFolder(filepath.Join(b.root, file)) || isFolder(filepath.Join(b.Dir, file)) || (!folders && manifest.IsManifest(file))
+		return isFolder(filepath.Join(b.root, file)) || isFolder(filepath.Join(b.Dir, file)) || (!folders && input.IsManifest(file))
 	}
 	old, _ := fs.Glob(os.DirFS(b.Dir), path.Join(wide...))
 	for _, file := range old {

@@ -1,6 +1,6 @@
-// Package manifest reads Kubernetes objects as kubectl would, and remembers the
+// Package input reads Kubernetes objects as kubectl would, and remembers the
 // line of every field.
-package manifest
+package input
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package manifest
+package input
 
 import (
 	"cmp"

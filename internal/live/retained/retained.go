@@ -16,9 +16,9 @@ import (
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/cli/adopt"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/live/adopt"
 )
 
 // Resource is one that was left behind. Adopt and Delete say how to do that.

@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/check/pipeline"
+	"k8s-lab.local/awslab/internal/check/input"
+	"k8s-lab.local/awslab/internal/check/render/pipeline"
 	"k8s-lab.local/awslab/internal/check/validate"
-	"k8s-lab.local/awslab/internal/kube/manifest"
 	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/testutil"
 )
@@ -21,13 +21,13 @@ import (
 // partsOf renders an object in a lab whose platform is a claim that composes a composite that composes a bucket.
 func partsOf(t *testing.T, object string, edits ...string) ([]*unstructured.Unstructured, error) {
 	t.Helper()
-	in, err := manifest.Read([]string{"../../../tests/disruptive/testdata/claims/platform.yaml"}, nil)
+	in, err := input.Read([]string{"../../../tests/disruptive/testdata/claims/platform.yaml"}, nil)
 	require.NoError(t, err)
-	var platform []manifest.Document
+	var platform []input.Document
 	for _, d := range in.Documents {
 		data, err := d.MarshalJSON()
 		require.NoError(t, err)
-		edited, _ := manifest.Parse(d.File, []byte(strings.NewReplacer(edits...).Replace(string(data))))
+		edited, _ := input.Parse(d.File, []byte(strings.NewReplacer(edits...).Replace(string(data))))
 		platform = append(platform, edited...)
 	}
 	runner := &pipeline.Runner{Programs: func(_ context.Context, name string) (string, error) {
@@ -41,7 +41,7 @@ func partsOf(t *testing.T, object string, edits ...string) ([]*unstructured.Unst
 		return tool.Path(tool.Name), nil
 	}}
 	defer runner.Close()
-	documents, faults := manifest.Parse("object.yaml", []byte(object))
+	documents, faults := input.Parse("object.yaml", []byte(object))
 	require.Empty(t, faults)
 	checker := &validate.Checker{Config: testutil.Config(t, "lab"), Runner: runner}
 	return Renderer{Checker: checker, Platform: platform}.Of(t.Context(), documents[0])
