@@ -30,7 +30,7 @@ func list(t *testing.T, template string) (lines [][]string) {
 
 func TestInternalPackagesImportOnlyTheirOwnGroupOrALowerOne(t *testing.T) {
 	groups := []string{"testutil", "cli", "check", "offline", "lab", "kube", "awsapi"}
-	leaves := []string{"defaults", "health", "run", "suggest", "ui", "versions", "yamlsafe"}
+	leaves := []string{"defaults", "run", "suggest", "ui", "versions", "yamlsafe"}
 	rank := func(pkg string) int {
 		group := strings.Split(pkg, "/")[1]
 		require.Contains(t, slices.Concat(groups, leaves), group, "docs/architecture.md lists the groups")

@@ -50,7 +50,7 @@ func statusOf(t *testing.T, o *labtest.Object) health.Item {
 }
 
 // blamed waits until status reports an object with a code. The code "" is healthy.
-func blamed(t *testing.T, s *kit.Stack, o *labtest.Object, code string) (item health.Item) {
+func blamed(t *testing.T, s *kit.Stack, o *labtest.Object, code health.Code) (item health.Item) {
 	t.Helper()
 	s.Eventually(t, func(context.Context) error {
 		if item = statusOf(t, o); item.Code != code || (code == "" && item.State != health.Healthy) {
@@ -144,7 +144,7 @@ func TestACorrectApplyOnlyWaitsAndAMisspeltFunctionIsNamed(t *testing.T) {
 	function := kit.Find(t, objects, "Function")
 	s.Eventually(t, func(context.Context) error {
 		item := statusOf(t, function)
-		assert.NotEqual(t, "reference", item.Code, item.Cause)
+		assert.NotEqual(t, health.CodeReference, item.Code, item.Cause)
 		return item.Err()
 	})
 

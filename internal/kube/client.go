@@ -74,13 +74,23 @@ func ConnectWith(raw *api.Config, contextName string) (*Client, error) {
 	return newClient(config, contextName)
 }
 
+// NoContextError says that a kubeconfig lacks a context. Known has those that it has.
+type NoContextError struct {
+	Context string
+	Known   []string
+}
+
+func (e *NoContextError) Error() string {
+	hint := "it has no contexts, so set KUBECONFIG or awslab:kubeconfig"
+	if len(e.Known) > 0 {
+		hint = suggest.Hint(e.Context, e.Known)
+	}
+	return fmt.Sprintf("awslab:kubeContext: the kubeconfig has no context %q; %s", e.Context, hint)
+}
+
 func configOf(raw *api.Config, contextName string) (*rest.Config, error) {
 	if _, ok := raw.Contexts[contextName]; !ok {
-		hint := "it has no contexts, so set KUBECONFIG or awslab:kubeconfig"
-		if len(raw.Contexts) > 0 {
-			hint = suggest.Hint(contextName, slices.Collect(maps.Keys(raw.Contexts)))
-		}
-		return nil, fmt.Errorf("awslab:kubeContext: the kubeconfig has no context %q; %s", contextName, hint)
+		return nil, &NoContextError{Context: contextName, Known: slices.Collect(maps.Keys(raw.Contexts))}
 	}
 	config, err := clientcmd.NewNonInteractiveClientConfig(*raw, contextName, &clientcmd.ConfigOverrides{}, nil).
 		ClientConfig()
@@ -92,16 +102,20 @@ func configOf(raw *api.Config, contextName string) (*rest.Config, error) {
 	return config, nil
 }
 
-func newClient(config *rest.Config, contextName string) (c *Client, err error) {
-	c = &Client{Config: config, Context: contextName}
-	if c.Interface, err = kubernetes.NewForConfig(config); err != nil {
+func newClient(config *rest.Config, contextName string) (*Client, error) {
+	typed, err := kubernetes.NewForConfig(config)
+	if err != nil {
 		return nil, err
 	}
-	if c.Metadata, err = metadata.NewForConfig(config); err != nil {
+	partial, err := metadata.NewForConfig(config)
+	if err != nil {
 		return nil, err
 	}
-	c.Dynamic, err = dynamic.NewForConfig(config)
-	return c, err
+	untyped, err := dynamic.NewForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	return &Client{Interface: typed, Dynamic: untyped, Metadata: partial, Config: config, Context: contextName}, nil
 }
 
 // ID identifies the cluster by the UID of kube-system.

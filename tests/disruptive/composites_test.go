@@ -48,7 +48,7 @@ func TestUsersClaimsFunctionsAndEnginesWorkAndAreRemovedInOrder(t *testing.T) {
 		t.Helper()
 		l.Eventually(t, func(context.Context) error {
 			report := l.report(t)
-			if got := report.Faults(); len(got) != 1 || !strings.HasPrefix(got[0].Code+" "+got[0].Name, want) || len(report.Resources) != 1 {
+			if got := report.Faults(); len(got) != 1 || !strings.HasPrefix(string(got[0].Code)+" "+got[0].Name, want) || len(report.Resources) != 1 {
 				return fmt.Errorf("want only %s, under the claim:\n%s", want, report.Tree(true))
 			}
 			return nil

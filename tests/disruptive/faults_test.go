@@ -35,7 +35,7 @@ func (l *lab) diagnosed(t *testing.T, name string, faults ...string) {
 	l.Eventually(t, func(ctx context.Context) error {
 		snapshot = kit.Must(health.Collect(ctx, client, want))(t)
 		for _, report := range []health.Report{health.Diagnose(snapshot, want), l.report(t)} {
-			if !slices.EqualFunc(report.Faults(), faults, func(item health.Item, fault string) bool { return strings.HasPrefix(item.Code+" "+item.Name, fault) }) {
+			if !slices.EqualFunc(report.Faults(), faults, func(item health.Item, fault string) bool { return strings.HasPrefix(string(item.Code)+" "+item.Name, fault) }) {
 				return fmt.Errorf("status does not blame exactly %q:\n%s", faults, report.Tree(false))
 			}
 		}

@@ -91,7 +91,7 @@ func TestUnboundClaimStopsUpAndIsDiagnosed(t *testing.T) {
 	require.Error(t, err)
 	assert.Contains(t, log, `storageclass.storage.k8s.io "absent" not found`)
 	assert.NotContains(t, log, "awslab:timeout")
-	assert.Equal(t, "unbound-claim", l.report(t).Faults()[0].Code)
+	assert.EqualValues(t, "unbound-claim", l.report(t).Faults()[0].Code)
 	l.up(t, config{"localstack": l.localstack("persistence: {storageClass: local-path}", "")})
 }
 

@@ -22,7 +22,7 @@ func application(a *Application) Item {
 
 func applicationState(a *Application) Item {
 	if mark, paused := a.Annotations[kube.PausedByReset]; mark == kube.Unfinished {
-		return failed("", "sync-paused", "a reset or down that has not ended has paused it",
+		return failed("", CodeSyncPaused, "a reset or down that has not ended has paused it",
 			"unless that still runs, run it again, or resume the sync with `awslab up`")
 	} else if paused {
 		return Item{State: Healthy, Cause: "paused by a reset until the next `awslab up`"}
@@ -32,26 +32,26 @@ func applicationState(a *Application) Item {
 		message := argoNoise.ReplaceAllString(c.Message, "")
 		switch c.Type {
 		case "SharedResourceWarning", "RepeatedResourceWarning":
-			return failed("", "sync-conflict", message, "keep the object in one file of one Application, and commit")
+			return failed("", CodeSyncConflict, message, "keep the object in one file of one Application, and commit")
 		case "ComparisonError", "InvalidSpecError":
-			return failed("", "source-broken", message, fix)
+			return failed("", CodeSourceBroken, message, fix)
 		}
 	}
 	operation := a.Status.OperationState
 	if a.Status.Sync.Status != "Synced" && (operation.Phase == "Failed" || operation.Phase == "Error" || strings.Contains(operation.Message, "Retrying attempt")) {
 		if containsAny(operation.Message, "conflict", "is part of applications", "shared resource") {
-			return failed("", "sync-conflict", operation.Message, "something else manages this object too; keep it in one place, and commit")
+			return failed("", CodeSyncConflict, operation.Message, "something else manages this object too; keep it in one place, and commit")
 		}
-		return failed("", "sync-refused", operation.Message, fix)
+		return failed("", CodeSyncRefused, operation.Message, fix)
 	}
 	for _, r := range a.Status.Resources {
 		if r.RequiresPruning && operation.Phase != "Running" {
-			return failed("", "not-pruned", r.Kind+" "+r.Name+" is no longer in Git and has not been pruned", "delete it with kubectl, put it back, or set awslab:gitops.prune")
+			return failed("", CodeNotPruned, r.Kind+" "+r.Name+" is no longer in Git and has not been pruned", "delete it with kubectl, put it back, or set awslab:gitops.prune")
 		}
 	}
 	switch {
 	case a.Status.Health.Status == "Degraded":
-		return failed("", "degraded", "one of its resources has failed", "kubectl describe application.argoproj.io -n "+a.Namespace+" "+a.Name)
+		return failed("", CodeDegraded, "one of its resources has failed", "kubectl describe application.argoproj.io -n "+a.Namespace+" "+a.Name)
 	case a.Status.Sync.Status == "Synced" && a.Status.Health.Status == "Healthy":
 		return Item{State: Healthy}
 	}

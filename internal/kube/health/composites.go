@@ -72,8 +72,7 @@ func (s *Snapshot) resources(configs []string, explain func(*Object, Item) Item)
 }
 
 func withParts(o *Object, item Item, parts []Item) Item {
-	// These faults are the composition's own findings, which no part shows.
-	own := item.Code == "conflict" || item.Code == "unsafe" || item.Code == "not-granted"
+	own := item.Code.Rule().FoundByCatalog
 	part := Worst(parts...)
 	switch {
 	case part.State != Healthy && !own && (item.State != Failed || o.Is("Synced")):
@@ -91,7 +90,7 @@ var unservedKind = regexp.MustCompile(`no matches for kind "(\w+)" in (?:version
 // composite diagnoses a composite or claim by its own status and Crossplane's warnings.
 func (s *Snapshot) composite(o *Object) Item {
 	item := Resource(o)
-	if item.Code != "sync-failed" || o.Catalog() {
+	if item.Code != CodeSyncFailed || o.Catalog() {
 		return item
 	}
 	// The condition only names a part that the API server refused. The event has the reason.
@@ -103,17 +102,17 @@ func (s *Snapshot) composite(o *Object) Item {
 	case m != nil:
 		how := awsapi.HowToServe(schema.GroupKind{Group: m[2], Kind: m[1]})
 		if how == "" {
-			return failed(ref, "not-served", cause, "correct that kind in its Composition, or install what defines it")
+			return failed(ref, CodeNotServed, cause, "correct that kind in its Composition, or install what defines it")
 		}
-		return failed(ref, "not-served", cause, "check that kind's version in its Composition, or "+how)
+		return failed(ref, CodeNotServed, cause, "check that kind's version in its Composition, or "+how)
 	case containsAny(cause, "functionrevision", "function pipeline status"):
-		return failed(ref, "no-function", cause,
+		return failed(ref, CodeNoFunction, cause,
 			"add the functions that its Composition calls to awslab:functions, under those names, and run `awslab up`")
 	case containsAny(cause, "cannot select composition", "cannot fetch composition"):
-		return failed(ref, "no-composition", cause,
+		return failed(ref, CodeNoComposition, cause,
 			"apply a Composition for "+o.Kind+", or correct its compositionRef: kubectl get compositions")
 	case containsAny(cause, "cannot compose resources", "invalid resources", "unsynced resources"):
-		return failed(ref, "composition-failed", cause,
+		return failed(ref, CodeCompositionFailed, cause,
 			"correct its Composition; `awslab validate` on the XRD, the Composition and this object names the line")
 	}
 	return item

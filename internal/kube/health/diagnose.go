@@ -12,7 +12,7 @@ import (
 	"k8s-lab.local/awslab/internal/kube"
 )
 
-// Expected is what the stack should have. An empty field is a part that is off.
+// Expected is what the stack should have. An empty field is a component that is off.
 type Expected struct {
 	Services []string `json:"services"`
 	// Packages are providers and functions besides the stack's own.
@@ -41,29 +41,29 @@ type Report struct {
 // The platform's own workloads.
 var (
 	CrossplaneCore = Workload{
-		Part: "crossplane", Namespace: kube.CrossplaneNamespace, Name: "crossplane", Key: "crossplane",
+		Component: "crossplane", Namespace: kube.CrossplaneNamespace, Name: "crossplane", Key: "crossplane",
 	}
 	RBACManager = Workload{
-		Part: "rbac-manager", Namespace: kube.CrossplaneNamespace, Name: "crossplane-rbac-manager", Key: "crossplane",
+		Component: "rbac-manager", Namespace: kube.CrossplaneNamespace, Name: "crossplane-rbac-manager", Key: "crossplane",
 	}
 	LocalStack = Workload{
-		Part: "localstack", Namespace: kube.LocalStackNamespace, Name: kube.LocalStackService, Key: "localstack",
+		Component: "localstack", Namespace: kube.LocalStackNamespace, Name: kube.LocalStackService, Key: "localstack",
 	}
 	Prober = Workload{
-		Part: "prober", Namespace: kube.CrossplaneNamespace, Name: "awslab-prober", Key: "localstack",
+		Component: "prober", Namespace: kube.CrossplaneNamespace, Name: "awslab-prober", Key: "localstack",
 	}
 	Traefik = Workload{
-		Part: "ingress", Namespace: kube.IngressNamespace, Name: "traefik", Key: "localstack.ingress",
+		Component: "ingress", Namespace: kube.IngressNamespace, Name: "traefik", Key: "localstack.ingress",
 	}
 )
 
-// ArgoCD diagnoses Argo CD's workloads in a namespace as one part.
+// ArgoCD diagnoses Argo CD's workloads in a namespace as one component.
 func (s *Snapshot) ArgoCD(namespace string) Item {
 	var items []Item
 	add := func(m metav1.ObjectMeta) {
 		if m.Namespace == namespace && m.Labels["app.kubernetes.io/part-of"] == "argocd" {
 			items = append(items, s.Workload(Workload{
-				Part: "argocd", Namespace: namespace, Name: m.Name, Key: "gitops",
+				Component: "argocd", Namespace: namespace, Name: m.Name, Key: "gitops",
 			}))
 		}
 	}
@@ -74,8 +74,8 @@ func (s *Snapshot) ArgoCD(namespace string) Item {
 		add(set.ObjectMeta)
 	}
 	if len(items) == 0 {
-		return failed("argocd", "missing", "namespace "+namespace+" has no Argo CD",
-			"check awslab:gitops.namespace and awslab:gitops.install, then run `awslab up --refresh`").hopeless(settle)
+		return failed("argocd", CodeMissing, "namespace "+namespace+" has no Argo CD",
+			"check awslab:gitops.namespace and awslab:gitops.install, then run `awslab up --refresh`").hopeless()
 	}
 	return Worst(items...)
 }
@@ -103,7 +103,7 @@ func Diagnose(s *Snapshot, want Expected) Report {
 	}
 	for _, name := range names {
 		item := s.Package(name)
-		if item.State == Progressing || item.Code == "missing" {
+		if item.State == Progressing || item.Code == CodeMissing {
 			item = item.blockedBy(crossplane)
 		}
 		packages[name] = add(item)
@@ -122,7 +122,7 @@ func Diagnose(s *Snapshot, want Expected) Report {
 	configs := map[string]Item{}
 	for _, name := range want.Configs {
 		item := s.Config(name, want.LocalStackNamespace != "").blockedBy(backend)
-		if item.Code == "missing" {
+		if item.Code == CodeMissing {
 			item = item.blockedBy(Worst(crossplane, packages[kube.FamilyProvider]))
 		}
 		configs[name] = add(item)
@@ -136,9 +136,8 @@ func Diagnose(s *Snapshot, want Expected) Report {
 		if !managed {
 			return item.blockedBy(crossplane)
 		}
-		// An old revision keeps serving when a new one cannot be pulled.
-		if provider := orHealthy(packages[kube.ProviderName(service)]); provider.State != Healthy &&
-			provider.Code != "package-pull" {
+		provider := orHealthy(packages[kube.ProviderName(service)])
+		if provider.State != Healthy && !provider.Code.Rule().KeepsServing {
 			return item.blockedBy(provider)
 		}
 		if config, ours := configs[o.Spec.ProviderConfigRef.Name]; ours &&
@@ -150,7 +149,7 @@ func Diagnose(s *Snapshot, want Expected) Report {
 			item.Detail = item.URL
 		}
 		if item.State == Failed && slices.Contains(want.MissingKinds, service+"/"+o.Kind) {
-			return failed(item.Name, "not-emulated", "this lab's LocalStack cannot serve "+o.Kind+": "+item.Cause,
+			return failed(item.Name, CodeNotEmulated, "this lab's LocalStack cannot serve "+o.Kind+": "+item.Cause,
 				"use an image that serves it, or remove the object")
 		}
 		return item
@@ -158,7 +157,7 @@ func Diagnose(s *Snapshot, want Expected) Report {
 	for _, name := range slices.Sorted(maps.Keys(s.Unreadable)) {
 		_, group, _ := strings.Cut(name, ".")
 		service, _ := awsapi.ServiceOf(group)
-		r.Resources = append(r.Resources, failed(name, "unreadable", s.Unreadable[name],
+		r.Resources = append(r.Resources, failed(name, CodeUnreadable, s.Unreadable[name],
 			"kubectl get "+name+" -A").blockedBy(orHealthy(packages[kube.ProviderName(service)])))
 	}
 
@@ -166,7 +165,7 @@ func Diagnose(s *Snapshot, want Expected) Report {
 		argo := add(s.ArgoCD(want.ArgoCDNamespace))
 		for i := range s.Applications {
 			item := application(&s.Applications[i]).blockedBy(argo)
-			if root := Worst(r.Resources...); item.Code == "degraded" && root.State != Progressing {
+			if root := Worst(r.Resources...); item.Code == CodeDegraded && root.State != Progressing {
 				item = item.blockedBy(root)
 			}
 			r.Applications = append(r.Applications, item)
@@ -192,7 +191,7 @@ func (s *Snapshot) Config(name string, probed bool) Item {
 		}
 	}
 	if len(items) < 2 {
-		items = append(items, failed("", "missing", "it does not exist in both API scopes", "awslab up --refresh"))
+		items = append(items, failed("", CodeMissing, "it does not exist in both API scopes", "awslab up --refresh"))
 	}
 	item := Worst(items...)
 	item.Name = "providerconfig/" + name
@@ -200,7 +199,7 @@ func (s *Snapshot) Config(name string, probed bool) Item {
 }
 
 func (s *Snapshot) ingress(want Expected, backend Item) Item {
-	item := Item{Name: Traefik.Part, State: Healthy}
+	item := Item{Name: Traefik.Component, State: Healthy}
 	if want.IngressNamespace != "" {
 		item = s.Workload(Traefik)
 	}
@@ -208,7 +207,7 @@ func (s *Snapshot) ingress(want Expected, backend Item) Item {
 		return item
 	}
 	if s.Endpoint.Error != "" {
-		return failed(item.Name, "ingress-unreachable", s.Endpoint.URL+" does not reach LocalStack: "+s.Endpoint.Error,
+		return failed(item.Name, CodeIngressUnreachable, s.Endpoint.URL+" does not reach LocalStack: "+s.Endpoint.Error,
 			"awslab up --refresh; or go around the Ingress with `kubectl port-forward -n localstack service/localstack 4566`").blockedBy(backend)
 	}
 	item.Detail = s.Endpoint.URL

@@ -8,7 +8,7 @@ import (
 	"k8s-lab.local/awslab/internal/ui"
 )
 
-// State is how a part or resource is doing.
+// State is how a component or resource is doing.
 type State string
 
 // The states.
@@ -20,15 +20,14 @@ const (
 	Blocked State = "blocked"
 )
 
-// Item is the diagnosis of one part or resource.
+// Item is the diagnosis of one component or resource.
 type Item struct {
 	Name   string `json:"name"`
 	State  State  `json:"state"`
 	Detail string `json:"detail,omitempty"`
 	// URL is where a Stage answers in a lab.
-	URL string `json:"url,omitempty"`
-	// Code is the fault's heading in docs/troubleshooting.md.
-	Code  string `json:"code,omitempty"`
+	URL   string `json:"url,omitempty"`
+	Code  Code   `json:"code,omitempty"`
 	Cause string `json:"cause,omitempty"`
 	// Next is the command or step to take.
 	Next     string `json:"next,omitempty"`
@@ -41,26 +40,22 @@ type Item struct {
 
 	// root is what a blocked item waits for in the end.
 	root *Item
+	// idle is true for a package to which Crossplane has given no pod.
+	idle bool
 }
-
-// How long a fault that does not heal by itself gets, in case it is only the
-// last trace of a spec that has just been corrected.
-const (
-	brief  = 2 * time.Second
-	settle = 15 * time.Second
-)
 
 // Waiting is an item on its way.
 func Waiting(name, format string, args ...any) Item {
 	return Item{Name: name, State: Progressing, Cause: fmt.Sprintf(format, args...)}
 }
 
-func failed(name, code, cause, next string) Item {
+func failed(name string, code Code, cause, next string) Item {
 	return Item{Name: name, State: Failed, Code: code, Cause: strings.Join(strings.Fields(cause), " "), Next: next}
 }
 
-func (i Item) hopeless(after time.Duration) Item {
-	i.Hopeless = after
+// hopeless marks a fault as one that does not heal by itself.
+func (i Item) hopeless() Item {
+	i.Hopeless = i.Code.Rule().Grace
 	return i
 }
 
@@ -118,14 +113,4 @@ func Worst(items ...Item) Item {
 	}
 	worst.ReadyPeers = ready
 	return worst
-}
-
-func containsAny(text string, parts ...string) bool {
-	text = strings.ToLower(text)
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
 }

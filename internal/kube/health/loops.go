@@ -86,7 +86,7 @@ func fought(o *Object, now time.Time) bool {
 
 // Fight is the fault of a part whose spec does not come to rest.
 func Fight(o *Object) Item {
-	return failed(o.Ref(), "update-loop",
+	return failed(o.Ref(), CodeUpdateLoop,
 		fmt.Sprintf("its spec is rewritten without end: %d edits, as its composite undoes what the provider fills in", o.Generation),
 		"in the Composition, write each list out in full, with patches in place of the references and selectors inside it")
 }
@@ -99,7 +99,7 @@ func loop(o *Object, u Updates) Item {
 		cause += "; AWS does not report what the spec has in " + strings.Join(fields, ", ")
 		next = "write there what status.atProvider shows, or stop what else changes it in AWS: kubectl edit " + editable(o)
 	}
-	return failed(o.Ref(), "update-loop", cause, next)
+	return failed(o.Ref(), CodeUpdateLoop, cause, next)
 }
 
 // differences lists the paths at which what AWS reports differs from the spec. Inside a list's

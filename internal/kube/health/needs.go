@@ -76,7 +76,7 @@ func (s *Snapshot) readSecrets(ctx context.Context, c *kube.Client) error {
 func (s *Snapshot) missingSecret(o *Object) (Item, bool) {
 	for _, ref := range secretsOf(o) {
 		if o.DeletionTimestamp == nil && slices.Contains(s.MissingSecrets, ref.namespace+"/"+ref.name+"/"+ref.key) {
-			return failed(o.Ref(), "missing-secret",
+			return failed(o.Ref(), CodeMissingSecret,
 				fmt.Sprintf("%s names key %q of Secret %s/%s, which does not exist; the provider reads it as empty",
 					ref.field, ref.key, ref.namespace, ref.name),
 				fmt.Sprintf("add that key, or make the Secret with `kubectl create secret generic -n %s %s --from-literal=%s=VALUE`",
@@ -150,6 +150,6 @@ func (n *neighbours) missingTarget(o *Object, item Item) Item {
 	if target.Slow || n.now.Sub(o.Changed.Time) < patience {
 		return Waiting(item.Name, "%s", cause)
 	}
-	return failed(item.Name, "no-target", cause, fmt.Sprintf("make that %s, or correct spec.forProvider.%s, which the "+
+	return failed(item.Name, CodeNoTarget, cause, fmt.Sprintf("make that %s, or correct spec.forProvider.%s, which the "+
 		"provider reads once it has given up: kubectl edit %s", target.Kind, target.Field, editable(o)))
 }

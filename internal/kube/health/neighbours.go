@@ -71,7 +71,7 @@ func (n *neighbours) identity(o *Object) string {
 // diagnose adds to Resource what only the rest of the cluster shows.
 func (n *neighbours) diagnose(o *Object) Item {
 	item := Resource(o)
-	if item.Code == "paused" {
+	if item.Code == CodePaused {
 		return item
 	}
 	for _, missing := range []func(*Object) (Item, bool){n.missingConfig, n.missingSecret} {
@@ -85,7 +85,7 @@ func (n *neighbours) diagnose(o *Object) Item {
 	switch {
 	case item.State != Failed && o.Spec.ForProvider != nil && fought(o, n.now):
 		return Fight(o)
-	case item.Code == "reference" && n.targetHasArrived(o, item.Cause):
+	case item.Code == CodeReference && n.targetHasArrived(o, item.Cause):
 		return Waiting(item.Name, "waits for an object that it refers to")
 	case item.State == Progressing && o.Condition("Synced").Status != "False":
 		return n.missingTarget(o, item)
@@ -102,7 +102,7 @@ func duplicate(o *Object, rivals []*Object) Item {
 			a.CreationTimestamp.Compare(b.CreationTimestamp.Time), strings.Compare(a.Ref(), b.Ref()))
 	})
 	other := rivals[slices.IndexFunc(rivals, func(r *Object) bool { return r != o })]
-	return failed(o.Ref(), "duplicate", other.Ref()+" manages the same AWS resource, "+
+	return failed(o.Ref(), CodeDuplicate, other.Ref()+" manages the same AWS resource, "+
 		cmp.Or(o.Status.AtProvider.ARN, o.Status.AtProvider.ID)+", and deleting either object deletes it",
 		"let one only observe, after which it is safe to delete: `kubectl patch "+yields.Ref()+
 			` --type merge --patch '{"spec":{"managementPolicies":["Observe"]}}'`+"`")

@@ -9,8 +9,11 @@ import (
 	"k8s-lab.local/awslab/internal/kube"
 )
 
-// PartOfPackage is the short name of a Provider or Function object.
-func PartOfPackage(name string) string {
+// PartOfPackage is the old name of ComponentOf.
+func PartOfPackage(name string) string { return ComponentOf(name) }
+
+// ComponentOf is the short name of a Provider or Function object.
+func ComponentOf(name string) string {
 	switch name {
 	case kube.FamilyProvider:
 		return "family"
@@ -30,7 +33,7 @@ func tag(image string) string {
 func (s *Snapshot) Package(name string) Item {
 	i := slices.IndexFunc(s.Packages, func(o Object) bool { return o.Name == name })
 	if i < 0 {
-		return failed(name, "missing", "the package object does not exist", "awslab up --refresh")
+		return failed(name, CodeMissing, "the package object does not exist", "awslab up --refresh")
 	}
 	pkg := &s.Packages[i]
 	var revisions []string
@@ -54,14 +57,12 @@ func (s *Snapshot) Package(name string) Item {
 // no pod if it is a provider with no active kind.
 func (s *Snapshot) ExtraPackage(name string) Item {
 	item := s.Package(name)
-	if i := slices.IndexFunc(s.Packages, func(o Object) bool { return o.Name == name }); i >= 0 &&
-		item.Cause == noPodYet && s.Packages[i].Is("Installed", "Healthy") {
+	healthy := slices.ContainsFunc(s.Packages, func(o Object) bool { return o.Name == name && o.Is("Installed", "Healthy") })
+	if item.idle && healthy {
 		item.State, item.Cause = Healthy, "no kind of it is active"
 	}
 	return item
 }
-
-const noPodYet = "its pod is not started yet"
 
 func (s *Snapshot) packageState(pkg, active *Object) Item {
 	key := "provider"
@@ -73,9 +74,9 @@ func (s *Snapshot) packageState(pkg, active *Object) Item {
 		if active != nil && active.Spec.Image != pkg.Spec.Package {
 			cause += "; " + tag(active.Spec.Image) + " keeps serving"
 		}
-		item := failed("", "package-pull", cause, "correct awslab:provider.version or awslab:registryMirror, then run `awslab up`")
+		item := failed("", CodePackagePull, cause, "correct awslab:provider.version or awslab:registryMirror, then run `awslab up`")
 		if refusedByRegistry(installed.Message) {
-			return item.hopeless(brief)
+			return item.hopeless()
 		}
 		return item
 	}
@@ -83,16 +84,16 @@ func (s *Snapshot) packageState(pkg, active *Object) Item {
 		return Waiting("", "fetching %s", pkg.Spec.Package)
 	}
 	pod := s.Workload(Workload{
-		Part: PartOfPackage(pkg.Name), Namespace: kube.CrossplaneNamespace, Name: active.Name, Key: key,
+		Component: ComponentOf(pkg.Name), Namespace: kube.CrossplaneNamespace, Name: active.Name, Key: key,
 	})
-	switch pod.Code {
-	case "missing", "scaled-to-zero":
+	if pod.Code.Rule().NoPod {
 		// Crossplane starts the pod once the package is unpacked and a kind is active.
 		if message := active.Condition("RevisionHealthy").Message; message != "" && !containsAny(message, "waiting for") {
-			return failed("", "package-unhealthy", message, "kubectl describe "+active.Ref())
+			return failed("", CodePackageUnhealthy, message, "kubectl describe "+active.Ref())
 		}
-		return Waiting("", noPodYet)
-	case "crash", "image-pull":
+		return Item{State: Progressing, Cause: "its pod is not started yet", idle: true}
+	}
+	if pod.Code == CodeCrash || pod.Code == CodeImagePull {
 		pod.Cause += "; reconciliation of its resources is paused"
 		pod.Next += "; after an upgrade, set awslab:provider.version back and run `awslab up`"
 	}

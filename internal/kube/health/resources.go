@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/internal/awsapi"
@@ -28,8 +29,8 @@ func Resource(o *Object) Item {
 		synced.Status, message = metav1.ConditionFalse, parts.Message
 	}
 	switch {
-	case o.Annotations["crossplane.io/paused"] == "true":
-		return failed(ref, "paused", "reconciliation is paused", "kubectl annotate "+ref+" crossplane.io/paused-")
+	case meta.IsPaused(o):
+		return failed(ref, CodePaused, "reconciliation is paused", "kubectl annotate "+ref+" crossplane.io/paused-")
 	case synced.Status == metav1.ConditionFalse:
 		return refused(o, message)
 	case o.DeletionTimestamp != nil:
@@ -56,7 +57,7 @@ func editable(o *Object) string {
 	return composite.Ref()
 }
 
-// What the catalog's template says of a part that it has found at fault.
+// What the catalog's template says of a fault that it has found. Its condition has one reason for all of them.
 const (
 	heldMessage    = "it is left as it is, because "
 	foreignMessage = "policies that no object declares"
@@ -70,50 +71,49 @@ func refused(o *Object, message string) Item {
 	edit, describe := "kubectl edit "+editable(o), "kubectl describe "+ref
 	switch {
 	case strings.Contains(message, heldMessage):
-		return failed(ref, "conflict", message, "make the change that the message names: "+edit)
+		return failed(ref, CodeConflict, message, "make the change that the message names: "+edit)
 	case strings.Contains(message, foreignMessage) || strings.Contains(message, publicMessage):
-		return failed(ref, "unsafe", message, "find out who changed it in AWS; if this lasts beyond two polls, undo that there")
+		return failed(ref, CodeUnsafe, message, "find out who changed it in AWS; if this lasts beyond two polls, undo that there")
 	case o.Catalog() && strings.Contains(message, grantMessage):
-		return failed(ref, "not-granted", message, "get that grant, or correct spec.uses: "+edit)
+		return failed(ref, CodeNotGranted, message, "get that grant, or correct spec.uses: "+edit)
 	case strings.Contains(message, "awslab-catalog-seed"):
-		return failed(ref, "missing-secret", message, "awslab up")
+		return failed(ref, CodeMissingSecret, message, "awslab up")
 	case strings.Contains(message, interruptedMessage) && o.DeletionTimestamp == nil && o.ofCatalog():
 		return Waiting(ref, "a create was interrupted, and the catalog resumes it")
 	case strings.Contains(message, interruptedMessage):
 		// The provider does not notice the removal by itself, so the command changes another annotation too.
-		const pending = "crossplane.io/external-create-pending"
-		return failed(ref, "create-interrupted", "a create was interrupted, so the resource may or may not exist",
+		return failed(ref, CodeCreateInterrupted, "a create was interrupted, so the resource may or may not exist",
 			"look for it in AWS; if it exists under an id that AWS chose, put that id in the crossplane.io/external-name "+
-				"annotation; then run `kubectl annotate --overwrite "+ref+" "+pending+"- "+
+				"annotation; then run `kubectl annotate --overwrite "+ref+" "+meta.AnnotationKeyExternalCreatePending+"- "+
 				kube.RetryAnnotation+"="+o.ResourceVersion+"`")
 	case strings.Contains(message, "referenced field was empty"):
 		return Waiting(ref, "waits for an object that it refers to")
 	case strings.Contains(message, "cannot resolve references"):
-		return failed(ref, "reference", message, "create the object that it refers to, or correct the reference: "+edit)
+		return failed(ref, CodeReference, message, "create the object that it refers to, or correct the reference: "+edit)
 	case containsAny(message, "providerconfig") && containsAny(message, "not found"):
 		return noConfig(o, message)
 	case o.DeletionTimestamp != nil && strings.Contains(message, "BucketNotEmpty"):
 		// `aws s3 rm` would leave the old versions of a versioned bucket.
-		return failed(ref, "delete-failed", message, "to delete every object and version in it, run `kubectl patch "+ref+
+		return failed(ref, CodeDeleteFailed, message, "to delete every object and version in it, run `kubectl patch "+ref+
 			` --type merge --patch '{"spec":{"forProvider":{"forceDestroy":true}}}'`+"`")
 	case o.DeletionTimestamp != nil:
-		return failed(ref, "delete-failed", message, "remove the cause in AWS; the delete is retried by itself. "+describe)
+		return failed(ref, CodeDeleteFailed, message, "remove the cause in AWS; the delete is retried by itself. "+describe)
 	case strings.Contains(message, "DBInstanceAlreadyExists") && o.Argument("identifier") != "":
-		return failed(ref, "create-failed", message, "choose another identifier, or adopt that database with "+
+		return failed(ref, CodeCreateFailed, message, "choose another identifier, or adopt that database with "+
 			"`kubectl annotate --overwrite "+ref+" "+awsapi.ExternalName+"="+o.Argument("identifier")+"`")
 	case strings.Contains(message, "requires replacing it"):
-		return failed(ref, "update-failed", message, "change that field back, or ask for a new one under another name: "+edit)
+		return failed(ref, CodeUpdateFailed, message, "change that field back, or ask for a new one under another name: "+edit)
 	case strings.Contains(message, "update failed"):
-		return failed(ref, "update-failed", message, "correct the spec: "+edit)
+		return failed(ref, CodeUpdateFailed, message, "correct the spec: "+edit)
 	case strings.Contains(message, "create failed"):
-		return failed(ref, "create-failed", message, "correct the spec: "+edit)
+		return failed(ref, CodeCreateFailed, message, "correct the spec: "+edit)
 	}
-	return failed(ref, "sync-failed", message, describe)
+	return failed(ref, CodeSyncFailed, message, describe)
 }
 
 func noConfig(o *Object, cause string) Item {
 	// The API server then fills in the default.
-	return failed(o.Ref(), "no-provider-config", cause, "make that config, or use the stack's own with `kubectl patch "+
+	return failed(o.Ref(), CodeNoProviderConfig, cause, "make that config, or use the stack's own with `kubectl patch "+
 		o.Ref()+` --type merge --patch '{"spec":{"providerConfigRef":null}}'`+"`")
 }
 
@@ -145,10 +145,10 @@ func Config(o *Object, probed bool) Item {
 	ready := o.Condition("Ready")
 	switch {
 	case o.DeletionTimestamp != nil:
-		return failed(o.Ref(), "config-terminating", "it is being deleted, and stays only while resources use it",
+		return failed(o.Ref(), CodeConfigTerminating, "it is being deleted, and stays only while resources use it",
 			"delete those resources, then run `awslab up --refresh`")
 	case ready.Status == metav1.ConditionFalse:
-		return failed(o.Ref(), "cannot-connect", ready.Message, "awslab up --refresh")
+		return failed(o.Ref(), CodeCannotConnect, ready.Message, "awslab up --refresh")
 	case probed && (ready.Status == "" || ready.ObservedGeneration < o.Generation):
 		return Waiting(o.Ref(), "not probed yet")
 	}

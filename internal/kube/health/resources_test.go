@@ -38,7 +38,9 @@ func first(t *testing.T, resources, more string) health.Item {
 	return health.Diagnose(&snapshot, health.Expected{}).Resources[0]
 }
 
-func verdict(item health.Item) string { return strings.TrimSpace(string(item.State) + " " + item.Code) }
+func verdict(item health.Item) string {
+	return strings.TrimSpace(string(item.State) + " " + string(item.Code))
+}
 
 func TestAReferenceToAnObjectThatExistsIsWaitedFor(t *testing.T) {
 	const byName, bySelector = "forProvider: {bucketRef: {name: b}}", "forProvider: {bucketSelector: {matchLabels: {app: shop}}}"
@@ -76,7 +78,7 @@ func TestALoopIsToldFromEditsAndDrift(t *testing.T) {
 			`forProvider: {bucketRef: {name: b}, policy: '{"a":1}', `+rule+"}]}",
 			well+`atProvider: {id: b, policy: '{"a": 1}', `+rule+", blockedEncryptionTypes: [SSE-C], bucketKeyEnabled: false}]}"),
 			fmt.Sprintf("updates: {a: {count: %d, first: %s, last: %s}}", c.count, at(c.first), at(c.last)))
-		require.Equal(t, c.loop, item.Code == "update-loop", name)
+		require.Equal(t, c.loop, item.Code == health.CodeUpdateLoop, name)
 		if c.loop {
 			assert.Regexp(t, `one every (25s|400ms); .* in spec\.forProvider\.rule\[0\]\.blockedEncryptionTypes$`, item.Cause)
 		}
@@ -98,7 +100,7 @@ func TestAPartWhoseSpecIsRewrittenWithoutEndIsALoop(t *testing.T) {
 	} {
 		item := first(t, resource("s3/Bucket", "a", justNow, metadata,
 			"forProvider: {region: eu-west-1}", well+"atProvider: {id: b}"), "")
-		assert.Equal(t, loop, item.Code == "update-loop", metadata)
+		assert.Equal(t, loop, item.Code == health.CodeUpdateLoop, metadata)
 	}
 }
 

@@ -31,16 +31,16 @@ func (s *Snapshot) readServers(ctx context.Context, c *kube.Client) error {
 func (s *Snapshot) servers(o *Object) (items []Item) {
 	for _, part := range serversOf(o) {
 		ref := "statefulset.apps/" + part.Name + " -n " + o.Namespace
-		item := s.Workload(Workload{Part: ref, Namespace: o.Namespace, Name: part.Name})
-		// The advice for the stack's own parts does not fit: no setting of the stack is for these pods.
+		item := s.Workload(Workload{Component: ref, Namespace: o.Namespace, Name: part.Name})
+		// The advice for the stack's components does not fit: no setting of the stack is for these pods.
 		switch item.Code {
-		case "missing":
+		case CodeMissing:
 			continue
-		case "crash", "out-of-memory":
+		case CodeCrash, CodeOutOfMemory:
 			item.Next = "kubectl logs " + ref + " --all-containers"
-		case "image-pull":
+		case CodeImagePull:
 			item.Next = "check awslab:registryMirror, then run `awslab up`"
-		case "unschedulable", "pod-refused":
+		case CodeUnschedulable, CodePodRefused:
 			item.Next = "kubectl describe pod " + part.Name + "-0 -n " + o.Namespace
 		case "":
 			if item.State == Progressing {

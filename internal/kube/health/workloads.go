@@ -9,12 +9,16 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-
-	released "k8s-lab.local/awslab/internal/health"
 )
 
 // Workload names a Deployment or StatefulSet, and how to act on it.
-type Workload = released.Workload
+type Workload struct {
+	// Component is the name that users know it by, and that `awslab logs` takes.
+	Component       string
+	Namespace, Name string
+	// Key is the component's key in the stack file.
+	Key string
+}
 
 // Workload diagnoses one Deployment or StatefulSet.
 func (s *Snapshot) Workload(w Workload) Item {
@@ -24,7 +28,7 @@ func (s *Snapshot) Workload(w Workload) Item {
 		}
 		for _, c := range d.Status.Conditions {
 			if c.Type == appsv1.DeploymentReplicaFailure && c.Status == corev1.ConditionTrue {
-				return failed(w.Part, "pod-refused", "its pod is refused: "+c.Message, "kubectl describe deployment -n "+w.Namespace+" "+w.Name).hopeless(settle)
+				return failed(w.Component, CodePodRefused, "its pod is refused: "+c.Message, "kubectl describe deployment -n "+w.Namespace+" "+w.Name).hopeless()
 			}
 		}
 		want := *d.Spec.Replicas
@@ -37,12 +41,12 @@ func (s *Snapshot) Workload(w Workload) Item {
 			return s.replicas(w, "statefulset", set.Spec.Selector, want, set.Status.ObservedGeneration >= set.Generation && set.Status.UpdatedReplicas == want)
 		}
 	}
-	return failed(w.Part, "missing", fmt.Sprintf("%s/%s does not exist", w.Namespace, w.Name), "awslab up --refresh")
+	return failed(w.Component, CodeMissing, fmt.Sprintf("%s/%s does not exist", w.Namespace, w.Name), "awslab up --refresh")
 }
 
 func (s *Snapshot) replicas(w Workload, kind string, selector *metav1.LabelSelector, want int32, rolledOut bool) Item {
 	if want == 0 {
-		return failed(w.Part, "scaled-to-zero", "it is scaled to zero", fmt.Sprintf("kubectl scale %s -n %s %s --replicas=1", kind, w.Namespace, w.Name))
+		return failed(w.Component, CodeScaledToZero, "it is scaled to zero", fmt.Sprintf("kubectl scale %s -n %s %s --replicas=1", kind, w.Namespace, w.Name))
 	}
 	var ready int32
 	var unready []corev1.Pod
@@ -57,9 +61,9 @@ func (s *Snapshot) replicas(w Workload, kind string, selector *metav1.LabelSelec
 	}
 	switch {
 	case rolledOut && ready >= want:
-		return Item{Name: w.Part, State: Healthy}
+		return Item{Name: w.Component, State: Healthy}
 	case len(unready) == 0:
-		return Waiting(w.Part, "%d of %d pods are up to date and ready", min(ready, want-1), want)
+		return Waiting(w.Component, "%d of %d pods are up to date and ready", min(ready, want-1), want)
 	}
 	// During a rollout the newest pod is the one that matters.
 	return s.pod(w, slices.MaxFunc(unready, func(a, b corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) }))
@@ -75,10 +79,10 @@ func (s *Snapshot) pod(w Workload, pod corev1.Pod) Item {
 	}
 	for _, c := range pod.Status.Conditions {
 		if c.Type == corev1.PodScheduled && c.Reason == corev1.PodReasonUnschedulable {
-			item := failed(w.Part, "unschedulable", "its pod cannot be scheduled: "+c.Message,
+			item := failed(w.Component, CodeUnschedulable, "its pod cannot be scheduled: "+c.Message,
 				"give the cluster more room, or lower awslab:"+w.Key+".resources.requests; see `kubectl describe nodes`")
 			if containsAny(c.Message, "insufficient", "didn't match") {
-				return item.hopeless(settle)
+				return item.hopeless()
 			}
 			return item
 		}
@@ -89,9 +93,9 @@ func (s *Snapshot) pod(w Workload, pod corev1.Pod) Item {
 		}
 	}
 	if name := Holding(&pod); len(pod.Spec.Containers) > 0 && name != pod.Spec.Containers[0].Name {
-		return Waiting(w.Part, "pod %s waits for its container %s; see `awslab logs %s`", pod.Name, name, w.Part)
+		return Waiting(w.Component, "pod %s waits for its container %s; see `awslab logs %s`", pod.Name, name, w.Component)
 	}
-	return Waiting(w.Part, "pod %s is starting", pod.Name)
+	return Waiting(w.Component, "pod %s is starting", pod.Name)
 }
 
 // Holding names a pod's main container, or the init container or sidecar that keeps it from starting.
@@ -113,20 +117,20 @@ func (s *Snapshot) container(w Workload, c corev1.ContainerStatus) Item {
 	if waiting := c.State.Waiting; waiting != nil {
 		switch waiting.Reason {
 		case "ErrImagePull", "ImagePullBackOff", "InvalidImageName":
-			item := failed(w.Part, "image-pull", fmt.Sprintf("image %s cannot be pulled: %s", c.Image, waiting.Message), "check awslab:"+w.Key+" and awslab:registryMirror, then run `awslab up`")
+			item := failed(w.Component, CodeImagePull, fmt.Sprintf("image %s cannot be pulled: %s", c.Image, waiting.Message), "check awslab:"+w.Key+" and awslab:registryMirror, then run `awslab up`")
 			if waiting.Reason == "InvalidImageName" || refusedByRegistry(waiting.Message) {
-				return item.hopeless(settle)
+				return item.hopeless()
 			}
 			return item
 		case "CreateContainerConfigError":
-			return failed(w.Part, "pod-refused", "its container cannot be made: "+waiting.Message, "awslab up --refresh")
+			return failed(w.Component, CodePodRefused, "its container cannot be made: "+waiting.Message, "awslab up --refresh")
 		}
 	}
 	// A sidecar that fails its startup probe is stopped, and may then exit with 0.
 	if c.Name == "docker" && c.RestartCount > 0 && (c.Started == nil || !*c.Started) {
-		return failed(w.Part, "sidecar", "its Docker engine, which only functions need, does not start; "+
-			"rootless Docker and Podman often refuse it, and `awslab logs "+w.Part+" --previous` says why",
-			"set awslab:localstack.dockerSidecar to false, then run `awslab up`").hopeless(time.Minute)
+		return failed(w.Component, CodeSidecar, "its Docker engine, which only functions need, does not start; "+
+			"rootless Docker and Podman often refuse it, and `awslab logs "+w.Component+" --previous` says why",
+			"set awslab:localstack.dockerSidecar to false, then run `awslab up`").hopeless()
 	}
 	end := c.State.Terminated
 	if end == nil {
@@ -140,24 +144,20 @@ func (s *Snapshot) container(w Workload, c corev1.ContainerStatus) Item {
 	if end.Message != "" {
 		cause += ": " + end.Message[max(0, len(end.Message)-400):]
 	}
-	item := failed(w.Part, "crash", cause, "awslab logs "+w.Part+" --previous")
+	item := failed(w.Component, CodeCrash, cause, "awslab logs "+w.Component+" --previous")
 	if end.Reason == "OOMKilled" || containsAny(end.Message, "oom-killed") {
-		item = failed(w.Part, "out-of-memory", fmt.Sprintf("container %s is killed for using too much memory", c.Name), "raise awslab:"+w.Key+".resources.limits.memory, then run `awslab up`")
+		item = failed(w.Component, CodeOutOfMemory, fmt.Sprintf("container %s is killed for using too much memory", c.Name), "raise awslab:"+w.Key+".resources.limits.memory, then run `awslab up`")
 	}
 	if c.RestartCount >= 2 && c.State.Running == nil {
-		return item.hopeless(settle)
+		return item.hopeless()
 	}
 	return item
-}
-
-func refusedByRegistry(message string) bool {
-	return containsAny(message, "not found", "manifest_unknown", "manifest unknown", "name_unknown", "denied", "unauthorized")
 }
 
 func (s *Snapshot) claim(w Workload, name string) Item {
 	i := slices.IndexFunc(s.Claims, func(c corev1.PersistentVolumeClaim) bool { return c.Namespace == w.Namespace && c.Name == name })
 	if i < 0 {
-		return failed(w.Part, "unbound-claim", "its claim "+name+" does not exist", "awslab up --refresh")
+		return failed(w.Component, CodeUnboundClaim, "its claim "+name+" does not exist", "awslab up --refresh")
 	}
 	if s.Claims[i].Status.Phase == corev1.ClaimBound {
 		return Item{State: Healthy}
@@ -166,10 +166,10 @@ func (s *Snapshot) claim(w Workload, name string) Item {
 		if event.InvolvedObject.UID != s.Claims[i].UID || (event.Reason != "ProvisioningFailed" && event.Reason != "FailedBinding") {
 			continue
 		}
-		item := failed(w.Part, "unbound-claim", "its claim "+name+" is not bound: "+event.Message,
+		item := failed(w.Component, CodeUnboundClaim, "its claim "+name+" is not bound: "+event.Message,
 			"set awslab:localstack.persistence.storageClass to a class from `kubectl get storageclass`, then run `awslab up`")
 		if containsAny(event.Message, "not found", "no storage class") {
-			return item.hopeless(settle)
+			return item.hopeless()
 		}
 		return item
 	}

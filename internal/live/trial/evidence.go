@@ -22,7 +22,7 @@ const (
 	failedCreates = 2
 	// createGrace is how long the provider waits for a resource to appear after it has begun a create, even a failed one.
 	createGrace = 30 * time.Second
-	// absence is how long a part of the platform may be missing, as it is while `awslab up` replaces it.
+	// absence is how long a component may be missing, as it is while `awslab up` replaces it.
 	absence = time.Minute
 )
 
@@ -107,11 +107,11 @@ func (e *evidence) weigh(s sight) (lost bool, ask []retry) {
 	settled := !underWay && slices.ContainsFunc(stuck, func(item health.Item) bool { return item.State == health.Failed })
 	lost = settled
 	for _, item := range stuck {
-		if !settled && !needsEdit(item) {
+		if !settled && !item.NeedsEdit() {
 			continue
 		}
 		spent, next := e.try(item, s.objects[item.Name], s.now)
-		if spent && needsEdit(item) {
+		if spent && item.NeedsEdit() {
 			return true, nil
 		}
 		lost, ask = lost && spent, append(ask, next...)
@@ -149,7 +149,7 @@ func (e *evidence) noteProgress(items []health.Item, objects map[string]*health.
 // try counts the retry that was last asked for if it has failed. It asks for the next until enough have.
 func (e *evidence) try(item health.Item, o *health.Object, now time.Time) (spent bool, ask []retry) {
 	create := o.Annotations[meta.AnnotationKeyExternalCreatePending]
-	creating := create != "" && o.Status.AtProvider.ID == "" && strings.Contains(item.Cause, "create failed")
+	creating := create != "" && o.Status.AtProvider.ID == "" && item.CreateFailed()
 	enough := failedRetries
 	if creating {
 		enough = failedCreates
@@ -163,7 +163,7 @@ func (e *evidence) try(item health.Item, o *health.Object, now time.Time) (spent
 		return true, nil
 	case now.Sub(r.asked) < retryPause:
 		return false, nil
-	case transient(item.Cause):
+	case item.Transient():
 		r.failed = 0
 	case creating && create != r.create, !creating && answered(item, o):
 		r.failed++
@@ -193,8 +193,8 @@ func synced(o *health.Object) metav1.Condition {
 func answered(item health.Item, o *health.Object) bool {
 	answer := synced(o)
 	switch {
-	case item.Code == "no-provider-config":
-		// The provider writes nothing then. The diagnosis has looked for the config itself.
+	case item.Code.Rule().Silent:
+		// The diagnosis has looked for the cause itself.
 		return true
 	case o.Condition("LastAsyncOperation").Status == metav1.ConditionFalse:
 		// While an operation runs in the background, a reconcile reports success, or repeats the last failure.
@@ -207,24 +207,6 @@ func inGrace(o *health.Object, now time.Time) bool {
 	return o.Status.AtProvider.ID == "" && now.Sub(meta.GetExternalCreateSucceeded(o)) < createGrace
 }
 
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
-// transient reports whether an error is one of the way to AWS or to a function, and no answer to the request.
-func transient(cause string) bool {
-	return containsAny(cause, "connection refused", "connection reset", "i/o timeout", "deadline exceeded",
-		"context canceled", "code = Unavailable", "code = DeadlineExceeded", "Throttling", "StatusCode: 502",
-		"StatusCode: 503", "StatusCode: 504", "the object has been modified", "Informer to sync")
-}
-
-// needsEdit reports whether no other object can heal a fault, so that none need be waited for.
-func needsEdit(fault health.Item) bool {
-	byCode := slices.Contains([]string{"not-emulated", "duplicate", "update-loop"}, fault.Code)
-	byCause := containsAny(fault.Cause, "InvalidBucketName", "requires replacing")
-	return fault.State == health.Failed && (byCode || byCause)
-}
-
 // podFaults has the time since which each of some workloads has had a fault that does not heal by itself.
 type podFaults map[string]time.Time
 
@@ -233,7 +215,7 @@ func (p podFaults) lasting(items []health.Item, now time.Time) (fault *health.It
 	current := map[string]bool{}
 	for _, item := range items {
 		limit := item.Hopeless
-		if slices.Contains([]string{"missing", "scaled-to-zero", "config-terminating"}, item.Code) {
+		if item.Code.Rule().DuringUp {
 			limit = absence
 		}
 		if limit == 0 {

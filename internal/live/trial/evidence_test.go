@@ -202,9 +202,9 @@ func TestAPodEndsAWaitOnlyIfItsFaultCannotHeal(t *testing.T) {
 		lost bool
 	}{
 		{health.Item{State: health.Progressing}, false},
-		{health.Item{State: health.Failed, Code: "crash"}, false},
-		{health.Item{State: health.Failed, Code: "crash", Hopeless: 15 * time.Second}, true},
-		{health.Item{State: health.Failed, Code: "scaled-to-zero"}, true},
+		{health.Item{State: health.Failed, Code: health.CodeCrash}, false},
+		{health.Item{State: health.Failed, Code: health.CodeCrash, Hopeless: 15 * time.Second}, true},
+		{health.Item{State: health.Failed, Code: health.CodeScaledToZero}, true},
 	} {
 		known := newEvidence()
 		lost, _ := known.weigh(sight{now: noon, items: []health.Item{c.pod}})

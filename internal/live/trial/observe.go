@@ -95,11 +95,11 @@ func (t *Trial) exists(ctx context.Context, m member) (exists bool, err error) {
 		item := health.Resource(o)
 		exists = o.Status.AtProvider.ID != ""
 		switch {
-		case exists || strings.Contains(item.Cause, "external resource does not exist"):
+		case exists || item.NotInAWS():
 			return nil
 		case item.State != health.Failed:
 			return errors.New("the provider has not looked yet")
-		case transient(item.Cause):
+		case item.Transient():
 			return errors.New(item.Cause)
 		}
 		return kube.Final(refusal(item.Cause))

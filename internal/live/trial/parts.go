@@ -103,12 +103,12 @@ func (t *Trial) locatePart(ctx context.Context, mapper meta.RESTMapper, p *plann
 	return p.problem("", "%s exists, %s; use another name or namespace", p.Ref(), neverTouched)
 }
 
-// awaitLab returns when the parts of the lab that some objects need are healthy, and fails if one will not be.
+// awaitLab returns when the components of the lab that some objects need are healthy, and fails if one will not be.
 func (t *Trial) awaitLab(ctx context.Context, all []planned) (snapshot *health.Snapshot, _ error) {
 	var needed []string
 	for _, p := range all {
 		if p.managed() {
-			needed = append(needed, health.LocalStack.Part, kube.ProviderName(p.service()))
+			needed = append(needed, health.LocalStack.Component, kube.ProviderName(p.service()))
 		}
 	}
 	faults := podFaults{}
@@ -117,8 +117,7 @@ func (t *Trial) awaitLab(ctx context.Context, all []planned) (snapshot *health.S
 			return err
 		}
 		items := slices.DeleteFunc(health.Diagnose(snapshot, t.Stack).Platform, func(item health.Item) bool {
-			// An old revision keeps serving when a new one cannot be pulled.
-			return !slices.Contains(needed, item.Name) || item.Code == "package-pull"
+			return !slices.Contains(needed, item.Name) || item.Code.Rule().KeepsServing
 		})
 		if fault := faults.lasting(items, time.Now()); fault != nil {
 			return kube.Final(fault.Err())
