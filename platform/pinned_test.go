@@ -1,10 +1,10 @@
 package platform_test
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,7 +19,9 @@ import (
 // The golden files hold all that Pulumi stores of a stack. A changed URN makes
 // Pulumi delete the user's object and create another, so review every diff.
 func TestStacksRegisterWhatTheGoldenFilesHold(t *testing.T) {
-	for name, p := range stacks(t) {
+	g, all := newGolden(t), stacks(t)
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		p := all[name]
 		resources := slices.SortedFunc(slices.Values(p.resources), func(a, b registered) int {
 			return strings.Compare(a.urn, b.urn)
 		})
@@ -34,14 +36,15 @@ func TestStacksRegisterWhatTheGoldenFilesHold(t *testing.T) {
 				firstWith[after] = r.kind + " " + r.name
 				fmt.Fprintf(&text, "  after:\n%s", after)
 			}
-			text.WriteString(inputs(t, r))
+			text.WriteString(g.inputs(name, r))
 		}
 		text.WriteString("outputs\n")
 		for _, key := range slices.Sorted(maps.Keys(p.outputs)) {
-			fmt.Fprintf(&text, "  %s: %s\n", key, compact(t, p.outputs[key]))
+			fmt.Fprintf(&text, "  %s: %s\n", key, g.show(name+"/outputs."+key, p.outputs[key]))
 		}
 		testutil.Golden(t, "testdata/"+name+".golden", text.String())
 	}
+	g.compareValueFiles()
 }
 
 func options(r registered) string {
@@ -82,39 +85,33 @@ var (
 	stackID      = regexp.MustCompile(`"k8s-lab\.local/stack-id":"([^"]+)"`)
 )
 
-func inputs(t *testing.T, r registered) string {
-	var fields map[string]any
+// inputs has a line for each of a resource's inputs.
+func (g *golden) inputs(stack string, r registered) string {
 	all := randomValues.ReplaceAllString(string(r.json(true)), `"$1":"random"`)
 	if id := stackID.FindStringSubmatch(all); id != nil {
 		// A Composition's template has it too.
 		all = strings.ReplaceAll(all, id[1], "random")
 	}
-	require.NoError(t, json.Unmarshal([]byte(all), &fields))
+	var fields map[string]any
+	require.NoError(g.t, json.Unmarshal([]byte(all), &fields))
+	theirs := g.argoCD[r.kind+" "+path.Base(r.name)]
 	var text strings.Builder
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		value, secret := compact(t, fields[key]), ""
-		// What Argo CD's manifests say is theirs, and is not copied here.
-		if regexp.MustCompile(`argocd-|argoproj`).MatchString(r.name) && key != "kind" && key != "apiVersion" {
-			value = digest(value)
-		}
+		file := stack + "/" + r.kind + "." + path.Base(r.name) + "." + key
+		label := key
 		if strings.Contains(r.at(key), "[secret]") {
-			secret = " (secret)"
+			label += " (secret)"
 		}
-		fmt.Fprintf(&text, "  %s%s: %s\n", key, secret, value)
+		if theirs == nil || key == "kind" || key == "apiVersion" {
+			fmt.Fprintf(&text, "  %s: %s\n", label, g.show(file, fields[key]))
+			continue
+		}
+		ours := changes(theirs[key], fields[key])
+		if len(ours) > 0 {
+			fmt.Fprintf(&text, "  %s: Argo CD's, but for %s\n", label, g.show(file, ours))
+		} else {
+			fmt.Fprintf(&text, "  %s: Argo CD's\n", label)
+		}
 	}
 	return text.String()
-}
-
-// compact is a value's JSON, or a digest of it for a schema, script or template.
-func compact(t *testing.T, value any) string {
-	data, err := json.Marshal(value)
-	require.NoError(t, err)
-	if len(data) > 3000 {
-		return digest(string(data))
-	}
-	return string(data)
-}
-
-func digest(text string) string {
-	return fmt.Sprintf("sha256 %.6x of %d bytes", sha256.Sum256([]byte(text)), len(text))
 }

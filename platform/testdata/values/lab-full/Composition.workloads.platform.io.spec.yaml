@@ -1,0 +1,91 @@
+compositeTypeRef:
+  apiVersion: platform.io/v1alpha1
+  kind: Workload
+mode: Pipeline
+pipeline:
+- credentials:
+  - name: seed
+    secretRef:
+      name: awslab-catalog-seed
+      namespace: crossplane-system
+    source: Secret
+  functionRef:
+    name: function-go-templating
+  input:
+    apiVersion: gotemplating.fn.crossplane.io/v1beta1
+    inline:
+      template: |
+        {{- define "engine/dynamodb" }}
+        <<the template in components/catalog/engine/dynamodb.yaml>>
+        {{ end }}
+        {{- define "engine/kinesis" }}
+        <<the template in components/catalog/engine/kinesis.yaml>>
+        {{ end }}
+        {{- define "engine/parameter" }}
+        <<the template in components/catalog/engine/parameter.yaml>>
+        {{ end }}
+        {{- define "engine/postgres" }}
+        <<the template in components/catalog/engine/postgres.yaml>>
+        {{ end }}
+        {{- define "engine/redis" }}
+        <<the template in components/catalog/engine/redis.yaml>>
+        {{ end }}
+        {{- define "engine/s3" }}
+        <<the template in components/catalog/engine/s3.yaml>>
+        {{ end }}
+        {{- define "engine/secret" }}
+        <<the template in components/catalog/engine/secret.yaml>>
+        {{ end }}
+        {{- define "engine/sns" }}
+        <<the template in components/catalog/engine/sns.yaml>>
+        {{ end }}
+        {{- define "engine/sqs" }}
+        <<the template in components/catalog/engine/sqs.yaml>>
+        {{ end }}
+        {{- $cfg := fromJson
+          accountId: "000000000000"
+          clusterName: ""
+          defaultTags: {}
+          domain: "amazonaws.com"
+          endpoint: "http://localstack.localstack.svc.cluster.local:4566"
+          namePrefix: "lab"
+          oidcIssuer: "oidc.k8s-lab.local"
+          owners: {"shop":"shop"}
+          partition: "aws"
+          permissionsBoundaryArn: ""
+          podIdentity: false
+          region: "us-east-1"
+          resets: values/lab/Composition.workloads.platform.io.spec.resets.yaml, sha256 5f085a6f1220
+          securityGroupIds: null
+          stackId: "random"
+          storageClass: ""
+          subnetIds: null }}
+        {{- $kind := fromJson
+          engine: ""
+          fixed: {}
+          name: "Workload"
+          policy: false }}
+        {{- $engines := fromJson
+          dynamodb: {"arn":"","defaults":{"partitionKey":"id"},"maxName":80,"network":false,"read":["dynamodb:GetItem","dynamodb:BatchGetItem","dynamodb:Query","dynamodb:Scan","dynamodb:DescribeTable","dynamodb:ConditionCheckItem"],"secret":false,"serverOnly":false,"service":"dynamodb","write":["dynamodb:PutItem","dynamodb:UpdateItem","dynamodb:DeleteItem","dynamodb:BatchWriteItem"]}
+          kinesis: {"arn":"","defaults":{"retentionHours":24},"maxName":80,"network":false,"read":["kinesis:GetRecords","kinesis:GetShardIterator","kinesis:DescribeStream","kinesis:DescribeStreamSummary","kinesis:ListShards"],"secret":false,"serverOnly":false,"service":"kinesis","write":["kinesis:PutRecord","kinesis:PutRecords"]}
+          parameter: {"arn":"","defaults":{},"maxName":80,"network":false,"read":["ssm:GetParameter","ssm:GetParameters"],"secret":false,"serverOnly":false,"service":"ssm","write":[]}
+          postgres: {"arn":"","defaults":{"highAvailability":false,"size":"small","storageGB":20,"version":"16"},"images":{"15":"mirror.example.com/library/postgres:15.18","16":"mirror.example.com/library/postgres:16.14"},"maxName":63,"network":true,"read":[],"secret":true,"serverOnly":false,"service":"rds","write":["rds-db:connect"]}
+          redis: {"arn":"","defaults":{"highAvailability":false,"size":"small"},"images":{"valkey":"mirror.example.com/valkey/valkey:9.1.0"},"maxName":40,"network":true,"read":[],"secret":true,"serverOnly":false,"service":"elasticache","write":["elasticache:DescribeReplicationGroups"]}
+          s3: {"arn":"arn:aws:s3:::{name}","defaults":{},"maxName":63,"network":false,"read":["s3:GetObject","s3:GetObjectVersion","s3:ListBucket","s3:GetBucketLocation","s3:GetBucketCORS","s3:GetLifecycleConfiguration"],"secret":false,"sends":{"key":"to","option":"notify","service":"s3.amazonaws.com","to":["sqs","sns"]},"serverOnly":false,"service":"s3","write":["s3:PutObject","s3:DeleteObject","s3:AbortMultipartUpload","s3:ListMultipartUploadParts"]}
+          secret: {"arn":"","defaults":{},"maxName":80,"network":false,"read":["secretsmanager:GetSecretValue","secretsmanager:DescribeSecret"],"secret":false,"serverOnly":false,"service":"secretsmanager","write":["secretsmanager:PutSecretValue"]}
+          sns: {"arn":"arn:aws:sns:{region}:000000000000:{name}","defaults":{},"maxName":80,"network":false,"read":["sns:GetTopicAttributes","sns:ListSubscriptionsByTopic"],"secret":false,"sends":{"key":"","option":"subscribers","service":"sns.amazonaws.com","to":["sqs"]},"serverOnly":false,"service":"sns","write":["sns:Publish"]}
+          sqs: {"arn":"arn:aws:sqs:{region}:000000000000:{name}","defaults":{"fifo":false,"visibilityTimeoutSeconds":30},"maxName":75,"network":false,"read":["sqs:ReceiveMessage","sqs:DeleteMessage","sqs:ChangeMessageVisibility","sqs:GetQueueAttributes","sqs:GetQueueUrl"],"secret":false,"serverOnly":false,"service":"sqs","write":["sqs:SendMessage"]} }}
+        <<components/catalog/compose/template/drift.tmpl>>
+        <<components/catalog/compose/template/entries.tmpl>>
+        <<components/catalog/compose/template/helpers.tmpl>>
+        <<components/catalog/compose/template/identity.tmpl>>
+        <<components/catalog/compose/template/leaving.tmpl>>
+        <<components/catalog/compose/template/main.tmpl>>
+        <<components/catalog/compose/template/others.tmpl>>
+        <<components/catalog/compose/template/parts.tmpl>>
+        <<components/catalog/compose/template/server.tmpl>>
+        <<components/catalog/compose/template/uses.tmpl>>
+        <<components/catalog/compose/template/writes.tmpl>>
+    kind: GoTemplate
+    source: Inline
+  step: compose

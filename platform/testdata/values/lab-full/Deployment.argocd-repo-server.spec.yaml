@@ -1,0 +1,17 @@
+.template.spec.containers[0].image: mirror.example.com/argoproj/argocd:v3.2.11
+.template.spec.containers[0].imagePullPolicy: IfNotPresent
+.template.spec.containers[0].readinessProbe.initialDelaySeconds: null
+.template.spec.containers[0].readinessProbe.periodSeconds: 2
+.template.spec.containers[0].readinessProbe.timeoutSeconds: 5
+.template.spec.containers[0].resources.limits.cpu: "1"
+.template.spec.containers[0].resources.limits.memory: 1Gi
+.template.spec.containers[0].resources.requests.cpu: 10m
+.template.spec.containers[0].resources.requests.memory: 64Mi
+.template.spec.containers[0].terminationMessagePolicy: FallbackToLogsOnError
+.template.spec.initContainers[0].image: mirror.example.com/argoproj/argocd:v3.2.11
+.template.spec.initContainers[0].imagePullPolicy: IfNotPresent
+.template.spec.initContainers[0].resources.limits.cpu: "1"
+.template.spec.initContainers[0].resources.limits.memory: 1Gi
+.template.spec.initContainers[0].resources.requests.cpu: 10m
+.template.spec.initContainers[0].resources.requests.memory: 64Mi
+.template.spec.initContainers[0].terminationMessagePolicy: FallbackToLogsOnError

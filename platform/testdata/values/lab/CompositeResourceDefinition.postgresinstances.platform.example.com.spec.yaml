@@ -1,0 +1,88 @@
+enforcedCompositionRef:
+  name: postgresinstances.platform.example.com
+group: platform.example.com
+names:
+  categories:
+  - catalog
+  kind: PostgresInstance
+  plural: postgresinstances
+scope: Namespaced
+versions:
+- name: v1alpha1
+  referenceable: true
+  schema:
+    openAPIV3Schema:
+      description: A database with a password.
+      properties:
+        spec:
+          default: {}
+          properties:
+            deletionPolicy:
+              default: Retain
+              description: With Delete, removing the object deletes its data too.
+              enum:
+              - Retain
+              - Delete
+              type: string
+            highAvailability:
+              default: false
+              description: Keeps a standby in another zone.
+              type: boolean
+            passwordGeneration:
+              description: Raise it to get a new password.
+              maximum: 1000000
+              minimum: 1
+              type: integer
+            size:
+              default: small
+              description: db.t3.medium, db.m5.large or db.m5.2xlarge.
+              enum:
+              - small
+              - medium
+              - large
+              type: string
+            storageGB:
+              default: 20
+              description: The size of its gp3 volume. It can only grow, by 10% or
+                more at a time.
+              maximum: 1000
+              minimum: 20
+              type: integer
+              x-kubernetes-validations:
+              - message: RDS cannot shrink a volume; keep the size or raise it
+                rule: self >= oldSelf
+              - message: RDS grows a volume only by 10% or more; raise it further
+                rule: self <= oldSelf || self * 10 >= oldSelf * 11
+            version:
+              default: "16"
+              description: The major version, in quotes.
+              enum:
+              - "15"
+              - "16"
+              type: string
+              x-kubernetes-validations:
+              - message: RDS cannot go back to an older version
+                rule: self >= oldSelf
+          type: object
+          x-kubernetes-validations:
+          - message: passwordGeneration cannot go back, since that would bring an
+              old password back; keep it or raise it
+            rule: '!has(oldSelf.passwordGeneration) || (has(self.passwordGeneration)
+              && self.passwordGeneration >= oldSelf.passwordGeneration)'
+        status:
+          properties:
+            awsName:
+              description: The resource's name in AWS.
+              type: string
+            deletionPolicy:
+              description: The deletion policy that is in force, or Changing.
+              type: string
+            endpoint:
+              description: Its host name.
+              type: string
+            observedGeneration:
+              description: The metadata.generation that the status describes.
+              type: integer
+          type: object
+      type: object
+  served: true

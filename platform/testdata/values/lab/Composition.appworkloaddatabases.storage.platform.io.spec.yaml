@@ -1,0 +1,59 @@
+compositeTypeRef:
+  apiVersion: storage.platform.io/v1alpha1
+  kind: AppWorkloadDatabase
+mode: Pipeline
+pipeline:
+- credentials:
+  - name: seed
+    secretRef:
+      name: awslab-catalog-seed
+      namespace: crossplane-system
+    source: Secret
+  functionRef:
+    name: function-go-templating
+  input:
+    apiVersion: gotemplating.fn.crossplane.io/v1beta1
+    inline:
+      template: |
+        {{- define "engine/postgres" }}
+        <<the template in components/catalog/engine/postgres.yaml>>
+        {{ end }}
+        {{- $cfg := fromJson
+          accountId: "000000000000"
+          clusterName: ""
+          defaultTags: {}
+          domain: "amazonaws.com"
+          endpoint: "http://localstack.localstack.svc.cluster.local:4566"
+          namePrefix: "lab"
+          oidcIssuer: "oidc.k8s-lab.local"
+          owners: {}
+          partition: "aws"
+          permissionsBoundaryArn: ""
+          podIdentity: false
+          region: "us-east-1"
+          resets: values/lab/Composition.appworkloaddatabases.storage.platform.io.spec.resets.yaml, sha256 2335e972bf10
+          securityGroupIds: null
+          stackId: "random"
+          storageClass: ""
+          subnetIds: null }}
+        {{- $kind := fromJson
+          engine: "postgres"
+          fixed: {"highAvailability":true}
+          name: "AppWorkloadDatabase"
+          policy: true }}
+        {{- $engines := fromJson
+          postgres: {"arn":"","defaults":{"highAvailability":false,"size":"small","storageGB":20,"version":"16"},"images":{"15":"docker.io/library/postgres:15.18","16":"docker.io/library/postgres:16.14"},"maxName":63,"network":true,"read":[],"secret":true,"serverOnly":true,"service":"rds","write":["rds-db:connect"]} }}
+        <<components/catalog/compose/template/drift.tmpl>>
+        <<components/catalog/compose/template/entries.tmpl>>
+        <<components/catalog/compose/template/helpers.tmpl>>
+        <<components/catalog/compose/template/identity.tmpl>>
+        <<components/catalog/compose/template/leaving.tmpl>>
+        <<components/catalog/compose/template/main.tmpl>>
+        <<components/catalog/compose/template/others.tmpl>>
+        <<components/catalog/compose/template/parts.tmpl>>
+        <<components/catalog/compose/template/server.tmpl>>
+        <<components/catalog/compose/template/uses.tmpl>>
+        <<components/catalog/compose/template/writes.tmpl>>
+    kind: GoTemplate
+    source: Inline
+  step: compose

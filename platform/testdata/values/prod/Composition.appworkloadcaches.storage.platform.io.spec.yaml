@@ -1,0 +1,59 @@
+compositeTypeRef:
+  apiVersion: storage.platform.io/v1alpha1
+  kind: AppWorkloadCache
+mode: Pipeline
+pipeline:
+- credentials:
+  - name: seed
+    secretRef:
+      name: awslab-catalog-seed
+      namespace: crossplane-system
+    source: Secret
+  functionRef:
+    name: function-go-templating
+  input:
+    apiVersion: gotemplating.fn.crossplane.io/v1beta1
+    inline:
+      template: |
+        {{- define "engine/redis" }}
+        <<the template in components/catalog/engine/redis.yaml>>
+        {{ end }}
+        {{- $cfg := fromJson
+          accountId: "012345678901"
+          clusterName: "main"
+          defaultTags: {"environment":"prod"}
+          domain: "amazonaws.com"
+          endpoint: ""
+          namePrefix: "prod"
+          oidcIssuer: "oidc.example.com/id/A"
+          owners: {"shop":"shop"}
+          partition: "aws"
+          permissionsBoundaryArn: "arn:aws:iam::012345678901:policy/boundary"
+          podIdentity: false
+          region: "us-east-1"
+          resets: {"eks/PodIdentityAssociation":{"disableSessionTags":null,"targetRoleArn":null},"elasticache/ReplicationGroup":{"authTokenUpdateStrategy":null,"automaticFailoverEnabled":null,"finalSnapshotIdentifier":null,"logDeliveryConfiguration":{"destination":null,"destinationType":null,"logFormat":null,"logType":null},"multiAzEnabled":null,"notificationTopicArn":null,"preferredCacheClusterAzs":null,"snapshotRetentionLimit":null,"userGroupIds":null},"elasticache/SubnetGroup":{"description":null},"iam/Policy":{"delayAfterPolicyCreationInMs":null},"iam/Role":{"description":null,"forceDetachPolicies":null,"maxSessionDuration":null,"permissionsBoundary":null}}
+          securityGroupIds: ["sg-0000000a"]
+          stackId: "random"
+          storageClass: ""
+          subnetIds: ["subnet-0000000a","subnet-0000000b"] }}
+        {{- $kind := fromJson
+          engine: "redis"
+          fixed: {}
+          name: "AppWorkloadCache"
+          policy: false }}
+        {{- $engines := fromJson
+          redis: {"arn":"","defaults":{"highAvailability":false,"size":"small"},"maxName":40,"network":true,"read":[],"secret":true,"serverOnly":false,"service":"elasticache","write":["elasticache:DescribeReplicationGroups"]} }}
+        <<components/catalog/compose/template/drift.tmpl>>
+        <<components/catalog/compose/template/entries.tmpl>>
+        <<components/catalog/compose/template/helpers.tmpl>>
+        <<components/catalog/compose/template/identity.tmpl>>
+        <<components/catalog/compose/template/leaving.tmpl>>
+        <<components/catalog/compose/template/main.tmpl>>
+        <<components/catalog/compose/template/others.tmpl>>
+        <<components/catalog/compose/template/parts.tmpl>>
+        <<components/catalog/compose/template/server.tmpl>>
+        <<components/catalog/compose/template/uses.tmpl>>
+        <<components/catalog/compose/template/writes.tmpl>>
+    kind: GoTemplate
+    source: Inline
+  step: compose

@@ -1,0 +1,59 @@
+compositeTypeRef:
+  apiVersion: storage.platform.io/v1alpha1
+  kind: AppWorkloadBucket
+mode: Pipeline
+pipeline:
+- credentials:
+  - name: seed
+    secretRef:
+      name: awslab-catalog-seed
+      namespace: crossplane-system
+    source: Secret
+  functionRef:
+    name: function-go-templating
+  input:
+    apiVersion: gotemplating.fn.crossplane.io/v1beta1
+    inline:
+      template: |
+        {{- define "engine/s3" }}
+        <<the template in components/catalog/engine/s3.yaml>>
+        {{ end }}
+        {{- $cfg := fromJson
+          accountId: "012345678901"
+          clusterName: "main"
+          defaultTags: {"environment":"prod"}
+          domain: "amazonaws.com"
+          endpoint: ""
+          namePrefix: "staging"
+          oidcIssuer: "oidc.example.com/id/A"
+          owners: {}
+          partition: "aws"
+          permissionsBoundaryArn: "arn:aws:iam::012345678901:policy/boundary"
+          podIdentity: true
+          region: "us-east-1"
+          resets: values/lab/Composition.appworkloadbuckets.storage.platform.io.spec.resets.yaml, sha256 745c85a060e4
+          securityGroupIds: ["sg-0000000a"]
+          stackId: "random"
+          storageClass: ""
+          subnetIds: ["subnet-0000000a","subnet-0000000b"] }}
+        {{- $kind := fromJson
+          engine: "s3"
+          fixed: {}
+          name: "AppWorkloadBucket"
+          policy: true }}
+        {{- $engines := fromJson
+          s3: {"arn":"arn:aws:s3:::{name}","defaults":{},"maxName":63,"network":false,"read":["s3:GetObject","s3:GetObjectVersion","s3:ListBucket","s3:GetBucketLocation","s3:GetBucketCORS","s3:GetLifecycleConfiguration"],"secret":false,"sends":{"key":"to","option":"notify","service":"s3.amazonaws.com","to":["sqs","sns"]},"serverOnly":false,"service":"s3","write":["s3:PutObject","s3:DeleteObject","s3:AbortMultipartUpload","s3:ListMultipartUploadParts"]} }}
+        <<components/catalog/compose/template/drift.tmpl>>
+        <<components/catalog/compose/template/entries.tmpl>>
+        <<components/catalog/compose/template/helpers.tmpl>>
+        <<components/catalog/compose/template/identity.tmpl>>
+        <<components/catalog/compose/template/leaving.tmpl>>
+        <<components/catalog/compose/template/main.tmpl>>
+        <<components/catalog/compose/template/others.tmpl>>
+        <<components/catalog/compose/template/parts.tmpl>>
+        <<components/catalog/compose/template/server.tmpl>>
+        <<components/catalog/compose/template/uses.tmpl>>
+        <<components/catalog/compose/template/writes.tmpl>>
+    kind: GoTemplate
+    source: Inline
+  step: compose
