@@ -4,6 +4,7 @@ package awsapi
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,131 +20,99 @@ const (
 // LabAccountID is the account that LocalStack answers as.
 const LabAccountID = "000000000000"
 
-// Kind is a managed resource kind that awslab supports.
-type Kind struct {
-	Service string
-	Name    string
-	// Versions are those of the cluster-scoped group, oldest first.
-	Versions []string
+// service has the records of one service.
+type service struct {
+	name  string
+	kinds []Kind
 }
 
-var (
-	b1 = []string{"v1beta1"}
-	b2 = []string{"v1beta1", "v1beta2"}
-	b3 = []string{"v1beta1", "v1beta2", "v1beta3"}
-)
-
-var kinds = []Kind{
-	{"apigateway", "Deployment", b1},
-	{"apigateway", "Integration", b2},
-	{"apigateway", "Method", b1},
-	{"apigateway", "Resource", b1},
-	{"apigateway", "RestAPI", b2},
-	{"apigateway", "Stage", b2},
-	{"cloudwatch", "MetricAlarm", b2},
-	{"cloudwatchevents", "Bus", b1},
-	{"cloudwatchevents", "Rule", b1},
-	{"cloudwatchevents", "Target", b2},
-	{"cloudwatchlogs", "Group", b1},
-	{"cloudwatchlogs", "SubscriptionFilter", b1},
-	{"dynamodb", "GlobalTable", b1},
-	{"dynamodb", "Table", b2},
-	{"dynamodb", "TableItem", b1},
-	{"ec2", "EIP", b1},
-	{"ec2", "Instance", b2},
-	{"ec2", "InternetGateway", b1},
-	{"ec2", "MainRouteTableAssociation", b1},
-	{"ec2", "NATGateway", b1},
-	{"ec2", "Route", b2},
-	{"ec2", "RouteTable", b1},
-	{"ec2", "RouteTableAssociation", b1},
-	{"ec2", "SecurityGroup", b1},
-	{"ec2", "SecurityGroupEgressRule", b1},
-	{"ec2", "SecurityGroupIngressRule", b1},
-	{"ec2", "SecurityGroupRule", b1},
-	{"ec2", "Subnet", b1},
-	{"ec2", "VPC", b1},
-	{"ec2", "VPCEndpoint", b2},
-	{"ecr", "LifecyclePolicy", b1},
-	{"ecr", "Repository", b2},
-	{"ecr", "RepositoryPolicy", b1},
-	{"eks", "Cluster", b2},
-	{"eks", "NodeGroup", b2},
-	{"eks", "PodIdentityAssociation", b1},
-	{"elasticache", "ReplicationGroup", b2},
-	{"elasticache", "SubnetGroup", b1},
-	{"iam", "AccessKey", b1},
-	{"iam", "Group", b1},
-	{"iam", "InstanceProfile", b1},
-	{"iam", "OpenIDConnectProvider", b1},
-	{"iam", "Policy", b1},
-	{"iam", "Role", b1},
-	{"iam", "RolePolicy", b1},
-	{"iam", "RolePolicyAttachment", b1},
-	{"iam", "User", b1},
-	{"iam", "UserPolicyAttachment", b1},
-	{"kinesis", "Stream", b2},
-	{"kms", "Alias", b1},
-	{"kms", "Key", b1},
-	{"lambda", "Alias", b2},
-	{"lambda", "EventSourceMapping", b2},
-	{"lambda", "Function", b2},
-	{"lambda", "FunctionURL", b2},
-	{"lambda", "LayerVersion", b1},
-	{"lambda", "Permission", b1},
-	{"rds", "Cluster", b2},
-	{"rds", "ClusterInstance", b1},
-	{"rds", "ClusterParameterGroup", b1},
-	{"rds", "Instance", b3},
-	{"rds", "ParameterGroup", b1},
-	{"rds", "SubnetGroup", b1},
-	{"route53", "Record", b2},
-	{"route53", "Zone", b1},
-	{"s3", "Bucket", b2},
-	{"s3", "BucketACL", b2},
-	{"s3", "BucketCorsConfiguration", b1},
-	{"s3", "BucketLifecycleConfiguration", b2},
-	{"s3", "BucketLogging", b2},
-	{"s3", "BucketNotification", b1},
-	{"s3", "BucketOwnershipControls", b2},
-	{"s3", "BucketPolicy", b1},
-	{"s3", "BucketPublicAccessBlock", b1},
-	{"s3", "BucketServerSideEncryptionConfiguration", b2},
-	{"s3", "BucketVersioning", b2},
-	{"s3", "BucketWebsiteConfiguration", b2},
-	{"s3", "Object", b2},
-	{"secretsmanager", "Secret", b1},
-	{"secretsmanager", "SecretPolicy", b1},
-	{"secretsmanager", "SecretVersion", b1},
-	{"sfn", "StateMachine", b2},
-	{"sns", "Topic", b1},
-	{"sns", "TopicPolicy", b1},
-	{"sns", "TopicSubscription", b1},
-	{"sqs", "Queue", b1},
-	{"sqs", "QueuePolicy", b1},
-	{"sqs", "QueueRedriveAllowPolicy", b1},
-	{"sqs", "QueueRedrivePolicy", b1},
-	{"ssm", "Parameter", b1},
+// supported takes a new service at its end. Its order is part of the key under which Terraform's schemas are cached.
+var supported = []service{
+	s3Kinds, iamKinds, dynamodbKinds, lambdaKinds, apigatewayKinds, sqsKinds, snsKinds, kinesisKinds, rdsKinds,
+	elasticacheKinds, eksKinds, ec2Kinds, kmsKinds, secretsmanagerKinds, ssmKinds, cloudwatchKinds,
+	cloudwatcheventsKinds, cloudwatchlogsKinds, ecrKinds, route53Kinds, sfnKinds,
 }
 
-// Kinds lists the kinds that a stack serves once it names their service.
-func Kinds() []Kind { return slices.Clone(kinds) }
-
-// FindKind looks one of Kinds up by service and name.
-func FindKind(service, name string) (Kind, bool) {
-	for _, k := range kinds {
-		if k.Service == service && k.Name == name {
-			return k, true
+// records has every Kind, by "<service>/<Kind>".
+var records = func() map[string]Kind {
+	all := map[string]Kind{}
+	for _, name := range SupportedServices() {
+		for _, k := range KindsOf(name) {
+			all[k.String()] = k
 		}
 	}
-	return Kind{}, false
+	return all
+}()
+
+// SupportedServices lists the services that have records.
+func SupportedServices() (names []string) {
+	for _, s := range supported {
+		names = append(names, s.name)
+	}
+	return names
+}
+
+// KindsOf lists the records of one service, each after the Parent of its Listing.
+func KindsOf(service string) (all []Kind) {
+	for _, s := range supported {
+		if s.name == service {
+			all = slices.Clone(s.kinds)
+		}
+	}
+	for i := range all {
+		all[i].Service = service
+	}
+	return all
+}
+
+// Kinds lists the kinds that a stack serves once it names their service, by service and name.
+func Kinds() []Kind { return Sorted(slices.Collect(maps.Values(records))) }
+
+// Sorted orders kinds by service and name, and returns them.
+func Sorted(kinds []Kind) []Kind {
+	slices.SortFunc(kinds, func(a, b Kind) int { return strings.Compare(a.String(), b.String()) })
+	return kinds
+}
+
+// FindKind looks a record up. That of any other kind is empty.
+func FindKind(service, name string) (Kind, bool) {
+	k, found := records[service+"/"+name]
+	return k, found
 }
 
 // ProbeKinds are those that can be looked up by a name alone.
-func ProbeKinds() []Kind {
-	names := []string{"Role", "Table", "Topic", "Stream", "Function", "RestAPI", "Queue", "SubnetGroup"}
-	return slices.DeleteFunc(Kinds(), func(k Kind) bool { return !slices.Contains(names, k.Name) })
+func ProbeKinds() []Kind { return slices.DeleteFunc(Kinds(), func(k Kind) bool { return !k.Probe }) }
+
+// ParentOf returns the parent of a kind whose name is unique only under that parent.
+func ParentOf(service, kind string) (Parent, bool) {
+	k, _ := FindKind(service, kind)
+	return k.Parent, k.Parent.Kind != ""
 }
+
+// OverwriteOf tells how a kind's creation takes the place of a resource that exists, if it does.
+func OverwriteOf(service, kind string) (Overwrite, bool) {
+	k, _ := FindKind(service, kind)
+	return k.Overwrite, k.Overwrite.Parent.Kind != ""
+}
+
+// NamedTargetOf returns a kind's target, if it has one.
+func NamedTargetOf(service, kind string) (NamedTarget, bool) {
+	k, _ := FindKind(service, kind)
+	// Every setting of a bucket has one, with or without a record.
+	if k.Target.Kind == "" && service == "s3" && kind != "Bucket" && strings.HasPrefix(kind, "Bucket") {
+		return NamedTarget{Field: "bucket", Kind: "Bucket"}, true
+	}
+	return k.Target, k.Target.Kind != ""
+}
+
+// ValueRulesOf returns a kind's rules, which may be empty.
+func ValueRulesOf(service, kind string) ValueRules {
+	k, _ := FindKind(service, kind)
+	return k.Values
+}
+
+// String is "<service>/<Kind>".
+func (k Kind) String() string { return k.Service + "/" + k.Name }
 
 // Plural is the kind's resource name.
 func (k Kind) Plural() string {
@@ -155,7 +124,8 @@ func (k Kind) GVK(namespaced bool) schema.GroupVersionKind {
 	if namespaced {
 		return schema.GroupVersionKind{Group: k.Service + "." + NamespacedGroup, Version: "v1beta1", Kind: k.Name}
 	}
-	return schema.GroupVersionKind{Group: k.Service + "." + ClusterGroup, Version: k.Versions[len(k.Versions)-1], Kind: k.Name}
+	latest := k.Versions[len(k.Versions)-1]
+	return schema.GroupVersionKind{Group: k.Service + "." + ClusterGroup, Version: latest, Kind: k.Name}
 }
 
 // GVR is the resource of GVK.
@@ -167,4 +137,9 @@ func (k Kind) GVR(namespaced bool) schema.GroupVersionResource {
 func ServiceOf(group string) (service string, ok bool) {
 	service, rest, _ := strings.Cut(group, ".")
 	return service, rest == ClusterGroup || rest == NamespacedGroup
+}
+
+// IsReference reports whether a field of spec.forProvider names or selects other objects.
+func IsReference(field string) bool {
+	return strings.HasSuffix(field, "Ref") || strings.HasSuffix(field, "Refs") || strings.HasSuffix(field, "Selector")
 }

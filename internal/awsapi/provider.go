@@ -80,10 +80,8 @@ func HowToServe(gk schema.GroupKind) string {
 // Activations names the kinds that a service's package serves, in both API scopes: those in
 // Kinds, or all of them for a service that has none there.
 func Activations(service string) (patterns []string) {
-	for _, kind := range kinds {
-		if kind.Service == service {
-			patterns = append(patterns, kind.GVR(false).GroupResource().String(), kind.GVR(true).GroupResource().String())
-		}
+	for _, kind := range Sorted(KindsOf(service)) {
+		patterns = append(patterns, kind.GVR(false).GroupResource().String(), kind.GVR(true).GroupResource().String())
 	}
 	if patterns == nil {
 		return []string{"*." + service + "." + ClusterGroup, "*." + service + "." + NamespacedGroup}

@@ -6,14 +6,12 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/testutil"
 )
 
 func TestEveryListedKindHasARealCRDOfItsPlural(t *testing.T) {
-	require.Len(t, awsapi.Kinds(), 90)
 	for _, kind := range awsapi.Kinds() {
 		gvr := kind.GVR(true)
 		_, err := os.Stat(filepath.Join(testutil.Provider(t, "crds"), gvr.Group+"_"+gvr.Resource+".yaml"))

@@ -17,6 +17,9 @@ const (
 	StackAnnotation = "k8s-lab.local/stack"
 	// StackIDAnnotation tells that stack from others of its name.
 	StackIDAnnotation = "k8s-lab.local/stack-id"
+	// StackTag is the tag in AWS that has the ID of the stack whose catalog made a resource. A name proves nothing:
+	// another cluster may have the same prefix, or one that starts with it.
+	StackTag = "awslab-stack"
 	// OwnerType is the Pulumi resource that keeps that ID, in its output OwnerOutput.
 	OwnerType   = "awslab:index:Owner"
 	OwnerOutput = "stackId"

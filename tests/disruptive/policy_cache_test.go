@@ -156,7 +156,7 @@ func arguments(t *testing.T, row table.Row, fields []table.Field, stack, object 
 	require.Empty(t, result.Findings)
 	all := map[string]any{}
 	for _, part := range rendered[0].Objects {
-		if part.GroupVersionKind() == row.API().GVK(true) {
+		if part.GroupVersionKind() == row.Kind.GVK(true) {
 			all[row.Fills], all["auth_token"] = part.GetAnnotations()["crossplane.io/external-name"], "a-token-of-some-length"
 			spec := part.Object["spec"].(map[string]any)["forProvider"].(map[string]any)
 			for _, f := range fields {
@@ -193,8 +193,8 @@ func TestProvisionerPolicyAllowsTheCallsForCachesAndSubnetGroups(t *testing.T) {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
 			rows := table.Rows("")
-			row := rows[slices.IndexFunc(rows, func(r table.Row) bool { return r.Kind == kind })]
-			aws := &recorder{service: row.API().Service, needs: map[[2]string]bool{}}
+			row := rows[slices.IndexFunc(rows, func(r table.Row) bool { return r.Kind.String() == kind })]
+			aws := &recorder{service: row.Kind.Service, needs: map[[2]string]bool{}}
 			server := httptest.NewServer(aws)
 			defer server.Close()
 			e := kit.Must(engine.Start(t.Context(), tools.Engine(), schemas, map[string]any{

@@ -10,9 +10,6 @@ import (
 // disposableAnnotation marks a part that holds no data, and goes whatever the deletion policy is.
 const disposableAnnotation = "platform.io/disposable"
 
-// stackTag is on each part in a cluster, and on none that is rendered without one.
-const stackTag = "awslab-stack"
-
 // spec is that of the composite as it was written, or nil.
 func (o *object) spec() map[string]any {
 	if o == nil || o.written == nil {

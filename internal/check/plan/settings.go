@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"k8s-lab.local/awslab/internal/awsapi/fields"
+	"k8s-lab.local/awslab/internal/kube"
 )
 
 // settings are the fields under spec.forProvider in one form, whatever the API version. A single block is a
@@ -27,7 +28,8 @@ func (r *resource) section(keys ...string) settings {
 func (r *resource) settingsOf(raw map[string]any) settings {
 	all := r.block(r.fields, raw)
 	if tags, ok := all["tags"].(settings); ok && r.owner.ofCatalog() {
-		delete(tags, stackTag)
+		// That tag is on each part in a cluster, and on none that is rendered without one.
+		delete(tags, kube.StackTag)
 	}
 	return all
 }

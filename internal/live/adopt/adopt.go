@@ -1,3 +1,4 @@
+// Package adopt writes manifests for resources that were made outside Kubernetes.
 package adopt
 
 import (
@@ -53,9 +54,10 @@ func (i Importer) Manifests(ctx context.Context) (objects []*unstructured.Unstru
 	group.SetLimit(16)
 	for _, f := range all {
 		object := i.observer(f)
-		if objects = append(objects, object); i.Managed && f.source.observeOnly != "" {
-			i.Warn(fmt.Sprintf("the manifest of %s %s only observes it, since %s", f.source.kind, f.externalName,
-				f.source.observeOnly))
+		objects = append(objects, object)
+		if i.Managed && f.kind.Listing.ObserveOnly != "" {
+			i.Warn(fmt.Sprintf("the manifest of %s %s only observes it, since %s", f.kind, f.externalName,
+				f.kind.Listing.ObserveOnly))
 		} else if i.Managed {
 			group.Go(func() error { return i.describe(groupCtx, f, object) })
 		}
@@ -132,7 +134,7 @@ func (i Importer) describe(ctx context.Context, f found, object *unstructured.Un
 		}
 		i.Warn(has + "; their values are in the output, so check it before you commit it")
 	}
-	for field := range strings.FieldsSeq(f.source.drop) {
+	for field := range strings.FieldsSeq(f.kind.Listing.Drop) {
 		delete(observed, field)
 	}
 	if f.region != "" {

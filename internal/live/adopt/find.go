@@ -1,4 +1,3 @@
-// Package adopt writes manifests for resources that were made outside Kubernetes.
 package adopt
 
 import (
@@ -21,8 +20,7 @@ import (
 // found is a resource in AWS.
 type found struct {
 	*record
-	source source
-	kind   awsapi.Kind
+	kind awsapi.Kind
 	// name is that of its object.
 	name, externalName string
 	spec               map[string]string
@@ -46,38 +44,43 @@ func (f *finder) find(ctx context.Context) (all []found, _ error) {
 			f.omit("awslab cannot list its kinds", service)
 		}
 	}
-	for kind, reason := range leftOut {
-		if service, _, _ := strings.Cut(kind, "/"); slices.Contains(f.Services, service) {
-			f.omit(reason, kind)
-		}
-	}
-	for _, s := range sources {
-		service, _, _ := strings.Cut(s.kind, "/")
+	for _, service := range awsapi.SupportedServices() {
 		if !slices.Contains(f.Services, service) {
 			continue
 		}
-		if slices.Contains(f.MissingKinds, s.kind) {
-			f.omit("the emulator lacks it", s.kind)
-			continue
+		for _, kind := range awsapi.KindsOf(service) {
+			some, err := f.findKind(ctx, kind)
+			if err != nil {
+				return nil, fmt.Errorf("cannot list %s: %w", kind, err)
+			}
+			all = append(all, some...)
 		}
-		err := f.list(ctx, service, s)
-		if why, ok := errors.AsType[calls.Refusal](err); ok {
-			f.omit(string(why), s.kind)
-			continue
-		}
-		var some []found
-		if err == nil {
-			some, err = f.unmanaged(ctx, s)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("cannot list %s: %w", s.kind, err)
-		}
-		all = append(all, some...)
 	}
 	return all, nil
 }
 
-// ask makes a source's call for a record.
+func (f *finder) findKind(ctx context.Context, kind awsapi.Kind) ([]found, error) {
+	if kind.Listing.LeftOut != "" {
+		f.omit(kind.Listing.LeftOut, kind.String())
+		return nil, nil
+	}
+	if slices.Contains(f.MissingKinds, kind.String()) {
+		f.omit("the emulator lacks it", kind.String())
+		return nil, nil
+	}
+	records, err := f.list(ctx, kind, kind.Listing)
+	f.records[kind.String()] = records
+	if why, ok := errors.AsType[calls.Refusal](err); ok {
+		f.omit(string(why), kind.String())
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return f.unmanaged(ctx, kind)
+}
+
+// ask makes a listing's call for a record.
 func (f *finder) ask(ctx context.Context, service, call string, r *record) ([]any, error) {
 	if call == "" {
 		return []any{r.value}, nil
@@ -90,38 +93,51 @@ func (f *finder) ask(ctx context.Context, service, call string, r *record) ([]an
 	return calls.Pages(ctx, f.AWS, service, r.expand(words[0]), parameters)
 }
 
-func (f *finder) list(ctx context.Context, service string, s source) error {
-	parents := []*record{{region: f.AWS.Region}}
-	if s.parent != "" {
-		parents = f.records[s.parent]
+// parents returns the records for which a listing's call is made.
+func (f *finder) parents(ctx context.Context, kind awsapi.Kind, l awsapi.Listing) ([]*record, error) {
+	switch {
+	case l.Through != nil:
+		return f.list(ctx, kind, *l.Through)
+	case l.Parent != "":
+		return f.records[kind.Service+"/"+l.Parent], nil
+	}
+	return []*record{{region: f.AWS.Region}}, nil
+}
+
+// list returns a listing's records. With an error, they are those that came before it.
+func (f *finder) list(ctx context.Context, kind awsapi.Kind, l awsapi.Listing) (all []*record, _ error) {
+	parents, err := f.parents(ctx, kind, l)
+	if err != nil {
+		return nil, err
 	}
 	for _, parent := range parents {
-		if parent.ofAWS && !s.shared {
-			f.omit("those of a resource that AWS makes by itself, such as a default security group", s.kind)
+		if parent.ofAWS && !l.Shared {
+			f.omit("those of a resource that AWS makes by itself, such as a default security group", kind.String())
 			continue
 		}
-		pages, err := f.ask(ctx, service, s.call, parent)
+		pages, err := f.ask(ctx, kind.Service, l.Call, parent)
 		if err != nil {
-			return err
+			return all, err
 		}
-		for _, value := range calls.Descend(pages, s.items) {
+		for _, value := range calls.Descend(pages, l.Items) {
 			r := &record{value: value, parent: parent, region: parent.region}
-			if err := f.complete(ctx, service, s, r); err != nil {
-				return err
+			if err := f.complete(ctx, kind, l, r); err != nil {
+				return all, err
 			}
-			if r.ofAWS = r.matches(s.ofAWS); !r.matches(s.none) {
-				f.records[s.kind] = append(f.records[s.kind], r)
+			r.ofAWS = r.matches(l.OfAWS)
+			if !r.matches(l.None) {
+				all = append(all, r)
 			}
 		}
 	}
-	return nil
+	return all, nil
 }
 
 // complete adds what a list does not tell of a record.
-func (f *finder) complete(ctx context.Context, service string, s source, r *record) (err error) {
+func (f *finder) complete(ctx context.Context, kind awsapi.Kind, l awsapi.Listing, r *record) (err error) {
 	var pages []any
 	switch {
-	case s.kind == "route53/Record":
+	case kind.String() == "route53/Record":
 		// The provider has the name as people write it.
 		if fields, ok := r.value.(map[string]any); ok {
 			fields["Name"] = strings.TrimSuffix(strings.ReplaceAll(r.text("Name"), `\052`, "*"), ".")
@@ -129,41 +145,39 @@ func (f *finder) complete(ctx context.Context, service string, s source, r *reco
 			fields["Apex"] = fmt.Sprint(r.text("Type"), " ", r.text("Name")+"." == r.parent.text("Name"))
 		}
 		r.region = ""
-	case service == "iam" || service == "route53":
+	case kind.Service == "iam" || kind.Service == "route53":
 		r.region = ""
-	case s.kind == "s3/Bucket":
+	case kind.String() == "s3/Bucket":
 		// The list has the buckets of every region.
-		pages, err = f.ask(ctx, service, "/{Name} location=", r)
+		pages, err = f.ask(ctx, kind.Service, "/{Name} location=", r)
 		r.region = cmp.Or((&record{value: pages}).text(""), "us-east-1")
-	case s.detail != "":
-		pages, err = f.ask(ctx, service, s.detail, r)
+	case l.Detail != "":
+		pages, err = f.ask(ctx, kind.Service, l.Detail, r)
 		r.value = pages
 	}
 	return err
 }
 
-// identity tells one resource of a source from the others.
-func (s source) identity(externalName, region string, argument func(field string) string) string {
+// identity tells one resource of a kind from the others.
+func identity(kind awsapi.Kind, externalName, region string, argument func(field string) string) string {
 	// An alias has one name with or without its prefix, and a record with or without its last dot.
-	parts := []string{region, strings.ReplaceAll(strings.TrimPrefix(externalName, "alias/"), "._", "_")}
-	if s.bySpec {
-		parts = parts[:1]
+	keys := []string{region, strings.ReplaceAll(strings.TrimPrefix(externalName, "alias/"), "._", "_")}
+	if kind.Listing.BySpec {
+		keys = keys[:1]
 	}
-	for entry := range strings.FieldsSeq(s.spec) {
-		if field, _, _ := strings.Cut(entry, "="); s.kind != "route53/Record" && field != "path" {
-			parts = append(parts, argument(field))
+	for entry := range strings.FieldsSeq(kind.Listing.Spec) {
+		field, _, _ := strings.Cut(entry, "=")
+		if kind.String() != "route53/Record" && field != "path" {
+			keys = append(keys, argument(field))
 		}
 	}
-	return fmt.Sprintf("%q", parts)
+	return fmt.Sprintf("%q", keys)
 }
 
-var notInName = regexp.MustCompile(`[^a-z0-9]+`)
-
-// unmanaged returns a source's resources that have no object, each with a free Kubernetes name.
-func (f *finder) unmanaged(ctx context.Context, s source) (all []found, _ error) {
-	service, name, _ := strings.Cut(s.kind, "/")
-	kind, isKind := awsapi.FindKind(service, name)
-	if !isKind || len(f.records[s.kind]) == 0 {
+// unmanaged returns a kind's resources that have no object, each with a free Kubernetes name.
+func (f *finder) unmanaged(ctx context.Context, kind awsapi.Kind) (all []found, _ error) {
+	l, records := kind.Listing, f.records[kind.String()]
+	if len(records) == 0 {
 		return nil, nil
 	}
 	managed, taken := map[string]bool{}, map[string]bool{}
@@ -176,27 +190,27 @@ func (f *finder) unmanaged(ctx context.Context, s source) (all []found, _ error)
 			taken[o.Name] = taken[o.Name] || o.Namespace == f.Namespace
 			// A queue that is being made has no external name yet.
 			externalName := cmp.Or(o.Annotations[awsapi.ExternalName], o.Argument("name"), o.Name)
-			managed[s.identity(externalName, o.Argument("region"), o.Argument)] = true
+			managed[identity(kind, externalName, o.Argument("region"), o.Argument)] = true
 		}
 	}
-	for _, r := range f.records[s.kind] {
-		one := found{r, s, kind, r.expand(cmp.Or(s.label, s.name)), r.expand(s.name), map[string]string{}}
-		for entry := range strings.FieldsSeq(s.spec) {
+	for _, r := range records {
+		one := found{r, kind, r.expand(cmp.Or(l.Label, l.Name)), r.expand(l.Name), map[string]string{}}
+		for entry := range strings.FieldsSeq(l.Spec) {
 			field, value, _ := strings.Cut(entry, "=")
 			one.spec[field] = r.expand(value)
 		}
 		argument := func(field string) string { return one.spec[field] }
-		r.managed = managed[s.identity(one.externalName, r.region, argument)] ||
-			managed[s.identity(one.name, r.region, argument)]
+		r.managed = managed[identity(kind, one.externalName, r.region, argument)] ||
+			managed[identity(kind, one.name, r.region, argument)]
 		switch {
 		case r.managed:
 		case r.ofAWS:
-			// So the parts of an API's root count as those of the API.
+			// So the resources under an API's root count as those of the API.
 			r.managed = r.parent.managed
-			f.omit("AWS makes them by itself", s.kind)
+			f.omit("AWS makes them by itself", kind.String())
 		case r.parent.managed:
 			r.managed = true
-			f.omit("they are part of a resource that Kubernetes manages, whose object may set them", s.kind)
+			f.omit("they are part of a resource that Kubernetes manages, whose object may set them", kind.String())
 		default:
 			all = append(all, one)
 		}
@@ -204,13 +218,26 @@ func (f *finder) unmanaged(ctx context.Context, s source) (all []found, _ error)
 	slices.SortFunc(all, func(a, b found) int {
 		return cmp.Or(strings.Compare(a.name, b.name), strings.Compare(a.externalName, b.externalName))
 	})
-	for n, one := range all {
-		name := notInName.ReplaceAllString(strings.ToLower(one.name), "-")
-		name = strings.Trim(name[:min(len(name), 56)], "-")
-		for seed := one.region + one.name; name != one.name && all[n].name == one.name || taken[all[n].name]; seed += "+" {
-			all[n].name = strings.TrimPrefix(fmt.Sprintf("%s-%.3x", name, sha256.Sum256([]byte(seed))), "-")
-		}
-		taken[all[n].name] = true
+	for i := range all {
+		all[i].name = freeName(all[i], taken)
+		taken[all[i].name] = true
 	}
 	return all, nil
+}
+
+var notInName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// freeName is a resource's own name if an object can have that. Otherwise it is a likeness that ends in a hash.
+func freeName(one found, taken map[string]bool) string {
+	stem := notInName.ReplaceAllString(strings.ToLower(one.name), "-")
+	stem = strings.Trim(stem[:min(len(stem), 56)], "-")
+	if stem == one.name && !taken[stem] {
+		return stem
+	}
+	for seed := one.region + one.name; ; seed += "+" {
+		name := strings.TrimPrefix(fmt.Sprintf("%s-%.3x", stem, sha256.Sum256([]byte(seed))), "-")
+		if !taken[name] {
+			return name
+		}
+	}
 }

@@ -19,8 +19,7 @@ type record struct {
 	ofAWS, managed bool
 }
 
-// text is the value at a path, or the values joined by commas. Each ^ before the path goes up to
-// the parent, and a $ keeps only what follows the value's last slash or colon.
+// text is the value at a path, or the values joined by commas. awsapi.Listing explains ^ and $.
 func (r *record) text(fieldPath string) string {
 	if rest, up := strings.CutPrefix(fieldPath, "^"); up {
 		return r.parent.text(rest)

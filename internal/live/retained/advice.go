@@ -12,20 +12,6 @@ import (
 	"k8s-lab.local/awslab/components/catalog/engine"
 )
 
-// deletes has the command that deletes each kind, where one does. See finder.filler for what is filled in.
-var deletes = map[string]string{
-	"dynamodb/Table":               "dynamodb delete-table --table-name NAME",
-	"elasticache/ReplicationGroup": "elasticache delete-replication-group --replication-group-id NAME",
-	"elasticache/SubnetGroup":      "elasticache delete-cache-subnet-group --cache-subnet-group-name NAME",
-	"kinesis/Stream":               "kinesis delete-stream --stream-name NAME",
-	"kms/Key":                      "kms schedule-key-deletion --key-id ID",
-	"rds/SubnetGroup":              "rds delete-db-subnet-group --db-subnet-group-name NAME",
-	"secretsmanager/Secret":        "secretsmanager delete-secret --secret-id NAME",
-	"sns/Topic":                    "sns delete-topic --topic-arn ARN:NAME",
-	"sqs/Queue":                    "sqs delete-queue --queue-url ID",
-	"ssm/Parameter":                "ssm delete-parameter --name NAME",
-}
-
 // advise says how to adopt or delete a resource.
 func (f *finder) advise(c candidate) Resource {
 	var options []string
@@ -59,8 +45,8 @@ func (f *finder) advise(c candidate) Resource {
 }
 
 func (f *finder) howToDelete(c candidate, ofWorkload bool) string {
-	command, ok := deletes[c.Kind]
-	if !ok {
+	command := c.record().Retained.Delete
+	if command == "" {
 		// A bucket must be emptied of its versions, and a database must lose its protection. The provider does both.
 		advice := "adopt it with spec.deletionPolicy: Delete, and remove it again"
 		if ofWorkload {

@@ -13,10 +13,6 @@ import (
 	"k8s-lab.local/awslab/internal/kube"
 )
 
-// stackTag has the ID of the stack whose catalog made a resource. A name proves nothing: another
-// cluster may have the same prefix, or one that starts with it.
-const stackTag = "awslab-stack"
-
 // stackID reads the ID of the stack that is installed in a cluster.
 func stackID(ctx context.Context, client *kube.Client) (string, error) {
 	config, err := client.Dynamic.Resource(kube.ProviderConfigs).Get(ctx, awsapi.DefaultConfig, metav1.GetOptions{})
@@ -46,7 +42,8 @@ func (f *finder) addIfOurs(ctx context.Context, c candidate) error {
 	if err != nil && !refused {
 		return err
 	}
-	switch owner := tags[stackTag]; {
+	owner := tags[kube.StackTag]
+	switch {
 	case owner != "" && owner != f.catalog.StackID:
 		// It is another stack's.
 	case owner != "" || f.lab():
@@ -55,7 +52,7 @@ func (f *finder) addIfOurs(ctx context.Context, c candidate) error {
 	case refused:
 		f.unproven(c, refusal.Error())
 	default:
-		f.unproven(c, "it has no tag "+stackTag)
+		f.unproven(c, "it has no tag "+kube.StackTag)
 	}
 	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path"
-	"slices"
 	"strings"
 	"testing"
 
@@ -188,8 +187,4 @@ func TestAKeyIsListedUnlessSomethingLiveNeedsIt(t *testing.T) {
 	assert.Equal(t, "aws kms schedule-key-deletion --key-id of-deleted --region us-east-1", found.Retained[0].Delete)
 	assert.Contains(t, found.Retained[1].Delete, "first delete topic "+named("kept"))
 	assert.Empty(t, found.Unproven)
-}
-
-func TestEveryKindThatCanBeDeletedHasItsOwnCallForTags(t *testing.T) {
-	assert.Subset(t, slices.Collect(maps.Keys(tagCalls)), slices.Collect(maps.Keys(deletes)))
 }

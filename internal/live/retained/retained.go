@@ -54,6 +54,11 @@ type candidate struct {
 
 func (c candidate) service() string { return path.Dir(c.Kind) }
 
+func (c candidate) record() awsapi.Kind {
+	kind, _ := awsapi.FindKind(c.service(), path.Base(c.Kind))
+	return kind
+}
+
 type finder struct {
 	client  *kube.Client
 	aws     aws.Config
@@ -70,12 +75,12 @@ func Find(ctx context.Context, client *kube.Client, cfg aws.Config, catalog comp
 		return Result{}, err
 	}
 	for _, e := range catalog.Engines {
-		for _, kind := range awsapi.Kinds() {
-			if kind.Service != e.Service || !slices.Contains(e.Resources, kind.Plural()) || !catalog.Installed(e.Service) {
+		for _, kind := range awsapi.Sorted(awsapi.KindsOf(e.Service)) {
+			if !slices.Contains(e.Resources, kind.Plural()) || !catalog.Installed(e.Service) {
 				continue
 			}
 			if err := f.addKind(ctx, e, kind); err != nil {
-				return Result{}, fmt.Errorf("cannot list %s/%s: %w", kind.Service, kind.Name, err)
+				return Result{}, fmt.Errorf("cannot list %s: %w", kind, err)
 			}
 		}
 	}
@@ -110,7 +115,7 @@ func newFinder(ctx context.Context, client *kube.Client, cfg aws.Config, catalog
 		f.namespaces = append(f.namespaces, team.Namespaces...)
 	}
 	f.catalog.StackID, err = stackID(ctx, client)
-	f.result.Tag = stackTag + "=" + f.catalog.StackID
+	f.result.Tag = kube.StackTag + "=" + f.catalog.StackID
 	return f, err
 }
 
@@ -129,13 +134,13 @@ func (f *finder) parse(name string) (readable, hash string, ok bool) {
 func (f *finder) addKind(ctx context.Context, e engine.Engine, kind awsapi.Kind) error {
 	var candidates []candidate
 	for _, region := range f.regions {
-		listed, listable, err := adopt.List(ctx, f.in(region), kind.Service+"/"+kind.Name)
+		listed, listable, err := adopt.List(ctx, f.in(region), kind)
 		if err != nil || !listable {
 			return err
 		}
 		for _, one := range listed {
 			if readable, hash, ok := f.parse(one.Name); ok {
-				r := Resource{Engine: e.Name, Kind: kind.Service + "/" + kind.Name, Name: one.Name, Region: region}
+				r := Resource{Engine: e.Name, Kind: kind.String(), Name: one.Name, Region: region}
 				candidates = append(candidates, candidate{Resource: r, id: one.ExternalName, readable: readable, hash: hash})
 			}
 		}

@@ -10,32 +10,10 @@ import (
 
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/awsapi/calls"
+	"k8s-lab.local/awslab/internal/kube"
 )
 
-// tagCall says how the tags of one kind are read.
-type tagCall struct {
-	// call is an action or path, and then its parameters as name=value. See finder.filler for what is filled in.
-	call string
-	// tags is the path of the tags in the answer.
-	tags string
-}
-
-var tagCalls = map[string]tagCall{
-	"dynamodb/Table":               {"ListTagsOfResource ResourceArn=ARN:table/NAME", "Tags"},
-	"elasticache/ReplicationGroup": {"ListTagsForResource ResourceName=ARN:replicationgroup:NAME", "TagList.Tag"},
-	"elasticache/SubnetGroup":      {"ListTagsForResource ResourceName=ARN:subnetgroup:NAME", "TagList.Tag"},
-	"kinesis/Stream":               {"ListTagsForStream StreamName=NAME Limit=50", "Tags"},
-	"kms/Key":                      {"ListResourceTags KeyId=ID", "Tags"},
-	"rds/Instance":                 {"ListTagsForResource ResourceName=ARN:db:NAME", "TagList.Tag"},
-	"rds/SubnetGroup":              {"ListTagsForResource ResourceName=ARN:subgrp:NAME", "TagList.Tag"},
-	"s3/Bucket":                    {"/NAME tagging=", "TagSet.Tag"},
-	"secretsmanager/Secret":        {"DescribeSecret SecretId=ID", "Tags"},
-	"sns/Topic":                    {"ListTagsForResource ResourceArn=ARN:NAME", "Tags.member"},
-	"sqs/Queue":                    {"ListQueueTags QueueUrl=ID", "Tags"},
-	"ssm/Parameter":                {"ListTagsForResource ResourceType=Parameter ResourceId=NAME", "TagList"},
-}
-
-// filler fills in a resource's NAME, its ID, and the start of its ARN up to the account, each through quote.
+// filler fills in the texts of awsapi.Retained, with each value through quote.
 func (f *finder) filler(c candidate, quote func(string) string) *strings.Replacer {
 	arn := strings.Join([]string{"arn", awsapi.Partition(c.Region), c.service(), c.Region, f.catalog.AccountID}, ":")
 	return strings.NewReplacer("NAME", quote(c.Name), "ID", quote(c.id), "ARN", quote(arn))
@@ -43,24 +21,24 @@ func (f *finder) filler(c candidate, quote func(string) string) *strings.Replace
 
 // tags returns a resource's tags.
 func (f *finder) tags(ctx context.Context, c candidate) (map[string]string, error) {
-	how, known := tagCalls[c.Kind]
-	if !known {
+	how := c.record().Retained
+	if how.TagCall == "" {
 		return f.tagsOfAnyKind(ctx, c)
 	}
 	fill := f.filler(c, func(text string) string { return text })
-	words, parameters := strings.Fields(how.call), url.Values{}
+	words, parameters := strings.Fields(how.TagCall), url.Values{}
 	for _, word := range words[1:] {
 		name, value, _ := strings.Cut(word, "=")
 		parameters.Set(name, fill.Replace(value))
 	}
 	pages, err := calls.Pages(ctx, f.in(c.Region), c.service(), fill.Replace(words[0]), parameters)
-	return pairs(calls.Descend(pages, how.tags)), err
+	return pairs(calls.Descend(pages, how.TagItems)), err
 }
 
 // tagsOfAnyKind serves the user's own engines, from an index that knows most kinds but may lag behind them.
 func (f *finder) tagsOfAnyKind(ctx context.Context, c candidate) (map[string]string, error) {
 	pages, err := calls.Pages(ctx, f.in(c.Region), "resourcegroupstaggingapi", "GetResources",
-		url.Values{"TagFilters": {`[{"Key": "` + stackTag + `"}]`}})
+		url.Values{"TagFilters": {`[{"Key": "` + kube.StackTag + `"}]`}})
 	for _, resource := range calls.Descend(pages, "ResourceTagMappingList") {
 		if strings.HasSuffix(textAt(resource, "ResourceARN"), c.Name) {
 			return pairs(calls.Descend(resource, "Tags")), err

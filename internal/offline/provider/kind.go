@@ -66,7 +66,7 @@ func (s scoped) GetScheme() *runtime.Scheme { return s.own.GetScheme() }
 // served is true once the kind is active, the pod has been given its rights, and discovery lists the kind.
 // A controller that starts before the last of these waits ten seconds to try again.
 func (k *kind) served(ctx context.Context, api metadata.Interface) bool {
-	_, err := api.Resource(k.API().GVR(k.namespaced)).List(ctx, metav1.ListOptions{Limit: 1})
+	_, err := api.Resource(k.Kind.GVR(k.namespaced)).List(ctx, metav1.ListOptions{Limit: 1})
 	if err == nil {
 		_, err = k.GetRESTMapper().RESTMapping(k.gvk.GroupKind(), k.gvk.Version)
 	}

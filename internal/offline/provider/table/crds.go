@@ -168,7 +168,7 @@ func (v view) root(fields []Field) schema {
 
 // CRD derives a kind's definition in one API scope.
 func (r Row) CRD(fields []Field, namespaced bool) *extv1.CustomResourceDefinition {
-	kind := r.API()
+	kind := r.Kind
 	crd := definition(kind.GVK(namespaced).Group, kind.Name, kind.Plural(), "managed", namespaced)
 	versions := kind.Versions
 	if namespaced {

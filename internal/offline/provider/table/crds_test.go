@@ -14,7 +14,6 @@ import (
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/yaml"
 
-	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/offline/provider/engine"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
 	"k8s-lab.local/awslab/internal/offline/tools"
@@ -107,12 +106,4 @@ func TestStandInAdmitsNothingThatTheRealCRDsRefuse(t *testing.T) {
 			}
 		}
 	}
-}
-
-func TestEverySupportedKindHasOneRow(t *testing.T) {
-	var kinds []awsapi.Kind
-	for _, row := range table.Rows("") {
-		kinds = append(kinds, row.API())
-	}
-	assert.ElementsMatch(t, awsapi.Kinds(), kinds)
 }

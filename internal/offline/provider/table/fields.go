@@ -57,7 +57,7 @@ func (r Row) fields(prefix string, block *configschema.Block, settable bool) []F
 		f := Field{Path: path, Terraform: name, Name: Camel(name), LateInit: !listed(r.NoLateInit, path), Init: path != "region" && !listed(r.NoInit, path)}
 		f.Argument = settable && !listed(r.StatusOnly, path) && !listed("id tags_all", path)
 		if nested, ok := block.BlockTypes[name]; ok {
-			f.Single = nested.MaxItems == 1 && !listed(r.Lists, path)
+			f.Single = nested.MaxItems == 1
 			f.Required = nested.MinItems > 0
 			f.Children = append([]Field{}, r.fields(path+".", &nested.Block, f.Argument)...)
 		} else {
@@ -85,8 +85,10 @@ func asBlock(object cty.Type) *configschema.Block {
 func (r Row) ref(f Field) *Ref {
 	for entry := range strings.FieldsSeq(r.Refs) {
 		if path, target, _ := strings.Cut(entry, ">"); path == f.Path {
-			kind, value, _ := strings.Cut(target, ".")
-			ref := &Ref{Kind: findKind(kind), Value: value, Field: f.Name + "Ref", Selector: f.Name + "Selector"}
+			service, target, _ := strings.Cut(target, "/")
+			name, value, _ := strings.Cut(target, ".")
+			kind, _ := awsapi.FindKind(service, name)
+			ref := &Ref{Kind: kind, Value: value, Field: f.Name + "Ref", Selector: f.Name + "Selector"}
 			if f.Type.IsCollectionType() {
 				ref.Field += "s"
 			}

@@ -88,7 +88,7 @@ func (o oracle) sample(f table.Field, which int) any {
 	case strings.HasSuffix(f.Terraform, "policy"):
 		value = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Principal":"*","Action":"s3:` + value.(string) + `"}]}`
 	}
-	for _, key := range []string{f.Terraform, o.Kind + "." + f.Path} {
+	for _, key := range []string{f.Terraform, o.Kind.String() + "." + f.Path} {
 		if pair, ok := samples[key]; ok {
 			value = pair[which]
 		}
@@ -106,7 +106,7 @@ func (o oracle) sample(f table.Field, which int) any {
 func (o oracle) least(fields []table.Field) settings {
 	block := settings{}
 	for _, f := range fields {
-		if f.Argument && (f.Required || f.Path == "region" || slices.Contains(strings.Fields(needed[o.Kind]), f.Path)) {
+		if f.Argument && (f.Required || f.Path == "region" || slices.Contains(strings.Fields(needed[o.Kind.String()]), f.Path)) {
 			block[f.Terraform] = o.sample(f, 0)
 		}
 	}
@@ -133,11 +133,11 @@ func (o oracle) plan(prior cty.Value, s settings) (engine.Change, error) {
 	if s = maps.Clone(s); o.Fills != "" {
 		s[o.Fills] = "example"
 	}
-	if complete := completions[o.Kind]; complete != nil {
+	if complete := completions[o.Kind.String()]; complete != nil {
 		complete(s)
 	}
 	config, err := engine.Value(o.schema, s)
-	require.NoError(o.t, err, o.Kind)
+	require.NoError(o.t, err, o.Kind.String())
 	return o.engine.Plan(o.t.Context(), o.TerraformType(), o.schema, prior, config)
 }
 
@@ -180,7 +180,7 @@ func chains(fields []table.Field, above ...table.Field) (all [][]table.Field) {
 func (o oracle) around(chain []table.Field) settings {
 	s := o.least(o.fields)
 	for _, f := range chain {
-		maps.Copy(s, company[o.Kind+"."+f.Path])
+		maps.Copy(s, company[o.Kind.String()+"."+f.Path])
 	}
 	maps.DeleteFunc(s, func(_ string, value any) bool { return value == nil })
 	return s

@@ -46,13 +46,13 @@ func forProvider(all []table.Field, s settings) settings {
 }
 
 func (o oracle) document(s, seen settings) input.Document {
-	if s = maps.Clone(s); completions[o.Kind] != nil {
-		completions[o.Kind](s)
+	if s = maps.Clone(s); completions[o.Kind.String()] != nil {
+		completions[o.Kind.String()](s)
 	}
 	if o.Fills != "" {
 		delete(s, o.Fills)
 	}
-	service, kind, _ := strings.Cut(o.Kind, "/")
+	service, kind := o.Kind.Service, o.Kind.Name
 	data, err := json.Marshal(settings{
 		"apiVersion": service + ".aws.m.upbound.io/v1beta1", "kind": kind, "metadata": settings{"name": "example"},
 		"spec": settings{"forProvider": forProvider(o.fields, s)}, "status": settings{"atProvider": forProvider(o.fields, seen)},
@@ -113,7 +113,7 @@ func (o oracle) valid(s settings) bool {
 			return false
 		}
 	}
-	return !strings.HasSuffix(o.Kind, "gressRule") || count(s, "cidr_ipv4 cidr_ipv6 prefix_list_id referenced_security_group_id") == 1
+	return !strings.HasSuffix(o.Kind.String(), "gressRule") || count(s, "cidr_ipv4 cidr_ipv6 prefix_list_id referenced_security_group_id") == 1
 }
 
 // addsKeptBlock reports whether an edit writes out a block that AWS fills in. The engine's state here lacks what AWS would put there.
@@ -154,12 +154,12 @@ func TestThePlanAndTheClusterAgreeWithTheEngineOnRandomEdits(t *testing.T) {
 			for _, c := range plan.Compare(side(cfg, old), side(cfg, edited)).Changes {
 				got, notes = string(c.Action), strings.Join(c.Notes, "\n")
 			}
-			about := fmt.Sprintf("%s\nfrom %v\nto   %v\n%s", o.Kind, old.Object["spec"], edited.Object["spec"], notes)
+			about := fmt.Sprintf("%s\nfrom %v\nto   %v\n%s", o.Kind.String(), old.Object["spec"], edited.Object["spec"], notes)
 			switch {
 			case got == want:
 			case strings.Contains(notes, "AWS does not allow that"):
 				got = "refused by AWS alone"
-			case strings.Contains(notes, "only AWS knows") || addsKeptBlock(old, edited, o.Kind):
+			case strings.Contains(notes, "only AWS knows") || addsKeptBlock(old, edited, o.Kind.String()):
 				got = "known only to AWS"
 			default:
 				t.Errorf("the engine says %s, and the plan %s: %s", want, got, about)

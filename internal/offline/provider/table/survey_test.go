@@ -43,7 +43,7 @@ func TestTheTableOfFieldsIsCurrent(t *testing.T) {
 }
 
 func (o oracle) survey() string {
-	text := o.Kind
+	text := o.Kind.String()
 	if o.Fills != "" {
 		text += " named"
 	}
@@ -54,7 +54,7 @@ func (o oracle) survey() string {
 		f := chain[len(chain)-1]
 		flags, err := o.probe(chain)
 		if err != nil {
-			o.t.Errorf("%s.%s: %v", o.Kind, f.Path, err)
+			o.t.Errorf("%s.%s: %v", o.Kind.String(), f.Path, err)
 		}
 		if f.Required {
 			flags = append([]string{"required"}, flags...)
@@ -80,7 +80,7 @@ func pathOf(chain []table.Field) string {
 // refValue says "ext" also for an id that is the external name.
 func refValue(ref *table.Ref) string {
 	for _, row := range table.Rows(ref.Kind.Service) {
-		if row.API().Name == ref.Kind.Name && ref.Value == "id" && row.ID+row.Name == "" {
+		if row.Kind.Name == ref.Kind.Name && ref.Value == "id" && row.ID+row.Name == "" {
 			return "ext"
 		}
 	}
