@@ -23,8 +23,8 @@ import (
 
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/validate"
-	"k8s-lab.local/awslab/internal/offline/provider/engine"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
+	"k8s-lab.local/awslab/internal/offline/provider/terraform"
 	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/internal/ui"
@@ -170,7 +170,7 @@ func arguments(t *testing.T, row table.Row, fields []table.Field, stack, object 
 	return all
 }
 
-// The emulator has no ElastiCache and a lab has no subnets, so here the provider's engine calls a recorder on loopback.
+// The emulator has no ElastiCache and a lab has no subnets, so here Terraform calls a recorder on loopback.
 func TestProvisionerPolicyAllowsTheCallsForCachesAndSubnetGroups(t *testing.T) {
 	require.NoError(t, tools.Ensure(t.Context(), ui.New(io.Discard), tools.Terraform, tools.Schemas))
 	stray := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
@@ -178,7 +178,7 @@ func TestProvisionerPolicyAllowsTheCallsForCachesAndSubnetGroups(t *testing.T) {
 	}))
 	t.Cleanup(stray.Close)
 	t.Setenv("AWS_ENDPOINT_URL", stray.URL)
-	schemas := kit.Must(engine.ReadSchemas(tools.Schemas.Path(tools.SchemaFile)))(t)
+	schemas := kit.Must(terraform.ReadSchemas(tools.Schemas.Path(tools.SchemaFile)))(t)
 	policy := testutil.ParsePolicy(t, provisioner.Policies(testutil.Config(t, "prod", testutil.AWS)).Policy)
 	workload := func(label, options string) string {
 		return labelledWorkload(label, "a: {engine: redis, access: readwrite, "+options+"}, b: {engine: postgres, access: readwrite}")
@@ -197,7 +197,7 @@ func TestProvisionerPolicyAllowsTheCallsForCachesAndSubnetGroups(t *testing.T) {
 			aws := &recorder{service: row.Kind.Service, needs: map[[2]string]bool{}}
 			server := httptest.NewServer(aws)
 			defer server.Close()
-			e := kit.Must(engine.Start(t.Context(), tools.Engine(), schemas, map[string]any{
+			e := kit.Must(terraform.Start(t.Context(), tools.TerraformBinary(), schemas, map[string]any{
 				"region": "us-east-1", "access_key": "test", "secret_key": "test", "endpoints": []any{map[string]any{aws.service: server.URL}},
 				"skip_credentials_validation": true, "skip_requesting_account_id": true, "skip_metadata_api_check": "true", "max_retries": 1,
 			}))(t)
@@ -208,12 +208,12 @@ func TestProvisionerPolicyAllowsTheCallsForCachesAndSubnetGroups(t *testing.T) {
 			for _, step := range [][2]string{
 				{testutil.AWS, workload("cost-center: one", "")}, {moved, workload("", "size: medium, highAvailability: true")}, {moved, workload("", "size: medium, passwordGeneration: 1")},
 			} {
-				want := kit.Must(engine.Value(schema, arguments(t, row, fields, step[0], step[1])))(t)
-				change := kit.Must(e.Plan(t.Context(), row.TerraformType(), schema, state, want))(t)
+				want := kit.Must(terraform.Value(schema, arguments(t, row, fields, step[0], step[1])))(t)
+				change := kit.Must(e.Diff(t.Context(), row.TerraformType(), schema, state, want))(t)
 				require.Empty(t, change.Replaces)
 				state = kit.Must(e.Apply(t.Context(), change))(t)
 			}
-			kit.Must(e.Apply(t.Context(), engine.Deletion(row.TerraformType(), state)))(t)
+			kit.Must(e.Apply(t.Context(), terraform.Deletion(row.TerraformType(), state)))(t)
 
 			seen := map[string]bool{}
 			for need := range aws.needs {

@@ -21,21 +21,24 @@ import (
 // release is the commit of the first release, whose labs every later one must open.
 const release = "48c3ed1"
 
+// oldLayout is a commit whose driver of Terraform fits both the first release's code and today's modules.
+const oldLayout = "e319f6d"
+
 // buildRelease compiles the release's command from this repository's history.
 //
 // Some module versions that it pins can no longer be downloaded. So it is built
-// with today's versions, today's builds of the embedded cluster's tools, and the
-// part of the provider stand-in that depends on those versions. Its components,
+// with today's versions, today's builds of the embedded cluster's tools, and a
+// driver of Terraform that suits those versions. Its components,
 // program and commands are its own.
 func buildRelease(t *testing.T) string {
 	dir := t.TempDir()
 	cmd := exec.Command("bash", "-c", `set -eo pipefail
 git archive "$1" | tar -x -C "$0"
-tar -c go.mod go.sum internal/versions internal/offline/provider/engine/{engine,schemas}.go \
-	internal/offline/tools/{cache.go,golang.go,patch.go,modules} | tar -x -C "$0"
+git archive "$2" internal/offline/provider/engine/{engine,schemas}.go | tar -x -C "$0"
+tar -c go.mod go.sum internal/versions internal/offline/tools/{cache.go,golang.go,patch.go,modules} | tar -x -C "$0"
 cd "$0"
 echo 'package tools; var Function = Functions["function-go-templating"]' > internal/offline/tools/function.go
-go build -mod=mod -buildvcs=false -ldflags='-s -w' -o awslab ./cmd/awslab`, dir, release)
+go build -mod=mod -buildvcs=false -ldflags='-s -w' -o awslab ./cmd/awslab`, dir, release, oldLayout)
 	cmd.Dir = testutil.Root()
 	_, _, err := kit.Run(cmd)
 	require.NoError(t, err, "this test needs the history; in a shallow clone, run `git fetch --unshallow`")

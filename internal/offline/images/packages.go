@@ -12,8 +12,8 @@ import (
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"k8s-lab.local/awslab/internal/offline/provider"
-	"k8s-lab.local/awslab/internal/offline/provider/engine"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
+	"k8s-lab.local/awslab/internal/offline/provider/terraform"
 	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/versions"
 )
@@ -43,7 +43,7 @@ func packageOf(name, tag string) (image, error) {
 	case !isService || service == "" || len(rows) == 0:
 		return image{}, nil
 	}
-	schemas, err := engine.ReadSchemas(tools.Schemas.Path(tools.SchemaFile))
+	schemas, err := terraform.ReadSchemas(tools.Schemas.Path(tools.SchemaFile))
 	if err != nil {
 		return image{}, err
 	}
@@ -80,7 +80,7 @@ func providerPackage(service, version string, crds []*extv1.CustomResourceDefini
 		i.manifest = slices.Concat(i.manifest, separator[1:], data, separator[:1])
 	}
 	i.config.Env = []string{
-		provider.EnvService + "=" + service, provider.EnvEngine + "=" + mounted(tools.Engine()),
+		provider.EnvService + "=" + service, provider.EnvTerraform + "=" + mounted(tools.TerraformBinary()),
 		provider.EnvSchemas + "=" + mounted(tools.Schemas.Path(tools.SchemaFile)),
 		// A lab has ten of these pods.
 		"GOGC=70",

@@ -89,12 +89,12 @@ func (k *kind) connect(ctx context.Context, mg resource.Managed) (managed.Extern
 	if err != nil {
 		return nil, err
 	}
-	e, err := k.engines.lease(ctx, settings)
+	e, err := k.pool.lease(ctx, settings)
 	if err != nil {
 		return nil, err
 	}
 	t, _ := k.trackers.LoadOrStore(o.GetUID(), &tracker{})
-	return &external{kind: k, engine: e, partition: spec.Endpoint.PartitionID, tracker: t.(*tracker)}, nil
+	return &external{kind: k, process: e, partition: spec.Endpoint.PartitionID, tracker: t.(*tracker)}, nil
 }
 
 // partitionOf is the partition that a resource is in, given the one that its config names, if any.
@@ -163,13 +163,13 @@ func (k *kind) settings(ctx context.Context, spec configSpec) (map[string]any, e
 	}
 	endpoints := map[string]any{}
 	if spec.Endpoint.URL.Type == "Static" {
-		// The real provider injects the account id. This engine must ask STS for it.
+		// The real provider injects the account id. Terraform must ask STS for it.
 		for _, service := range slices.Concat(spec.Endpoint.Services, []string{"sts"}) {
 			endpoints[service] = spec.Endpoint.URL.Static
 		}
 	}
 	return map[string]any{
-		// Each resource names its own region, so one engine serves a whole partition.
+		// Each resource names its own region, so one process serves a whole partition.
 		"region":     awsapi.HomeRegion(spec.Endpoint.PartitionID),
 		"access_key": keys["aws_access_key_id"], "secret_key": keys["aws_secret_access_key"],
 		"endpoints": []any{endpoints}, "s3_use_path_style": spec.PathStyle,

@@ -23,12 +23,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 
-	"k8s-lab.local/awslab/internal/offline/provider/engine"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
+	"k8s-lab.local/awslab/internal/offline/provider/terraform"
 )
 
 // tracker follows one resource between reconciles. Its operations run in the
-// background, because the engine waits for AWS to settle.
+// background, because Terraform waits for AWS to settle.
 type tracker struct {
 	mu    sync.Mutex
 	state cty.Value
@@ -45,10 +45,10 @@ type tracker struct {
 type external struct {
 	*kind
 	*tracker
-	engine    *leased
+	process   *leased
 	partition string
 	// change is what Observe found to do.
-	change engine.Change
+	change terraform.Change
 }
 
 func (e *external) Observe(ctx context.Context, mg resource.Managed) (managed.ExternalObservation, error) {
@@ -65,8 +65,8 @@ func (e *external) Observe(ctx context.Context, mg resource.Managed) (managed.Ex
 	}
 	var observation managed.ExternalObservation
 	var err error
-	e.engine, err = e.engine.retry(ctx, func(current *leased) (err error) {
-		e.engine = current
+	e.process, err = e.process.retry(ctx, func(current *leased) (err error) {
+		e.process = current
 		observation, err = e.observe(ctx, o)
 		return err
 	})
@@ -101,7 +101,7 @@ func (e *external) observe(ctx context.Context, o object) (managed.ExternalObser
 	}
 	state, err := e.prior(o, name, arguments)
 	if err == nil && !state.IsNull() {
-		state, err = e.engine.Read(ctx, e.TerraformType(), state)
+		state, err = e.process.Read(ctx, e.TerraformType(), state)
 	}
 	if err != nil {
 		return result, fmt.Errorf("failed to observe the resource: %w", err)
@@ -112,7 +112,7 @@ func (e *external) observe(ctx context.Context, o object) (managed.ExternalObser
 	may := func(action xpv2.ManagementAction) bool {
 		return slices.Contains(o.GetManagementPolicies(), action) || slices.Contains(o.GetManagementPolicies(), xpv2.ManagementActionAll)
 	}
-	if attributes, exists := engine.Plain(state).(map[string]any); exists {
+	if attributes, exists := terraform.Plain(state).(map[string]any); exists {
 		o.common().Status.AtProvider = observed(e.fields, attributes)
 		result.ConnectionDetails = e.details(attributes)
 		followState(e.fields, o.parameters(), arguments, attributes)
@@ -122,7 +122,7 @@ func (e *external) observe(ctx context.Context, o object) (managed.ExternalObser
 			return result, err
 		}
 		block, argument, _ := strings.Cut(e.Needs, ".")
-		if slices.ContainsFunc(table.Blocks(attributes[block]), func(b map[string]any) bool { return engine.Zero(b[argument]) }) {
+		if slices.ContainsFunc(table.Blocks(attributes[block]), func(b map[string]any) bool { return terraform.Zero(b[argument]) }) {
 			return result, fmt.Errorf("cannot compute the instance diff: like the real provider, this one needs %s in each %s",
 				table.Camel(argument), table.Camel(block))
 		}
@@ -142,12 +142,12 @@ func (e *external) observe(ctx context.Context, o object) (managed.ExternalObser
 	} else if meta.WasDeleted(o) || !may(xpv2.ManagementActionCreate) {
 		return result, nil
 	}
-	config, err := engine.Value(e.schema, arguments)
+	config, err := terraform.Value(e.schema, arguments)
 	if err != nil {
 		return result, err
 	}
-	// The real provider also plans by the spec as it was before late initialisation.
-	if e.change, err = e.engine.Plan(ctx, e.TerraformType(), e.schema, state, config); err != nil {
+	// The real provider also compares by the spec as it was before late initialisation.
+	if e.change, err = e.process.Diff(ctx, e.TerraformType(), e.schema, state, config); err != nil {
 		return result, fmt.Errorf("cannot compute the instance diff: %w", err)
 	}
 	result.ResourceUpToDate = result.ResourceExists && e.change.Empty()
@@ -161,7 +161,7 @@ func withSwitches(schema *configschema.Block, state, arguments map[string]any) (
 			state[name] = value
 		}
 	}
-	return engine.Value(schema, state)
+	return terraform.Value(schema, state)
 }
 
 // prior is the state to refresh. After a restart it is rebuilt from the object.
@@ -182,7 +182,7 @@ func (e *external) prior(o object, name string, arguments map[string]any) (cty.V
 	}
 	maps.Copy(attributes, toTerraform(e.fields, seen))
 	attributes["id"] = e.expand(e.ID, name, attributes)
-	return engine.Value(e.schema, attributes)
+	return terraform.Value(e.schema, attributes)
 }
 
 func lastOperation(status corev1.ConditionStatus, reason xpv2.ConditionReason, message string) xpv2.Condition {
@@ -192,7 +192,7 @@ func lastOperation(status corev1.ConditionStatus, reason xpv2.ConditionReason, m
 var failureReasons = map[string]xpv2.ConditionReason{"create": "AsyncCreateFailure", "update": "AsyncUpdateFailure", "delete": "AsyncDeleteFailure"}
 
 // run starts an operation, and returns the failure of its previous attempt.
-func (e *external) run(mg resource.Managed, operation string, change engine.Change) error {
+func (e *external) run(mg resource.Managed, operation string, change terraform.Change) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.running {
@@ -206,7 +206,7 @@ func (e *external) run(mg resource.Managed, operation string, change engine.Chan
 		e.failure = fmt.Errorf("async update failed: refuse to update the external resource because the following update requires replacing it: cannot change the value of the argument %q", change.Replaces[0])
 	} else {
 		e.running = true
-		e.engine.hold()
+		e.process.hold()
 		go e.apply(mg.DeepCopyObject().(client.Object), operation, change)
 	}
 	if e.failure != nil {
@@ -215,8 +215,8 @@ func (e *external) run(mg resource.Managed, operation string, change engine.Chan
 	return e.failure
 }
 
-func (e *external) apply(o client.Object, operation string, change engine.Change) {
-	defer e.engine.release()
+func (e *external) apply(o client.Object, operation string, change terraform.Change) {
+	defer e.process.release()
 	e.operations <- struct{}{}
 	defer func() { <-e.operations }()
 	ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
@@ -228,7 +228,7 @@ func (e *external) apply(o client.Object, operation string, change engine.Change
 			cancel()
 		})
 	}
-	state, err := e.engine.Apply(ctx, change)
+	state, err := e.process.Apply(ctx, change)
 	if gone.Load() {
 		state, err = change.Planned, nil
 	}
@@ -271,16 +271,16 @@ func (e *external) report(o object, operation string, failure error) {
 	}
 }
 
-// watchDeletion calls gone once the resource is. The engine would go on
+// watchDeletion calls gone once the resource is. Terraform would go on
 // confirming that for minutes, since AWS is only eventually consistent.
-func (e *external) watchDeletion(ctx context.Context, change engine.Change, gone func()) {
+func (e *external) watchDeletion(ctx context.Context, change terraform.Change, gone func()) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(2 * time.Second):
 		}
-		if state, err := e.engine.Read(ctx, change.Type, change.Prior); err == nil && state.IsNull() {
+		if state, err := e.process.Read(ctx, change.Type, change.Prior); err == nil && state.IsNull() {
 			gone()
 			return
 		}
@@ -302,10 +302,10 @@ func (e *external) Delete(_ context.Context, mg resource.Managed) (managed.Exter
 	if state.IsNull() {
 		return managed.ExternalDelete{}, nil
 	}
-	return managed.ExternalDelete{}, e.run(mg, "delete", engine.Deletion(e.TerraformType(), state))
+	return managed.ExternalDelete{}, e.run(mg, "delete", terraform.Deletion(e.TerraformType(), state))
 }
 
 func (e *external) Disconnect(context.Context) error {
-	e.engine.release()
+	e.process.release()
 	return nil
 }

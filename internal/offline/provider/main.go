@@ -23,18 +23,18 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
-	"k8s-lab.local/awslab/internal/offline/provider/engine"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
+	"k8s-lab.local/awslab/internal/offline/provider/terraform"
 )
 
 // Command is the hidden command of awslab that a provider pod runs.
 const Command = "stand-in-provider"
 
-// The variables that a package's image sets.
+// The variables that a package's image sets. The images that a lab has stored keep these names.
 const (
-	EnvService = "STAND_IN_SERVICE"
-	EnvEngine  = "STAND_IN_ENGINE"
-	EnvSchemas = "STAND_IN_SCHEMAS"
+	EnvService   = "STAND_IN_SERVICE"
+	EnvTerraform = "STAND_IN_ENGINE"
+	EnvSchemas   = "STAND_IN_SCHEMAS"
 )
 
 // Family is the service of the package that has the config kinds.
@@ -54,7 +54,7 @@ type provider struct {
 	poll        time.Duration
 	workers     int
 	defaultTags bool
-	engines     *engines
+	pool        *pool
 	operations  chan struct{}
 	timings     *managed.MRMetricRecorder
 	counts      *statemetrics.MRStateMetrics
@@ -115,12 +115,12 @@ func Main(ctx context.Context, args []string) error {
 }
 
 func (p *provider) setupService(service string) error {
-	schemas, err := engine.ReadSchemas(os.Getenv(EnvSchemas))
+	schemas, err := terraform.ReadSchemas(os.Getenv(EnvSchemas))
 	if err != nil {
 		return err
 	}
-	p.engines = newEngines(p.poll, func(ctx context.Context, settings map[string]any) (process, error) {
-		return engine.Start(ctx, os.Getenv(EnvEngine), schemas, settings)
+	p.pool = newPool(p.poll, func(ctx context.Context, settings map[string]any) (process, error) {
+		return terraform.Start(ctx, os.Getenv(EnvTerraform), schemas, settings)
 	})
 	p.operations = make(chan struct{}, maxOperations)
 	metrics.Registry.MustRegister(p.timings, p.counts)

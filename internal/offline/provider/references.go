@@ -18,8 +18,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"k8s-lab.local/awslab/internal/offline/provider/engine"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
+	"k8s-lab.local/awslab/internal/offline/provider/terraform"
 )
 
 // resolve fills plain fields from their references and selectors: once, unless
@@ -56,7 +56,7 @@ func (k *kind) resolve(ctx context.Context, mg resource.Managed) error {
 }
 
 func (k *kind) resolveField(ctx context.Context, o object, f table.Field, holder map[string]any) error {
-	many, unset := f.Type.IsCollectionType(), engine.Zero(holder[f.Name])
+	many, unset := f.Type.IsCollectionType(), terraform.Zero(holder[f.Name])
 	if values, ok := holder[f.Name].([]any); ok && slices.Contains(values, any("")) {
 		// The real provider turns it into a null, which the API server refuses.
 		return errors.New("the list has an empty item")

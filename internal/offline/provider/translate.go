@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/offline/provider/engine"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
+	"k8s-lab.local/awslab/internal/offline/provider/terraform"
 )
 
 // toTerraform renames an object's fields, and makes every block a list.
@@ -62,7 +62,7 @@ func observed(fields []table.Field, state map[string]any) map[string]any {
 
 // lateInitialize copies observed arguments into those that the spec leaves unset.
 func lateInitialize(fields []table.Field, p *parameters, state map[string]any) (changed bool) {
-	values := fromTerraform(fields, state, func(f table.Field, value any) bool { return f.Argument && f.LateInit && !engine.Zero(value) })
+	values := fromTerraform(fields, state, func(f table.Field, value any) bool { return f.Argument && f.LateInit && !terraform.Zero(value) })
 	for name, value := range values {
 		if p.ForProvider[name] == nil && p.InitProvider[name] == nil {
 			p.ForProvider[name], changed = value, true

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"k8s-lab.local/awslab/internal/offline/provider/engine"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
+	"k8s-lab.local/awslab/internal/offline/provider/terraform"
 	"k8s-lab.local/awslab/internal/run"
 	"k8s-lab.local/awslab/internal/versions"
 )
@@ -45,8 +45,8 @@ func conda(name, title string, specs ...string) Tool {
 		}}
 }
 
-// Engine is the path of the Terraform provider's binary.
-func Engine() string {
+// TerraformBinary is the path of the Terraform provider's binary.
+func TerraformBinary() string {
 	matches, _ := filepath.Glob(Terraform.Path("plugins/*/hashicorp/aws/*/*/terraform-provider-aws*"))
 	return strings.Join(matches, "")
 }
@@ -54,18 +54,18 @@ func Engine() string {
 // SchemaFile is the name of the file in Schemas.
 const SchemaFile = "schemas.pb"
 
-// Schemas has the engine's schemas of the kinds in the table. It needs Terraform.
+// Schemas has Terraform's schemas of the kinds in the table. It needs Terraform.
 var Schemas = func() Tool {
 	var types []string
 	for _, row := range table.Rows("") {
 		types = append(types, row.TerraformType())
 	}
-	return Tool{Name: "schemas", Step: "read the engine's schemas", Recipe: fmt.Sprint(Terraform.Recipe, types),
+	return Tool{Name: "schemas", Step: "read Terraform's schemas", Recipe: fmt.Sprint(Terraform.Recipe, types),
 		Get: func(ctx context.Context, dir string) error {
 			if err := os.MkdirAll(dir, 0o755); err != nil {
 				return err
 			}
-			return engine.ExtractSchemas(ctx, Engine(), filepath.Join(dir, SchemaFile), types)
+			return terraform.ExtractSchemas(ctx, TerraformBinary(), filepath.Join(dir, SchemaFile), types)
 		}}
 }()
 

@@ -14,8 +14,8 @@ import (
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/yaml"
 
-	"k8s-lab.local/awslab/internal/offline/provider/engine"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
+	"k8s-lab.local/awslab/internal/offline/provider/terraform"
 	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/testutil"
 )
@@ -76,9 +76,9 @@ func compare(path string, ours, real *extv1.JSONSchemaProps) (lenient, lacking [
 func TestStandInAdmitsNothingThatTheRealCRDsRefuse(t *testing.T) {
 	dir := testutil.Provider(t, "crds")
 	if !tools.Schemas.Cached() {
-		t.Skip("the engine's schemas are not cached; `awslab up --cluster embedded` extracts them")
+		t.Skip("Terraform's schemas are not cached; `awslab up --cluster embedded` extracts them")
 	}
-	schemas, err := engine.ReadSchemas(tools.Schemas.Path(tools.SchemaFile))
+	schemas, err := terraform.ReadSchemas(tools.Schemas.Path(tools.SchemaFile))
 	require.NoError(t, err)
 	crds := table.ConfigCRDs()
 	for _, row := range table.Rows("") {

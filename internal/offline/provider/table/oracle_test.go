@@ -13,21 +13,21 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/zclconf/go-cty/cty"
 
-	"k8s-lab.local/awslab/internal/offline/provider/engine"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
+	"k8s-lab.local/awslab/internal/offline/provider/terraform"
 	"k8s-lab.local/awslab/internal/offline/tools"
 )
 
-// oracle asks the engine what it would do with one kind. It only plans.
+// oracle asks Terraform what it would do with one kind. It only plans.
 type oracle struct {
 	table.Row
-	t      *testing.T
-	engine *engine.Engine
-	schema *configschema.Block
-	fields []table.Field
+	t       *testing.T
+	process *terraform.Process
+	schema  *configschema.Block
+	fields  []table.Field
 }
 
-// answer is AWS for the few calls that the engine makes while it plans. It refuses all but those that must succeed.
+// answer is AWS for the few calls that Terraform makes while it plans. It refuses all but those that must succeed.
 func answer(w http.ResponseWriter, r *http.Request) {
 	_, action, _ := strings.Cut(r.Header.Get("X-Amz-Target"), ".")
 	switch action + r.FormValue("Action") {
@@ -46,17 +46,17 @@ func answer(w http.ResponseWriter, r *http.Request) {
 // oracles has one for each row. All their calls go to a server on loopback.
 func oracles(t *testing.T) (all []oracle) {
 	if !tools.Schemas.Cached() {
-		t.Skip("the engine is not cached; `awslab up --cluster embedded` fetches it")
+		t.Skip("Terraform is not cached; `awslab up --cluster embedded` fetches it")
 	}
 	aws := httptest.NewServer(http.HandlerFunc(answer))
 	t.Cleanup(aws.Close)
 	for _, name := range []string{"AWS_ENDPOINT_URL", "HTTP_PROXY", "HTTPS_PROXY"} {
 		t.Setenv(name, aws.URL)
 	}
-	engine.GCPercent = 200
-	schemas, err := engine.ReadSchemas(tools.Schemas.Path(tools.SchemaFile))
+	terraform.GCPercent = 200
+	schemas, err := terraform.ReadSchemas(tools.Schemas.Path(tools.SchemaFile))
 	require.NoError(t, err)
-	e, err := engine.Start(t.Context(), tools.Engine(), schemas, map[string]any{
+	e, err := terraform.Start(t.Context(), tools.TerraformBinary(), schemas, map[string]any{
 		"region": "us-east-1", "access_key": "test", "secret_key": "test", "max_retries": 1,
 		"skip_credentials_validation": true, "skip_requesting_account_id": true, "skip_metadata_api_check": "true",
 	})
@@ -129,16 +129,16 @@ func (o oracle) with(block settings, chain []table.Field, value any) settings {
 	return block
 }
 
-func (o oracle) plan(prior cty.Value, s settings) (engine.Change, error) {
+func (o oracle) plan(prior cty.Value, s settings) (terraform.Change, error) {
 	if s = maps.Clone(s); o.Fills != "" {
 		s[o.Fills] = "example"
 	}
 	if complete := completions[o.Kind.String()]; complete != nil {
 		complete(s)
 	}
-	config, err := engine.Value(o.schema, s)
+	config, err := terraform.Value(o.schema, s)
 	require.NoError(o.t, err, o.Kind.String())
-	return o.engine.Plan(o.t.Context(), o.TerraformType(), o.schema, prior, config)
+	return o.process.Diff(o.t.Context(), o.TerraformType(), o.schema, prior, config)
 }
 
 // create returns the state of a resource with these settings. What only AWS could tell is empty.
@@ -188,7 +188,7 @@ func (o oracle) around(chain []table.Field) settings {
 
 // at is the value of the last of a chain of fields in a state.
 func at(state cty.Value, chain []table.Field) (value any) {
-	value = engine.Plain(state)
+	value = terraform.Plain(state)
 	for _, f := range chain {
 		blocks := table.Blocks(value)
 		if len(blocks) == 0 {

@@ -16,8 +16,8 @@ import (
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/plan"
 	"k8s-lab.local/awslab/internal/check/validate"
-	"k8s-lab.local/awslab/internal/offline/provider/engine"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
+	"k8s-lab.local/awslab/internal/offline/provider/terraform"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/internal/testutil/admit"
 	"k8s-lab.local/awslab/platform/config"
@@ -64,7 +64,7 @@ func (o oracle) document(s, seen settings) input.Document {
 	return documents[0]
 }
 
-// side leaves out validate's checks, which know more of AWS than the engine does.
+// side leaves out validate's checks, which know more of AWS than Terraform does.
 func side(cfg *config.Config, d input.Document) *plan.Side {
 	return plan.NewSide(cfg, []validate.Rendered{{Document: d, Written: d.Unstructured}})
 }
@@ -96,7 +96,7 @@ func (o oracle) randomEdit(random *rand.Rand) (before, after settings) {
 	return before, after
 }
 
-// valid reports whether settings have just one of the fields that exclude each other. The engine checks that before it plans.
+// valid reports whether settings have just one of the fields that exclude each other. Terraform checks that before it plans.
 func (o oracle) valid(s settings) bool {
 	count := func(block settings, names string) int {
 		return len(slices.DeleteFunc(strings.Fields(names), func(name string) bool { return block[name] == nil }))
@@ -116,7 +116,7 @@ func (o oracle) valid(s settings) bool {
 	return !strings.HasSuffix(o.Kind.String(), "gressRule") || count(s, "cidr_ipv4 cidr_ipv6 prefix_list_id referenced_security_group_id") == 1
 }
 
-// addsKeptBlock reports whether an edit writes out a block that AWS fills in. The engine's state here lacks what AWS would put there.
+// addsKeptBlock reports whether an edit writes out a block that AWS fills in. Terraform's state here lacks what AWS would put there.
 func addsKeptBlock(before, after input.Document, kind string) bool {
 	service, name, _ := strings.Cut(kind, "/")
 	for key := range after.Object["spec"].(settings)["forProvider"].(settings) {
@@ -127,7 +127,7 @@ func addsKeptBlock(before, after input.Document, kind string) bool {
 	return false
 }
 
-func TestThePlanAndTheClusterAgreeWithTheEngineOnRandomEdits(t *testing.T) {
+func TestThePlanAndTheClusterAgreeWithTerraformOnRandomEdits(t *testing.T) {
 	cfg, judge := testutil.Config(t, "lab"), admit.New(t, fields.Admission("provider"))
 	counts := map[string]int{}
 	for i, o := range oracles(t) {
@@ -139,7 +139,7 @@ func TestThePlanAndTheClusterAgreeWithTheEngineOnRandomEdits(t *testing.T) {
 				continue
 			}
 			change, err := o.plan(state, after)
-			// The engine must accept both, and have nothing left to do for the first.
+			// Terraform must accept both, and have nothing left to do for the first.
 			if same, sameErr := o.plan(state, before); err != nil || sameErr != nil || !same.Empty() {
 				continue
 			}
@@ -149,7 +149,7 @@ func TestThePlanAndTheClusterAgreeWithTheEngineOnRandomEdits(t *testing.T) {
 			} else if !change.Empty() {
 				want = string(plan.Update)
 			}
-			old, edited := o.document(before, engine.Plain(state).(settings)), o.document(after, nil)
+			old, edited := o.document(before, terraform.Plain(state).(settings)), o.document(after, nil)
 			got, notes := "none", ""
 			for _, c := range plan.Compare(side(cfg, old), side(cfg, edited)).Changes {
 				got, notes = string(c.Action), strings.Join(c.Notes, "\n")
@@ -162,7 +162,7 @@ func TestThePlanAndTheClusterAgreeWithTheEngineOnRandomEdits(t *testing.T) {
 			case strings.Contains(notes, "only AWS knows") || addsKeptBlock(old, edited, o.Kind.String()):
 				got = "known only to AWS"
 			default:
-				t.Errorf("the engine says %s, and the plan %s: %s", want, got, about)
+				t.Errorf("Terraform says %s, and the plan %s: %s", want, got, about)
 			}
 			counts[got]++
 			if refusal := judge(t, "user", old.Unstructured, edited.Unstructured); refusal != "" {

@@ -7,7 +7,7 @@ import (
 	"k8s-lab.local/awslab/internal/offline/provider/table"
 )
 
-// These are inputs that the engine's own checks accept. None says what an edit does.
+// These are inputs that Terraform's own checks accept. None says what an edit does.
 
 // samples has two values for a field that does not take just any, by its name or by its kind and path.
 var samples = map[string][2]any{

@@ -24,10 +24,10 @@ type fakeProcess struct {
 func (p *fakeProcess) Exited() bool { return p.closed.Load() }
 func (p *fakeProcess) Close()       { p.closed.Store(true) }
 
-// counted makes engines that take a second to start, and counts the starts.
-func counted(poll time.Duration) (*engines, *atomic.Int32) {
+// counted makes processes that take a second to start, and counts the starts.
+func counted(poll time.Duration) (*pool, *atomic.Int32) {
 	var starts atomic.Int32
-	return newEngines(poll, func(_ context.Context, settings map[string]any) (process, error) {
+	return newPool(poll, func(_ context.Context, settings map[string]any) (process, error) {
 		starts.Add(1)
 		time.Sleep(time.Second)
 		if settings["broken"] != nil {
@@ -39,7 +39,7 @@ func counted(poll time.Duration) (*engines, *atomic.Int32) {
 	}), &starts
 }
 
-func TestAnEngineIsSharedRunsWhileItIsHeldAndStopsWhenIdle(t *testing.T) {
+func TestAProcessIsSharedRunsWhileItIsHeldAndStopsWhenIdle(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		all, starts := counted(time.Minute)
 		var callers sync.WaitGroup
@@ -72,7 +72,7 @@ func TestAnEngineIsSharedRunsWhileItIsHeldAndStopsWhenIdle(t *testing.T) {
 	})
 }
 
-func TestAShortPollKeepsItsEngineAndACrashedOneIsReplaced(t *testing.T) {
+func TestAShortPollKeepsItsProcessAndACrashedOneIsReplaced(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		all, starts := counted(15 * time.Second)
 		poll := func() *leased {
@@ -85,7 +85,7 @@ func TestAShortPollKeepsItsEngineAndACrashedOneIsReplaced(t *testing.T) {
 		poll()
 		poll().Close()
 		assert.EqualValues(t, 1, starts.Load())
-		// The crashed engine's timer ends during these, and must leave its successor alone.
+		// The crashed process's timer ends during these, and must leave its successor alone.
 		poll()
 		assert.False(t, poll().Exited())
 		assert.EqualValues(t, 2, starts.Load())
@@ -95,7 +95,7 @@ func TestAShortPollKeepsItsEngineAndACrashedOneIsReplaced(t *testing.T) {
 	})
 }
 
-func TestAnEngineThatCrashesAtOnceIsAnErrorAfterOneStart(t *testing.T) {
+func TestAProcessThatCrashesAtOnceIsAnErrorAfterOneStart(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		all, starts := counted(time.Minute)
 		_, err := all.lease(t.Context(), map[string]any{"crashes": true})
@@ -104,7 +104,7 @@ func TestAnEngineThatCrashesAtOnceIsAnErrorAfterOneStart(t *testing.T) {
 	})
 }
 
-func TestOnlyAReadThatLostItsEngineIsRepeatedAndOnlyOnce(t *testing.T) {
+func TestOnlyAReadThatLostItsProcessIsRepeatedAndOnlyOnce(t *testing.T) {
 	lost := fmt.Errorf("failed to observe: %w", status.Error(codes.Unavailable, "EOF"))
 	for name, results := range map[string][]error{
 		"works": {nil}, "refused": {errors.New("AccessDenied")}, "lost once": {lost, nil}, "lost twice": {lost, lost},

@@ -14,21 +14,21 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"k8s-lab.local/awslab/internal/offline/provider/engine"
+	"k8s-lab.local/awslab/internal/offline/provider/terraform"
 )
 
-// process is an *engine.Engine.
+// process is a *terraform.Process.
 type process interface {
 	Read(ctx context.Context, resourceType string, state cty.Value) (cty.Value, error)
-	Plan(ctx context.Context, resourceType string, schema *configschema.Block, prior, config cty.Value) (engine.Change, error)
-	Apply(ctx context.Context, change engine.Change) (cty.Value, error)
+	Diff(ctx context.Context, resourceType string, schema *configschema.Block, prior, config cty.Value) (terraform.Change, error)
+	Apply(ctx context.Context, change terraform.Change) (cty.Value, error)
 	Exited() bool
 	Close()
 }
 
-// engines starts an engine for each distinct configuration when it is needed, and stops one that is idle.
-// An engine holds over 100 MB, and takes a second to start.
-type engines struct {
+// pool starts a process for each distinct configuration when it is needed, and stops one that is idle.
+// A process holds over 100 MB, and takes a second to start.
+type pool struct {
 	start    func(ctx context.Context, settings map[string]any) (process, error)
 	idle     time.Duration
 	starting singleflight.Group
@@ -37,49 +37,49 @@ type engines struct {
 	running map[string]*leased
 }
 
-func newEngines(poll time.Duration, start func(context.Context, map[string]any) (process, error)) *engines {
+func newPool(poll time.Duration, start func(context.Context, map[string]any) (process, error)) *pool {
 	idle := 10 * time.Second
 	if poll < time.Minute {
 		// Starting it for every poll would cost more than keeping it.
 		idle = max(idle, 2*poll)
 	}
-	return &engines{start: start, idle: idle, running: map[string]*leased{}}
+	return &pool{start: start, idle: idle, running: map[string]*leased{}}
 }
 
-// leased is an engine with a count of its users. Its fields are guarded by the owner's mu.
+// leased is a process with a count of its users. Its fields are guarded by the owner's mu.
 type leased struct {
 	process
-	owner    *engines
+	owner    *pool
 	key      string
 	settings map[string]any
 	users    int
 	stop     *time.Timer
 }
 
-// lease returns an engine, which runs at least until it is released.
-func (e *engines) lease(ctx context.Context, settings map[string]any) (*leased, error) {
+// lease returns a process, which runs at least until it is released.
+func (p *pool) lease(ctx context.Context, settings map[string]any) (*leased, error) {
 	data, err := json.Marshal(settings)
 	if err != nil {
 		return nil, err
 	}
 	key := string(data)
-	if found := e.find(key); found != nil {
+	if found := p.find(key); found != nil {
 		return found, nil
 	}
-	if _, err, _ := e.starting.Do(key, func() (any, error) { return nil, e.add(ctx, key, settings) }); err != nil {
+	if _, err, _ := p.starting.Do(key, func() (any, error) { return nil, p.add(ctx, key, settings) }); err != nil {
 		return nil, err
 	}
-	if found := e.find(key); found != nil {
+	if found := p.find(key); found != nil {
 		return found, nil
 	}
-	return nil, errors.New("the Terraform engine exited right after it started")
+	return nil, errors.New("the Terraform process exited right after it started")
 }
 
-// find leases the running engine of a configuration, if there is one.
-func (e *engines) find(key string) *leased {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	found := e.running[key]
+// find leases the running process of a configuration, if there is one.
+func (p *pool) find(key string) *leased {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	found := p.running[key]
 	if found == nil || found.Exited() {
 		return nil
 	}
@@ -87,38 +87,38 @@ func (e *engines) find(key string) *leased {
 	return found
 }
 
-func (e *engines) add(ctx context.Context, key string, settings map[string]any) error {
+func (p *pool) add(ctx context.Context, key string, settings map[string]any) error {
 	// Another caller may have started one since this one looked.
-	if found := e.find(key); found != nil {
+	if found := p.find(key); found != nil {
 		found.release()
 		return nil
 	}
-	started, err := e.start(ctx, settings)
+	started, err := p.start(ctx, settings)
 	if err != nil {
 		return err
 	}
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	l := &leased{process: started, owner: e, key: key, settings: settings}
-	l.stop, e.running[key] = time.AfterFunc(e.idle, l.closeIfIdle), l
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	l := &leased{process: started, owner: p, key: key, settings: settings}
+	l.stop, p.running[key] = time.AfterFunc(p.idle, l.closeIfIdle), l
 	return nil
 }
 
-// hold adds a user to an engine that the caller has leased. It needs a release of its own.
+// hold adds a user to a process that the caller has leased. It needs a release of its own.
 func (l *leased) hold() {
 	l.owner.mu.Lock()
 	defer l.owner.mu.Unlock()
 	l.users++
 }
 
-// retry runs a call that only reads. If the engine dies during it, the call runs once more on a new engine.
+// retry runs a call that only reads. If the process dies during it, the call runs once more on a new process.
 // The lease that retry returns takes the place of l.
 func (l *leased) retry(ctx context.Context, call func(*leased) error) (*leased, error) {
 	err := call(l)
 	if status.Code(err) != codes.Unavailable {
 		return l, err
 	}
-	slog.Error("the Terraform engine has died; starting another", "error", err)
+	slog.Error("the Terraform process has died; starting another", "error", err)
 	// Until its end has been noticed, it would be leased again.
 	l.Close()
 	next, err := l.owner.lease(ctx, l.settings)

@@ -1,6 +1,6 @@
-// Package engine drives terraform-provider-aws, the engine that the real
-// provider embeds, over its plugin protocol.
-package engine
+// Package terraform drives terraform-provider-aws, which the real provider embeds,
+// over its plugin protocol.
+package terraform
 
 import (
 	"context"
@@ -20,11 +20,11 @@ import (
 	"google.golang.org/grpc"
 )
 
-// Engine is one running, configured process.
-type Engine struct {
-	process *plugin.Client
-	rpc     tfplugin5.ProviderClient
-	meta    *tfplugin5.DynamicValue
+// Process is a running terraform-provider-aws.
+type Process struct {
+	client *plugin.Client
+	rpc    tfplugin5.ProviderClient
+	meta   *tfplugin5.DynamicValue
 }
 
 type grpcPlugin struct{ plugin.NetRPCUnsupportedPlugin }
@@ -35,60 +35,60 @@ func (grpcPlugin) GRPCClient(_ context.Context, _ *plugin.GRPCBroker, conn *grpc
 	return tfplugin5.NewProviderClient(conn), nil
 }
 
-// GCPercent is an engine's GOGC. Most of its heap is schemas that never change. The default would double that,
-// and with much less, a busy engine spends most of its time marking them.
+// GCPercent is a process's GOGC. Most of its heap is schemas that never change. The default would double that,
+// and with much less, a busy process spends most of its time marking them.
 var GCPercent = 35
 
-func launch(binary string) (*Engine, error) {
+func launch(binary string) (*Process, error) {
 	cmd := exec.Command(binary) //nolint:noctx // it lives until Close
 	cmd.Env = append(os.Environ(), fmt.Sprint("GOGC=", GCPercent), "AWS_EC2_METADATA_DISABLED=true", "TF_LOG=off", "TF_LOG_SDK=off", "TF_LOG_PROVIDER_AWS=off")
-	e := &Engine{process: plugin.NewClient(&plugin.ClientConfig{
+	p := &Process{client: plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig:  plugin.HandshakeConfig{MagicCookieKey: "TF_PLUGIN_MAGIC_COOKIE", MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"},
 		VersionedPlugins: map[int]plugin.PluginSet{5: {"provider": grpcPlugin{}}},
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
 		Cmd:              cmd, SkipHostEnv: true,
-		// This level has the engine's panics and exit status. The lower ones have resources' values.
-		Logger: hclog.New(&hclog.LoggerOptions{Name: "engine", Level: hclog.Error}),
+		// This level has Terraform's panics and exit status. The lower ones have resources' values.
+		Logger: hclog.New(&hclog.LoggerOptions{Name: "terraform", Level: hclog.Error}),
 	})}
-	conn, err := e.process.Client()
+	conn, err := p.client.Client()
 	if err == nil {
 		var client any
 		client, err = conn.Dispense("provider")
-		e.rpc, _ = client.(tfplugin5.ProviderClient)
+		p.rpc, _ = client.(tfplugin5.ProviderClient)
 	}
 	if err != nil {
-		e.Close()
+		p.Close()
 		return nil, fmt.Errorf("cannot start the Terraform provider: %w", err)
 	}
-	return e, nil
+	return p, nil
 }
 
-// Start launches an engine with the settings of a Terraform provider block.
-func Start(ctx context.Context, binary string, schemas *Schemas, settings map[string]any) (*Engine, error) {
+// Start launches a process with the settings of a Terraform provider block.
+func Start(ctx context.Context, binary string, schemas *Schemas, settings map[string]any) (*Process, error) {
 	config, err := Value(blockOf(schemas.response.Provider.GetBlock()), settings)
 	if err != nil {
 		return nil, err
 	}
-	e, err := launch(binary)
+	p, err := launch(binary)
 	if err != nil {
 		return nil, err
 	}
 	if meta := schemas.response.ProviderMeta.GetBlock(); meta != nil {
-		e.meta = encode(cty.NullVal(blockOf(meta).ImpliedType()))
+		p.meta = encode(cty.NullVal(blockOf(meta).ImpliedType()))
 	}
-	response, err := e.rpc.Configure(ctx, &tfplugin5.Configure_Request{TerraformVersion: "1.5.5", Config: encode(config)})
+	response, err := p.rpc.Configure(ctx, &tfplugin5.Configure_Request{TerraformVersion: "1.5.5", Config: encode(config)})
 	if err := failure(response.GetDiagnostics(), err); err != nil {
-		e.Close()
+		p.Close()
 		return nil, err
 	}
-	return e, nil
+	return p, nil
 }
 
 // Close ends the process.
-func (e *Engine) Close() { e.process.Kill() }
+func (p *Process) Close() { p.client.Kill() }
 
 // Exited reports whether the process has ended.
-func (e *Engine) Exited() bool { return e.process.Exited() }
+func (p *Process) Exited() bool { return p.client.Exited() }
 
 func encode(v cty.Value) *tfplugin5.DynamicValue {
 	// Only marked or infinite values fail, and JSON makes neither.
@@ -113,8 +113,8 @@ func failure(diagnostics []*tfplugin5.Diagnostic, err error) error {
 }
 
 // Read refreshes a state. The result is null if the resource is gone.
-func (e *Engine) Read(ctx context.Context, resourceType string, state cty.Value) (cty.Value, error) {
-	response, err := e.rpc.ReadResource(ctx, &tfplugin5.ReadResource_Request{TypeName: resourceType, CurrentState: encode(state), ProviderMeta: e.meta})
+func (p *Process) Read(ctx context.Context, resourceType string, state cty.Value) (cty.Value, error) {
+	response, err := p.rpc.ReadResource(ctx, &tfplugin5.ReadResource_Request{TypeName: resourceType, CurrentState: encode(state), ProviderMeta: p.meta})
 	if err := failure(response.GetDiagnostics(), err); err != nil {
 		// Some resource types, such as a security group's rules, say in this way that the resource is gone.
 		if strings.HasPrefix(err.Error(), "Missing Resource Identity After Read") {
@@ -143,11 +143,11 @@ func Deletion(resourceType string, state cty.Value) Change {
 	return Change{Type: resourceType, Prior: state, Config: gone, Planned: gone}
 }
 
-// Plan works out the change from a state, null for none, to a configuration.
-func (e *Engine) Plan(ctx context.Context, resourceType string, schema *configschema.Block, prior, config cty.Value) (Change, error) {
+// Diff works out the change from a state, null for none, to a configuration.
+func (p *Process) Diff(ctx context.Context, resourceType string, schema *configschema.Block, prior, config cty.Value) (Change, error) {
 	change := Change{Type: resourceType, Prior: prior, Config: config}
-	response, err := e.rpc.PlanResourceChange(ctx, &tfplugin5.PlanResourceChange_Request{
-		TypeName: resourceType, PriorState: encode(prior), Config: encode(config), ProviderMeta: e.meta,
+	response, err := p.rpc.PlanResourceChange(ctx, &tfplugin5.PlanResourceChange_Request{
+		TypeName: resourceType, PriorState: encode(prior), Config: encode(config), ProviderMeta: p.meta,
 		ProposedNewState: encode(objchange.ProposedNew(schema, prior, config)),
 	})
 	if err := failure(response.GetDiagnostics(), err); err != nil {
@@ -168,10 +168,10 @@ func (e *Engine) Plan(ctx context.Context, resourceType string, schema *configsc
 }
 
 // Apply carries a change out. It returns the new state even with an error.
-func (e *Engine) Apply(ctx context.Context, c Change) (cty.Value, error) {
-	response, err := e.rpc.ApplyResourceChange(ctx, &tfplugin5.ApplyResourceChange_Request{
+func (p *Process) Apply(ctx context.Context, c Change) (cty.Value, error) {
+	response, err := p.rpc.ApplyResourceChange(ctx, &tfplugin5.ApplyResourceChange_Request{
 		TypeName: c.Type, PriorState: encode(c.Prior), PlannedState: encode(c.Planned), Config: encode(c.Config),
-		PlannedPrivate: c.private, ProviderMeta: e.meta,
+		PlannedPrivate: c.private, ProviderMeta: p.meta,
 	})
 	if err != nil {
 		return c.Prior, err

@@ -1,4 +1,4 @@
-package engine
+package terraform
 
 import (
 	"encoding/json"
@@ -90,7 +90,7 @@ func Zero(value any) bool {
 	return reflect.ValueOf(value).IsZero()
 }
 
-// same compares values as the engine's older half does: null equals zero.
+// same compares values as Terraform's older half does: null equals zero.
 func same(a, b cty.Value) bool {
 	switch t := a.Type(); {
 	case !a.IsKnown() || !b.IsKnown():

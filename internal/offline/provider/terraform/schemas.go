@@ -1,4 +1,4 @@
-package engine
+package terraform
 
 import (
 	"context"
@@ -14,23 +14,23 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-// Schemas are the few of the engine's schemas that are in use. Asking a pod's
-// engine for all of them would cost seconds, and more memory than the engine.
+// Schemas are the few of Terraform's schemas that are in use. Asking a pod's
+// process for all of them would cost seconds, and more memory than the process.
 type Schemas struct {
 	response tfplugin5.GetProviderSchema_Response
 }
 
-// ExtractSchemas writes the schemas of some types to a file. The engine is
+// ExtractSchemas writes the schemas of some types to a file. Terraform is
 // never configured, so it makes no call.
 func ExtractSchemas(ctx context.Context, binary, file string, types []string) error {
-	e, err := launch(binary)
+	p, err := launch(binary)
 	if err != nil {
 		return err
 	}
-	defer e.Close()
-	all, err := e.rpc.GetSchema(ctx, &tfplugin5.GetProviderSchema_Request{}, grpc.MaxCallRecvMsgSize(256<<20))
+	defer p.Close()
+	all, err := p.rpc.GetSchema(ctx, &tfplugin5.GetProviderSchema_Request{}, grpc.MaxCallRecvMsgSize(256<<20))
 	if err != nil {
-		return fmt.Errorf("cannot get the engine's schemas: %w", err)
+		return fmt.Errorf("cannot get Terraform's schemas: %w", err)
 	}
 	maps.DeleteFunc(all.ResourceSchemas, func(name string, _ *tfplugin5.Schema) bool { return !slices.Contains(types, name) })
 	data, err := proto.Marshal(&tfplugin5.GetProviderSchema_Response{Provider: all.Provider, ProviderMeta: all.ProviderMeta, ResourceSchemas: all.ResourceSchemas})
@@ -72,7 +72,7 @@ func blockOf(wire *tfplugin5.Schema_Block) *configschema.Block {
 	for _, a := range wire.GetAttributes() {
 		valueType, err := ctyjson.UnmarshalType(a.Type)
 		if err != nil {
-			panic(err) // The engine wrote this type with the same library.
+			panic(err) // Terraform wrote this type with the same library.
 		}
 		block.Attributes[a.Name] = &configschema.Attribute{
 			Type: valueType, Required: a.Required, Optional: a.Optional, Computed: a.Computed, Sensitive: a.Sensitive,
