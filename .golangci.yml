@@ -13,8 +13,6 @@ linters:
       - {path: _test\.go, linters: [noctx, errchkjson]}
       # crossplane-runtime leaves no other way. As directives, these would count as unused whenever the linter's cache forgets the deprecation.
       - {path: internal/offline/provider/, linters: [staticcheck], text: "SA1019: .*(GetEventRecorderFor|LegacyManaged)"}
-      # This test is of the deprecated API.
-      - {path: components/deprecated_test\.go, linters: [staticcheck], text: SA1019}
 formatters:
   enable: [gofmt]
 issues:

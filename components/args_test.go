@@ -2,6 +2,7 @@ package components_test
 
 import (
 	"encoding/base64"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -49,7 +50,7 @@ func construct(ctx *pulumi.Context, name string, args any) error {
 func TestZeroAndPartialArgsGetAnErrorAndRegisterNothing(t *testing.T) {
 	m := &engineMocks{}
 	require.NoError(t, m.run(onCluster(cluster.Args{Context: "any"}, func(ctx *pulumi.Context, c *cluster.Cluster) error {
-		s3, source := []string{"s3"}, argocd.Source{RepoURL: "https://git.example.com/a.git"}
+		s3, source := []string{"s3"}, argocd.Source{RepoURLInput: pulumi.String("https://git.example.com/a.git")}
 		team := argocd.Team{Name: "a", Namespaces: []string{"a"}, Source: source}
 		teams := func(teams ...argocd.Team) argocd.Args { return argocd.Args{Cluster: c, Teams: teams} }
 		aws := func(aws providerconfig.AWS) providerconfig.Args { return providerconfig.Args{Cluster: c, AWS: &aws} }
@@ -73,7 +74,7 @@ func TestZeroAndPartialArgsGetAnErrorAndRegisterNothing(t *testing.T) {
 			{providerconfig.Args{Cluster: c, Emulator: &providerconfig.Emulator{URL: "u", Image: "i"}}, "Args.Services"},
 			{aws(providerconfig.AWS{}), "AccountID is missing"},
 			{aws(providerconfig.AWS{AccountID: "1"}), "needs RoleARN"},
-			{aws(providerconfig.AWS{AccountID: "1", RoleARN: "r", Chain: []providerconfig.AssumeRole{{}}}), "step 1"},
+			{aws(providerconfig.AWS{AccountID: "1", ChainInput: []providerconfig.AssumeRoleInput{{}}}), "step 1"},
 			{ingress.Args{}, "needs Args.Cluster"},
 			{ingress.Args{Cluster: c, NodePort: -1}, "Args.NodePort"},
 			{catalog.Args{Cluster: c}, "Args.Catalog needs"},
@@ -115,10 +116,10 @@ func withOutputs(value func(text string) pulumi.StringOutput) pulumi.RunFunc {
 	return onCluster(cluster.Args{Context: "any"}, func(ctx *pulumi.Context, c *cluster.Cluster) error {
 		source := argocd.Source{RepoURLInput: value("given-url"), TokenInput: value("given-password")}
 		team := argocd.Team{Name: "a", Namespaces: []string{"a"}, Source: argocd.Source{
-			RepoURL: "git@git.example.com:a.git", SSHKeyInput: value("given-key"),
+			RepoURLInput: pulumi.String("git@git.example.com:a.git"), SSHKeyInput: value("given-key"),
 		}}
 		for _, args := range []any{
-			awsprovider.Args{Cluster: c, Services: []string{"s3"}, RoleARN: "plain", RoleARNInput: value("given-role")},
+			awsprovider.Args{Cluster: c, Services: []string{"s3"}, RoleARNInput: value("given-role")},
 			providerconfig.Args{Cluster: c, AWS: &providerconfig.AWS{
 				AccountID: "012345678901", RoleARNInput: value("given-role"),
 				ChainInput: []providerconfig.AssumeRoleInput{{RoleARN: value("given-next"), ExternalID: value("given-id")}},
@@ -175,6 +176,18 @@ func TestValuesCanBeOutputsAndSecretOnesStaySecret(t *testing.T) {
 		return unknown()
 	})))
 	assert.ElementsMatch(t, m.refs(), preview.refs(), "unknown values hide no object from a preview")
+}
+
+func TestAnEmptyStringIsAnInputThatIsNotSet(t *testing.T) {
+	m, none := &engineMocks{}, pulumi.String("")
+	require.NoError(t, m.run(onCluster(cluster.Args{Context: "any"}, func(ctx *pulumi.Context, c *cluster.Cluster) error {
+		source := argocd.Source{RepoURLInput: pulumi.String("https://git.example.com/a.git"), TokenInput: none}
+		require.NoError(t, construct(ctx, "argocd", argocd.Args{Cluster: c, Existing: true, Source: source}))
+		return construct(ctx, "localstack", localstack.Args{Cluster: c, AuthTokenInput: none})
+	})))
+	assert.NotContains(t, fmt.Sprint(m.refs()), "Secret")
+	assert.NotContains(t, inputs(m.find(t, "Deployment localstack/localstack"), false), "localstack-pro")
+	assert.Empty(t, m.find(t, "Application argocd/awslab").RegisterRPC.AdditionalSecretOutputs)
 }
 
 func TestEveryPodTakesTheClustersPodSettings(t *testing.T) {

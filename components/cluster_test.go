@@ -19,8 +19,10 @@ import (
 	"k8s-lab.local/awslab/components/crossplane"
 	"k8s-lab.local/awslab/components/guard"
 	"k8s-lab.local/awslab/components/ingress"
+	"k8s-lab.local/awslab/components/internal/pods"
 	"k8s-lab.local/awslab/components/localstack"
 	"k8s-lab.local/awslab/components/providerconfig"
+	"k8s-lab.local/awslab/internal/kube/health"
 )
 
 // waysToName returns the Args of a cluster whose kubeconfig is an Output.
@@ -297,7 +299,7 @@ func TestAWaitThatTimesOutFailsWithItsLastReason(t *testing.T) {
 	args := newAPIServer(t, "one").args()
 	args.Timeout = 300 * time.Millisecond
 	err := withPart(args, func(p *cluster.Part) pulumi.ResourceArrayOutput {
-		return p.Wait("mine", cluster.Running(cluster.Workload{Part: "web", Namespace: "shop", Name: "web"}))
+		return p.Wait("mine", pods.Running(health.Workload{Component: "web", Namespace: "shop", Name: "web"}))
 	})
 	assert.ErrorContains(t, err, "not ready after 300ms (awslab:timeout): web: shop/web does not exist")
 }

@@ -195,7 +195,8 @@ func constructors() map[string]constructor {
 		},
 		"localstack": func(ctx ctx, name string, c *cluster.Cluster, opts ...opt) (pulumi.Resource, error) {
 			nginx := &ingress.Ingress{Class: ingress.Class{Name: "nginx"}}
-			return localstack.New(ctx, name, localstack.Args{Cluster: c, AuthToken: "token", Ingress: nginx}, opts...)
+			args := localstack.Args{Cluster: c, AuthTokenInput: pulumi.String("token"), Ingress: nginx}
+			return localstack.New(ctx, name, args, opts...)
 		},
 		"providerconfig": func(ctx ctx, name string, c *cluster.Cluster, opts ...opt) (pulumi.Resource, error) {
 			emulator := &providerconfig.Emulator{URL: "http://aws", Image: "emulator:1"}

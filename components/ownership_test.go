@@ -168,7 +168,8 @@ func TestANewRoleChangesThePodsAndComesAfterTheServiceAccount(t *testing.T) {
 		m := &engineMocks{}
 		require.NoError(t, m.run(onCluster(cluster.Args{Context: "any", StackID: "mine"},
 			func(ctx *pulumi.Context, c *cluster.Cluster) error {
-				args := awsprovider.Args{Cluster: c, Services: []string{"s3"}, RoleARN: role, PodIdentity: podIdentity}
+				args := awsprovider.Args{Cluster: c, Services: []string{"s3"}, PodIdentity: podIdentity}
+				args.RoleARNInput = pulumi.String(role)
 				return errOf(awsprovider.New(ctx, "provider", args))
 			})))
 		config := m.find(t, "DeploymentRuntimeConfig provider-aws")

@@ -47,7 +47,7 @@ func deploy(ctx *pulumi.Context, cfg *config.Config, opts Options) (s *stack, er
 		Context:    cfg.KubeContext, Confirm: cfg.ConfirmCluster, PlanOnly: cfg.PlanOnly,
 		Timeout: cfg.Timeout, RegistryMirror: cfg.RegistryMirror, Production: cfg.Production,
 		Pods: podsOf(cfg.Pods), Observer: opts.Observer, StackID: cfg.StackID,
-		Digests: new(cluster.Digests(cfg.Digests())),
+		Digests: cfg.Digests(),
 	})
 	if err != nil {
 		return nil, err
@@ -122,7 +122,8 @@ func (s *stack) addLocalStack() (err error) {
 		return err
 	}
 	args := localstack.Args{
-		Cluster: s.cluster, Image: l.Image, AuthToken: string(l.AuthToken), Debug: l.Debug, DockerSidecar: l.DockerSidecar,
+		Cluster: s.cluster, Image: l.Image, AuthTokenInput: pulumi.String(l.AuthToken),
+		Debug: l.Debug, DockerSidecar: l.DockerSidecar,
 		Size: string(l.Persistence.Size), StorageClass: l.Persistence.StorageClass,
 		Resources: l.Resources.Kubernetes(), Pods: podsOf(l.Pods),
 		Ingress: s.ingress, IngressHost: l.Ingress.Host,
@@ -162,7 +163,8 @@ func (s *stack) addProvider() (err error) {
 			Host: localstack.Host, URL: localstack.URL, IP: s.localstack.IP, Isolate: s.cfg.LocalStack.NetworkPolicy,
 		}
 	} else {
-		args.RoleARN, args.PodIdentity = s.cfg.AWS.RoleARN, s.cfg.AWS.Identity == config.IdentityPodIdentity
+		args.RoleARNInput = pulumi.String(s.cfg.AWS.RoleARN)
+		args.PodIdentity = s.cfg.AWS.Identity == config.IdentityPodIdentity
 	}
 	s.provider, err = awsprovider.New(s.ctx, "provider", args, pulumi.DependsOnInputs(s.crossplane.Ready))
 	return err
@@ -173,10 +175,13 @@ func (s *stack) addConfigs() (err error) {
 	after := []pulumi.ResourceOption{pulumi.DependsOnInputs(s.provider.Ready)}
 	if aws := s.cfg.AWS; aws != nil {
 		args.AWS = &providerconfig.AWS{
-			AccountID: string(aws.AccountID), PodIdentity: aws.Identity == config.IdentityPodIdentity, RoleARN: aws.RoleARN,
+			AccountID: string(aws.AccountID), PodIdentity: aws.Identity == config.IdentityPodIdentity,
+			RoleARNInput: pulumi.String(aws.RoleARN),
 		}
 		for _, step := range aws.AssumeRoleChain {
-			args.AWS.Chain = append(args.AWS.Chain, providerconfig.AssumeRole(step))
+			args.AWS.ChainInput = append(args.AWS.ChainInput, providerconfig.AssumeRoleInput{
+				RoleARN: pulumi.String(step.RoleARN), ExternalID: pulumi.String(step.ExternalID),
+			})
 		}
 	} else {
 		args.Emulator = &providerconfig.Emulator{URL: localstack.URL, Image: s.localstack.Image}
@@ -195,15 +200,29 @@ func (s *stack) addCatalog() (err error) {
 	if offer == nil {
 		return nil
 	}
-	s.catalog, err = catalog.New(s.ctx, "catalog", catalog.Args{
+	args := catalog.Args{
 		Cluster: s.cluster, Catalog: *offer, Provider: s.provider.Ready, Replicas: c.Replicas,
 		Resources: c.Resources.Kubernetes(), Pods: podsOf(c.Pods), PackagePullSecrets: c.PackagePullSecrets,
-	}, pulumi.DependsOnInputs(s.crossplane.Ready))
+	}
+	if aws := s.cfg.AWS; aws != nil {
+		args.OIDCIssuer, args.ClusterName = pulumi.String(aws.OIDCIssuer), pulumi.String(aws.ClusterName)
+		args.PermissionsBoundaryARN = pulumi.String(aws.PermissionsBoundaryARN)
+		args.SubnetIDs, args.SecurityGroupIDs = optionalList(aws.SubnetIDs), optionalList(aws.SecurityGroupIDs)
+	}
+	s.catalog, err = catalog.New(s.ctx, "catalog", args, pulumi.DependsOnInputs(s.crossplane.Ready))
 	if err != nil {
 		return err
 	}
 	s.ready = append(s.ready, s.catalog.Ready)
 	return nil
+}
+
+// optionalList is an Input that is not set if the list is not.
+func optionalList(values []string) pulumi.StringArrayInput {
+	if values == nil {
+		return nil
+	}
+	return pulumi.ToStringArray(values)
 }
 
 func (s *stack) addReplacementPolicy() error {

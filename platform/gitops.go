@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
 	"k8s-lab.local/awslab/components/argocd"
 	"k8s-lab.local/awslab/components/ingress"
 )
@@ -17,22 +19,24 @@ func (s *stack) addGitOps() (err error) {
 	args := argocd.Args{
 		Cluster: s.cluster, Namespace: g.Namespace, Existing: !*g.Install, Manifests: g.Manifests,
 		Resources: g.Resources.Kubernetes(), Pods: podsOf(g.Pods),
-		Host: g.Host, Ingress: ingress.Class{Name: g.ClassName},
+		Host: g.Host, IngressOutput: ingress.Class{Name: g.ClassName}.ToOutput(),
 		NodePath: g.NodePath, Prune: *g.Prune, AllowEmpty: s.cfg.Lab(), Before: s.ready,
 		Source: argocd.Source{
-			RepoURL: g.RepoURL, Path: g.Path, Revision: g.Revision, Token: string(g.Token), SSHKey: string(g.SSHKey),
+			RepoURLInput: pulumi.String(g.RepoURL), Path: g.Path, Revision: g.Revision,
+			TokenInput: pulumi.String(g.Token), SSHKeyInput: pulumi.String(g.SSHKey),
 		},
 	}
 	if s.cfg.Lab() {
 		args.Poll = 3 * time.Second
 		if g.ClassName == "" {
-			args.Ingress = s.ingress.Class
+			args.IngressOutput = s.ingress.ClassOutput()
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.cfg.Teams)) {
 		if t := s.cfg.Teams[name]; t.RepoURL != "" {
 			source := argocd.Source{
-				RepoURL: t.RepoURL, Path: t.Path, Revision: t.Revision, Token: string(t.Token), SSHKey: string(t.SSHKey),
+				RepoURLInput: pulumi.String(t.RepoURL), Path: t.Path, Revision: t.Revision,
+				TokenInput: pulumi.String(t.Token), SSHKeyInput: pulumi.String(t.SSHKey),
 			}
 			args.Teams = append(args.Teams, argocd.Team{Name: name, Namespaces: t.Namespaces, Source: source})
 		}

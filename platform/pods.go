@@ -8,10 +8,7 @@ import (
 )
 
 // podsOf converts pod settings. It keeps an empty list apart from one that is not set.
-func podsOf(p *config.Pods) *cluster.Pods {
-	if p == nil {
-		return nil
-	}
+func podsOf(p config.Pods) *cluster.Pods {
 	pods := &cluster.Pods{
 		NodeSelector: p.NodeSelector, PriorityClassName: p.PriorityClassName, ImagePullSecrets: p.ImagePullSecrets,
 	}

@@ -27,13 +27,11 @@ type project struct {
 	team bool
 }
 
-func (s Source) url() pulumi.StringInput { return inputs.Either(s.RepoURLInput, s.RepoURL) }
-
 func newApplications(
 	ctx *pulumi.Context, p *cluster.Part, args Args, after pulumi.ResourceArrayInput,
 ) (pulumi.ResourceArrayInput, error) {
 	var projects []project
-	if args.Source.url() != nil {
+	if inputs.IsSet(args.Source.RepoURLInput) {
 		projects = append(projects, project{"awslab", args.Source, []string{"default", "*"}, false})
 	}
 	for _, team := range args.Teams {
@@ -65,7 +63,7 @@ func newApplications(
 	}
 	for _, j := range projects {
 		opts := []pulumi.ResourceOption{p.Child(cluster.Created(setup...))}
-		if j.source.RepoURLInput != nil {
+		if inputs.Plain(j.source.RepoURLInput) == "" {
 			// The URL may be secret, and Argo CD copies it into these fields.
 			opts = append(opts, pulumi.AdditionalSecretOutputs([]string{"operation", "status"}))
 		}
@@ -85,7 +83,7 @@ func (j project) projectSpec() map[string]any {
 	for _, namespace := range j.namespaces {
 		destinations = append(destinations, map[string]any{"server": inCluster, "namespace": namespace})
 	}
-	spec := map[string]any{"sourceRepos": []any{j.source.url()}, "destinations": destinations}
+	spec := map[string]any{"sourceRepos": []any{j.source.RepoURLInput}, "destinations": destinations}
 	if !j.team {
 		spec["clusterResourceWhitelist"] = []any{map[string]any{"group": "*", "kind": "*"}}
 		return spec
@@ -101,7 +99,7 @@ func (j project) applicationSpec(args Args) map[string]any {
 	return map[string]any{
 		"project": j.name,
 		"source": map[string]any{
-			"repoURL":        j.source.url(),
+			"repoURL":        j.source.RepoURLInput,
 			"path":           cmp.Or(j.source.Path, defaults.GitPath),
 			"targetRevision": cmp.Or(j.source.Revision, defaults.GitRevision),
 		},
@@ -122,14 +120,16 @@ func (j project) applicationSpec(args Args) map[string]any {
 // credentials is the data of the repository's Secret, or nil for a public repository.
 func (j project) credentials() pulumi.StringMap {
 	data := pulumi.StringMap{}
-	if token := inputs.Either(j.source.TokenInput, j.source.Token); token != nil {
-		data["username"], data["password"] = inputs.Base64(pulumi.String("x-access-token")), inputs.Base64(token)
-	} else if key := inputs.Either(j.source.SSHKeyInput, j.source.SSHKey); key != nil {
-		data["sshPrivateKey"] = inputs.Base64(pulumi.Sprintf("%s\n", key))
-	} else {
+	switch {
+	case inputs.IsSet(j.source.TokenInput):
+		data["username"] = inputs.Base64(pulumi.String("x-access-token"))
+		data["password"] = inputs.Base64(j.source.TokenInput)
+	case inputs.IsSet(j.source.SSHKeyInput):
+		data["sshPrivateKey"] = inputs.Base64(pulumi.Sprintf("%s\n", j.source.SSHKeyInput))
+	default:
 		return nil
 	}
 	data["type"], data["project"] = inputs.Base64(pulumi.String("git")), inputs.Base64(pulumi.String(j.name))
-	data["url"] = inputs.Base64(j.source.url())
+	data["url"] = inputs.Base64(j.source.RepoURLInput)
 	return data
 }

@@ -12,6 +12,7 @@ import (
 
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/ingress"
+	"k8s-lab.local/awslab/components/internal/inputs"
 	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/versions"
@@ -29,14 +30,13 @@ type Args struct {
 	Pods      *cluster.Pods
 	// Poll is how often repositories are checked. Zero leaves Argo CD's default.
 	Poll time.Duration
-	// Host, if set, publishes the web UI through Ingress. IngressOutput takes its place if set.
+	// Host, if set, publishes the web UI through the class IngressOutput, which defaults to the cluster's.
 	Host          string
-	Ingress       ingress.Class
 	IngressOutput ingress.ClassOutput
 
 	// Source is the stack's repository.
 	Source Source
-	// NodePath is a repository on the node, to serve instead of Source.RepoURL.
+	// NodePath is a repository on the node, to serve instead of Source.RepoURLInput.
 	NodePath string
 	Teams    []Team
 	// Prune deletes what Git no longer has, and AllowEmpty does so even if that is everything.
@@ -47,9 +47,8 @@ type Args struct {
 
 // Source is a folder in Git. Its token or key is stored as a Pulumi secret.
 type Source struct {
-	RepoURL, Path, Revision, Token, SSHKey string
-	// Each of these, if set, takes the place of the plain field.
 	RepoURLInput, TokenInput, SSHKeyInput pulumi.StringInput
+	Path, Revision                        string
 }
 
 // Team syncs a repository of its own, within its namespaces and the catalog's kinds.
@@ -99,7 +98,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 			return nil, err
 		}
 		workloads = cluster.Join(workloads, server)
-		args.Source.RepoURL, args.Source.RepoURLInput = gitServerURL(args.Namespace), nil
+		args.Source.RepoURLInput = pulumi.String(gitServerURL(args.Namespace))
 	}
 	if workloads == nil {
 		workloads = configured
@@ -131,8 +130,8 @@ func (a Args) validate() error {
 			return fmt.Errorf("argocd: team %s is in Args.Teams twice; keep one", team.Name)
 		case len(team.Namespaces) == 0:
 			return fmt.Errorf("argocd: team %s has no Namespaces; list those that it may deploy to", team.Name)
-		case team.Source.url() == nil:
-			return fmt.Errorf("argocd: team %s has no Source.RepoURL; set it, or remove the team", team.Name)
+		case !inputs.IsSet(team.Source.RepoURLInput):
+			return fmt.Errorf("argocd: team %s has no Source.RepoURLInput; set it, or remove the team", team.Name)
 		}
 		seen[team.Name] = true
 	}

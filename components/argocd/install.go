@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"k8s-lab.local/awslab/components/cluster"
+	"k8s-lab.local/awslab/components/ingress"
 	"k8s-lab.local/awslab/components/internal/inputs"
 	"k8s-lab.local/awslab/components/internal/pods"
 	"k8s-lab.local/awslab/internal/defaults"
@@ -59,7 +60,7 @@ func install(
 	}
 	class := args.IngressOutput
 	if class.OutputState == nil {
-		class = args.Ingress.ToOutput()
+		class = ingress.Class{}.ToOutput()
 	}
 	route, err := networkingv1.NewIngress(ctx, p.Name(args.Namespace, serverName),
 		class.RouteArgs(p, args.Namespace, serverName, pods.Strings(args.Host)), p.Child(configured))

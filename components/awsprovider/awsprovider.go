@@ -21,9 +21,9 @@ import (
 	"k8s-lab.local/awslab/internal/versions"
 )
 
-// ServiceAccount is that of every provider pod. Crossplane's own are named
+// serviceAccount is that of every provider pod. Crossplane's own are named
 // after revisions, which would break an IAM trust policy at each upgrade.
-const ServiceAccount = kube.ProviderAccount
+const serviceAccount = kube.ProviderAccount
 
 const namespace = kube.CrossplaneNamespace
 
@@ -44,8 +44,7 @@ type Args struct {
 	PackagePullSecrets []string
 	// Emulator is set in a lab.
 	Emulator *Emulator
-	// RoleARN gives the pods an identity by IRSA, and a new one restarts them. RoleARNInput takes its place if set.
-	RoleARN      string
+	// RoleARNInput gives the pods an identity by IRSA, and a new one restarts them.
 	RoleARNInput pulumi.StringInput
 	// PodIdentity selects EKS Pod Identity instead. No pod starts until the service account has an association.
 	PodIdentity bool
@@ -86,11 +85,11 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	p.Guard(refuseRemoval(args.Services))
 
 	var identity cluster.Extra
-	if role := inputs.Either(args.RoleARNInput, args.RoleARN); role != nil && !args.PodIdentity {
-		identity.Annotations = pulumi.StringMap{"eks.amazonaws.com/role-arn": role}
+	if inputs.IsSet(args.RoleARNInput) && !args.PodIdentity {
+		identity.Annotations = pulumi.StringMap{"eks.amazonaws.com/role-arn": args.RoleARNInput}
 	}
-	account, err := corev1.NewServiceAccount(ctx, p.Name(namespace, ServiceAccount), &corev1.ServiceAccountArgs{
-		Metadata: p.Meta(namespace, ServiceAccount, identity),
+	account, err := corev1.NewServiceAccount(ctx, p.Name(namespace, serviceAccount), &corev1.ServiceAccountArgs{
+		Metadata: p.Meta(namespace, serviceAccount, identity),
 	}, p.Child(), p.Protected())
 	if err != nil {
 		return nil, err
@@ -117,8 +116,8 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	setup := []pulumi.Resource{account, config, activation}
 
 	if args.Emulator != nil && args.Emulator.Isolate {
-		policy, err := networkingv1.NewNetworkPolicy(ctx, p.Name(namespace, ServiceAccount), &networkingv1.NetworkPolicyArgs{
-			Metadata: p.Meta(namespace, ServiceAccount),
+		policy, err := networkingv1.NewNetworkPolicy(ctx, p.Name(namespace, serviceAccount), &networkingv1.NetworkPolicyArgs{
+			Metadata: p.Meta(namespace, serviceAccount),
 			Spec:     isolation(p),
 		}, p.Child())
 		if err != nil {

@@ -104,7 +104,7 @@ func retryRevisions(names []string) cluster.Action {
 func authorized(ctx context.Context, client *kube.Client, name string) error {
 	resource, group, _ := strings.Cut(name, ".")
 	question := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
-		User:               "system:serviceaccount:" + namespace + ":" + ServiceAccount,
+		User:               "system:serviceaccount:" + namespace + ":" + serviceAccount,
 		ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: "watch", Group: group, Resource: resource},
 	}}
 	review, err := client.AuthorizationV1().SubjectAccessReviews().Create(ctx, question, metav1.CreateOptions{})

@@ -20,14 +20,14 @@ import (
 // identityAnnotations change with the role, which restarts the pods. EKS gives a pod
 // its identity only when the pod is made.
 func identityAnnotations(args Args) pulumi.StringMap {
-	role := inputs.Either(args.RoleARNInput, args.RoleARN)
-	if role == nil {
+	if !inputs.IsSet(args.RoleARNInput) {
 		return nil
 	}
 	// The role may be a secret, and eight bytes of its hash do not reveal it.
-	return pulumi.StringMap{"k8s-lab.local/identity": pulumi.Unsecret(role.ToStringOutput().ApplyT(func(arn string) string {
+	hash := args.RoleARNInput.ToStringOutput().ApplyT(func(arn string) string {
 		return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, args.PodIdentity, arn)))
-	})).(pulumi.StringOutput)}
+	})
+	return pulumi.StringMap{"k8s-lab.local/identity": pulumi.Unsecret(hash).(pulumi.StringOutput)}
 }
 
 // hasPodIdentity reports whether EKS has injected the address of its credentials agent.
@@ -49,9 +49,9 @@ func associated(ctx context.Context, client *cluster.Client) error {
 	if !hasPodIdentity(trial) {
 		return health.Item{
 			Name: "Pod Identity", State: health.Failed, Hopeless: time.Minute,
-			Cause: "service account " + namespace + "/" + ServiceAccount + " has no association, so its pods get no credentials",
+			Cause: "service account " + namespace + "/" + serviceAccount + " has no association, so its pods get no credentials",
 			Next: "aws eks create-pod-identity-association --cluster-name CLUSTER --namespace " + namespace +
-				" --service-account " + ServiceAccount + " --role-arn ROLE",
+				" --service-account " + serviceAccount + " --role-arn ROLE",
 		}.Err()
 	}
 	pods, err := api.List(ctx, metav1.ListOptions{LabelSelector: providerLabel + "=aws"})
@@ -67,7 +67,7 @@ func associated(ctx context.Context, client *cluster.Client) error {
 func trialPod() *corev1.Pod {
 	return &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{GenerateName: kube.Probe + "-"},
-		Spec: corev1.PodSpec{ServiceAccountName: ServiceAccount, Containers: []corev1.Container{{
+		Spec: corev1.PodSpec{ServiceAccountName: serviceAccount, Containers: []corev1.Container{{
 			Name: "trial", Image: "registry.k8s.io/pause:3.10",
 			SecurityContext: &corev1.SecurityContext{
 				RunAsNonRoot: new(true), AllowPrivilegeEscalation: new(false),

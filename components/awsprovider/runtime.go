@@ -29,7 +29,7 @@ func runtime(args Args) packages.Runtime {
 		flags = append(flags, "--debug")
 	}
 	env := corev1.EnvVarArray{pods.Env("AWS_EC2_METADATA_DISABLED", "true")}
-	pod := corev1.PodSpecArgs{ServiceAccountName: pulumi.String(ServiceAccount)}
+	pod := corev1.PodSpecArgs{ServiceAccountName: pulumi.String(serviceAccount)}
 	if e := args.Emulator; e != nil {
 		// S3 Control, which serves bucket tags, puts the account's ID before the host name.
 		pod.HostAliases = corev1.HostAliasArray{corev1.HostAliasArgs{
@@ -40,7 +40,7 @@ func runtime(args Args) packages.Runtime {
 		env = append(env, pods.Env("AWS_ENDPOINT_URL", e.URL))
 	}
 	return packages.Runtime{
-		Name:        ServiceAccount,
+		Name:        serviceAccount,
 		Labels:      providerPods,
 		Annotations: identityAnnotations(args),
 		Pod:         pod,

@@ -15,9 +15,9 @@ import (
 	"k8s-lab.local/awslab/internal/kube"
 )
 
-// TeamRole is the ClusterRole to bind in a team's namespaces. Kubernetes' own
+// teamRole is the ClusterRole to bind in a team's namespaces. Kubernetes' own
 // edit and admin roles include it.
-const TeamRole = "awslab-team"
+const teamRole = "awslab-team"
 
 // newNamePolicies refuses an object that would write what another of its namespace writes. A policy
 // compares with objects of one kind only, and that kind must be served first.
@@ -83,8 +83,8 @@ func newAccess(
 			composed = append(composed, e.AsTarget.Service+"."+awsapi.NamespacedGroup)
 		}
 	}
-	role, err := rbacv1.NewClusterRole(ctx, p.Name("", TeamRole), &rbacv1.ClusterRoleArgs{
-		Metadata: p.Meta("", TeamRole, cluster.Extra{Labels: pulumi.StringMap{
+	role, err := rbacv1.NewClusterRole(ctx, p.Name("", teamRole), &rbacv1.ClusterRoleArgs{
+		Metadata: p.Meta("", teamRole, cluster.Extra{Labels: pulumi.StringMap{
 			"rbac.authorization.k8s.io/aggregate-to-edit":  pulumi.String("true"),
 			"rbac.authorization.k8s.io/aggregate-to-admin": pulumi.String("true"),
 		}}),

@@ -31,7 +31,7 @@ const (
 type Args struct {
 	Cluster *cluster.Cluster
 	Catalog compose.Catalog
-	// Each of these, if set, takes the place of the field of that name in Catalog.
+	// These are for real AWS. ClusterName goes with Catalog.PodIdentity, and OIDCIssuer with IRSA.
 	OIDCIssuer             pulumi.StringInput
 	ClusterName            pulumi.StringInput
 	PermissionsBoundaryARN pulumi.StringInput

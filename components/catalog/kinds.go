@@ -38,22 +38,16 @@ func template(args Args, kind compose.Kind) pulumi.StringOutput {
 	return pulumi.All(
 		args.OIDCIssuer, args.ClusterName, args.PermissionsBoundaryARN, args.SubnetIDs, args.SecurityGroupIDs,
 	).ApplyT(func(values []any) (string, error) {
-		c := args.Catalog
-		c.OIDCIssuer = awsapi.IssuerName(valueOr(values[0], c.OIDCIssuer))
-		c.ClusterName = valueOr(values[1], c.ClusterName)
-		c.PermissionsBoundaryARN = valueOr(values[2], c.PermissionsBoundaryARN)
-		c.SubnetIDs = valueOr(values[3], c.SubnetIDs)
-		c.SecurityGroupIDs = valueOr(values[4], c.SecurityGroupIDs)
-		return c.Template(kind)
+		// An Input that is not set resolves to nil.
+		var in compose.Infrastructure
+		issuer, _ := values[0].(string)
+		in.OIDCIssuer = awsapi.IssuerName(issuer)
+		in.ClusterName, _ = values[1].(string)
+		in.PermissionsBoundaryARN, _ = values[2].(string)
+		in.SubnetIDs, _ = values[3].([]string)
+		in.SecurityGroupIDs, _ = values[4].([]string)
+		return args.Catalog.On(in).Template(kind)
 	}).(pulumi.StringOutput)
-}
-
-// valueOr returns an Input's value, or plain if the Input is not set.
-func valueOr[T any](resolved any, plain T) T {
-	if value, set := resolved.(T); set {
-		return value
-	}
-	return plain
 }
 
 func definition(

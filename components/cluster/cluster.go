@@ -45,8 +45,8 @@ type Args struct {
 	Timeout time.Duration
 	// RegistryMirror takes the place of the registry host of every image.
 	RegistryMirror string
-	// Digests, if set, pins Crossplane packages.
-	Digests *Digests
+	// Digests pins Crossplane packages. It has a digest such as "sha256:…" for a package that is named with its tag.
+	Digests map[string]string
 	// Production protects the objects whose deletion would lose AWS resources,
 	// and lets an unschedulable pod wait for new nodes.
 	Production bool
@@ -58,9 +58,6 @@ type Args struct {
 	// which otherwise contacts nothing. It is for tests with a fake API server.
 	ConnectUnderMocks bool
 }
-
-// Digests has a digest such as "sha256:…" for each package, which is named with its tag.
-type Digests map[string]string
 
 // Observer follows an update. Its methods are called from many goroutines.
 type Observer interface {
@@ -147,17 +144,13 @@ func (a Args) validate(preview bool) error {
 	return nil
 }
 
-// Client reads and writes the cluster. It is nil in a plan, under mocks, and
-// while the kubeconfig is not known; a Guard or Check always gets a client.
-func (c *Cluster) Client() *Client { return c.connection.clients().writer }
-
 // Image returns an image's name at the registry mirror.
 func (c *Cluster) Image(image string) string { return versions.Mirrored(c.RegistryMirror, image) }
 
 // Package returns a package's name, with its digest if Args.Digests has one.
 func (c *Cluster) Package(source string) string {
-	if c.Digests != nil && (*c.Digests)[source] != "" {
-		return source + "@" + (*c.Digests)[source]
+	if c.Digests[source] != "" {
+		return source + "@" + c.Digests[source]
 	}
 	return source
 }

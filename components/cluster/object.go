@@ -29,16 +29,10 @@ func (p *Part) CustomArgs(
 	}
 }
 
-// Resource is an object that was registered without a typed constructor.
-type Resource struct {
-	pulumi.CustomResourceState
-	Spec pulumi.MapOutput `pulumi:"spec"`
-}
-
 // Object adds an object of any kind that arrived as YAML, given as a struct of
 // k8s.io/api or unstructured. Pass Child among the options. For an object that
 // the program itself describes, use the SDK's constructor.
-func (p *Part) Object(object runtime.Object, opts ...pulumi.ResourceOption) (*Resource, error) {
+func (p *Part) Object(object runtime.Object, opts ...pulumi.ResourceOption) (pulumi.Resource, error) {
 	u, err := toUnstructured(object)
 	if err != nil {
 		return nil, err
@@ -63,7 +57,7 @@ func (p *Part) Object(object runtime.Object, opts ...pulumi.ResourceOption) (*Re
 	}
 	gvk := u.GroupVersionKind()
 	token := fmt.Sprintf("kubernetes:%s/%s:%s", cmp.Or(gvk.Group, "core"), gvk.Version, gvk.Kind)
-	r := &Resource{}
+	r := &pulumi.CustomResourceState{}
 	return r, p.cluster.ctx.RegisterResource(token, p.Name(u.GetNamespace(), u.GetName()), inputs, r, opts...)
 }
 

@@ -98,26 +98,20 @@ func metadataOf(
 // Namespace adds a namespace, and resolves when it exists. A namespace that no
 // stack owns is used as it is, so that a destroy leaves it alone.
 func (p *Part) Namespace(name string, opts ...pulumi.ResourceOption) pulumi.ResourceArrayOutput {
-	return p.namespace(name, p.Start, opts)
-}
-
-func (p *Part) namespace(
-	name string, after pulumi.ResourceArrayOutput, opts []pulumi.ResourceOption,
-) pulumi.ResourceArrayOutput {
-	opts = append(opts, p.Child(after))
+	opts = append(opts, p.Child())
 	add := func(ctx context.Context, client *Client) (pulumi.ResourceArrayOutput, error) {
 		live, err := metadataOf(ctx, client, schema.GroupVersionKind{Version: "v1", Kind: "Namespace"}, name)
 		// Pulumi would delete a namespace that is in the state and not in the program.
 		stored := p.cluster.Stored("kubernetes:core/v1:Namespace", name) && !p.cluster.moved.Load()
 		if err != nil || (live != nil && !stored &&
 			live.Annotations[kube.StackAnnotation]+live.Annotations[kube.StackIDAnnotation] == "") {
-			return after, err
+			return p.Start, err
 		}
 		// Installed stacks have the empty spec in their state, and would show a change without it.
 		args := &corev1.NamespaceArgs{Metadata: p.Meta("", name), Spec: corev1.NamespaceSpecArgs{}}
 		namespace, err := corev1.NewNamespace(p.cluster.ctx, p.Name("", name), args, opts...)
 		if err != nil {
-			return after, err
+			return p.Start, err
 		}
 		return Created(namespace), nil
 	}

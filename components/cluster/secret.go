@@ -27,24 +27,24 @@ func (p *Part) RandomValue(namespace, name, key string) pulumi.StringOutput {
 }
 
 func (p *Part) keptValue(namespace, name, key string, mayStartAnew Check) pulumi.StringOutput {
+	storedAs := path.Join(p.Name(namespace, name), key)
 	value := pulumi.ToSecret(Read(p, func(ctx context.Context, client *Client) (string, error) {
-		return p.keptOrRandom(ctx, client, namespace, name, key, mayStartAnew)
+		live, err := liveValue(ctx, client, namespace, name, key)
+		if err != nil {
+			return "", err
+		}
+		if kept := cmp.Or(live, p.cluster.state.secrets[storedAs]); kept != "" {
+			return kept, nil
+		}
+		if client != nil && mayStartAnew != nil {
+			err = mayStartAnew(ctx, client)
+		}
+		return rand.Text() + rand.Text(), err
 	})).(pulumi.StringOutput)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.kept[path.Join(p.Name(namespace, name), key)] = value
+	p.kept[storedAs] = value
 	return value
-}
-
-func (p *Part) keptOrRandom(
-	ctx context.Context, client *Client, namespace, name, key string, mayStartAnew Check,
-) (string, error) {
-	live, err := liveValue(ctx, client, namespace, name, key)
-	value := cmp.Or(live, p.cluster.state.secrets[path.Join(p.Name(namespace, name), key)])
-	if err == nil && value == "" && client != nil && mayStartAnew != nil {
-		err = mayStartAnew(ctx, client)
-	}
-	return cmp.Or(value, rand.Text()+rand.Text()), err
 }
 
 func liveValue(ctx context.Context, client *Client, namespace, name, key string) (string, error) {

@@ -90,7 +90,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		installed = append(installed, budget)
 	}
 	c.Ready = p.Wait("Crossplane "+args.Version, cluster.All(
-		cluster.Running(health.CrossplaneCore, health.RBACManager),
+		pods.Running(health.CrossplaneCore, health.RBACManager),
 		cluster.Serving(kube.Providers.GroupResource().String(), kube.RuntimeConfigs.GroupResource().String()),
 	), cluster.Created(installed...))
 

@@ -67,7 +67,7 @@ func newTraefik(
 	if err != nil {
 		return none, err
 	}
-	return p.Wait("Traefik "+versions.Traefik, cluster.Running(health.Traefik), cluster.Created(deployment)), nil
+	return p.Wait("Traefik "+versions.Traefik, pods.Running(health.Traefik), cluster.Created(deployment)), nil
 }
 
 func traefikPod(className string, args Args) *corev1.PodSpecArgs {

@@ -42,8 +42,7 @@ type Args struct {
 	// Image defaults to the pinned free one, or with an auth token to the Pro one.
 	// From a registry mirror it is pulled by its tag, unless you name a digest here.
 	Image string
-	// AuthToken is stored as a Pulumi secret. AuthTokenInput takes its place if set.
-	AuthToken      string
+	// AuthTokenInput is stored as a Pulumi secret.
 	AuthTokenInput pulumi.StringInput
 	Debug          bool
 	// DockerSidecar runs the privileged engine that Lambda needs.
@@ -89,8 +88,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	if err != nil {
 		return nil, err
 	}
-	token := inputs.Either(args.AuthTokenInput, args.AuthToken)
-	image := versions.LocalStackImageFor(token != nil)
+	image := versions.LocalStackImageFor(inputs.IsSet(args.AuthTokenInput))
 	if args.Cluster.RegistryMirror == "" {
 		// Only the caller knows whether a mirror has kept the digest.
 		image = versions.Pinned(image)
@@ -127,10 +125,10 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	}
 	setup := cluster.Created(claim, service)
 
-	if token != nil {
+	if inputs.IsSet(args.AuthTokenInput) {
 		secret, err := corev1.NewSecret(ctx, p.Name(Namespace, tokenSecret), &corev1.SecretArgs{
 			Metadata: p.Meta(Namespace, tokenSecret),
-			Data:     pulumi.StringMap{"token": inputs.Base64(token)},
+			Data:     pulumi.StringMap{"token": inputs.Base64(args.AuthTokenInput)},
 		}, p.Child(namespace))
 		if err != nil {
 			return nil, err
@@ -140,13 +138,13 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 
 	deployment, err := appsv1.NewDeployment(ctx, p.Name(Namespace, app), &appsv1.DeploymentArgs{
 		Metadata: p.Meta(Namespace, app, cluster.SkipAwait()),
-		Spec:     deploymentSpec(l.Image, token, args),
+		Spec:     deploymentSpec(l.Image, args),
 	}, p.Child(setup))
 	if err != nil {
 		return nil, err
 	}
 	started := p.Step("start LocalStack", scaleUp, cluster.Created(deployment))
-	l.Ready = p.Wait("LocalStack", cluster.Running(health.LocalStack), started)
+	l.Ready = p.Wait("LocalStack", pods.Running(health.LocalStack), started)
 
 	if args.Ingress != nil {
 		l.IngressHost = cmp.Or(args.IngressHost, defaults.IngressHost)

@@ -9,6 +9,7 @@ import (
 	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"k8s-lab.local/awslab/components/internal/inputs"
 	"k8s-lab.local/awslab/components/internal/pods"
 	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/kube"
@@ -38,7 +39,7 @@ var (
 	dockerMount = corev1.VolumeMountArgs{Name: pulumi.String("docker-data"), MountPath: pulumi.String("/var/lib/docker")}
 )
 
-func deploymentSpec(image string, token pulumi.StringInput, args Args) *appsv1.DeploymentSpecArgs {
+func deploymentSpec(image string, args Args) *appsv1.DeploymentSpecArgs {
 	resources := pods.Resources(args.Resources, defaults.LocalStack)
 	mounts := corev1.VolumeMountArray{dataMount}
 	volumes := corev1.VolumeArray{corev1.VolumeArgs{
@@ -64,7 +65,7 @@ func deploymentSpec(image string, token pulumi.StringInput, args Args) *appsv1.D
 			Ports: corev1.ContainerPortArray{
 				corev1.ContainerPortArgs{Name: pulumi.String("http"), ContainerPort: pulumi.Int(port)},
 			},
-			Env:                      environment(token, args),
+			Env:                      environment(args),
 			Resources:                resources,
 			VolumeMounts:             mounts,
 			StartupProbe:             pods.Probe(kube.LocalStackHealth, port, 1, 300),
@@ -78,7 +79,7 @@ func deploymentSpec(image string, token pulumi.StringInput, args Args) *appsv1.D
 	return spec
 }
 
-func environment(token pulumi.StringInput, args Args) corev1.EnvVarArray {
+func environment(args Args) corev1.EnvVarArray {
 	debug := "0"
 	if args.Debug {
 		debug = "1"
@@ -103,9 +104,9 @@ func environment(token pulumi.StringInput, args Args) corev1.EnvVarArray {
 		pods.Env("DISABLE_EVENTS", "1"),
 		pods.Env("SKIP_SSL_CERT_DOWNLOAD", "1"),
 	}
-	if token != nil {
+	if inputs.IsSet(args.AuthTokenInput) {
 		// Four bytes of the token's hash restart the pod when it changes. They are too few to reveal it.
-		revision := pulumi.Unsecret(token.ToStringOutput().ApplyT(func(token string) string {
+		revision := pulumi.Unsecret(args.AuthTokenInput.ToStringOutput().ApplyT(func(token string) string {
 			return fmt.Sprintf("%.4x", sha256.Sum256([]byte(token)))
 		})).(pulumi.StringOutput)
 		env = append(env,

@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"k8s-lab.local/awslab/components/internal/inputs"
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
@@ -83,11 +84,7 @@ func emulatorProbe(args Args) *probe {
 // roleProbe reads the provider's own role. It can run once roleKnown has resolved.
 func roleProbe(aws *AWS) (p *probe, roleKnown pulumi.ResourceArrayOutput) {
 	kind, _ := awsapi.FindKind("iam", "Role")
-	// An Input may be secret, so only a plain ARN is named in messages.
-	role := "the provider's role"
-	if aws.RoleARNInput == nil && aws.RoleARN != "" {
-		role = aws.RoleARN
-	}
+	role := cmp.Or(inputs.Plain(aws.RoleARNInput), "the provider's role")
 	p = &probe{
 		kind: kind, forProvider: map[string]any{}, policies: []string{"Observe"},
 		next: "check that " + role + " trusts service account " + namespace + "/" + kube.ProviderAccount +

@@ -53,7 +53,7 @@ func proberPod(configs []string, args Args) *corev1.PodSpecArgs {
 }
 
 func probed(configs []string) cluster.Check {
-	return cluster.All(cluster.Running(health.Prober), func(ctx context.Context, client *kube.Client) error {
+	return cluster.All(pods.Running(health.Prober), func(ctx context.Context, client *kube.Client) error {
 		var s health.Snapshot
 		if err := s.ReadConfigs(ctx, client); err != nil {
 			return err

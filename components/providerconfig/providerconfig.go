@@ -48,18 +48,12 @@ type AWS struct {
 	AccountID string
 	// PodIdentity selects EKS Pod Identity rather than IRSA.
 	PodIdentity bool
-	// RoleARN is the role of the provider's pods, and Chain those assumed after it.
-	RoleARN string
-	Chain   []AssumeRole
-	// RoleARNInput and ChainInput take the place of RoleARN and Chain if set.
+	// RoleARNInput is the role of the provider's pods, and ChainInput has those assumed after it.
 	RoleARNInput pulumi.StringInput
 	ChainInput   []AssumeRoleInput
 }
 
-// AssumeRole is one step of a role chain.
-type AssumeRole struct{ RoleARN, ExternalID string }
-
-// AssumeRoleInput is an AssumeRole whose values other resources supply. ExternalID is optional.
+// AssumeRoleInput is one step of a role chain. ExternalID is optional.
 type AssumeRoleInput struct{ RoleARN, ExternalID pulumi.StringInput }
 
 // ProviderConfig is the set of configs, each in both API scopes.
@@ -159,12 +153,12 @@ func (a Args) validate() error {
 		return nil
 	case a.AWS.AccountID == "":
 		return errors.New("providerconfig: Args.AWS.AccountID is missing; set the account that resources go to")
-	case a.AWS.lastRole() == nil && len(a.AWS.chain()) == 0:
-		return errors.New("providerconfig: Args.AWS needs RoleARN or RoleARNInput, the role of the provider's pods")
+	case !inputs.IsSet(a.AWS.RoleARNInput) && len(a.AWS.ChainInput) == 0:
+		return errors.New("providerconfig: Args.AWS needs RoleARNInput, the role of the provider's pods")
 	}
-	for i, step := range a.AWS.chain() {
-		if step.RoleARN == nil {
-			return fmt.Errorf("providerconfig: step %d of Args.AWS's chain has no RoleARN; set it, or remove the step", i+1)
+	for i, step := range a.AWS.ChainInput {
+		if !inputs.IsSet(step.RoleARN) {
+			return fmt.Errorf("providerconfig: step %d of Args.AWS.ChainInput has no RoleARN; set it, or remove the step", i+1)
 		}
 	}
 	return nil

@@ -55,9 +55,9 @@ func awsSpec(aws *AWS, partition string) map[string]any {
 		spec["endpoint"] = map[string]any{"url": map[string]any{"type": "Auto"}, "partitionId": partition}
 	}
 	var chain []any
-	for _, role := range aws.chain() {
+	for _, role := range aws.ChainInput {
 		step := map[string]any{"roleARN": role.RoleARN}
-		if role.ExternalID != nil {
+		if inputs.IsSet(role.ExternalID) {
 			step["externalID"] = pulumi.ToSecret(role.ExternalID)
 		}
 		chain = append(chain, step)
@@ -68,23 +68,12 @@ func awsSpec(aws *AWS, partition string) map[string]any {
 	return spec
 }
 
-func (a *AWS) chain() []AssumeRoleInput {
-	if a.ChainInput != nil {
-		return a.ChainInput
-	}
-	var chain []AssumeRoleInput
-	for _, step := range a.Chain {
-		chain = append(chain, AssumeRoleInput{inputs.Either(nil, step.RoleARN), inputs.Either(nil, step.ExternalID)})
-	}
-	return chain
-}
-
 // lastRole is the role that the provider's calls are made with.
 func (a *AWS) lastRole() pulumi.StringInput {
-	if chain := a.chain(); len(chain) > 0 {
-		return chain[len(chain)-1].RoleARN
+	if len(a.ChainInput) > 0 {
+		return a.ChainInput[len(a.ChainInput)-1].RoleARN
 	}
-	return inputs.Either(a.RoleARNInput, a.RoleARN)
+	return a.RoleARNInput
 }
 
 // keepUsages lets a namespace with resources be deleted. The provider writes a

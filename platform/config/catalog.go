@@ -13,18 +13,20 @@ func (c *Config) Compose() *compose.Catalog {
 		return nil
 	}
 	out := c.Outputs()
-	catalog := &compose.Catalog{
+	catalog := compose.Catalog{
 		AccountID: out.AccountID, NamePrefix: c.NamePrefix, Region: c.Region, Endpoint: out.Endpoints.InCluster,
 		Engines: c.Engines(), Unavailable: map[string]string{}, Teams: map[string]compose.Team{},
 		Services: out.Services, RegistryMirror: c.RegistryMirror,
 	}
 	if c.Lab() {
 		catalog.StorageClass = c.LocalStack.Persistence.StorageClass
-	}
-	if a := c.AWS; a != nil {
-		catalog.PodIdentity, catalog.ClusterName, catalog.OIDCIssuer = a.Identity == IdentityPodIdentity, a.ClusterName, a.OIDCIssuer
-		catalog.PermissionsBoundaryARN, catalog.DefaultTags, catalog.AllowedRegions = a.PermissionsBoundaryARN, a.DefaultTags, a.AllowedRegions
-		catalog.SubnetIDs, catalog.SecurityGroupIDs = a.SubnetIDs, a.SecurityGroupIDs
+	} else {
+		catalog.PodIdentity = c.AWS.Identity == IdentityPodIdentity
+		catalog.DefaultTags, catalog.AllowedRegions = c.AWS.DefaultTags, c.AWS.AllowedRegions
+		catalog = catalog.On(compose.Infrastructure{
+			ClusterName: c.AWS.ClusterName, OIDCIssuer: c.AWS.OIDCIssuer, PermissionsBoundaryARN: c.AWS.PermissionsBoundaryARN,
+			SubnetIDs: c.AWS.SubnetIDs, SecurityGroupIDs: c.AWS.SecurityGroupIDs,
+		})
 	}
 	for _, e := range catalog.Engines {
 		if !slices.Contains(c.Catalog.Engines, e.Name) {
@@ -32,11 +34,11 @@ func (c *Config) Compose() *compose.Catalog {
 			if c.defaultedEngines {
 				why = "the stack does not list " + e.Service + " in awslab:services"
 			}
-			catalog.Unavailable[e.Name] = cmp.Or(c.WhyNot(e), why)
+			catalog.Unavailable[e.Name] = cmp.Or(c.whyNot(e), why)
 		}
 	}
 	for name, team := range c.Teams {
 		catalog.Teams[name] = compose.Team{Namespaces: team.Namespaces, AllowedEngines: team.AllowedEngines}
 	}
-	return catalog
+	return &catalog
 }

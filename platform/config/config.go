@@ -32,7 +32,7 @@ type Config struct {
 	StandIns       []string      `key:"standIns" doc:"Parts that the mirror serves as stand-ins. They are named in the outputs."`
 	LoadedPackages []Package     `key:"loadedPackages"`
 	LoadedImages   []string      `key:"loadedImages" doc:"The images that awslab up --load has put into the cluster, which knows them only by their tags."`
-	*Pods
+	Pods
 	PackagePullSecrets []string `key:"packagePullSecrets" doc:"Secrets in crossplane-system, to pull packages with."`
 
 	Crossplane Crossplane      `key:"crossplane"`
@@ -72,7 +72,7 @@ type Crossplane struct {
 	Workers   int       `key:"workers" doc:"Reconciles at once, for each kind. Real AWS defaults to 100. It needs version 2.4 or later."`
 	Chart     string    `key:"chart" doc:"A local chart folder or oci:// reference to use instead of the chart repository."`
 	Resources Resources `key:"resources"`
-	*Pods
+	Pods
 }
 
 // Provider configures the AWS provider family.
@@ -83,7 +83,7 @@ type Provider struct {
 	Activate         []string      `key:"activate" doc:"More kinds to serve, as names or globs such as keys.kms.aws.m.upbound.io. Activation cannot be undone."`
 	Debug            bool          `key:"debug" doc:"Debug logs."`
 	Resources        Resources     `key:"resources"`
-	*Pods
+	Pods
 	PackagePullSecrets []string `key:"packagePullSecrets" doc:"Unset: those of the stack."`
 	Replacements       string   `key:"replacements" doc:"refuse or warn: what the cluster does with an edit that needs a new resource. Unset: a lab or a new stack refuses, and any other stays as it is, at first with warn."`
 }
@@ -99,7 +99,7 @@ type LocalStack struct {
 	Capabilities  Capabilities `key:"capabilities"`
 	Ingress       Ingress      `key:"ingress"`
 	Resources     Resources    `key:"resources"`
-	*Pods
+	Pods
 }
 
 // Persistence configures the emulator's volume.
@@ -125,7 +125,7 @@ type Ingress struct {
 	NodePort  int           `key:"nodePort" doc:"Publishes our Traefik on this node port. Unset: it has only a cluster address."`
 	URL       string        `key:"url" doc:"The URL that tools outside the cluster use, if it is neither localhost nor http://<host>."`
 	Resources Resources     `key:"resources"`
-	*Pods
+	Pods
 }
 
 // AWS makes a stack use real AWS.
@@ -146,7 +146,7 @@ type AWS struct {
 // AssumeRole is one step of a role chain.
 type AssumeRole struct {
 	RoleARN    string `key:"roleArn" doc:"A role to assume next. The last one must be in accountId."`
-	ExternalID string `key:"externalId" doc:"The external id that its trust policy asks for. Set it with --secret."`
+	ExternalID Secret `key:"externalId" doc:"The external id that its trust policy asks for. Set it with --secret."`
 }
 
 // Catalog configures the self-service kinds.
@@ -156,7 +156,7 @@ type Catalog struct {
 	EnginesDir string    `key:"enginesDir" doc:"A folder with more engine files, relative to the project."`
 	Replicas   int       `key:"replicas" doc:"Pods of the composition function. Production defaults to 2."`
 	Resources  Resources `key:"resources"`
-	*Pods
+	Pods
 	PackagePullSecrets []string `key:"packagePullSecrets" doc:"Unset: those of the stack."`
 }
 
@@ -186,7 +186,7 @@ type GitOps struct {
 	Manifests string    `key:"manifests" doc:"A local file or URL with Argo CD's manifests, instead of the pinned ones."`
 	NodePath  string    `key:"nodePath" doc:"A Git repository on the node to serve instead of repoURL. awslab up --gitops-dir sets it."`
 	Resources Resources `key:"resources"`
-	*Pods
+	Pods
 }
 
 // Resources are a container's requests and limits.

@@ -55,14 +55,8 @@ func encrypted(n *yaml.Node) bool {
 	return n.Kind == yaml.MappingNode && len(n.Content) == 2 && n.Content[0].Value == "secure"
 }
 
-// isSecret reports whether a key may be encrypted, and must stay out of messages.
-// An external id is a plain string only because its exported type cannot change.
-func isSecret(key string, v reflect.Value) bool {
-	return v.Type() == reflect.TypeFor[Secret]() || strings.HasSuffix(key, "].externalId")
-}
-
 func (d decoder) opaque(key string, v reflect.Value) {
-	if !isSecret(key, v) {
+	if v.Type() != reflect.TypeFor[Secret]() {
 		d.add(key, "is encrypted, but it is no secret and awslab must be able to read it; set it without --secret")
 		return
 	}
@@ -118,15 +112,6 @@ func fieldKeys(t reflect.Type) []string {
 	return keys
 }
 
-// fieldOf returns the field of v with the i-th key, and allocates an embedded struct that holds it.
-func fieldOf(v reflect.Value, i int) reflect.Value {
-	index := keyedFields(v.Type())[i].Index
-	if embedded := v.Field(index[0]); len(index) > 1 && embedded.IsNil() {
-		embedded.Set(reflect.New(embedded.Type().Elem()))
-	}
-	return v.FieldByIndex(index)
-}
-
 func (d decoder) structure(key string, n *yaml.Node, v reflect.Value) {
 	keys := fieldKeys(v.Type())
 	if n.Kind == yaml.ScalarNode && v.Type() == reflect.TypeFor[Function]() {
@@ -145,7 +130,7 @@ func (d decoder) structure(key string, n *yaml.Node, v reflect.Value) {
 	for _, pair := range d.pairs(key, n) {
 		name, child := pair[0].Value, childKey(key, pair[0].Value)
 		if i := slices.Index(keys, name); i >= 0 {
-			d.decode(child, pair[1], fieldOf(v, i))
+			d.decode(child, pair[1], v.FieldByIndex(keyedFields(v.Type())[i].Index))
 			continue
 		}
 		// The parent's other keys are still worth checking.

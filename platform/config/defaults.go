@@ -166,7 +166,7 @@ func (c *Config) defaultEngines() {
 	}
 	c.defaultedEngines = true
 	for _, e := range c.Engines() {
-		if c.WhyNot(e) == "" && (c.wantsServiceOf(e) || c.runsServer(e)) {
+		if c.whyNot(e) == "" && (c.wantsServiceOf(e) || c.runsServer(e)) {
 			catalog.Engines = append(catalog.Engines, e.Name)
 		}
 	}
@@ -187,8 +187,8 @@ func (c *Config) needsPackage(e engine.Engine) bool {
 		(slices.Contains(c.LocalStack.Capabilities.Services, e.Service) && (!c.defaultedEngines || c.wantsServiceOf(e)))
 }
 
-// WhyNot says why the stack's backend cannot serve an engine, or returns "".
-func (c *Config) WhyNot(e engine.Engine) string {
+// whyNot says why the stack's backend cannot serve an engine, or returns "".
+func (c *Config) whyNot(e engine.Engine) string {
 	switch {
 	case c.Lab() && !c.runsServer(e) && !slices.Contains(c.LocalStack.Capabilities.Services, e.Service):
 		return "this lab's LocalStack does not serve " + e.Service

@@ -10,8 +10,7 @@ import (
 )
 
 // Pods says where pods run, and how they pull their images. The stack and each
-// of its parts embed it, and a part's key replaces the stack's. It is nil where
-// none of its keys is set.
+// component embed it, and a component's key replaces the stack's.
 type Pods struct {
 	NodeSelector      map[string]string `key:"nodeSelector" doc:"Labels of the nodes that pods may run on."`
 	Tolerations       []Toleration      `key:"tolerations"`
@@ -49,10 +48,7 @@ func (c *Config) validatePods(r *report) {
 	}
 }
 
-func (r *report) pods(part string, p *Pods) {
-	if p == nil {
-		return
-	}
+func (r *report) pods(part string, p Pods) {
 	for _, name := range slices.Sorted(maps.Keys(p.NodeSelector)) {
 		key := childKey(childKey(part, "nodeSelector"), name)
 		r.labelKey(key, name)

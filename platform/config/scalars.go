@@ -31,7 +31,7 @@ func (d decoder) scalar(key string, n *yaml.Node, v reflect.Value) {
 	}
 	value, err := parseScalar(n, v.Interface())
 	switch {
-	case err != nil && isSecret(key, v):
+	case err != nil && v.Type() == reflect.TypeFor[Secret]():
 		d.add(key, "is not text; remove it, and %s", howToSet(key, d.lab))
 	case err != nil:
 		d.add(key, "%s %s", describe(n), err)

@@ -12,8 +12,8 @@ import (
 // The variables that a lab takes its secrets from. Those of a team's repository end in _ and the team's name.
 const (
 	AuthTokenEnv = "LOCALSTACK_AUTH_TOKEN"
-	GitTokenEnv  = "AWSLAB_GIT_TOKEN"
-	GitSSHKeyEnv = "AWSLAB_GIT_SSH_KEY"
+	gitTokenEnv  = "AWSLAB_GIT_TOKEN"
+	gitSSHKeyEnv = "AWSLAB_GIT_SSH_KEY"
 )
 
 // noSecret is the value of a variable that takes its secret out of the lab. An empty one
@@ -25,7 +25,7 @@ const StoredAuthToken = kube.LocalStackNamespace + "/localstack-auth/token"
 
 // variableFor names the variable that supplies a key's secret, or returns "".
 func variableFor(key string) string {
-	ofRepository := map[string]string{"token": GitTokenEnv, "sshKey": GitSSHKeyEnv}
+	ofRepository := map[string]string{"token": gitTokenEnv, "sshKey": gitSSHKeyEnv}
 	path := strings.Split(key, ".")
 	switch {
 	case key == "localstack.authToken":

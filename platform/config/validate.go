@@ -100,9 +100,9 @@ func (c *Config) validateCatalog(r *report) {
 	r.resources("catalog", c.Catalog.Resources, c.Production)
 	r.choices("catalog.engines", c.Catalog.Engines, c.engineNames(), "an engine")
 	for _, e := range c.Engines() {
-		if i := slices.Index(c.Catalog.Engines, e.Name); i >= 0 && c.WhyNot(e) != "" {
+		if i := slices.Index(c.Catalog.Engines, e.Name); i >= 0 && c.whyNot(e) != "" {
 			r.add(indexKey("catalog.engines", i),
-				"%q cannot be offered, because %s; remove it, or fix that", e.Name, c.WhyNot(e))
+				"%q cannot be offered, because %s; remove it, or fix that", e.Name, c.whyNot(e))
 		}
 	}
 	owners := map[string]string{}

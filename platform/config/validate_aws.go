@@ -35,8 +35,8 @@ func (c *Config) PlainExternalIDs() map[string]string {
 		return plain
 	}
 	for i, step := range c.AWS.AssumeRoleChain {
-		if step.ExternalID != "" && step.ExternalID != string(Encrypted) {
-			plain[Namespace+":"+indexKey("aws.assumeRoleChain", i)+".externalId"] = step.ExternalID
+		if step.ExternalID != "" && step.ExternalID != Encrypted {
+			plain[Namespace+":"+indexKey("aws.assumeRoleChain", i)+".externalId"] = string(step.ExternalID)
 		}
 	}
 	return plain
@@ -55,7 +55,7 @@ func (c *Config) validateAWS(r *report) {
 		key := indexKey("aws.assumeRoleChain", i)
 		last = key + ".roleArn"
 		r.match(last, step.RoleARN, roleForm, "a role's ARN", role)
-		if id := step.ExternalID; id != "" && id != string(Encrypted) && !externalForm.MatchString(id) {
+		if id := step.ExternalID; id != "" && id != Encrypted && !externalForm.MatchString(string(id)) {
 			r.add(key+".externalId", "is not an external id; write 2 to 1000 letters, digits and +=,.@:/_-")
 		}
 	}

@@ -108,8 +108,8 @@ func checkTemplate(e engine.Engine) error {
 	for _, endpoint := range []string{"http://localstack", ""} {
 		sample := Catalog{
 			AccountID: awsapi.LabAccountID, NamePrefix: "sample", Region: "us-east-1", Endpoint: endpoint,
-			SubnetIDs: []string{"subnet-1", "subnet-2"}, SecurityGroupIDs: []string{"sg-1"}, Engines: []engine.Engine{e},
-		}
+			Engines: []engine.Engine{e},
+		}.On(Infrastructure{SubnetIDs: []string{"subnet-1", "subnet-2"}, SecurityGroupIDs: []string{"sg-1"}})
 		renderer, err := sample.Renderer()
 		if err != nil {
 			return fmt.Errorf("template: %w", err)

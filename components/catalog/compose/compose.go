@@ -16,33 +16,44 @@ import (
 // Catalog is the catalog of one stack.
 type Catalog struct {
 	// AccountID, NamePrefix and Region go into every AWS name.
-	AccountID  string `json:"accountId"`
-	NamePrefix string `json:"namePrefix"`
-	Region     string `json:"region"`
+	AccountID, NamePrefix, Region string
 	// StackID tags what the catalog makes, so that the stack can tell its resources from those of another cluster.
-	StackID string `json:"stackId"`
+	StackID string
 	// Endpoint is LocalStack's URL for pods, or "" on real AWS.
-	Endpoint string `json:"endpoint"`
-	// PodIdentity, in cluster ClusterName, ties roles to service accounts. Otherwise IRSA does, by OIDCIssuer.
-	PodIdentity            bool              `json:"podIdentity"`
-	ClusterName            string            `json:"clusterName"`
-	OIDCIssuer             string            `json:"oidcIssuer"`
-	PermissionsBoundaryARN string            `json:"permissionsBoundaryArn"`
-	SubnetIDs              []string          `json:"subnetIds"`
-	SecurityGroupIDs       []string          `json:"securityGroupIds"`
-	DefaultTags            map[string]string `json:"defaultTags"`
+	Endpoint string
+	// PodIdentity ties roles to service accounts by EKS Pod Identity rather than IRSA.
+	PodIdentity bool
+	DefaultTags map[string]string
 	// StorageClass and RegistryMirror are for the databases and caches that a lab runs in the cluster.
-	StorageClass   string `json:"storageClass"`
-	RegistryMirror string `json:"-"`
+	StorageClass, RegistryMirror string
 
 	// Services have a provider package. Unset: those of the offered engines.
-	Services []string `json:"-"`
+	Services []string
 	// AllowedRegions is empty where any region will do.
-	AllowedRegions []string `json:"-"`
+	AllowedRegions []string
 	// Engines are all that exist. Unavailable has the reason for each that this stack does not offer.
-	Engines     []engine.Engine   `json:"-"`
-	Unavailable map[string]string `json:"-"`
-	Teams       map[string]Team   `json:"-"`
+	Engines     []engine.Engine
+	Unavailable map[string]string
+	Teams       map[string]Team
+
+	infrastructure Infrastructure
+}
+
+// Infrastructure is what exists in AWS before the catalog, and what its resources are tied to.
+// The catalog component takes these values as Inputs of its own.
+type Infrastructure struct {
+	// ClusterName is for Pod Identity, and OIDCIssuer for IRSA.
+	ClusterName            string   `json:"clusterName"`
+	OIDCIssuer             string   `json:"oidcIssuer"`
+	PermissionsBoundaryARN string   `json:"permissionsBoundaryArn"`
+	SubnetIDs              []string `json:"subnetIds"`
+	SecurityGroupIDs       []string `json:"securityGroupIds"`
+}
+
+// On returns the catalog whose resources use that infrastructure.
+func (c Catalog) On(infrastructure Infrastructure) Catalog {
+	c.infrastructure = infrastructure
+	return c
 }
 
 // Naming says what the stack puts into every AWS name.

@@ -42,12 +42,9 @@ func resets(service, kind string) fieldTree {
 }
 
 // resetsOf has those fields for each <service>/<Kind> that a kind of the catalog can compose.
-func resetsOf(kind Kind, engines []engine.Engine) map[string]fieldTree {
+func resetsOf(engines []engine.Engine) map[string]fieldTree {
 	plurals := map[string][]string{"iam": {"roles", "policies"}, "eks": {"podidentityassociations"}}
 	for _, e := range engines {
-		if kind.Engine != "" && kind.Engine != e.Name {
-			continue
-		}
 		plurals[e.Service] = append(plurals[e.Service], e.Resources...)
 		if e.AsTarget != nil {
 			plurals[e.AsTarget.Service] = append(plurals[e.AsTarget.Service], e.AsTarget.Resources...)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"maps"
 	"strings"
 
 	"k8s-lab.local/awslab/components/catalog/engine"
@@ -55,37 +56,59 @@ func (c Catalog) facts(e engine.Engine) facts {
 	return f
 }
 
+// stackFacts are what the templates know of the stack. Another order of the fields would change every Composition.
+type stackFacts struct {
+	AccountID   string `json:"accountId"`
+	NamePrefix  string `json:"namePrefix"`
+	Region      string `json:"region"`
+	StackID     string `json:"stackId"`
+	Endpoint    string `json:"endpoint"`
+	PodIdentity bool   `json:"podIdentity"`
+	Infrastructure
+	DefaultTags  map[string]string    `json:"defaultTags"`
+	StorageClass string               `json:"storageClass"`
+	Partition    string               `json:"partition"`
+	Domain       string               `json:"domain"`
+	Owners       map[string]string    `json:"owners"`
+	Resets       map[string]fieldTree `json:"resets"`
+}
+
+func (c Catalog) stackFacts(engines []engine.Engine) stackFacts {
+	f := stackFacts{
+		AccountID: c.AccountID, NamePrefix: c.NamePrefix, Region: c.Region, StackID: c.StackID, Endpoint: c.Endpoint,
+		PodIdentity: c.PodIdentity, Infrastructure: c.infrastructure, DefaultTags: map[string]string{},
+		StorageClass: c.StorageClass, Partition: awsapi.Partition(c.Region), Domain: awsapi.Domain(c.Region),
+		Owners: c.owners(), Resets: resetsOf(engines),
+	}
+	f.OIDCIssuer = cmp.Or(f.OIDCIssuer, "oidc.k8s-lab.local")
+	maps.Copy(f.DefaultTags, c.DefaultTags)
+	return f
+}
+
 // Template is the Go template of a kind's Composition.
 func (c Catalog) Template(kind Kind) (string, error) {
 	var text strings.Builder
-	engines := map[string]facts{}
+	var engines []engine.Engine
+	factsByEngine := map[string]facts{}
 	for _, e := range c.Engines {
 		if kind.Engine == "" || kind.Engine == e.Name {
-			engines[e.Name] = c.facts(e)
+			engines = append(engines, e)
+			factsByEngine[e.Name] = c.facts(e)
 			fmt.Fprintf(&text, "{{- define %q }}\n%s{{ end }}\n", "engine/"+e.Name, e.Template)
 		}
-	}
-
-	stack := struct {
-		Catalog
-		Partition string               `json:"partition"`
-		Domain    string               `json:"domain"`
-		Owners    map[string]string    `json:"owners"`
-		Resets    map[string]fieldTree `json:"resets"`
-	}{c, awsapi.Partition(c.Region), awsapi.Domain(c.Region), c.owners(), resetsOf(kind, c.Engines)}
-	stack.OIDCIssuer = cmp.Or(c.OIDCIssuer, "oidc.k8s-lab.local")
-	if c.DefaultTags == nil {
-		stack.DefaultTags = map[string]string{}
 	}
 	if kind.Fixed == nil {
 		kind.Fixed = map[string]bool{}
 	}
-	for i, value := range []any{stack, kind, engines} {
-		data, err := json.Marshal(value)
+	for _, variable := range []struct {
+		name  string
+		value any
+	}{{"cfg", c.stackFacts(engines)}, {"kind", kind}, {"engines", factsByEngine}} {
+		data, err := json.Marshal(variable.value)
 		if err != nil {
 			return "", err
 		}
-		fmt.Fprintf(&text, "{{- $%s := fromJson %q }}\n", []string{"cfg", "kind", "engines"}[i], data)
+		fmt.Fprintf(&text, "{{- $%s := fromJson %q }}\n", variable.name, data)
 	}
 	names, err := fs.Glob(templates, "template/*")
 	for _, name := range names {

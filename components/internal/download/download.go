@@ -3,7 +3,6 @@ package download
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -14,9 +13,6 @@ import (
 
 // limit is far above the size of any chart or manifest.
 const limit = 64 << 20
-
-// ErrChecksum is the error of a download that is not what awslab has pinned.
-var ErrChecksum = errors.New("does not have the checksum that awslab has pinned")
 
 // Read returns the content of a URL or a local file.
 func Read(ctx context.Context, source string) ([]byte, error) {
@@ -41,7 +37,7 @@ func Read(ctx context.Context, source string) ([]byte, error) {
 // Verify compares the SHA-256 of what came from source with the pinned one, which is in hex.
 func Verify(source string, got []byte, want string) error {
 	if fmt.Sprintf("%x", got) != want {
-		return fmt.Errorf("%s %w (it has %x, not %s)", source, ErrChecksum, got, want)
+		return fmt.Errorf("%s does not have the checksum that awslab has pinned (it has %x, not %s)", source, got, want)
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-// Package inputs reads the Args fields that exist both as a plain value and as an Input.
+// Package inputs reads the arguments that are Pulumi Inputs.
 package inputs
 
 import (
@@ -7,12 +7,13 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// Either returns input if it is set, else plain if it is not empty, else nil.
-func Either(input pulumi.StringInput, plain string) pulumi.StringInput {
-	if input == nil && plain != "" {
-		return pulumi.String(plain)
-	}
-	return input
+// IsSet reports whether an optional argument has a value. An empty pulumi.String is none.
+func IsSet(input pulumi.StringInput) bool { return input != nil && input != pulumi.String("") }
+
+// Plain returns the text of a pulumi.String. Any other Input may be secret, and gives "".
+func Plain(input pulumi.StringInput) string {
+	text, _ := input.(pulumi.String)
+	return string(text)
 }
 
 // Base64 encodes a value for the data of a Secret, and marks it as secret.
