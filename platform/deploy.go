@@ -232,10 +232,6 @@ func (s *stack) addReplacementPolicy() error {
 	if err != nil {
 		return err
 	}
-	if policy.Mode == replacement.Warn && s.cfg.Provider.Replacements == "" {
-		s.cluster.Warn("the cluster only warns of an edit that would need a new resource; " +
-			"set awslab:provider.replacements to refuse, or to warn to keep that")
-	}
 	s.ready = append(s.ready, policy.Ready)
 	return nil
 }

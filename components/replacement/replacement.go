@@ -4,6 +4,7 @@
 package replacement
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -26,7 +27,7 @@ const (
 // Args configure the policy. Only Cluster is required.
 type Args struct {
 	Cluster *cluster.Cluster
-	// Mode, if empty, stays as it is. A stack that has no policy yet gets Refuse, or Warn if it has the provider already.
+	// Mode defaults to Refuse.
 	Mode Mode
 }
 
@@ -39,24 +40,19 @@ type Policy struct {
 	Mode  Mode
 }
 
-const policyName = "awslab-replacements"
-
 // New installs the policy. It depends on no other component.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Policy, error) {
 	if args.Mode != "" && args.Mode != Refuse && args.Mode != Warn {
 		return nil, fmt.Errorf("replacement: Args.Mode is %q; write %q or %q", args.Mode, Refuse, Warn)
 	}
-	r := &Policy{Mode: args.Mode}
+	r := &Policy{Mode: cmp.Or(args.Mode, Refuse)}
 	p, err := args.Cluster.NewPart(ctx, "awslab:index:ReplacementPolicy", name, &r.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}
-	if r.Mode == "" {
-		r.Mode = defaultMode(args.Cluster)
-	}
 	rules := fields.Admission("system:serviceaccount:" + kube.CrossplaneNamespace + ":" + kube.ProviderAccount)
 	created, err := admission.NewPolicy(ctx, p, admission.Policy{
-		Name: policyName, Operations: []string{"UPDATE"}, Groups: rules.Groups, Resources: []string{"*"},
+		Name: "awslab-replacements", Operations: []string{"UPDATE"}, Groups: rules.Groups, Resources: []string{"*"},
 		Conditions: rules.Conditions, Variables: rules.Variables, Validations: rules.Validations,
 		// An edit that the policy cannot judge is left to the provider.
 		FailOpen: true,
@@ -72,12 +68,3 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 
 // URN resolves when the component is usable, so that pulumi.DependsOn waits for that.
 func (r *Policy) URN() pulumi.URNOutput { return r.Usable.URN() }
-
-// defaultMode keeps an upgrade of awslab from refusing what a stack has so far admitted.
-func defaultMode(c *cluster.Cluster) Mode {
-	installed := c.Stored("kubernetes:core/v1:ServiceAccount", kube.CrossplaneNamespace+"/"+kube.ProviderAccount)
-	if installed && !admission.Enforced(c, policyName) {
-		return Warn
-	}
-	return Refuse
-}

@@ -85,7 +85,7 @@ type Provider struct {
 	Resources        Resources     `key:"resources"`
 	Pods
 	PackagePullSecrets []string `key:"packagePullSecrets" doc:"Unset: those of the stack."`
-	Replacements       string   `key:"replacements" doc:"refuse or warn: what the cluster does with an edit that needs a new resource. Unset: a lab or a new stack refuses, and any other stays as it is, at first with warn."`
+	Replacements       string   `key:"replacements" doc:"refuse or warn: what the cluster does with an edit that needs a new resource."`
 }
 
 // LocalStack configures a lab's emulator.

@@ -70,9 +70,7 @@ func (c *Config) applyDefaults(r *report, stack string) {
 	c.Provider.Version = "v" + strings.TrimPrefix(cmp.Or(c.Provider.Version, versions.Provider), "v")
 	c.Provider.Poll = cmp.Or(c.Provider.Poll, defaults.Poll)
 	number("provider.maxReconcileRate", &c.Provider.MaxReconcileRate, defaults.MaxReconcileRate)
-	if c.AWS == nil {
-		c.Provider.Replacements = cmp.Or(c.Provider.Replacements, "refuse")
-	}
+	c.Provider.Replacements = cmp.Or(c.Provider.Replacements, "refuse")
 	c.Provider.Resources.fill(defaults.Provider, c.Production)
 
 	if c.AWS != nil {

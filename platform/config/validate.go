@@ -54,8 +54,8 @@ func (c *Config) validate(r *report) {
 	r.match("provider.version", c.Provider.Version, versionForm,
 		"a full version of the provider, 2 or later", versions.Provider)
 	r.between("provider.maxReconcileRate", c.Provider.MaxReconcileRate, 1, 10000)
-	if mode := c.Provider.Replacements; mode != "" && mode != "refuse" && mode != "warn" {
-		r.add("provider.replacements", "%q is not a choice; write refuse or warn", mode)
+	if c.Provider.Replacements != "refuse" && c.Provider.Replacements != "warn" {
+		r.add("provider.replacements", "%q is not a choice; write refuse or warn", c.Provider.Replacements)
 	}
 	r.resources("provider", c.Provider.Resources, c.Production)
 	for i, pattern := range c.Provider.Activate {

@@ -29,11 +29,6 @@ type Policy struct {
 	Warn bool
 }
 
-// Enforced reports whether the stack's state had a binding that enforces a policy, before this update.
-func Enforced(c *cluster.Cluster, policy string) bool {
-	return c.Stored("kubernetes:admissionregistration.k8s.io/v1:ValidatingAdmissionPolicyBinding", policy)
-}
-
 // NewPolicy adds a policy and the binding that enforces it.
 func NewPolicy(
 	ctx *pulumi.Context, p *cluster.Part, policy Policy, child pulumi.ResourceOption,
