@@ -7,7 +7,6 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"k8s-lab.local/awslab/components/argocd"
 	"k8s-lab.local/awslab/components/awsprovider"
 	"k8s-lab.local/awslab/components/catalog"
 	"k8s-lab.local/awslab/components/cluster"
@@ -20,8 +19,8 @@ import (
 	"k8s-lab.local/awslab/platform/config"
 )
 
-// stack is one run of the program. Each add method adds a component, and a
-// component that the config turns off stays nil.
+// stack is one run of the program. Each add method adds a component. It keeps those that later ones need, and
+// one that the config turns off stays nil.
 type stack struct {
 	ctx *pulumi.Context
 	cfg *config.Config
@@ -31,9 +30,6 @@ type stack struct {
 	ingress    *ingress.Ingress
 	localstack *localstack.LocalStack
 	provider   *awsprovider.AWSProvider
-	configs    *providerconfig.ProviderConfig
-	catalog    *catalog.Catalog
-	argocd     *argocd.ArgoCD
 	guard      *guard.Guard
 	// ready has the Ready output of each component so far.
 	ready []pulumi.ResourceArrayInput
@@ -130,7 +126,7 @@ func (s *stack) addLocalStack() (err error) {
 	}
 	if s.ingress.Class.Namespace != "" && l.Ingress.NodePort != 0 && l.Ingress.Port != 0 {
 		// Whoever made the cluster has forwarded that port to the node port.
-		args.CheckURL = s.externalURL()
+		args.CheckURL = s.cfg.Outputs().Endpoints.External
 	}
 	if s.localstack, err = localstack.New(s.ctx, "localstack", args); err != nil {
 		return err
@@ -170,7 +166,7 @@ func (s *stack) addProvider() (err error) {
 	return err
 }
 
-func (s *stack) addConfigs() (err error) {
+func (s *stack) addConfigs() error {
 	args := providerconfig.Args{Cluster: s.cluster, Services: s.provider.Services, Region: s.cfg.Region}
 	after := []pulumi.ResourceOption{pulumi.DependsOnInputs(s.provider.Ready)}
 	if aws := s.cfg.AWS; aws != nil {
@@ -188,14 +184,15 @@ func (s *stack) addConfigs() (err error) {
 		args.Pods = podsOf(s.cfg.LocalStack.Pods)
 		after = append(after, pulumi.DependsOnInputs(s.localstack.Ready))
 	}
-	if s.configs, err = providerconfig.New(s.ctx, "providerconfig", args, after...); err != nil {
+	configs, err := providerconfig.New(s.ctx, "providerconfig", args, after...)
+	if err != nil {
 		return err
 	}
-	s.ready = append(s.ready, s.configs.Ready)
+	s.ready = append(s.ready, configs.Ready)
 	return nil
 }
 
-func (s *stack) addCatalog() (err error) {
+func (s *stack) addCatalog() error {
 	offer, c := s.cfg.Compose(), s.cfg.Catalog
 	if offer == nil {
 		return nil
@@ -209,11 +206,11 @@ func (s *stack) addCatalog() (err error) {
 		args.PermissionsBoundaryARN = pulumi.String(aws.PermissionsBoundaryARN)
 		args.SubnetIDs, args.SecurityGroupIDs = optionalList(aws.SubnetIDs), optionalList(aws.SecurityGroupIDs)
 	}
-	s.catalog, err = catalog.New(s.ctx, "catalog", args, pulumi.DependsOnInputs(s.crossplane.Ready))
+	installed, err := catalog.New(s.ctx, "catalog", args, pulumi.DependsOnInputs(s.crossplane.Ready))
 	if err != nil {
 		return err
 	}
-	s.ready = append(s.ready, s.catalog.Ready)
+	s.ready = append(s.ready, installed.Ready)
 	return nil
 }
 

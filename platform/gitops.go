@@ -11,7 +11,7 @@ import (
 	"k8s-lab.local/awslab/components/ingress"
 )
 
-func (s *stack) addGitOps() (err error) {
+func (s *stack) addGitOps() error {
 	g := s.cfg.GitOps
 	if g == nil {
 		return nil
@@ -41,9 +41,10 @@ func (s *stack) addGitOps() (err error) {
 			args.Teams = append(args.Teams, argocd.Team{Name: name, Namespaces: t.Namespaces, Source: source})
 		}
 	}
-	if s.argocd, err = argocd.New(s.ctx, "argocd", args); err != nil {
+	installed, err := argocd.New(s.ctx, "argocd", args)
+	if err != nil {
 		return err
 	}
-	s.ready = append(s.ready, s.argocd.Ready)
+	s.ready = append(s.ready, installed.Ready)
 	return nil
 }

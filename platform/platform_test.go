@@ -297,17 +297,29 @@ func TestAPartsPodSettingsReplaceTheStacks(t *testing.T) {
 	assert.JSONEq(t, `[{"name":"images"},{"name":"packages"}]`, p.find(t, "Function", "function-go-templating").at(secrets))
 }
 
-// The commands that read no state rely on the prediction.
-func TestTheComponentsOutputsAreThoseThatTheConfigPredicts(t *testing.T) {
-	for _, entries := range [][]string{
-		{gitOps(t, "")}, {"services: [s3]"}, {"catalog: {engines: [sqs, dynamodb, s3]}"},
-		{testutil.AWS, gitOps(t, "install: false")},
-	} {
-		data, err := json.Marshal(run(t, "dev", entries...).outputs)
+func TestTheOutputsDescribeWhatIsInstalled(t *testing.T) {
+	for name, p := range stacks(t) {
+		data, err := json.Marshal(p.outputs)
 		require.NoError(t, err)
-		got, err := outputs.Decode(data)
+		out, err := outputs.Decode(data)
 		require.NoError(t, err)
-		got.Provisioner = outputs.Provisioner{}
-		assert.Equal(t, testutil.Config(t, "dev", append(entries, "kubeContext: test")...).Outputs(), got)
+		installed := map[string][]string{}
+		for _, r := range p.resources {
+			installed[r.kind] = append(installed[r.kind], r.name)
+		}
+		providers := []string{kube.FamilyProvider}
+		for _, service := range out.Services {
+			providers = append(providers, kube.ProviderName(service))
+		}
+		assert.ElementsMatch(t, providers, installed["Provider"], name)
+		assert.ElementsMatch(t, out.ProviderConfigs, installed["ClusterProviderConfig"], name)
+		assert.Contains(t, p.find(t, "Provider", kube.FamilyProvider).at("spec.package"), ":"+out.Versions.Provider)
+		assert.Contains(t, p.find(t, "Function", kube.Function).at("spec.package"), ":"+out.Versions.Function)
+		assert.Contains(t, installed["Namespace"], out.Namespaces.Crossplane, name)
+		if out.Lab {
+			assert.Subset(t, installed["Namespace"], []string{out.Namespaces.LocalStack, out.Namespaces.Ingress}, name)
+			image := p.find(t, "Deployment", "localstack/localstack").at("spec.template.spec.containers.0.image")
+			assert.Equal(t, `"`+out.Versions.LocalStackImage+`"`, image, name)
+		}
 	}
 }

@@ -11,8 +11,8 @@ import (
 	"k8s-lab.local/awslab/platform/outputs"
 )
 
-// Outputs predicts the stack's outputs from its configuration, for commands that
-// do not read Pulumi's state. It assumes our own Traefik, and has no cluster ID.
+// Outputs are the stack's outputs, as far as its configuration decides them. The program exports
+// them after it has added the cluster's ID, the provisioner's policies and any foreign ingress controller.
 func (c *Config) Outputs() outputs.Outputs {
 	list := func(values []string) []string { return append([]string{}, values...) }
 	out := outputs.Outputs{
