@@ -40,7 +40,7 @@ func object(kind, spec string) string {
 	return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {name: app, namespace: shop, labels: {cost-center: '42'}}, spec: {%s}}", compose.Kinds()[i].GVR().GroupVersion(), kind, spec)
 }
 
-func input(t testing.TB, text string) *input.Input {
+func parsed(t testing.TB, text string) *input.Input {
 	documents, faults := input.Parse("test.yaml", []byte(text))
 	require.Empty(t, faults)
 	return &input.Input{Documents: documents}
@@ -48,7 +48,7 @@ func input(t testing.TB, text string) *input.Input {
 
 func render(t *testing.T, cfg *config.Config, text string) validate.Rendered {
 	t.Helper()
-	all, result, err := (&validate.Checker{Config: cfg}).Render(t.Context(), input(t, text))
+	all, result, err := (&validate.Checker{Config: cfg}).Render(t.Context(), parsed(t, text))
 	require.NoError(t, err)
 	require.Empty(t, result.Findings)
 	return all[0]
@@ -100,7 +100,7 @@ func TestEveryRenderedObjectPassesTheRealCRDs(t *testing.T) {
 		for name, object := range cases() {
 			text += "\n---\n" + strings.Replace(object, "name: app, namespace", "name: "+strings.ToLower(name)+", namespace", 1)
 		}
-		result, err := (&validate.Checker{Config: cfg, Schemas: schemas}).Check(t.Context(), input(t, text))
+		result, err := (&validate.Checker{Config: cfg, Schemas: schemas}).Check(t.Context(), parsed(t, text))
 		require.NoError(t, err)
 		assert.Equal(t, validate.Result{Passed: len(cases())}, result)
 	}
@@ -165,7 +165,7 @@ func TestTheDocumentedEngineWorksAndChangesNoOtherWorkload(t *testing.T) {
 	printed := func(text string) string {
 		renderer, err := catalog.Renderer()
 		require.NoError(t, err)
-		result, err := renderer.Render(input(t, text).Documents[0].Unstructured)
+		result, err := renderer.Render(parsed(t, text).Documents[0].Unstructured)
 		require.NoError(t, err)
 		return asYAML(t, result.Objects)
 	}
@@ -278,7 +278,7 @@ func TestRefusals(t *testing.T) {
 		object("PostgresInstance", "version: 16"):                                      "put it in quotes",
 		object("AppWorkloadDatabase", "highAvailability: false"):                       "unknown field",
 	} {
-		_, result, err := (&validate.Checker{Config: cfg}).Render(t.Context(), input(t, text))
+		_, result, err := (&validate.Checker{Config: cfg}).Render(t.Context(), parsed(t, text))
 		require.NoError(t, err)
 		require.Len(t, result.Findings, 1, text)
 		assert.Contains(t, result.Findings[0].String(), want)

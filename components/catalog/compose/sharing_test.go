@@ -39,7 +39,7 @@ func TestAUserGetsOnlyWhatItAsksForAndItsOwnerGrants(t *testing.T) {
 	} {
 		text := workload(c.namespace, "reports", "uses: {my-files: {workload: orders, resource: uploads, "+c.use+"}}") +
 			workload("shop", "orders", "resources: {private: {engine: s3}, uploads: {engine: s3, region: eu-west-1, grants: ["+c.grants+"]}}")
-		all, result, err := (&validate.Checker{Config: cfg}).Render(t.Context(), input(t, text))
+		all, result, err := (&validate.Checker{Config: cfg}).Render(t.Context(), parsed(t, text))
 		require.NoError(t, err)
 		require.Zero(t, result.Failed, result.Findings)
 		user, owners := all[0], variables(t, all[1].Objects)
@@ -69,12 +69,12 @@ func TestAccessEndsWithTheGrantTheEntryOrTheOwnerAndTheMessageIsOne(t *testing.T
 	require.Contains(t, variables(t, user.Objects), "WORK_DLQ_URL")
 	renderer, err := cfg.Compose().Renderer()
 	require.NoError(t, err)
-	deleted := input(t, owner(granted)).Documents[0].Unstructured
+	deleted := parsed(t, owner(granted)).Documents[0].Unstructured
 	deleted.SetDeletionTimestamp(new(metav1.Now()))
 	messages := map[string]bool{}
 	for _, r := range []*compose.Renderer{
-		renderer, renderer.With(deleted), renderer.With(input(t, owner("jobs: {engine: sqs}")).Documents[0].Unstructured),
-		renderer.With(input(t, owner("")).Documents[0].Unstructured),
+		renderer, renderer.With(deleted), renderer.With(parsed(t, owner("jobs: {engine: sqs}")).Documents[0].Unstructured),
+		renderer.With(parsed(t, owner("")).Documents[0].Unstructured),
 	} {
 		result, err := r.Step(user.Unstructured, user.Objects)
 		require.NoError(t, err)
@@ -100,7 +100,7 @@ func TestUsesThatCannotWorkAreRefused(t *testing.T) {
 			"annotations: {crossplane.io/paused: 'true'}, labels", 1): "cannot be paused",
 		strings.Replace(object("Workload", "uses: {a: {workload: b, resource: c}}"), "labels", "finalizers: [example.com/a], labels", 1): "a finalizer of yours",
 	} {
-		_, result, err := (&validate.Checker{Config: stacks(t)["aws"]}).Render(t.Context(), input(t, text))
+		_, result, err := (&validate.Checker{Config: stacks(t)["aws"]}).Render(t.Context(), parsed(t, text))
 		require.NoError(t, err)
 		require.Len(t, result.Findings, 1, text)
 		assert.Contains(t, result.Findings[0].String(), want)

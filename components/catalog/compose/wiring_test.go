@@ -178,7 +178,7 @@ func TestWiringThatCannotWorkIsRefused(t *testing.T) {
 		"{engine: postgres, access: readwrite, grants: [{workload: b}]}":                 "cannot be taken back",
 		"{engine: secret}": "does not list secretsmanager in awslab:services",
 	} {
-		_, result, err := (&validate.Checker{Config: cfg}).Render(t.Context(), input(t, object("Workload", "resources: {"+targets+entry+"}")))
+		_, result, err := (&validate.Checker{Config: cfg}).Render(t.Context(), parsed(t, object("Workload", "resources: {"+targets+entry+"}")))
 		require.NoError(t, err)
 		if want == "" {
 			assert.Empty(t, result.Findings, entry)

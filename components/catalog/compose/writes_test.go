@@ -260,7 +260,7 @@ func TestAPartThatIsToldOfEveryOtherFieldPassesTheRealCRDs(t *testing.T) {
 	for _, o := range w.result.Objects {
 		if initial, _, _ := unstructured.NestedMap(o.Object, "spec", "initProvider"); initial != nil {
 			told++
-			result, err := (&validate.Checker{Config: w.cfg, Schemas: schemas}).Check(t.Context(), input(t, asYAML(t, []*unstructured.Unstructured{o})))
+			result, err := (&validate.Checker{Config: w.cfg, Schemas: schemas}).Check(t.Context(), parsed(t, asYAML(t, []*unstructured.Unstructured{o})))
 			require.NoError(t, err)
 			for _, finding := range result.Findings {
 				assert.NotContains(t, finding.String(), "unknown field", o.GetKind())
