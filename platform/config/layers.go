@@ -2,9 +2,11 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"k8s-lab.local/awslab/internal/suggest"
+	"k8s-lab.local/awslab/internal/versions"
 	"k8s-lab.local/awslab/internal/yamlsafe"
 )
 
@@ -46,13 +49,9 @@ func Keys() []string { return fieldKeys(reflect.TypeFor[Config]()) }
 // full keys, and JSON for anything that is not a single value.
 func FromPulumi(file string, values map[string]string) Layer {
 	layer := Layer{File: file}
-	keys := make([]string, 0, len(values))
-	for key := range values {
-		keys = append(keys, key)
-	}
-	slices.Sort(keys)
-	for _, key := range keys {
-		layer.add(&yaml.Node{Kind: yaml.ScalarNode, Value: key}, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: values[key]})
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		value := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: values[key]}
+		layer.add(&yaml.Node{Kind: yaml.ScalarNode, Value: key}, value)
 	}
 	return layer
 }
@@ -171,20 +170,10 @@ func LoadWithoutBoundary(stack string, own Layer) (*Config, error) {
 func load(stack string, r *report, own Layer, cluster []Layer) (*Config, error) {
 	r.set, r.failed, r.file = map[string]position{}, map[string]bool{}, own.File
 	c := &Config{}
-	var decode func(*report, *Config, Layer)
-	decode = func(r *report, c *Config, layer Layer) {
-		if layer.under != nil {
-			decode(r, c, *layer.under)
-		}
-		r.problems = slices.Concat(r.problems, layer.problems, layer.PublicSecrets())
-		decoder{r, layer}.decode("", &yaml.Node{Kind: yaml.MappingNode, Content: layer.values}, reflect.ValueOf(c).Elem())
-	}
-	var alone Config
-	decode(&report{set: map[string]position{}, failed: map[string]bool{}}, &alone, own)
-
+	alone := own.alone()
 	r.lab = alone.Lab()
 	for _, layer := range cluster {
-		decode(r, c, layer)
+		layer.decode(r, c)
 	}
 	// What a cluster offers does not turn a part on.
 	if alone.AWS != nil {
@@ -194,7 +183,7 @@ func load(stack string, r *report, own Layer, cluster []Layer) (*Config, error) 
 		c.GitOps = nil
 	}
 	given := c.KubeContext
-	decode(r, c, own)
+	own.decode(r, c)
 	if given != "" && c.KubeContext != given {
 		r.add("kubeContext", "%q conflicts with context %q of the cluster that awslab made; remove the key, or unset %s", c.KubeContext, given, ClusterFileEnv)
 	}
@@ -208,6 +197,33 @@ func load(stack string, r *report, own Layer, cluster []Layer) (*Config, error) 
 		return nil, r.problems
 	}
 	return c, nil
+}
+
+// decode puts the layer's values into c, and its faults into r.
+func (l Layer) decode(r *report, c *Config) {
+	if l.under != nil {
+		l.under.decode(r, c)
+	}
+	r.problems = slices.Concat(r.problems, l.problems, l.PublicSecrets())
+	decoder{r, l}.decode("", &yaml.Node{Kind: yaml.MappingNode, Content: l.values}, reflect.ValueOf(c).Elem())
+}
+
+// alone has only the layer's own values, with no defaults. It ignores the layer's faults.
+func (l Layer) alone() *Config {
+	c := &Config{}
+	l.decode(&report{set: map[string]position{}, failed: map[string]bool{}}, c)
+	return c
+}
+
+// EmulatorImage is the LocalStack image that a stack's own layer asks for, with no digest added.
+// It is "" for real AWS. Unlike Load, it validates nothing and needs no cluster.
+func (l Layer) EmulatorImage() string {
+	c := l.alone()
+	if !c.Lab() {
+		return ""
+	}
+	c.readAuthToken(l)
+	return cmp.Or(c.LocalStack.Image, versions.LocalStackImageFor(c.LocalStack.AuthToken != ""))
 }
 
 // Has reports whether the layer sets a top-level key.

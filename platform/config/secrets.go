@@ -75,8 +75,7 @@ func (c *Config) readSecrets(r *report, from Layer) {
 	if !c.Lab() || from.Getenv == nil {
 		return
 	}
-	c.LocalStack = cmp.Or(c.LocalStack, &LocalStack{})
-	c.readSecret(from, "localstack.authToken", &c.LocalStack.AuthToken, from.Stored[StoredAuthToken])
+	c.readAuthToken(from)
 	if g := c.GitOps; g != nil {
 		c.readRepositorySecret(r, from, repository{"gitops", "awslab", g.RepoURL, &g.Token, &g.SSHKey})
 	}
@@ -84,6 +83,13 @@ func (c *Config) readSecrets(r *report, from Layer) {
 		t := c.Teams[name]
 		c.readRepositorySecret(r, from, repository{"teams." + name, "team-" + name, t.RepoURL, &t.Token, &t.SSHKey})
 		c.Teams[name] = t
+	}
+}
+
+func (c *Config) readAuthToken(from Layer) {
+	c.LocalStack = cmp.Or(c.LocalStack, &LocalStack{})
+	if from.Getenv != nil {
+		c.readSecret(from, "localstack.authToken", &c.LocalStack.AuthToken, from.Stored[StoredAuthToken])
 	}
 }
 
