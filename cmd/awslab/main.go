@@ -11,15 +11,17 @@ import (
 	"syscall"
 
 	"k8s-lab.local/awslab/internal/cli"
+	"k8s-lab.local/awslab/internal/live/workload"
 	"k8s-lab.local/awslab/internal/offline"
 	"k8s-lab.local/awslab/internal/ui"
 )
 
 func main() {
 	err := run()
-	if code, passed := errors.AsType[cli.ExitCode](err); passed {
+	if code, ok := errors.AsType[workload.ExitCode](err); ok {
 		os.Exit(int(code))
-	} else if err != nil {
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "error:", ui.Text(err.Error()))
 		os.Exit(1)
 	}

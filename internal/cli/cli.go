@@ -1,39 +1,34 @@
-// Package cli is the awslab command. Progress goes to stderr and data to stdout.
+// Package cli is the awslab command: it parses flags, calls the packages below it, and prints their results.
+// Progress goes to stderr and data to stdout.
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"runtime/debug"
-	"strings"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/lab/driver"
 	"k8s-lab.local/awslab/internal/live/trial"
+	"k8s-lab.local/awslab/internal/live/workload"
+	"k8s-lab.local/awslab/internal/stack"
 	"k8s-lab.local/awslab/internal/ui"
 	"k8s-lab.local/awslab/internal/versions"
 )
 
-// stackEnv names the default of --stack. `awslab env` exports it.
-const stackEnv = "AWSLAB_STACK"
-
 // Options are all that the command gets from outside.
 type Options struct {
-	Args     []string
-	In       io.Reader
-	Out, Err io.Writer
-	Embedded driver.Driver
-	// Toolchain gives a lab a Pulumi and plugin made from source. With build
-	// false, it gives only what is cached.
-	Toolchain func(ctx context.Context, out *ui.Printer, l *lab.Lab, hasPulumi, build bool) error
+	Args      []string
+	In        io.Reader
+	Out, Err  io.Writer
+	Embedded  driver.Driver
+	Toolchain stack.Toolchain
 	// Program returns the path of Crossplane or of a composition function, for running on this machine.
 	Program func(ctx context.Context, out *ui.Printer, name string) (string, error)
 }
@@ -55,8 +50,7 @@ func Run(ctx context.Context, options Options) error {
 		Example:      "  awslab up\n  eval \"$(awslab env)\"\n  kubectl apply -f examples/quickstart",
 		SilenceUsage: true, SilenceErrors: true, Version: version(),
 	}
-	root.PersistentFlags().StringVarP(&a.stack, "stack", "s",
-		cmp.Or(os.Getenv(stackEnv), "lab"), "the stack, as in Pulumi.<stack>.yaml")
+	root.PersistentFlags().StringVarP(&a.stack, "stack", "s", lab.DefaultStack(), "the stack, as in Pulumi.<stack>.yaml")
 	root.AddCommand(a.up(), a.preview(), a.env(), a.status(), a.logs(), a.stop(), a.reset(),
 		a.down(), a.validate(), a.render(), a.plan(), a.test(), a.run(), a.adopt(), a.iam(), a.version())
 	root.SetArgs(options.Args)
@@ -68,7 +62,7 @@ func Run(ctx context.Context, options Options) error {
 	})
 	err := root.ExecuteContext(ctx)
 	a.ui.Abandon()
-	if err != nil && ctx.Err() != nil && !errors.Is(err, trial.ErrLeft) && !errors.As(err, new(ExitCode)) {
+	if err != nil && ctx.Err() != nil && !errors.Is(err, trial.ErrLeft) && !errors.As(err, new(workload.ExitCode)) {
 		return errors.New("interrupted; it is safe to run the command again")
 	}
 	return err
@@ -81,40 +75,19 @@ func action(cmd *cobra.Command, run func(context.Context) error) *cobra.Command 
 	return cmd
 }
 
-func (a *app) confirm(ctx context.Context, yes bool, question string) error {
-	if yes {
-		return nil
-	}
-	fmt.Fprintf(a.Err, "%s [y/N] ", question)
-	answers := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(a.In).ReadString('\n')
-		answers <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case answer := <-answers:
-		if answer == "y" || answer == "yes" {
-			return nil
-		}
-	case <-ctx.Done():
-	}
-	return errors.New("nothing was changed; answer y, or pass --yes")
-}
-
-// self is how the user starts this program.
-func self() string {
-	if strings.Contains(os.Args[0], "go-build") {
-		return "go run ./cmd/awslab"
-	}
-	return shellescape.Quote(os.Args[0])
+// options name the stack of the command.
+func (a *app) options() stack.Options {
+	return stack.Options{Name: a.stack, Out: a.ui, Embedded: a.Embedded, Toolchain: a.Toolchain}
 }
 
 // command is a command to paste, for the same stack.
-func (a *app) command(name string) string {
-	if a.stack != cmp.Or(os.Getenv(stackEnv), "lab") {
-		name += " --stack " + a.stack
-	}
-	return self() + " " + name
+func (a *app) command(arguments string) string { return lab.Command(a.stack, arguments) }
+
+func (a *app) printJSON(value any) error {
+	encoder := json.NewEncoder(a.Out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
 }
 
 // release is set by the linker in a release archive.

@@ -19,7 +19,7 @@ import (
 func project(t *testing.T, files map[string]string) {
 	t.Chdir(t.TempDir())
 	t.Setenv(lab.HomeEnv, "home")
-	t.Setenv(stackEnv, "")
+	t.Setenv(lab.StackEnv, "")
 	t.Setenv("KUBECONFIG", "absent")
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	for name, text := range files {

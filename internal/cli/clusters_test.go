@@ -17,9 +17,11 @@ import (
 
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/lab/driver"
+	"k8s-lab.local/awslab/internal/lab/labaws"
 	"k8s-lab.local/awslab/internal/run"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/internal/ui"
+	"k8s-lab.local/awslab/platform/config"
 )
 
 // programs makes PATH hold only Git and these shell scripts, which stand in for the real programs.
@@ -68,7 +70,7 @@ func TestAPreviewWithDockerStoppedSaysSo(t *testing.T) {
 	}
 }
 
-func TestKindUsesTheEngineThatAnswersAndShowsWhyItFailed(t *testing.T) {
+func TestKindUsesTheRuntimeThatAnswersAndShowsWhyItFailed(t *testing.T) {
 	project(t, map[string]string{"Pulumi.lab.yaml": testutil.StackFile("localstack: {ingress: {port: 24566}}")})
 	programs(t, map[string]string{"docker": "exit 1", "podman": `case $1 in
 		info) echo 99999999999 rootless;;
@@ -78,7 +80,7 @@ func TestKindUsesTheEngineThatAnswersAndShowsWhyItFailed(t *testing.T) {
 	assert.Contains(t, log, "podman is rootless, so functions cannot run")
 	l, err := lab.Open("lab")
 	require.NoError(t, err)
-	assert.Equal(t, lab.Record{Format: 1, Cluster: "kind", Engine: "podman", Rootless: true}, l.Record)
+	assert.Equal(t, lab.Record{Format: 1, Cluster: "kind", Runtime: "podman", Rootless: true}, l.Record)
 }
 
 func TestAFlagOfARefusedUpIsNotRemembered(t *testing.T) {
@@ -154,24 +156,7 @@ func TestEnvKeepsAnEKSSignInOutOfTheLabAndWarnsOfAnOldCLI(t *testing.T) {
 		assert.Regexp(t, `\{AWS_ACCESS_KEY_ID \}.*\{AWS_ENDPOINT_URL \}.*\{AWS_PROFILE work\}`, fmt.Sprint(written.AuthInfos["me"].Exec.Env))
 		// The second time, it runs in the shell that the first has changed.
 		t.Setenv("AWS_PROFILE", "")
-		t.Setenv("AWS_ACCESS_KEY_ID", dummyKey)
-	}
-}
-
-func TestEachShellReadsEveryValueAsItIs(t *testing.T) {
-	const value = `/it's a \ $(dir) "x" \' *`
-	for shell, load := range map[string]string{"sh": `eval "$SCRIPT"`, "fish": `echo $SCRIPT | source`} {
-		t.Run(shell, func(t *testing.T) {
-			if _, err := exec.LookPath(shell); err != nil {
-				t.Skip(err)
-			}
-			text := script(shell, map[string]string{"KEPT": value, "PATH": "/a b:/usr/bin:/bin"}, []string{"GONE", "ABSENT"})
-			options := run.Options{Env: []string{"SCRIPT=" + text, "GONE=1", "HOME=" + t.TempDir()}}
-			out, err := options.Output(t.Context(), shell, "-c", load+" && env")
-			require.NoError(t, err)
-			assert.Subset(t, strings.Split(out, "\n"), []string{"KEPT=" + value, "PATH=/a b:/usr/bin:/bin"})
-			assert.NotContains(t, out, "\nGONE=")
-		})
+		t.Setenv("AWS_ACCESS_KEY_ID", labaws.Key)
 	}
 }
 
@@ -198,4 +183,15 @@ func TestTheProjectsConfigCountsUnlessTheStackSetsTheKey(t *testing.T) {
 	require.NoError(t, os.WriteFile("Pulumi.yaml", []byte("name: awslab\nconfig:\n  awslab:regoin: x\n"), 0o600))
 	_, err := awslab(t, "render app.yaml")
 	assert.ErrorContains(t, err, `Pulumi.yaml:3: awslab:regoin: unknown key; did you mean "region"?`)
+}
+
+func TestUpAndValidateRefuseASecretUnderThePublicPassphrase(t *testing.T) {
+	project(t, map[string]string{"Pulumi.lab.yaml": testutil.StackFile("localstack: {authToken: {secure: 'v1:a:b'}}") +
+		"\nencryptionsalt: " + config.PublicSalt})
+	const says = "revoke it where it was issued, remove it from the file, and export the new one as LOCALSTACK_AUTH_TOKEN"
+	out, err := awslab(t, "validate Pulumi.lab.yaml")
+	require.Error(t, err)
+	assert.Contains(t, out, says)
+	_, err = awslab(t, "up --cluster existing")
+	assert.ErrorContains(t, err, says)
 }

@@ -12,14 +12,12 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"testing/iotest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
 
 	"k8s-lab.local/awslab/internal/testutil"
-	"k8s-lab.local/awslab/internal/ui"
 )
 
 const (
@@ -66,20 +64,6 @@ func TestRenderPrintsExactValuesThatSteerNothing(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(data, &got))
 	assert.Equal(t, map[string]string{"one": hostile, "two": "x\n::warning::y\n", "three": "\u202e"}, got.Metadata.Annotations)
-}
-
-func TestLogsKeepACharacterThatArrivesInPieces(t *testing.T) {
-	var out strings.Builder
-	require.NoError(t, copyLines(ui.NewWriter(&out), iotest.OneByteReader(strings.NewReader("é\r\n::error::\x1b"))))
-	assert.Equal(t, "é\n"+`:\u003aerror::\u001b`, out.String())
-}
-
-func TestAChildOfRunKeepsItsOwnStreams(t *testing.T) {
-	var out, log strings.Builder
-	a := &app{Options: Options{Out: ui.NewWriter(&out), Err: ui.NewWriter(&log)}}
-	require.NoError(t, a.execute(t.Context(), []string{"sh", "-c", `printf %s "$0"; printf %s "$0" >&2`, hostile}, nil))
-	assert.Equal(t, hostile, out.String())
-	assert.Equal(t, hostile, log.String())
 }
 
 func TestNoCommandPrintsPastItsStreams(t *testing.T) {

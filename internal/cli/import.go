@@ -9,8 +9,9 @@ import (
 
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/defaults"
-	"k8s-lab.local/awslab/internal/lab/labaws"
 	"k8s-lab.local/awslab/internal/live/adopt"
+	"k8s-lab.local/awslab/internal/live/unmanaged"
+	"k8s-lab.local/awslab/internal/stack"
 )
 
 func (a *app) adopt() *cobra.Command {
@@ -33,29 +34,14 @@ func (a *app) adopt() *cobra.Command {
 		if err := awsapi.CheckRegion(cmp.Or(region, defaults.Region)); err != nil {
 			return fmt.Errorf("--region: %q %w", region, err)
 		}
-		t, client, err := a.reach(ctx)
+		running, err := stack.ReachLab(ctx, a.options(),
+			"import reads only a lab; write observe-only manifests as docs/validate.md shows")
 		if err != nil {
 			return err
 		}
-		if !t.cfg.Lab() {
-			return fmt.Errorf("stack %s uses real AWS, and import reads only a lab; "+
-				"write observe-only manifests as docs/validate.md shows", a.stack)
-		}
-		out := t.cfg.Outputs()
-		importer.Client, importer.Services, importer.Timeout = client, out.Services, t.cfg.Timeout
-		endpoint, err := t.endpoint(ctx, client)
+		objects, err := unmanaged.Import(ctx, running, importer, region)
 		if err != nil {
 			return err
-		}
-		importer.Warn, importer.MissingKinds = a.ui.Warn, out.Capabilities.MissingKinds
-		importer.AWS = labaws.Config(endpoint, cmp.Or(region, out.Region))
-		objects, omitted, err := importer.Manifests(ctx)
-		if err != nil {
-			return err
-		}
-		a.ui.Say("resources that Kubernetes does not manage: %d", len(objects))
-		for _, line := range omitted {
-			a.ui.Say("left out: %s", line)
 		}
 		return printYAML(a, objects)
 	})

@@ -16,6 +16,7 @@ import (
 	"k8s-lab.local/awslab/internal/check/plan"
 	"k8s-lab.local/awslab/internal/check/render/pipeline"
 	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/stack"
 )
 
 // planner reads the two sides of a plan.
@@ -55,12 +56,12 @@ func (p *planner) run(ctx context.Context, runner *pipeline.Runner, paths []stri
 	if err != nil {
 		return nil, err
 	}
-	t, err := p.configure(cmp.Or(p.stackFile, stackFileAmong(in, p.stack)))
+	t, err := stack.Open(p.options(), cmp.Or(p.stackFile, stackFileAmong(in, p.stack)))
 	if err != nil {
 		return nil, err
 	}
-	p.stackName = t.stack
-	checker := &validate.Checker{Config: t.cfg, Runner: runner}
+	p.stackName = t.Name
+	checker := &validate.Checker{Config: t.Config, Runner: runner}
 	if p.crds != "" {
 		if checker.Schemas, err = validate.FromFolder(p.crds); err != nil {
 			return nil, err
@@ -115,19 +116,19 @@ func compare(base, head *plan.Side, paths, warnings []string) *plan.Plan {
 }
 
 func (p *planner) againstFiles(
-	ctx context.Context, t *target, checker *validate.Checker, in *input.Input, paths []string,
+	ctx context.Context, t *stack.Stack, checker *validate.Checker, in *input.Input, paths []string,
 ) (*plan.Plan, error) {
 	old := p.old.Load()
 	before, unknown, err := old.Read(in)
 	if err != nil {
 		return nil, fmt.Errorf("--base: %w", err)
 	}
-	earlier := &validate.Checker{Config: t.cfg, Schemas: checker.Schemas, Runner: checker.Runner, Lenient: true}
-	earlier.Engines, checker.Engines = editedEngines(t.file.Dir, old)
+	earlier := &validate.Checker{Config: t.Config, Schemas: checker.Schemas, Runner: checker.Runner, Lenient: true}
+	earlier.Engines, checker.Engines = editedEngines(t.File.Dir, old)
 	warnings := slices.Clone(old.Notes)
 	if path := oldStackFile(t, old, before); path != "" {
-		if was, err := p.configure(path); err == nil {
-			earlier.Config = was.cfg
+		if was, err := stack.Open(p.options(), path); err == nil {
+			earlier.Config = was.Config
 		} else {
 			fault := strings.Join(strings.Fields(old.Reword(err.Error())), " ")
 			warnings = append(warnings, "the base's stack file is invalid, so both sides use the new one: "+fault)
@@ -151,23 +152,23 @@ func (p *planner) againstFiles(
 }
 
 // oldStackFile returns the base's version of the stack's file, or "".
-func oldStackFile(t *target, old *baseline.Baseline, before *input.Input) string {
-	name := "Pulumi." + t.stack + ".yaml"
+func oldStackFile(t *stack.Stack, old *baseline.Baseline, before *input.Input) string {
+	name := "Pulumi." + t.Name + ".yaml"
 	atTop := filepath.Join(old.Dir, name)
 	if _, err := os.Stat(atTop); err != nil {
 		atTop = ""
 	}
-	return cmp.Or(old.Locate(cmp.Or(t.file.Path, name)), stackFileAmong(before, t.stack), atTop)
+	return cmp.Or(old.Locate(cmp.Or(t.File.Path, name)), stackFileAmong(before, t.Name), atTop)
 }
 
 func (p *planner) againstCluster(
-	ctx context.Context, t *target, checker *validate.Checker, in *input.Input, paths []string,
+	ctx context.Context, t *stack.Stack, checker *validate.Checker, in *input.Input, paths []string,
 ) (*plan.Plan, error) {
-	client, err := t.connect(ctx)
+	client, err := t.Connect(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("%w. To plan without a cluster, pass --base with a Git revision or a folder", err)
 	}
-	cluster, err := plan.ReadCluster(ctx, client, t.cfg.Lab())
+	cluster, err := plan.ReadCluster(ctx, client, t.Config.Lab())
 	if err != nil {
 		return nil, err
 	}
@@ -187,7 +188,7 @@ func (p *planner) againstCluster(
 	scope := plan.Scope{Prune: p.prune, Synced: func(repoURL, folder string) bool {
 		return slices.ContainsFunc(places, func(at baseline.Place) bool {
 			// A lab serves its --gitops-dir from inside the cluster.
-			served := at.Top == t.lab.GitOpsDir && strings.Contains(repoURL, ".svc")
+			served := at.Top == t.Lab.GitOpsDir && strings.Contains(repoURL, ".svc")
 			return at.Holds(folder) && (served || at.IsCloneOf(repoURL))
 		})
 	}}

@@ -11,6 +11,7 @@ import (
 	"k8s-lab.local/awslab/internal/check/plan"
 	"k8s-lab.local/awslab/internal/check/render/pipeline"
 	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/stack"
 	"k8s-lab.local/awslab/internal/ui"
 )
 
@@ -44,11 +45,11 @@ func (a *app) render() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				t, err := a.configure(stackFile)
+				t, err := stack.Open(a.options(), stackFile)
 				if err != nil {
 					return err
 				}
-				all, result, err := (&validate.Checker{Config: t.cfg, Runner: runner}).Render(cmd.Context(), in)
+				all, result, err := (&validate.Checker{Config: t.Config, Runner: runner}).Render(cmd.Context(), in)
 				if err := cmp.Or(err, a.refuse(result)); err != nil {
 					return err
 				}
@@ -57,12 +58,12 @@ func (a *app) render() *cobra.Command {
 						"its XRD and Composition among the paths", strings.Join(paths, ", "))
 				}
 				if format == "mermaid" {
-					_, err = fmt.Fprint(a.Out, plan.NewSide(t.cfg, all).Mermaid())
+					_, err = fmt.Fprint(a.Out, plan.NewSide(t.Config, all).Mermaid())
 					return err
 				}
 				for i := 0; i < len(all) && err == nil; i++ {
 					if entities {
-						err = printYAML(a, backstage.Entities(t.cfg.Engines(), all[i].Unstructured, all[i].Objects))
+						err = printYAML(a, backstage.Entities(t.Config.Engines(), all[i].Unstructured, all[i].Objects))
 					} else {
 						err = printYAML(a, all[i].Objects)
 					}

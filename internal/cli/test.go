@@ -18,9 +18,9 @@ import (
 	"k8s-lab.local/awslab/internal/check/validate"
 	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/lab/labaws"
 	"k8s-lab.local/awslab/internal/live/labparts"
 	"k8s-lab.local/awslab/internal/live/trial"
+	"k8s-lab.local/awslab/internal/stack"
 )
 
 func (a *app) test() *cobra.Command {
@@ -81,14 +81,12 @@ func writeJUnit(file string, cases []trial.Case, failure error) error {
 func (a *app) runTrial(
 	ctx context.Context, run *trial.Trial, paths []string, allowUnrendered bool,
 ) ([]trial.Case, error) {
-	t, err := a.configure("")
+	const onlyLab = "test makes and deletes resources; name a lab with --stack"
+	t, err := stack.ReachLab(ctx, a.options(), onlyLab)
 	if err != nil {
 		return nil, err
 	}
-	notLab := fmt.Errorf("stack %s uses real AWS, and test makes and deletes resources; name a lab with --stack", a.stack)
-	if !t.cfg.Lab() {
-		return nil, notLab
-	}
+	run.Client = t.Client
 	var in *input.Input
 	if err := interruptible(ctx, func() (err error) {
 		in, err = a.read(paths)
@@ -96,17 +94,14 @@ func (a *app) runTrial(
 	}); err != nil {
 		return nil, err
 	}
-	if run.Client, err = t.connect(ctx); err != nil {
-		return nil, err
-	}
 	// The stack file may say lab while its context leads to another stack's cluster.
 	config, err := run.Client.Dynamic.Resource(kube.ProviderConfigs).Get(ctx, awsapi.DefaultConfig, metav1.GetOptions{})
 	if err != nil {
-		return nil, fmt.Errorf("the lab is not installed: %w; run `%s`", err, t.command("up"))
+		return nil, fmt.Errorf("the lab is not installed: %w; run `%s`", err, a.command("up"))
 	} else if !kube.LeadsToEmulator(config) {
-		return nil, notLab
+		return nil, fmt.Errorf("stack %s uses real AWS, and %s", a.stack, onlyLab)
 	}
-	checker := &validate.Checker{Config: t.cfg, Schemas: validate.FromCluster(run.Client)}
+	checker := &validate.Checker{Config: t.Config, Schemas: validate.FromCluster(run.Client)}
 	if checker.Configs, err = liveConfigs(ctx, run.Client); err != nil {
 		return nil, err
 	}
@@ -114,14 +109,13 @@ func (a *app) runTrial(
 	if err := cmp.Or(err, a.refuse(result)); err != nil {
 		return nil, fmt.Errorf("nothing was applied:\n%w", err)
 	}
-	if run.Stack, err = t.expected(ctx, run.Client); err != nil {
+	if run.Stack, err = t.Expected(ctx); err != nil {
 		return nil, err
 	}
-	endpoint, err := t.endpoint(ctx, run.Client)
+	run.AWS, err = t.AWS(ctx)
 	if err != nil {
 		return nil, err
 	}
-	run.AWS = labaws.Config(endpoint, t.cfg.Outputs().Region)
 	platform, err := labparts.ReadPlatform(ctx, run.Client)
 	if err != nil {
 		return nil, err
@@ -143,7 +137,7 @@ func (a *app) runTrial(
 		return nil, fmt.Errorf("%w\nso the test cannot tell whether %s %s would change what the lab has; correct that, "+
 			"or pass --allow-unrendered on a lab that has nothing to lose", err, d.GetKind(), d.GetName())
 	}
-	t.sayStandIns()
+	t.SayStandIns()
 	if !run.Keep && !run.DryRun {
 		defer context.AfterFunc(ctx, func() { a.ui.Say("removing what the test made; a second Ctrl-C leaves it") })()
 	}

@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -18,61 +16,13 @@ import (
 	"k8s-lab.local/awslab/internal/check/validate"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/lab"
-	"k8s-lab.local/awslab/internal/stack/automation"
+	"k8s-lab.local/awslab/internal/stack"
 	"k8s-lab.local/awslab/internal/ui"
-	"k8s-lab.local/awslab/internal/yamlsafe"
 	"k8s-lab.local/awslab/platform/config"
 )
 
 func stackFileFlag(cmd *cobra.Command, path *string) {
 	cmd.Flags().StringVar(path, "stack-file", "", "the Pulumi.<stack>.yaml to use, such as that of the base branch")
-}
-
-// configure loads the stack's config, or that of one file. It needs no cluster.
-func (a *app) configure(path string) (t *target, err error) {
-	if path == "" {
-		if t, err = a.open(); err != nil {
-			return nil, err
-		}
-		return t, t.loadToCheck()
-	}
-	file := automation.File{Stack: cmp.Or(input.StackOf(path), a.stack), Dir: filepath.Dir(path), Path: path}
-	if file.Data, err = yamlsafe.ReadFile(path); err != nil {
-		return nil, err
-	}
-	here, err := os.Getwd()
-	if err != nil {
-		return nil, err
-	}
-	dir, err := filepath.Abs(file.Dir)
-	if err != nil {
-		return nil, err
-	}
-	if file.Project, err = automation.FindProject(here, dir); err != nil {
-		return nil, err
-	}
-	if file.Project.Path != "" {
-		file.Dir = filepath.Dir(file.Project.Path)
-	}
-	own := *a
-	own.stack = file.Stack
-	t = &target{app: &own, file: file}
-	if t.lab, err = lab.Open(file.Stack); err != nil {
-		return nil, err
-	}
-	if !file.Layer().Has("kubeContext") {
-		t.use(t.lab.Cluster)
-	}
-	return t, t.loadToCheck()
-}
-
-// loadToCheck is load for a command that installs nothing. A lab that has no cluster yet has no emulator either.
-func (t *target) loadToCheck() (err error) {
-	if t.driver != nil || t.lab.Exists() || t.file.Layer().Has("kubeContext") {
-		return t.load()
-	}
-	t.cfg, err = config.LoadForAnyEmulator(t.stack, t.file.Layer())
-	return err
 }
 
 func (a *app) validate() *cobra.Command {
@@ -140,10 +90,10 @@ func (a *app) printFinding(f validate.Finding, format string) {
 }
 
 func (a *app) checkStackFile(path string, result *validate.Result) {
-	t, err := a.configure(path)
+	t, err := stack.Open(a.options(), path)
 	if err == nil {
 		result.Passed++
-		if lacking := t.cfg.NotEmulated(); len(lacking) > 0 {
+		if lacking := t.Config.NotEmulated(); len(lacking) > 0 {
 			result.Findings = append(result.Findings, validate.Finding{
 				File: path, Path: "awslab:services", Warning: true,
 				Message: "this LocalStack image does not serve " + strings.Join(lacking, ", ") + ", so `up` refuses this " +
@@ -165,11 +115,11 @@ func (a *app) checkStackFile(path string, result *validate.Result) {
 func (a *app) checkManifests(
 	ctx context.Context, in *input.Input, crds, stackFile string, runner *pipeline.Runner, result *validate.Result,
 ) error {
-	t, err := a.configure(stackFile)
+	t, err := stack.Open(a.options(), stackFile)
 	if err != nil {
 		return fmt.Errorf("cannot check the manifests, because %w", err)
 	}
-	checker, err := t.checker(ctx, crds)
+	checker, err := newChecker(ctx, t, crds)
 	if err != nil {
 		return err
 	}
@@ -183,15 +133,15 @@ func (a *app) checkManifests(
 	return err
 }
 
-func (t *target) checker(ctx context.Context, crds string) (c *validate.Checker, err error) {
-	c = &validate.Checker{Config: t.cfg}
+func newChecker(ctx context.Context, t *stack.Stack, crds string) (c *validate.Checker, err error) {
+	c = &validate.Checker{Config: t.Config}
 	if crds != "" {
 		c.Schemas, err = validate.FromFolder(crds)
 		return c, err
 	}
-	if t.lab.Exists() || t.cfg.KubeContext != "" {
+	if t.Lab.Exists() || t.Config.KubeContext != "" {
 		// Any error means only that the stack is not running.
-		if client, err := t.connect(ctx); err == nil {
+		if client, err := t.Connect(ctx); err == nil {
 			if missing, err := client.Unserved(kube.ProviderConfigs.GroupResource().String()); err == nil && len(missing) == 0 {
 				c.Schemas = validate.FromCluster(client)
 				c.Configs, err = liveConfigs(ctx, client)
@@ -199,12 +149,12 @@ func (t *target) checker(ctx context.Context, crds string) (c *validate.Checker,
 			}
 		}
 	}
-	mirror := t.cfg.RegistryMirror
-	if mirror == t.values.RegistryMirror {
+	mirror := t.Config.RegistryMirror
+	if t.MirrorIsOwn() {
 		// That one is inside the stopped cluster.
 		mirror = ""
 	}
-	c.Schemas = validate.FromPackages(mirror, t.cfg.Provider.Version, filepath.Join(lab.CacheDir(), "schemas"))
+	c.Schemas = validate.FromPackages(mirror, t.Config.Provider.Version, filepath.Join(lab.CacheDir(), "schemas"))
 	return c, nil
 }
 

@@ -29,8 +29,8 @@ type Record struct {
 	ClusterID string `json:"clusterId,omitempty"`
 	// GitOpsDir is the local repository that is served to the cluster.
 	GitOpsDir string `json:"gitopsDir,omitempty"`
-	// Engine is the container engine of a kind cluster, and Rootless whether it runs without root.
-	Engine   string `json:"engine,omitempty"`
+	// Runtime is the container runtime of a kind cluster, and Rootless whether it runs without root.
+	Runtime  string `json:"engine,omitempty"`
 	Rootless bool   `json:"rootless,omitempty"`
 	// Loaded lists what `up --load` has put into the folder.
 	Loaded []Image `json:"loaded,omitempty"`

@@ -22,6 +22,23 @@ const (
 	Existing = "existing"
 )
 
+// Sorts lists the values of --cluster.
+func Sorts() []string { return []string{Auto, Kind, Embedded, Existing} }
+
+// Of returns the driver of a sort of cluster, or nil if awslab does not make that sort.
+func Of(cluster string, embedded Driver) Driver {
+	switch cluster {
+	case Kind:
+		return kindDriver{}
+	case Embedded:
+		return embedded
+	}
+	return nil
+}
+
+// Owns reports whether awslab made a lab's cluster.
+func Owns(l *lab.Lab) bool { return l.Cluster == Kind || l.Cluster == Embedded }
+
 // NodePort is where a cluster of ours publishes Traefik.
 const NodePort = 30566
 
@@ -118,6 +135,15 @@ func (v Values) File() ([]byte, error) {
 	return append([]byte("# Written by `awslab up`. The stack file overrides these values.\n"), data...), err
 }
 
+// Write saves the values as a cluster file.
+func (v Values) Write(path string) error {
+	data, err := v.File()
+	if err != nil {
+		return err
+	}
+	return lab.WriteFile(path, data)
+}
+
 // PortOf returns the port that a lab's cluster was last started with.
 func PortOf(l *lab.Lab) int {
 	var file struct{ Config Values }
@@ -130,15 +156,26 @@ func PortOf(l *lab.Lab) int {
 func Listen(ctx context.Context, port int) (*net.TCPListener, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
 	if err != nil {
-		return nil, fmt.Errorf("cannot open port %d: %w; stop what uses it, or set awslab:localstack.ingress.port in the stack file", port, err)
+		return nil, fmt.Errorf("cannot open port %d: %w; stop what uses it, "+
+			"or set awslab:localstack.ingress.port in the stack file", port, err)
 	}
 	return listener.(*net.TCPListener), nil
+}
+
+// CheckPort fails if Listen would.
+func CheckPort(ctx context.Context, port int) error {
+	listener, err := Listen(ctx, port)
+	if err != nil {
+		return err
+	}
+	return listener.Close()
 }
 
 // CheckMemory refuses a machine with less than a lab needs, in MiB.
 func CheckMemory(where string, have, need int64) error {
 	if have < need {
-		return fmt.Errorf("%s has %d MiB of memory, and this lab needs %d MiB; give it more, or list fewer awslab:services", where, have, need)
+		return fmt.Errorf("%s has %d MiB of memory, and this lab needs %d MiB; give it more, "+
+			"or list fewer awslab:services", where, have, need)
 	}
 	return nil
 }

@@ -29,15 +29,15 @@ import (
 	"k8s-lab.local/awslab/internal/versions"
 )
 
-// KindDriver runs a one-node cluster in Docker, Podman or nerdctl.
-type KindDriver struct{}
+// kindDriver runs a one-node cluster in Docker, Podman or nerdctl.
+type kindDriver struct{}
 
-// engineOf is the lab's engine. A record without one is from when there was only Docker.
-func engineOf(l *lab.Lab) string { return cmp.Or(l.Engine, "docker") }
+// RuntimeOf is the container runtime of a kind lab. A record without one is from when there was only Docker.
+func RuntimeOf(l *lab.Lab) string { return cmp.Or(l.Runtime, "docker") }
 
 // made is the content of kind.json, which exists once the cluster is complete.
 type made struct {
-	// An engine cannot change the port or the mount of a container that exists.
+	// A runtime cannot change the port or the mount of a container that exists.
 	Port      int    `json:"port"`
 	GitOpsDir string `json:"gitopsDir"`
 	// GitOpsInode is that of the folder when the node last started.
@@ -68,8 +68,8 @@ func readMade(l *lab.Lab) (was made, complete bool) {
 }
 
 // Check implements Driver.
-func (KindDriver) Check(ctx context.Context, l *lab.Lab, needs Needs) error {
-	engine, err := FindEngine(ctx, engineOf(l))
+func (kindDriver) Check(ctx context.Context, l *lab.Lab, needs Needs) error {
+	runtime, err := FindRuntime(ctx, RuntimeOf(l))
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (KindDriver) Check(ctx context.Context, l *lab.Lab, needs Needs) error {
 		}
 	}
 	// What the pods request, with the family, and room for the control plane.
-	return CheckMemory(engine.Name, engine.Memory, 2048+384*int64(len(needs.Services)+1))
+	return CheckMemory(runtime.Name, runtime.Memory, 2048+384*int64(len(needs.Services)+1))
 }
 
 // kindName differs between two homes, so that one never removes the other's cluster.
@@ -94,9 +94,9 @@ func kindName(l *lab.Lab) string { return fmt.Sprintf("awslab-%.3x", sha256.Sum2
 func kindNode(l *lab.Lab) string { return kindName(l) + "-control-plane" }
 
 // Values implements Driver.
-func (KindDriver) Values(l *lab.Lab, needs Needs) Values {
+func (kindDriver) Values(l *lab.Lab, needs Needs) Values {
 	v := Common(l, "kind-"+kindName(l), needs.Port)
-	// A rootless engine often refuses the privileged sidecar, which would keep LocalStack from starting.
+	// A rootless runtime often refuses the privileged sidecar, which would keep LocalStack from starting.
 	v.LocalStack.DockerSidecar = !l.Rootless
 	return v
 }
@@ -130,8 +130,8 @@ func explain(what string, err error) error {
 }
 
 // Start implements Driver.
-func (d KindDriver) Start(ctx context.Context, out *ui.Printer, l *lab.Lab, needs Needs) error {
-	clusters, err := kindProvider(engineOf(l)).List()
+func (d kindDriver) Start(ctx context.Context, out *ui.Printer, l *lab.Lab, needs Needs) error {
+	clusters, err := kindProvider(RuntimeOf(l)).List()
 	if err != nil {
 		return explain("list kind clusters", err)
 	}
@@ -169,17 +169,15 @@ func (d KindDriver) Start(ctx context.Context, out *ui.Printer, l *lab.Lab, need
 	return errors.Join(err, lab.WriteJSON(l.Path("kind.json"), was))
 }
 
-func (d KindDriver) create(ctx context.Context, l *lab.Lab, needs Needs) error {
+func (d kindDriver) create(ctx context.Context, l *lab.Lab, needs Needs) error {
 	// An interrupted run may have left half a cluster.
 	if err := d.Delete(ctx, l); err != nil {
 		return err
 	}
-	listener, err := Listen(ctx, needs.Port)
-	if err != nil {
+	if err := CheckPort(ctx, needs.Port); err != nil {
 		return err
 	}
-	listener.Close()
-	return explain("make the kind cluster", kindProvider(engineOf(l)).Create(kindName(l),
+	return explain("make the kind cluster", kindProvider(RuntimeOf(l)).Create(kindName(l),
 		kind.CreateWithV1Alpha4Config(kindConfig(l, needs)), kind.CreateWithKubeconfigPath(l.Kubeconfig())))
 }
 
@@ -190,7 +188,7 @@ func resume(ctx context.Context, l *lab.Lab, was made) error {
 			return fmt.Errorf("the kind node needs the folder that --gitops-dir named, even if it is empty: %w", err)
 		}
 	}
-	if err := run.Do(ctx, engineOf(l), "start", kindNode(l)); err != nil {
+	if err := run.Do(ctx, RuntimeOf(l), "start", kindNode(l)); err != nil {
 		return err
 	}
 	client, err := kube.Connect(l.Kubeconfig(), "kind-"+kindName(l))
@@ -214,7 +212,7 @@ func load(l *lab.Lab, image lab.Image) error {
 	if err != nil {
 		return err
 	}
-	nodes, err := kindProvider(engineOf(l)).ListInternalNodes(kindName(l))
+	nodes, err := kindProvider(RuntimeOf(l)).ListInternalNodes(kindName(l))
 	for i := 0; i < len(nodes) && err == nil; i++ {
 		reader, writer := io.Pipe()
 		go func() { writer.CloseWithError(tarball.Write(tag, content, writer)) }()
@@ -225,25 +223,25 @@ func load(l *lab.Lab, image lab.Image) error {
 }
 
 // Running implements Driver.
-func (KindDriver) Running(ctx context.Context, l *lab.Lab) bool {
-	out, err := run.Output(ctx, engineOf(l), "inspect", "--format", "{{.State.Running}}", kindNode(l))
+func (kindDriver) Running(ctx context.Context, l *lab.Lab) bool {
+	out, err := run.Output(ctx, RuntimeOf(l), "inspect", "--format", "{{.State.Running}}", kindNode(l))
 	return err == nil && strings.TrimSpace(out) == "true"
 }
 
 // Stop implements Driver.
-func (d KindDriver) Stop(ctx context.Context, l *lab.Lab) error {
+func (d kindDriver) Stop(ctx context.Context, l *lab.Lab) error {
 	if !d.Running(ctx, l) {
 		return nil
 	}
 	// LocalStack saves its state when it is asked to stop, which a node's shutdown does not promise.
 	const stopPods = `systemctl stop kubelet; crictl ps -q --name '^localstack$' | xargs -r crictl stop --timeout 60`
-	if err := run.Do(ctx, engineOf(l), "exec", kindNode(l), "sh", "-c", stopPods); err != nil {
+	if err := run.Do(ctx, RuntimeOf(l), "exec", kindNode(l), "sh", "-c", stopPods); err != nil {
 		return err
 	}
-	return run.Do(ctx, engineOf(l), "stop", kindNode(l))
+	return run.Do(ctx, RuntimeOf(l), "stop", kindNode(l))
 }
 
 // Delete implements Driver.
-func (KindDriver) Delete(_ context.Context, l *lab.Lab) error {
-	return explain("remove the kind cluster", kindProvider(engineOf(l)).Delete(kindName(l), l.Kubeconfig()))
+func (kindDriver) Delete(_ context.Context, l *lab.Lab) error {
+	return explain("remove the kind cluster", kindProvider(RuntimeOf(l)).Delete(kindName(l), l.Kubeconfig()))
 }

@@ -15,7 +15,7 @@ import (
 
 func TestKindPublishesTraefikOnLoopbackAndTurnsTheSidecarOn(t *testing.T) {
 	l, needs := &lab.Lab{Stack: "lab", Dir: "/home/a/lab", Record: lab.Record{GitOpsDir: "/src/infra"}}, Needs{Port: 4567}
-	data, err := KindDriver{}.Values(l, needs).File()
+	data, err := kindDriver{}.Values(l, needs).File()
 	require.NoError(t, err)
 	cfg, err := config.Load("lab", config.Layer{}, config.Parse("cluster.yaml", data))
 	require.NoError(t, err)

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -44,20 +42,23 @@ func Open(ctx context.Context, client *kube.Client, w Workload) (*Env, error) {
 	object, err := client.Dynamic.Resource(workloads).Namespace(w.Namespace).Get(ctx, w.Name, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		return nil, notFound(ctx, client, w)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	env := &Env{NotReady: health.Resource(health.View(object)).Err()}
 	variables, err := client.CoreV1().ConfigMaps(w.Namespace).Get(ctx, w.Name+"-resources", metav1.GetOptions{})
 	if apierrors.IsNotFound(err) && env.NotReady != nil {
 		return nil, fmt.Errorf("the Workload has no variables yet; `awslab status --watch` waits for it: %w", env.NotReady)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	env.Variables = map[string]string{"AWS_EC2_METADATA_DISABLED": "true"}
+	inCluster := variables.Data["AWS_ENDPOINT_URL"]
 	for name, value := range variables.Data {
-		if rest, inCluster := strings.CutPrefix(value, variables.Data["AWS_ENDPOINT_URL"]); inCluster && rest != value {
-			value = w.Endpoint + rest
+		if inCluster != "" && strings.HasPrefix(value, inCluster) {
+			value = w.Endpoint + strings.TrimPrefix(value, inCluster)
 		}
 		env.Variables[name] = value
 	}
@@ -69,7 +70,8 @@ func Open(ctx context.Context, client *kube.Client, w Workload) (*Env, error) {
 		env.Variables[name] = string(value)
 	}
 	for name, value := range variables.Data {
-		if prefix, named := strings.CutSuffix(name, "SECRET"); named && strings.HasSuffix(value, "-conn") {
+		prefix, named := strings.CutSuffix(name, "SECRET")
+		if named && strings.HasSuffix(value, "-conn") {
 			if err := env.connect(ctx, client, w, prefix, value); err != nil {
 				env.Close()
 				return nil, err
@@ -79,7 +81,8 @@ func Open(ctx context.Context, client *kube.Client, w Workload) (*Env, error) {
 	return env, nil
 }
 
-// connect adds the keys of an entry's Secret under its prefix, such as DB_DB_, and leads its host and port to its server.
+// connect adds the keys of an entry's Secret under its prefix, such as DB_DB_.
+// It leads the host and port among them to the entry's server.
 func (e *Env) connect(ctx context.Context, client *kube.Client, w Workload, prefix, secretName string) error {
 	secret, err := client.CoreV1().Secrets(w.Namespace).Get(ctx, secretName, metav1.GetOptions{})
 	if err != nil {
@@ -92,8 +95,8 @@ func (e *Env) connect(ctx context.Context, client *kube.Client, w Workload, pref
 	if !inCluster {
 		return nil
 	}
-	t, err := listen(ctx, tunnel{client: client, namespace: w.Namespace, pod: server + "-0", port: e.Variables[prefix+"PORT"], warn: w.Warn})
-	if err != nil {
+	t := &tunnel{client: client, namespace: w.Namespace, pod: server + "-0", port: e.Variables[prefix+"PORT"]}
+	if err := t.listen(ctx, w.Warn); err != nil {
 		return err
 	}
 	e.tunnels = append(e.tunnels, t)
@@ -110,16 +113,20 @@ func (e *Env) Close() {
 
 func notFound(ctx context.Context, client *kube.Client, w Workload) error {
 	all, err := kube.List[health.Object](ctx, client, workloads, "")
-	here, hint := map[string]bool{}, "apply it first"
+	var here []string
+	var elsewhere string
 	for _, o := range all {
 		if o.Name == w.Name {
-			hint = "namespace " + o.Namespace + " has one"
+			elsewhere = o.Namespace
 		} else if o.Namespace == w.Namespace {
-			here[o.Name] = true
+			here = append(here, o.Name)
 		}
 	}
-	if len(here) > 0 && hint == "apply it first" {
-		hint = suggest.Hint(w.Name, slices.Collect(maps.Keys(here)))
+	hint := "apply it first"
+	if elsewhere != "" {
+		hint = "namespace " + elsewhere + " has one"
+	} else if len(here) > 0 {
+		hint = suggest.Hint(w.Name, here)
 	}
 	return errors.Join(fmt.Errorf("namespace %s has no Workload %q; %s", w.Namespace, w.Name, hint), err)
 }

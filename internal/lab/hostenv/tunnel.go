@@ -19,16 +19,18 @@ import (
 type tunnel struct {
 	client               *kube.Client
 	namespace, pod, port string
-	warn                 func(string)
 
 	listener net.Listener
 	stop     context.CancelFunc
 }
 
-func listen(ctx context.Context, t tunnel) (_ *tunnel, err error) {
-	if t.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0"); err != nil {
-		return nil, err
+// listen opens the port. It tells warn of each connection that fails.
+func (t *tunnel) listen(ctx context.Context, warn func(string)) error {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
 	}
+	t.listener = listener
 	// A program that has been told to stop may still need its database.
 	ctx, t.stop = context.WithCancel(context.WithoutCancel(ctx))
 	go func() {
@@ -38,13 +40,14 @@ func listen(ctx context.Context, t tunnel) (_ *tunnel, err error) {
 				return
 			}
 			go func() {
-				if err := t.carry(ctx, local); err != nil && ctx.Err() == nil {
-					t.warn(fmt.Sprintf("cannot reach pod %s/%s: %s", t.namespace, t.pod, err))
+				err := t.carry(ctx, local)
+				if err != nil && ctx.Err() == nil {
+					warn(fmt.Sprintf("cannot reach pod %s/%s: %s", t.namespace, t.pod, err))
 				}
 			}()
 		}
 	}()
-	return &t, nil
+	return nil
 }
 
 func (t *tunnel) address() (host, port string) {
@@ -63,7 +66,8 @@ func (t *tunnel) carry(ctx context.Context, local net.Conn) error {
 	if err != nil {
 		return err
 	}
-	url := t.client.CoreV1().RESTClient().Post().Namespace(t.namespace).Resource("pods").Name(t.pod).SubResource("portforward").URL()
+	url := t.client.CoreV1().RESTClient().Post().
+		Namespace(t.namespace).Resource("pods").Name(t.pod).SubResource("portforward").URL()
 	connection, _, err := spdy.NewDialer(upgrader, &http.Client{Transport: transport}, http.MethodPost, url).
 		Dial(portforward.PortForwardProtocolV1Name)
 	if err != nil {

@@ -9,17 +9,22 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 )
 
+// Key is the dummy access key and secret key of a lab.
+const Key = "test"
+
 // Config sends every call to one endpoint, with dummy keys. It reads nothing
 // from the environment, so no real profile can get in.
 func Config(endpoint, region string) aws.Config {
-	return aws.Config{Region: region, BaseEndpoint: &endpoint, Credentials: credentials.NewStaticCredentialsProvider("test", "test", "")}
+	keys := credentials.NewStaticCredentialsProvider(Key, Key, "")
+	return aws.Config{Region: region, BaseEndpoint: &endpoint, Credentials: keys}
 }
 
 // Misleading lists the variables that would send a program's call to real AWS, or with a real identity.
 func Misleading() []string {
 	names := []string{"AWS_PROFILE", "AWS_DEFAULT_PROFILE", "AWS_SESSION_TOKEN", "AWS_IGNORE_CONFIGURED_ENDPOINT_URLS"}
 	for _, entry := range os.Environ() {
-		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "AWS_ENDPOINT_URL_") {
+		name, _, _ := strings.Cut(entry, "=")
+		if strings.HasPrefix(name, "AWS_ENDPOINT_URL_") {
 			names = append(names, name)
 		}
 	}

@@ -14,8 +14,8 @@ import (
 	"k8s-lab.local/awslab/internal/testutil"
 )
 
-func TestPlanPutsDeletionsAndReplacementsFirstAndKeepsNamesAsText(t *testing.T) {
-	plan := Plan{{"create", "A", "a", nil}, {"update", "B", "b", []string{"spec"}}, {"replace", "C", "<b>|", nil}, {"delete", "D", "d", nil}}.sorted()
+func TestChangesPutDeletionsAndReplacementsFirstAndKeepNamesAsText(t *testing.T) {
+	changes := Changes{{"create", "A", "a", nil}, {"update", "B", "b", []string{"spec"}}, {"replace", "C", "<b>|", nil}, {"delete", "D", "d", nil}}.sorted()
 	assert.Equal(t, `### Stack <code>prod</code>: delete 1, replace 1, update 1, create 1
 
 | Action | Kind | Name | Fields |
@@ -24,8 +24,8 @@ func TestPlanPutsDeletionsAndReplacementsFirstAndKeepsNamesAsText(t *testing.T) 
 | **replace** | C | <code>&lt;b&gt;&#124;</code> |  |
 | update | B | <code>b</code> | spec |
 | create | A | <code>a</code> |  |
-`, plan.Markdown("prod"))
-	assert.Equal(t, "no changes\n", Plan{}.Text())
+`, changes.Markdown("prod"))
+	assert.Equal(t, "no changes\n", Changes{}.Text())
 }
 
 func TestOnlyAFileWithNoSecretsProviderGetsThePublicSalt(t *testing.T) {

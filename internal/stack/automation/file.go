@@ -12,6 +12,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/workspace"
 	"go.yaml.in/yaml/v3"
 
+	"k8s-lab.local/awslab/internal/yamlsafe"
 	"k8s-lab.local/awslab/platform/config"
 )
 
@@ -62,6 +63,31 @@ func FindFile(stack string) (File, error) {
 			return f, nil
 		}
 	}
+}
+
+// ReadFile reads the stack file at a path, with the project that it is in.
+func ReadFile(stack, path string) (File, error) {
+	data, err := yamlsafe.ReadFile(path)
+	if err != nil {
+		return File{}, err
+	}
+	here, err := os.Getwd()
+	if err != nil {
+		return File{}, err
+	}
+	dir, err := filepath.Abs(filepath.Dir(path))
+	if err != nil {
+		return File{}, err
+	}
+	project, err := FindProject(here, dir)
+	if err != nil {
+		return File{}, err
+	}
+	f := File{Stack: stack, Dir: filepath.Dir(path), Path: path, Data: data, Project: project}
+	if project.Path != "" {
+		f.Dir = filepath.Dir(project.Path)
+	}
+	return f, nil
 }
 
 // Layer is the file's config, over that of the project.

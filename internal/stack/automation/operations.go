@@ -33,7 +33,7 @@ type operation struct {
 	workspace auto.Workspace
 	events    chan events.EngineEvent
 	ended     chan struct{}
-	plan      Plan
+	changes   Changes
 	touched   atomic.Bool
 	errors    []string
 	outputs   map[string]any
@@ -92,11 +92,11 @@ func (o *operation) record(event events.EngineEvent) {
 	if slices.Contains([]apitype.OpType{apitype.OpCreate, apitype.OpUpdate, apitype.OpReplace, apitype.OpDelete}, step.Op) && strings.HasPrefix(step.Type, "kubernetes:") {
 		o.touched.Store(true)
 		kind := step.Type[strings.LastIndex(step.Type, ":")+1:]
-		o.plan = append(o.plan, Change{Action: string(step.Op), Kind: kind, Name: resource.URN(step.URN).Name(), Fields: step.Diffs})
+		o.changes = append(o.changes, Change{Action: string(step.Op), Kind: kind, Name: resource.URN(step.URN).Name(), Fields: step.Diffs})
 	}
 }
 
-func (o *operation) end(ctx context.Context, err error) (Plan, error) {
+func (o *operation) end(ctx context.Context, err error) (Changes, error) {
 	o.Abandon()
 	o.workspace.UnsetEnvVar("TMPDIR")
 	if err := os.RemoveAll(o.temp); err != nil {
@@ -112,7 +112,7 @@ func (o *operation) end(ctx context.Context, err error) (Plan, error) {
 	defer o.mu.Unlock()
 	switch {
 	case err == nil:
-		return o.plan.sorted(), nil
+		return o.changes.sorted(), nil
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case o.cause != nil:
@@ -123,32 +123,43 @@ func (o *operation) end(ctx context.Context, err error) (Plan, error) {
 	return nil, explain(err)
 }
 
-// Up runs the program, and returns what it changed.
-func (s *Stack) Up(ctx context.Context, clusterFile string, refresh bool) (Plan, outputs.Outputs, error) {
+// Update is the result of Up.
+type Update struct {
+	Changes Changes
+	Outputs outputs.Outputs
+	// Touched is true if Pulumi has begun to change an object. It is also set when the update fails.
+	Touched bool
+}
+
+// Up runs the program.
+func (s *Stack) Up(ctx context.Context, clusterFile string, refresh bool) (Update, error) {
 	o, err := s.begin(clusterFile)
 	if err != nil {
-		return nil, outputs.Outputs{}, err
+		return Update{}, err
 	}
-	options := []optup.Option{optup.EventStreams(o.events), optup.SuppressProgress(), optup.Parallel(32), optup.ShowSecrets(false)}
+	options := []optup.Option{
+		optup.EventStreams(o.events), optup.SuppressProgress(), optup.Parallel(32), optup.ShowSecrets(false),
+	}
 	if refresh {
 		options = append(options, optup.Refresh())
 	}
-	// The engine's last event about the stack has the outputs, and nothing needs the history.
+	// Pulumi's last event about the stack has the outputs, and nothing needs the history.
 	_, err = s.Stack.Up(skipping(ctx, map[string]string{"output": "{}", "history": "[]"}), options...)
-	plan, err := o.end(ctx, err)
-	if s.Touched = o.touched.Load(); err != nil {
-		return nil, outputs.Outputs{}, err
+	changes, err := o.end(ctx, err)
+	result := Update{Changes: changes, Touched: o.touched.Load()}
+	if err != nil {
+		return result, err
 	}
-	out, err := decode(o.outputs)
+	result.Outputs, err = decode(o.outputs)
 	if err != nil {
 		// An event hides an output that is secret.
-		out, err = s.Outputs(ctx)
+		result.Outputs, err = s.Outputs(ctx)
 	}
-	return plan, out, err
+	return result, err
 }
 
 // Preview returns what Up would change.
-func (s *Stack) Preview(ctx context.Context, clusterFile string) (Plan, error) {
+func (s *Stack) Preview(ctx context.Context, clusterFile string) (Changes, error) {
 	o, err := s.begin(clusterFile)
 	if err != nil {
 		return nil, err

@@ -26,8 +26,6 @@ type Stack struct {
 	out *ui.Printer
 	// dir is the project's folder.
 	dir string
-	// Touched is true once an update has begun to change an object.
-	Touched bool
 }
 
 // Env are the variables that lead Pulumi to a lab's state.

@@ -1,4 +1,4 @@
-package cli
+package stack
 
 import (
 	"encoding/json"
@@ -23,9 +23,9 @@ func update(result, values string) string {
 }
 
 // loaded is the stack as a command sees it in the current folder.
-func loaded(t *testing.T) *target {
+func loaded(t *testing.T) *Stack {
 	t.Helper()
-	found, err := (&app{Options: Options{Embedded: running{}}, stack: "lab"}).configure("")
+	found, err := Open(options(&fakeCluster{}), "")
 	require.NoError(t, err)
 	return found
 }
@@ -50,15 +50,12 @@ func TestWithNoStackFileALabKeepsTheConfigOfItsLastUpdate(t *testing.T) {
 		// A preview has been run since, with no stack file.
 		"home/lab/work/Pulumi.lab.yaml": "encryptionsalt: " + config.PublicSalt,
 		"Pulumi.lab.yaml":               testutil.StackFile("namePrefix: edited"),
-		"app.yaml":                      "{apiVersion: platform.io/v1alpha1, kind: Workload, metadata: {name: app}}",
 	})
-	assert.Equal(t, "edited", loaded(t).cfg.NamePrefix)
-	dir := elsewhere(t)
-	out, _, err := logged(t, "render "+filepath.Join(dir, "app.yaml"))
-	require.NoError(t, err)
-	assert.Contains(t, out, "role/second-app-")
+	assert.Equal(t, "edited", loaded(t).Config.NamePrefix)
+	elsewhere(t)
 	found := loaded(t)
-	assert.Equal(t, []string{"iam", "s3"}, found.cfg.Services)
+	assert.Equal(t, "second", found.Config.NamePrefix)
+	assert.Equal(t, []string{"iam", "s3"}, found.Config.Services)
 	assert.Equal(t, 14566, found.needs.Port)
 }
 
@@ -74,12 +71,12 @@ func TestALabFindsItsEnginesAndPathsFromAnyFolder(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, lab.WriteFile(filepath.Join(dir, "home/lab/work/Pulumi.yaml"), append([]byte("main: "), main...)))
 	found := loaded(t)
-	assert.Contains(t, found.cfg.EngineFiles(), "logs.yaml")
-	assert.Equal(t, filepath.Join(dir, "kube/config"), found.cfg.Kubeconfig)
+	assert.Contains(t, found.Config.EngineFiles(), "logs.yaml")
+	assert.Equal(t, filepath.Join(dir, "kube/config"), found.Config.Kubeconfig)
 
-	require.NoError(t, found.file.Remember(found.lab, found.cfg))
+	require.NoError(t, found.File.Remember(found.Lab, found.Config))
 	require.NoError(t, os.RemoveAll(filepath.Join(dir, "engines")))
-	assert.Contains(t, loaded(t).cfg.EngineFiles(), "logs.yaml", "after an up, the lab has a copy")
+	assert.Contains(t, loaded(t).Config.EngineFiles(), "logs.yaml", "after an up, the lab has a copy")
 }
 
 func TestAProjectWithNoStackFileStillDecidesForItsOwnLab(t *testing.T) {
@@ -93,9 +90,9 @@ func TestAProjectWithNoStackFileStillDecidesForItsOwnLab(t *testing.T) {
 	l, err := lab.Open("lab")
 	require.NoError(t, err)
 	require.NoError(t, file.Remember(l, &config.Config{}))
-	assert.Equal(t, "edited", loaded(t).cfg.NamePrefix)
+	assert.Equal(t, "edited", loaded(t).Config.NamePrefix)
 	elsewhere(t)
-	assert.Equal(t, "first", loaded(t).cfg.NamePrefix)
+	assert.Equal(t, "first", loaded(t).Config.NamePrefix)
 }
 
 func TestCommandsKnowOfAnAuthTokenThatTheLabKeeps(t *testing.T) {
@@ -104,16 +101,5 @@ func TestCommandsKnowOfAnAuthTokenThatTheLabKeeps(t *testing.T) {
 		"home/lab/state/.pulumi/stacks/awslab/lab.json": `{"urn": "kubernetes:core/v1:Secret::localstack/localstack-auth"}`,
 	})
 	t.Setenv(config.AuthTokenEnv, "")
-	assert.Contains(t, loaded(t).cfg.LocalStack.Image, "localstack-pro")
-}
-
-func TestUpAndValidateRefuseASecretUnderThePublicPassphrase(t *testing.T) {
-	project(t, map[string]string{"Pulumi.lab.yaml": testutil.StackFile("localstack: {authToken: {secure: 'v1:a:b'}}") +
-		"\nencryptionsalt: " + config.PublicSalt})
-	const says = "revoke it where it was issued, remove it from the file, and export the new one as LOCALSTACK_AUTH_TOKEN"
-	out, err := awslab(t, "validate Pulumi.lab.yaml")
-	require.Error(t, err)
-	assert.Contains(t, out, says)
-	_, err = awslab(t, "up --cluster existing")
-	assert.ErrorContains(t, err, says)
+	assert.Contains(t, loaded(t).Config.LocalStack.Image, "localstack-pro")
 }

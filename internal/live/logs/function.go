@@ -1,9 +1,10 @@
-package cli
+package logs
 
 import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"net/url"
 	"slices"
 	"strconv"
@@ -16,42 +17,45 @@ import (
 	"k8s-lab.local/awslab/internal/awsapi/calls"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
-	"k8s-lab.local/awslab/internal/lab/labaws"
+	"k8s-lab.local/awslab/internal/live"
 	"k8s-lab.local/awslab/internal/live/adopt"
 	"k8s-lab.local/awslab/internal/suggest"
 )
 
-// printFunctionLogs prints what CloudWatch Logs has of a function, which is named as in AWS or as its object.
-func (t *target) printFunctionLogs(ctx context.Context, client *kube.Client, name string, follow bool, tail int64) error {
-	if !t.cfg.Lab() {
-		return fmt.Errorf("stack %s uses real AWS; run `aws logs tail /aws/lambda/%s` with your own credentials", t.stack, name)
+// printFunction prints what CloudWatch Logs has of a function, which is named as in AWS or as its object.
+func printFunction(ctx context.Context, s *live.Stack, to io.Writer, name string, o Options) error {
+	if !s.Config.Lab() {
+		return fmt.Errorf("stack %s uses real AWS; run `aws logs tail /aws/lambda/%s` with your own credentials", s.Name, name)
 	}
-	endpoint, err := t.endpoint(ctx, client)
+	cfg, err := s.AWS(ctx)
 	if err != nil {
 		return err
 	}
-	cfg := labaws.Config(endpoint, t.cfg.Region)
-	group, err := logGroupOf(ctx, client, &cfg, name)
+	inAWS, region, err := findFunction(ctx, s.Client, cfg, name)
 	if err != nil {
 		return err
 	}
+	cfg.Region = region
+	// Each call returns the last event of the call before it again.
 	var since int64
-	printed := map[string]bool{}
+	seen := map[string]bool{}
 	for first := true; ; first = false {
-		events, err := logEvents(ctx, cfg, group, since)
+		events, err := logEvents(ctx, cfg, "/aws/lambda/"+inAWS, since)
 		if err != nil {
-			return cmp.Or(ctx.Err(), err)
+			return err
 		}
 		if first && len(events) == 0 {
-			t.ui.Say("function %s has logged nothing yet", name)
+			s.Out.Say("function %s has logged nothing yet", name)
 		}
 		for i, e := range events {
-			if !printed[e.id] && (!first || tail < 0 || int64(len(events)-i) <= tail) {
-				fmt.Fprintln(t.Out, time.UnixMilli(e.time).Format(time.TimeOnly), strings.TrimRight(e.message, "\n"))
+			beforeTail := first && o.Tail >= 0 && int64(len(events)-i) > o.Tail
+			if !seen[e.id] && !beforeTail {
+				fmt.Fprintln(to, time.UnixMilli(e.time).Format(time.TimeOnly), strings.TrimRight(e.message, "\n"))
 			}
-			printed[e.id], since = true, e.time
+			seen[e.id] = true
+			since = e.time
 		}
-		if !follow {
+		if !o.Follow {
 			return nil
 		}
 		select {
@@ -62,34 +66,40 @@ func (t *target) printFunctionLogs(ctx context.Context, client *kube.Client, nam
 	}
 }
 
-// logGroupOf finds a function, and sets cfg to its region.
-func logGroupOf(ctx context.Context, client *kube.Client, cfg *aws.Config, name string) (string, error) {
+// findFunction looks for a function among the cluster's objects, and then in the region of cfg.
+func findFunction(
+	ctx context.Context, client *kube.Client, cfg aws.Config, name string,
+) (inAWS, region string, _ error) {
 	kind, _ := awsapi.FindKind("lambda", "Function")
 	var names []string
 	for _, namespaced := range []bool{true, false} {
 		objects, err := kube.List[health.Object](ctx, client, kind.GVR(namespaced), "")
 		if err != nil {
-			return "", err
+			return "", "", err
 		}
 		for _, o := range objects {
 			inAWS := cmp.Or(o.Annotations[awsapi.ExternalName], o.Name)
-			if names = append(names, o.Name); name == o.Name || name == inAWS {
-				cfg.Region = cmp.Or(o.Argument("region"), cfg.Region)
-				return "/aws/lambda/" + inAWS, nil
+			if name == o.Name || name == inAWS {
+				return inAWS, cmp.Or(o.Argument("region"), cfg.Region), nil
 			}
+			names = append(names, o.Name)
 		}
 	}
-	functions, _, err := adopt.List(ctx, *cfg, "lambda/Function")
+	functions, _, err := adopt.List(ctx, cfg, "lambda/Function")
+	if err != nil {
+		return "", "", err
+	}
 	for _, f := range functions {
+		if f.Name == name {
+			return name, cfg.Region, nil
+		}
 		names = append(names, f.Name)
 	}
-	switch {
-	case err != nil || slices.Contains(names, name):
-		return "/aws/lambda/" + name, err
-	case len(names) == 0:
-		return "", fmt.Errorf("the lab has no function %q, nor any other", name)
+	if len(names) == 0 {
+		return "", "", fmt.Errorf("the lab has no function %q, nor any other", name)
 	}
-	return "", fmt.Errorf("the lab has no function %q; %s", name, suggest.Hint(name, slices.Compact(slices.Sorted(slices.Values(names)))))
+	slices.Sort(names)
+	return "", "", fmt.Errorf("the lab has no function %q; %s", name, suggest.Hint(name, slices.Compact(names)))
 }
 
 type logEvent struct {

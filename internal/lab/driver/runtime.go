@@ -15,8 +15,8 @@ import (
 	"k8s-lab.local/awslab/internal/run"
 )
 
-// Engine is a container engine that kind can use.
-type Engine struct {
+// Runtime is a container runtime that kind can use.
+type Runtime struct {
 	// Name is that of its command.
 	Name string
 	// Memory is in MiB.
@@ -24,11 +24,11 @@ type Engine struct {
 	Rootless bool
 }
 
-// ErrNoEngine means that no container engine is installed.
-var ErrNoEngine = errors.New("there is no Docker, Podman or nerdctl on PATH; install one, or choose another --cluster")
+// ErrNoRuntime means that no container runtime is installed.
+var ErrNoRuntime = errors.New("there is no Docker, Podman or nerdctl on PATH; install one, or choose another --cluster")
 
-// FindEngine returns the named engine. With no name, it returns the first that answers.
-func FindEngine(ctx context.Context, name string) (Engine, error) {
+// FindRuntime returns the named runtime. With no name, it returns the first that answers.
+func FindRuntime(ctx context.Context, name string) (Runtime, error) {
 	names := []string{"docker", "podman", "nerdctl"}
 	if name == "" {
 		name = os.Getenv("KIND_EXPERIMENTAL_PROVIDER")
@@ -41,18 +41,18 @@ func FindEngine(ctx context.Context, name string) (Engine, error) {
 		if _, err := exec.LookPath(name); err != nil {
 			continue
 		}
-		if engine := ask(ctx, name); engine.Memory > 0 {
-			return engine, nil
+		if runtime := ask(ctx, name); runtime.Memory > 0 {
+			return runtime, nil
 		}
 		silent = append(silent, name)
 	}
 	if len(silent) == 0 {
-		return Engine{}, ErrNoEngine
+		return Runtime{}, ErrNoRuntime
 	}
-	return Engine{}, fmt.Errorf("%s is installed, but `%[1]s info` gets no answer; start it", silent[0])
+	return Runtime{}, fmt.Errorf("%s is installed, but `%[1]s info` gets no answer; start it", silent[0])
 }
 
-func ask(ctx context.Context, name string) Engine {
+func ask(ctx context.Context, name string) Runtime {
 	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
 	defer cancel()
 	format := "{{.MemTotal}} {{.SecurityOptions}}"
@@ -61,19 +61,19 @@ func ask(ctx context.Context, name string) Engine {
 	}
 	out, err := run.Output(ctx, name, "info", "--format", format)
 	if err != nil {
-		return Engine{}
+		return Runtime{}
 	}
 	memory, options, _ := strings.Cut(strings.TrimSpace(out), " ")
 	bytes, _ := strconv.ParseInt(memory, 10, 64)
-	return Engine{Name: name, Memory: bytes >> 20, Rootless: strings.Contains(options, "rootless")}
+	return Runtime{Name: name, Memory: bytes >> 20, Rootless: strings.Contains(options, "rootless")}
 }
 
-func kindProvider(engine string) *kind.Provider {
-	switch engine {
+func kindProvider(runtime string) *kind.Provider {
+	switch runtime {
 	case "docker":
 		return kind.NewProvider(kind.ProviderWithDocker())
 	case "podman":
 		return kind.NewProvider(kind.ProviderWithPodman())
 	}
-	return kind.NewProvider(kind.ProviderWithNerdctl(engine))
+	return kind.NewProvider(kind.ProviderWithNerdctl(runtime))
 }

@@ -15,48 +15,48 @@ type Change struct {
 	Fields []string
 }
 
-// Plan lists changes, the destructive ones first.
-type Plan []Change
+// Changes are those of an update or a preview, the destructive ones first.
+type Changes []Change
 
 var actions = []string{"delete", "replace", "update", "create"}
 
-func (p Plan) sorted() Plan {
-	return slices.SortedFunc(slices.Values(p), func(a, b Change) int {
+func (all Changes) sorted() Changes {
+	return slices.SortedFunc(slices.Values(all), func(a, b Change) int {
 		return cmp.Or(slices.Index(actions, a.Action)-slices.Index(actions, b.Action), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
 	})
 }
 
 // Summary counts the changes.
-func (p Plan) Summary() string {
-	var parts []string
+func (all Changes) Summary() string {
+	var counts []string
 	for _, action := range actions {
-		if n := len(slices.DeleteFunc(slices.Clone(p), func(c Change) bool { return c.Action != action })); n > 0 {
-			parts = append(parts, fmt.Sprintf("%s %d", action, n))
+		if n := len(slices.DeleteFunc(slices.Clone(all), func(c Change) bool { return c.Action != action })); n > 0 {
+			counts = append(counts, fmt.Sprintf("%s %d", action, n))
 		}
 	}
-	return cmp.Or(strings.Join(parts, ", "), "no changes")
+	return cmp.Or(strings.Join(counts, ", "), "no changes")
 }
 
-// Text is the plan for a terminal.
-func (p Plan) Text() string {
+// Text lists the changes for a terminal.
+func (all Changes) Text() string {
 	var text strings.Builder
-	for _, c := range p {
+	for _, c := range all {
 		fmt.Fprintln(&text, strings.TrimSpace(fmt.Sprintf("%-8s %s %s %s", c.Action, c.Kind, c.Name, strings.Join(c.Fields, ", "))))
 	}
-	return text.String() + p.Summary() + "\n"
+	return text.String() + all.Summary() + "\n"
 }
 
-// Markdown is the plan for a pull request.
-func (p Plan) Markdown(stack string) string {
+// Markdown lists the changes for a pull request.
+func (all Changes) Markdown(stack string) string {
 	code := func(s string) string {
 		return "<code>" + strings.ReplaceAll(html.EscapeString(s), "|", "&#124;") + "</code>"
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "### Stack %s: %s\n", code(stack), p.Summary())
-	if len(p) > 0 {
+	fmt.Fprintf(&text, "### Stack %s: %s\n", code(stack), all.Summary())
+	if len(all) > 0 {
 		text.WriteString("\n| Action | Kind | Name | Fields |\n| --- | --- | --- | --- |\n")
 	}
-	for _, c := range p {
+	for _, c := range all {
 		if c.Action == "delete" || c.Action == "replace" {
 			c.Action = "**" + c.Action + "**"
 		}

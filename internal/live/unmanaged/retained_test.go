@@ -1,4 +1,4 @@
-package cli
+package unmanaged
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"k8s-lab.local/awslab/internal/live"
 	"k8s-lab.local/awslab/internal/testutil"
 )
 
@@ -24,10 +25,10 @@ func TestRetainedReadsRealAWSOnlyAsTheStacksAccount(t *testing.T) {
 	} {
 		t.Setenv(name, value)
 	}
-	prod := &target{app: &app{stack: "prod"}, cfg: testutil.Config(t, "prod", testutil.AWS)}
-	_, err := prod.awsReader(t.Context(), nil)
+	prod := &live.Stack{Name: "prod", Config: testutil.Config(t, "prod", testutil.AWS)}
+	_, err := awsReader(t.Context(), prod)
 	require.NoError(t, err)
 	account = "999999999999"
-	_, err = prod.awsReader(t.Context(), nil)
+	_, err = awsReader(t.Context(), prod)
 	assert.ErrorContains(t, err, "999999999999")
 }
