@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"github.com/gofrs/flock"
 )
@@ -54,8 +55,8 @@ type Lab struct {
 	Stack, Dir string
 }
 
-// Home is the folder of all labs.
-func Home() (string, error) {
+// homeDir is the folder of all labs.
+func homeDir() (string, error) {
 	if home := os.Getenv(HomeEnv); home != "" {
 		return filepath.Abs(home)
 	}
@@ -77,9 +78,10 @@ var stackName = regexp.MustCompile(`^\w[\w.-]{0,99}$`)
 // Open reads a stack's record, and changes nothing.
 func Open(stack string) (*Lab, error) {
 	if !stackName.MatchString(stack) {
-		return nil, fmt.Errorf("--stack: %q is not a stack's name; write letters, digits, dots, hyphens and underscores, such as lab", stack)
+		return nil, fmt.Errorf("--stack: %q is not a stack's name; "+
+			"write letters, digits, dots, hyphens and underscores, such as lab", stack)
 	}
-	home, err := Home()
+	home, err := homeDir()
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +95,8 @@ func (l *Lab) read() error {
 	data, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		// `down` removes this folder, so it must never be someone else's.
-		if entries, _ := os.ReadDir(l.Dir); len(entries) > 1 || (len(entries) == 1 && entries[0].Name() != "lab.json.new") {
+		entries, _ := os.ReadDir(l.Dir)
+		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != "lab.json.new" }) {
 			return fmt.Errorf("%s is not empty and is not a lab; move it away, or set %s to another folder", l.Dir, HomeEnv)
 		}
 		return nil
@@ -114,8 +117,8 @@ func (l *Lab) read() error {
 func (l *Lab) Exists() bool { return l.Cluster != "" }
 
 // Path names a file in the folder.
-func (l *Lab) Path(parts ...string) string {
-	return filepath.Join(append([]string{l.Dir}, parts...)...)
+func (l *Lab) Path(names ...string) string {
+	return filepath.Join(append([]string{l.Dir}, names...)...)
 }
 
 // Kubeconfig is the path of the lab's kubeconfig.
@@ -131,7 +134,8 @@ func (l *Lab) Images() string { return l.Path("images") }
 func (l *Lab) Others() (others []*Lab) {
 	entries, _ := os.ReadDir(filepath.Dir(l.Dir))
 	for _, entry := range entries {
-		if other, err := Open(entry.Name()); err == nil && other.Exists() && other.Stack != l.Stack {
+		other, err := Open(entry.Name())
+		if err == nil && other.Exists() && other.Stack != l.Stack {
 			others = append(others, other)
 		}
 	}

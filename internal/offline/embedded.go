@@ -54,8 +54,9 @@ func missingPackages(needs driver.Needs) []string {
 }
 
 var howToGet = map[string]string{
-	"go":         "Go builds the cluster's tools; install it from https://go.dev/dl",
-	"micromamba": "micromamba fetches Kubernetes and moto from conda-forge; install it with `\"${SHELL}\" <(curl -L https://micro.mamba.pm/install.sh)`",
+	"go": "Go builds the cluster's tools; install it from https://go.dev/dl",
+	"micromamba": "micromamba fetches Kubernetes and moto from conda-forge; install it with " +
+		"`\"${SHELL}\" <(curl -L https://micro.mamba.pm/install.sh)`",
 }
 
 // Check implements driver.Driver.
@@ -65,13 +66,16 @@ func (Embedded) Check(_ context.Context, l *lab.Lab, needs driver.Needs) error {
 	}
 	var problems []string
 	if os.Geteuid() != 0 {
-		problems = append(problems, "the embedded cluster needs root; run `sudo env \"PATH=$PATH\" awslab up`, or start Docker and use --cluster kind")
+		problems = append(problems, "the embedded cluster needs root; run `sudo env \"PATH=$PATH\" awslab up`, "+
+			"or start Docker and use --cluster kind")
 	}
 	if !tools.Has("apt-get") && (len(missingPackages(needs)) > 0 || !tools.HostRuntime()) {
-		problems = append(problems, "it needs a container runtime and network tools; install them, as with `dnf install containerd runc containernetworking-plugins iptables iproute git`")
+		problems = append(problems, "it needs a container runtime and network tools; install them, as with "+
+			"`dnf install containerd runc containernetworking-plugins iptables iproute git`")
 	}
 	for _, t := range append(nodeTools(l, needs), tools.PulumiKubernetes) {
-		if how := howToGet[t.Needs]; how != "" && !t.Cached() && !tools.Has(t.Needs) && !slices.Contains(problems, how) {
+		how := howToGet[t.Needs]
+		if how != "" && !t.Cached() && !tools.Has(t.Needs) && !slices.Contains(problems, how) {
 			problems = append(problems, how)
 		}
 	}
@@ -93,10 +97,9 @@ func memory() int64 {
 	have := kib >> 10
 	for _, file := range []string{"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"} {
 		var limit int64
-		if text, err := os.ReadFile(file); err == nil {
-			if _, err := fmt.Sscan(string(text), &limit); err == nil {
-				have = min(have, limit>>20)
-			}
+		text, _ := os.ReadFile(file)
+		if _, err := fmt.Sscan(string(text), &limit); err == nil {
+			have = min(have, limit>>20)
 		}
 	}
 	return have
@@ -116,11 +119,14 @@ func (Embedded) Values(l *lab.Lab, needs driver.Needs) driver.Values {
 
 // Start implements driver.Driver.
 func (Embedded) Start(ctx context.Context, out *ui.Printer, l *lab.Lab, needs driver.Needs) error {
-	if _, err := os.Stat(l.Path("node", "data", "etcd")); err != nil && l.ClusterID != "" {
-		return fmt.Errorf("the embedded cluster of stack %s is gone; run `awslab down`, then `awslab up` for a new lab", l.Stack)
+	_, noData := os.Stat(l.Path("node", "data", "etcd"))
+	if noData != nil && l.ClusterID != "" {
+		return fmt.Errorf("the embedded cluster of stack %s is gone; run `awslab down`, then `awslab up` for a new lab",
+			l.Stack)
 	}
 	if missing := missingPackages(needs); len(missing) > 0 {
-		if err := out.Step("install "+strings.Join(missing, " and ")+" with apt-get", func() error { return tools.Install(ctx, missing...) }); err != nil {
+		step := "install " + strings.Join(missing, " and ") + " with apt-get"
+		if err := out.Step(step, func() error { return tools.Install(ctx, missing...) }); err != nil {
 			return err
 		}
 	}
@@ -132,30 +138,37 @@ func (Embedded) Start(ctx context.Context, out *ui.Printer, l *lab.Lab, needs dr
 		Dir: l.Path("node"), Binary: l.Path("bin", "awslab"), Port: needs.Port, ArgoCD: needs.ArgoCD,
 		Kubeconfig: l.Kubeconfig(), Context: contextName(l), Images: l.Images(), Loaded: l.Loaded, Tools: tools.Root(),
 	}
-	if inode := driver.Inode(l.GitOpsDir); inode != 0 && !needs.NoGitOpsDir {
+	inode := driver.Inode(l.GitOpsDir)
+	if inode != 0 && !needs.NoGitOpsDir {
 		spec.GitOpsDir, spec.GitOpsInode = l.GitOpsDir, inode
 	}
 	var err error
-	if spec.Build, err = installSelf(l); err != nil {
+	spec.Build, err = installSelf(l)
+	if err != nil {
 		return err
 	}
-	for name, target := range map[string]string{"kubectl": tools.Kubernetes.Path("bin/kubectl"), "aws": tools.Python.Path("bin/aws")} {
-		if err := link(target, l.Path("bin", name)); err != nil {
-			return err
-		}
+	if err := link(tools.Kubernetes.Path("bin/kubectl"), l.Path("bin", "kubectl")); err != nil {
+		return err
 	}
-	if state, running := node.Running(spec.Dir); running && !state.Covers(spec) {
-		if err := out.Step("stop the node, whose program or settings have changed", func() error { return node.Stop(ctx, spec.Dir) }); err != nil {
+	if err := link(tools.Python.Path("bin/aws"), l.Path("bin", "aws")); err != nil {
+		return err
+	}
+	state, running := node.Running(spec.Dir)
+	if running && !state.Covers(spec) {
+		const step = "stop the node, whose program or settings have changed"
+		if err := out.Step(step, func() error { return node.Stop(ctx, spec.Dir) }); err != nil {
 			return err
 		}
 	}
 	const step = "embedded cluster"
-	return out.Step(step, func() error { return node.Start(ctx, spec, func(status string) { out.Waiting(step, status) }) })
+	progress := func(status string) { out.Waiting(step, status) }
+	return out.Step(step, func() error { return node.Start(ctx, spec, progress) })
 }
 
 func ensure(ctx context.Context, out *ui.Printer, all ...tools.Tool) error {
 	if slices.ContainsFunc(all, func(t tools.Tool) bool { return !t.Cached() && t.Needs == "go" }) {
-		out.SayOnce("The embedded cluster pulls nothing, so its tools are built from source: minutes each, once. They are kept in " + tools.Root() + ".")
+		out.SayOnce("The embedded cluster pulls nothing, so its tools are built from source: minutes each, once. " +
+			"They are kept in " + tools.Root() + ".")
 	}
 	return tools.Ensure(ctx, out, all...)
 }

@@ -1,7 +1,6 @@
 package offline
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"syscall"
@@ -11,7 +10,7 @@ import (
 )
 
 // kustomize gives Argo CD the Kustomize that kubectl has built in.
-func kustomize(_ context.Context, args []string) error {
+func kustomize(args []string) error {
 	kubectl := images.ToolsMount + "/" + tools.Kubernetes.Folder() + "/bin/kubectl"
 	switch {
 	case len(args) > 0 && args[0] == "build":

@@ -20,7 +20,8 @@ func Program(ctx context.Context, out *ui.Printer, name string) (string, error) 
 	}
 	if !tool.Cached() {
 		if !tools.Has("go") {
-			return "", fmt.Errorf("running a Composition needs %s, which Go must build first; install Go from https://go.dev/dl", name)
+			return "", fmt.Errorf("running a Composition needs %s, which Go must build first; "+
+				"install Go from https://go.dev/dl", name)
 		}
 		out.SayOnce("Compositions run on Crossplane and its functions, which are built from source: minutes each, once.")
 	}

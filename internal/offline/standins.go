@@ -12,18 +12,21 @@ import (
 	"k8s-lab.local/awslab/internal/versions"
 )
 
+// loaded reports whether `up --load` has given the lab an image of this name.
 func loaded(l *lab.Lab, image string) bool {
+	// A loaded image goes by its tag, which name.ParseReference would drop in favour of a digest.
+	tagged, _, _ := strings.Cut(image, "@")
 	// The node's registry serves an image by its path, whatever its host.
 	return slices.ContainsFunc(l.Loaded, func(i lab.Image) bool {
-		name, _, _ := strings.Cut(image, "@")
-		return versions.Mirrored("node", i.Name) == versions.Mirrored("node", name)
+		return versions.Mirrored("node", i.Name) == versions.Mirrored("node", tagged)
 	})
 }
 
 // buildable returns the name of a function's package if the embedded cluster can build it, or else "".
 func buildable(source string) string {
 	name := versions.PackageName(source)
-	if version, known := versions.Functions[name]; known && source == versions.PackageSource+name+":"+version {
+	version, known := versions.Functions[name]
+	if known && source == versions.PackageSource+name+":"+version {
 		return name
 	}
 	return ""
@@ -32,7 +35,8 @@ func buildable(source string) string {
 // builtFunctions lists the stack's functions that the embedded cluster builds.
 func builtFunctions(l *lab.Lab, needs driver.Needs) (names []string) {
 	for _, source := range needs.Functions {
-		if name := buildable(source); name != "" && !loaded(l, source) {
+		name := buildable(source)
+		if name != "" && !loaded(l, source) {
 			names = append(names, name)
 		}
 	}
@@ -51,7 +55,7 @@ func missingFunctions(l *lab.Lab, needs driver.Needs) (problems []string) {
 	return problems
 }
 
-// describeStandIns names the parts that --load has not replaced, and says what the emulator can do.
+// describeStandIns names the components that --load has not replaced, and says what the emulator can do.
 func describeStandIns(v *driver.Values, l *lab.Lab, needs driver.Needs) {
 	packages := append([]string{"family"}, needs.Services...)
 	left := slices.DeleteFunc(slices.Clone(packages), func(service string) bool {

@@ -19,18 +19,21 @@ import (
 	"k8s-lab.local/awslab/internal/versions"
 )
 
-// Hidden returns the part of the offline mode that a command line asks for, if any.
+// Hidden returns the program of the offline mode that a command line asks for, or nil. Other programs start
+// awslab under these names, or with these commands.
 func Hidden(args []string) func(context.Context) error {
-	main, rest := map[string]func(context.Context, []string) error{langhost.Name: langhost.Main,
-		"kustomize": kustomize}[filepath.Base(args[0])], args[1:]
-	if main == nil && len(args) > 1 {
-		main, rest = map[string]func(context.Context, []string) error{node.Command: node.Main,
-			provider.Command: provider.Main}[args[1]], args[2:]
+	program := filepath.Base(args[0])
+	switch {
+	case program == langhost.Name:
+		return func(ctx context.Context) error { return langhost.Main(ctx, args[1:]) }
+	case program == "kustomize":
+		return func(context.Context) error { return kustomize(args[1:]) }
+	case len(args) > 1 && args[1] == node.Command:
+		return func(ctx context.Context) error { return node.Main(ctx, args[2:]) }
+	case len(args) > 1 && args[1] == provider.Command:
+		return func(ctx context.Context) error { return provider.Main(ctx, args[2:]) }
 	}
-	if main == nil {
-		return nil
-	}
-	return func(ctx context.Context) error { return main(ctx, rest) }
+	return nil
 }
 
 func pulumiTools(hasPulumi bool) []tools.Tool {
@@ -61,8 +64,10 @@ func Toolchain(ctx context.Context, out *ui.Printer, l *lab.Lab, hasPulumi, buil
 		return err
 	}
 	// Pulumi looks for the language host beside its real path, so a symbolic link will not do.
-	return errors.Join(install(tools.Pulumi.Path("pulumi"), l.Path("bin", "pulumi")),
-		link("awslab", l.Path("bin", langhost.Name)))
+	if err := install(tools.Pulumi.Path("pulumi"), l.Path("bin", "pulumi")); err != nil {
+		return err
+	}
+	return link("awslab", l.Path("bin", langhost.Name))
 }
 
 // installSelf keeps this program in the lab, since `go run` removes it, and identifies it.
@@ -71,7 +76,8 @@ func installSelf(l *lab.Lab) (build string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if build, err = buildID(source); err != nil {
+	build, err = buildID(source)
+	if err != nil {
 		return "", err
 	}
 	return build, install(source, l.Path("bin", "awslab"))
@@ -94,11 +100,15 @@ func buildID(program string) (string, error) {
 // install copies a Go program, unless the target is the same build.
 func install(source, target string) error {
 	want, err := buildID(source)
-	if have, _ := buildID(target); err != nil || have == want {
+	if err != nil {
 		return err
 	}
+	have, _ := buildID(target)
+	if have == want {
+		return nil
+	}
 	next := target + ".new"
-	if err := errors.Join(os.MkdirAll(filepath.Dir(target), 0o755), os.RemoveAll(next)); err != nil {
+	if err := makeRoom(next); err != nil {
 		return err
 	}
 	from, err := os.Open(source)
@@ -117,11 +127,20 @@ func install(source, target string) error {
 	return os.Rename(next, target)
 }
 
+// makeRoom makes a path's folder, and removes what is at the path.
+func makeRoom(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return os.RemoveAll(path)
+}
+
 func link(target, name string) error {
-	if now, _ := os.Readlink(name); now == target {
+	now, _ := os.Readlink(name)
+	if now == target {
 		return nil
 	}
-	if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.RemoveAll(name)); err != nil {
+	if err := makeRoom(name); err != nil {
 		return err
 	}
 	return os.Symlink(target, name)

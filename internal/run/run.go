@@ -27,7 +27,9 @@ func (o Options) Output(ctx context.Context, name string, args ...string) (strin
 		if ctx.Err() != nil {
 			return "", ctx.Err()
 		}
-		return stdout.String(), fmt.Errorf("%s %s: %w\n%s", filepath.Base(name), strings.Join(args[:min(len(args), 2)], " "), err, Tail(stdout.String()+stderr.String(), 15))
+		start := strings.Join(args[:min(len(args), 2)], " ")
+		return stdout.String(), fmt.Errorf("%s %s: %w\n%s", filepath.Base(name), start, err,
+			Tail(stdout.String()+stderr.String(), 15))
 	}
 	return stdout.String(), nil
 }

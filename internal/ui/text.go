@@ -78,7 +78,8 @@ type escaper struct {
 func (e *escaper) escape(text string) string {
 	var safe strings.Builder
 	safe.Grow(len(text))
-	for text = strings.ReplaceAll(text, "\r\n", "\n"); text != ""; {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
 		shown := text[:size]
 		if r == utf8.RuneError && size == 1 {

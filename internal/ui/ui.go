@@ -65,7 +65,8 @@ func (p *Printer) Waiting(name, why string) {
 	defer p.mu.Unlock()
 	i := slices.IndexFunc(p.running, func(s *step) bool { return s.name == name })
 	if i < 0 {
-		i, p.running = len(p.running), append(p.running, &step{name: name, start: time.Now()})
+		i = len(p.running)
+		p.running = append(p.running, &step{name: name, start: time.Now()})
 	}
 	p.running[i].why, _, _ = strings.Cut(why, "\n")
 	if !p.ticking {
@@ -96,7 +97,8 @@ func (p *Printer) Say(format string, args ...any) { p.line("", fmt.Sprintf(forma
 
 // SayOnce prints a line, unless it has been printed before.
 func (p *Printer) SayOnce(text string) {
-	if _, said := p.said.LoadOrStore(text, true); !said {
+	_, said := p.said.LoadOrStore(text, true)
+	if !said {
 		p.line("", text)
 	}
 }
@@ -133,12 +135,14 @@ func (p *Printer) tick() {
 func (p *Printer) draw() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.ticking = len(p.running) > 0; !p.ticking {
+	p.ticking = len(p.running) > 0
+	if !p.ticking {
 		return false
 	}
 	s := p.running[len(p.running)-1]
 	text := Line(strings.TrimSpace(fmt.Sprintf("► %s (%s) %s", s.name, time.Since(s.start).Round(time.Second), s.why)))
-	if width, _, err := term.GetSize(p.terminal); err == nil && width > 1 {
+	width, _, err := term.GetSize(p.terminal)
+	if err == nil && width > 1 {
 		runes := []rune(text)
 		fmt.Fprint(p.out, "\r\x1b[K", string(runes[:min(len(runes), width-1)]))
 	} else if time.Since(p.printed) > max(quiet, time.Since(s.start)/4) {

@@ -26,7 +26,8 @@ func YAML(value any) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if text := string(document); Text(text) == text {
+	text := string(document)
+	if Text(text) == text {
 		return text, nil
 	}
 	return escapeYAML(document)

@@ -53,13 +53,14 @@ func read(file, scratch, providerVersion string) ([]Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	plain := filepath.Join(dir, "archive.tar")
-	if plain, err = decompressed(file, plain); err != nil {
+	plain, err := decompressed(file, filepath.Join(dir, "archive.tar"))
+	if err != nil {
 		return nil, err
 	}
 	open := func() (io.ReadCloser, error) { return os.Open(plain) }
 	var all []found
-	if manifest, notDocker := tarball.LoadManifest(open); notDocker == nil {
+	manifest, notDocker := tarball.LoadManifest(open)
+	if notDocker == nil {
 		all, err = dockerImages(open, manifest)
 	} else {
 		all, err = ociImages(plain, dir)
@@ -93,7 +94,8 @@ func decompressed(file, target string) (string, error) {
 	}
 	defer source.Close()
 	buffered := bufio.NewReader(source)
-	if magic, _ := buffered.Peek(2); !bytes.Equal(magic, []byte{0x1f, 0x8b}) {
+	magic, _ := buffered.Peek(2)
+	if !bytes.Equal(magic, []byte{0x1f, 0x8b}) {
 		return filepath.Abs(file)
 	}
 	plain, err := gzip.NewReader(buffered)
@@ -145,7 +147,8 @@ func ociImages(archive, dir string) ([]found, error) {
 		return nil, err
 	}
 	defer source.Close()
-	for files := tar.NewReader(source); ; {
+	files := tar.NewReader(source)
+	for {
 		header, err := files.Next()
 		if errors.Is(err, io.EOF) {
 			break

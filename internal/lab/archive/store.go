@@ -37,13 +37,19 @@ func Keep(dir string, images []Image) error {
 	if err != nil {
 		store, err = layout.Write(dir, empty.Index)
 	}
-	for i := 0; i < len(images) && err == nil; i++ {
-		var digest v1.Hash
-		if digest, err = v1.NewHash(images[i].Digest); err == nil {
-			err = store.ReplaceImage(images[i].Content, match.Digests(digest))
+	if err != nil {
+		return err
+	}
+	for _, image := range images {
+		digest, err := v1.NewHash(image.Digest)
+		if err != nil {
+			return err
+		}
+		if err := store.ReplaceImage(image.Content, match.Digests(digest)); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // Open returns an image that Keep has stored.
@@ -68,10 +74,15 @@ func Prune(dir string, loaded []lab.Image) error {
 		return err
 	}
 	unused, err := store.GarbageCollect()
-	for i := 0; i < len(unused) && err == nil; i++ {
-		err = store.RemoveBlob(unused[i])
+	if err != nil {
+		return err
 	}
-	return err
+	for _, blob := range unused {
+		if err := store.RemoveBlob(blob); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Blobs lists the files of the layers, configs and manifests in dir, each named by its SHA-256.

@@ -64,7 +64,11 @@ func Inode(dir string) uint64 {
 
 func readMade(l *lab.Lab) (was made, complete bool) {
 	data, err := os.ReadFile(l.Path("kind.json"))
-	return was, err == nil && json.Unmarshal(data, &was) == nil
+	if err != nil {
+		return was, false
+	}
+	err = json.Unmarshal(data, &was)
+	return was, err == nil
 }
 
 // Check implements Driver.
@@ -123,7 +127,8 @@ func explain(what string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if failed := kindexec.RunErrorForError(err); failed != nil && len(failed.Output) > 0 {
+	failed := kindexec.RunErrorForError(err)
+	if failed != nil && len(failed.Output) > 0 {
 		return fmt.Errorf("cannot %s: %w\n%s", what, err, run.Tail(string(failed.Output), 20))
 	}
 	return fmt.Errorf("cannot %s: %w", what, err)
@@ -159,12 +164,14 @@ func (d kindDriver) Start(ctx context.Context, out *ui.Printer, l *lab.Lab, need
 	loaded := map[string]string{}
 	for _, image := range l.Loaded {
 		if was.Loaded[image.Name] != image.Digest {
-			if err = out.Step("load "+image.Name, func() error { return load(l, image) }); err != nil {
+			err = out.Step("load "+image.Name, func() error { return load(l, image) })
+			if err != nil {
 				break
 			}
 		}
 		loaded[image.Name] = image.Digest
 	}
+	// What was loaded before a failure is recorded too.
 	was.Loaded = loaded
 	return errors.Join(err, lab.WriteJSON(l.Path("kind.json"), was))
 }
@@ -183,7 +190,7 @@ func (d kindDriver) create(ctx context.Context, l *lab.Lab, needs Needs) error {
 
 func resume(ctx context.Context, l *lab.Lab, was made) error {
 	// Without the mounted folder Podman would not start, and Docker would make it as root.
-	if _, err := os.Stat(was.GitOpsDir); was.GitOpsDir != "" && err != nil {
+	if was.GitOpsDir != "" && Inode(was.GitOpsDir) == 0 {
 		if err := os.MkdirAll(was.GitOpsDir, 0o755); err != nil {
 			return fmt.Errorf("the kind node needs the folder that --gitops-dir named, even if it is empty: %w", err)
 		}
@@ -212,14 +219,21 @@ func load(l *lab.Lab, image lab.Image) error {
 	if err != nil {
 		return err
 	}
+	what := "load " + image.Name + " into the node"
 	nodes, err := kindProvider(RuntimeOf(l)).ListInternalNodes(kindName(l))
-	for i := 0; i < len(nodes) && err == nil; i++ {
+	if err != nil {
+		return explain(what, err)
+	}
+	for _, node := range nodes {
 		reader, writer := io.Pipe()
 		go func() { writer.CloseWithError(tarball.Write(tag, content, writer)) }()
-		err = nodeutils.LoadImageArchive(nodes[i], reader)
+		err := nodeutils.LoadImageArchive(node, reader)
 		reader.Close()
+		if err != nil {
+			return explain(what, err)
+		}
 	}
-	return explain("load "+image.Name+" into the node", err)
+	return nil
 }
 
 // Running implements Driver.

@@ -41,7 +41,8 @@ func FindRuntime(ctx context.Context, name string) (Runtime, error) {
 		if _, err := exec.LookPath(name); err != nil {
 			continue
 		}
-		if runtime := ask(ctx, name); runtime.Memory > 0 {
+		runtime := ask(ctx, name)
+		if runtime.Memory > 0 {
 			return runtime, nil
 		}
 		silent = append(silent, name)

@@ -18,6 +18,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 
+	"k8s-lab.local/awslab/internal/lab/xpkg"
 	"k8s-lab.local/awslab/internal/offline/emulator"
 	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/versions"
@@ -109,7 +110,8 @@ func programs() []image {
 		{
 			name: versions.CrossplaneImage + ":v" + versions.Crossplane, config: command("crossplane"),
 			files: newLayer().link("/bin/crossplane", mounted(tools.Crossplane.Path("crossplane"))).
-				tree("/crds", os.DirFS(crossplane("crds"))).tree("/webhookconfigurations", os.DirFS(crossplane("webhookconfigurations"))),
+				tree("/crds", os.DirFS(crossplane("crds"))).
+				tree("/webhookconfigurations", os.DirFS(crossplane("webhookconfigurations"))),
 		},
 		// LOCALSTACK_AUTH_TOKEN selects the Pro image, and people have it set for other work.
 		emulatorAs(versions.LocalStackImage), emulatorAs(versions.LocalStackProImage),
@@ -152,11 +154,14 @@ func gitOps(ctx context.Context) []image {
 		argo.file(source, argo.read(source)).libraries(ctx, source)
 	}
 	argo.link("/usr/lib/git-core/git", "/bin/git").link("/usr/bin/git", "/bin/git").link("/bin/kustomize", SelfMount)
-	for _, part := range []string{"", "-application-controller", "-applicationset-controller", "-repo-server"} {
-		argo.link("/usr/local/bin/argocd"+part, mounted(tools.ArgoCD.Path("argocd")))
+	for _, suffix := range []string{"", "-application-controller", "-applicationset-controller", "-repo-server"} {
+		argo.link("/usr/local/bin/argocd"+suffix, mounted(tools.ArgoCD.Path("argocd")))
 	}
 	return []image{
-		{name: versions.ArgoCDImage, files: argo, config: v1.Config{User: "999", Env: []string{"ARGOCD_GPG_ENABLED=false", "HOME=/home/argocd"}}},
+		{
+			name: versions.ArgoCDImage, files: argo,
+			config: v1.Config{User: "999", Env: []string{"ARGOCD_GPG_ENABLED=false", "HOME=/home/argocd"}},
+		},
 		{name: versions.RedisImage, config: command(mounted(tools.Redis.Path("bin/redis-server")))},
 	}
 }
@@ -165,7 +170,8 @@ func (i image) push(ctx context.Context, registry string, base v1.Layer) error {
 	layers := []mutate.Addendum{{Layer: base}}
 	var annotations map[string]string
 	if i.manifest != nil {
-		i.files, annotations = newLayer().file("/package.yaml", i.manifest), map[string]string{"io.crossplane.xpkg": "base"}
+		i.files = newLayer().file(xpkg.File, i.manifest)
+		annotations = map[string]string{xpkg.LayerKey: xpkg.BaseLayer}
 	}
 	if i.files != nil {
 		own, err := i.files.finish()
@@ -177,11 +183,14 @@ func (i image) push(ctx context.Context, registry string, base v1.Layer) error {
 	if len(i.config.Env) == 0 || !strings.HasPrefix(i.config.Env[0], "PATH=") {
 		i.config.Env = append(i.config.Env, "PATH=/usr/local/bin:/bin")
 	}
-	built, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{OS: "linux", Architecture: runtime.GOARCH, Config: i.config, RootFS: v1.RootFS{Type: "layers"}})
+	built, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
+		OS: "linux", Architecture: runtime.GOARCH, Config: i.config, RootFS: v1.RootFS{Type: "layers"},
+	})
 	if err != nil {
 		return err
 	}
-	if built, err = mutate.Append(built, layers...); err != nil {
+	built, err = mutate.Append(built, layers...)
+	if err != nil {
 		return err
 	}
 	ref, err := name.ParseReference(versions.Mirrored(registry, i.name))

@@ -83,7 +83,8 @@ func (l *layer) tree(name string, source fs.FS) *layer {
 func (l *layer) programs(ctx context.Context, names ...string) *layer {
 	for _, name := range names {
 		source, err := exec.LookPath(name)
-		if l.err = errors.Join(l.err, err); err == nil {
+		l.err = errors.Join(l.err, err)
+		if err == nil {
 			l.file("/bin/"+name, l.read(source)).libraries(ctx, source)
 		}
 	}
@@ -103,8 +104,10 @@ func (l *layer) libraries(ctx context.Context, program string) *layer {
 		if path.Base(match[1]) != "libc.so.6" {
 			continue
 		}
-		// conda-forge's programs bring every library but these parts of the C library.
-		for _, name := range []string{"libm.so.6", "libdl.so.2", "libpthread.so.0", "libresolv.so.2", "librt.so.1", "libutil.so.1"} {
+		// conda-forge's programs bring every library but these files of the C library.
+		for _, name := range []string{
+			"libm.so.6", "libdl.so.2", "libpthread.so.0", "libresolv.so.2", "librt.so.1", "libutil.so.1",
+		} {
 			sibling := filepath.Join(filepath.Dir(match[1]), name)
 			l.file(sibling, l.read(sibling))
 		}
@@ -116,5 +119,6 @@ func (l *layer) finish() (v1.Layer, error) {
 	if err := errors.Join(l.err, l.archive.Close()); err != nil {
 		return nil, err
 	}
-	return tarball.LayerFromOpener(func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(l.data.Bytes())), nil }, tarball.WithCompressedCaching)
+	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(l.data.Bytes())), nil }
+	return tarball.LayerFromOpener(open, tarball.WithCompressedCaching)
 }

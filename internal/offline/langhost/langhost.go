@@ -26,10 +26,11 @@ const Name = "pulumi-language-go"
 
 type host struct {
 	rpc.UnimplementedLanguageRuntimeServer
-	engine string
+	// pulumiAddress is where the Pulumi that started this host listens.
+	pulumiAddress string
 }
 
-// Main serves the engine, whose address is the last argument.
+// Main serves Pulumi, whose address is the last argument.
 func Main(ctx context.Context, args []string) error {
 	if len(args) == 0 {
 		return errors.New("only Pulumi runs this stand-in for its Go language host")
@@ -39,7 +40,7 @@ func Main(ctx context.Context, args []string) error {
 		return err
 	}
 	server := grpc.NewServer()
-	rpc.RegisterLanguageRuntimeServer(server, &host{engine: args[len(args)-1]})
+	rpc.RegisterLanguageRuntimeServer(server, &host{pulumiAddress: args[len(args)-1]})
 	context.AfterFunc(ctx, server.Stop)
 	fmt.Println(listener.Addr().(*net.TCPAddr).Port)
 	return server.Serve(listener)
@@ -49,7 +50,9 @@ func (*host) GetPluginInfo(context.Context, *emptypb.Empty) (*rpc.PluginInfo, er
 	return &rpc.PluginInfo{Version: versions.Pulumi}, nil
 }
 
-func (*host) GetRequiredPackages(context.Context, *rpc.GetRequiredPackagesRequest) (*rpc.GetRequiredPackagesResponse, error) {
+func (*host) GetRequiredPackages(
+	context.Context, *rpc.GetRequiredPackagesRequest,
+) (*rpc.GetRequiredPackagesResponse, error) {
 	return &rpc.GetRequiredPackagesResponse{}, nil
 }
 
@@ -66,7 +69,8 @@ func (h *host) Run(ctx context.Context, request *rpc.RunRequest) (*rpc.RunRespon
 	program := filepath.Join(filepath.Dir(os.Args[0]), ".program-"+request.Project)
 	build := exec.CommandContext(ctx, "go", "build", "-ldflags=-s -w", "-o", program, ".")
 	build.Dir = request.Info.GetProgramDirectory()
-	if output, err := build.CombinedOutput(); err != nil {
+	output, err := build.CombinedOutput()
+	if err != nil {
 		return &rpc.RunResponse{Error: fmt.Sprintf("cannot build the program: %v\n%s", err, output)}, nil
 	}
 	cmd := exec.CommandContext(ctx, program)
@@ -76,7 +80,7 @@ func (h *host) Run(ctx context.Context, request *rpc.RunRequest) (*rpc.RunRespon
 		pulumi.EnvPulumiRootDirectory: request.Info.GetRootDirectory(),
 		pulumi.EnvConfig:              string(config), pulumi.EnvConfigSecretKeys: string(secrets),
 		pulumi.EnvDryRun: strconv.FormatBool(request.DryRun), pulumi.EnvParallel: strconv.Itoa(int(request.Parallel)),
-		pulumi.EnvMonitor: request.MonitorAddress, pulumi.EnvEngine: h.engine,
+		pulumi.EnvMonitor: request.MonitorAddress, pulumi.EnvEngine: h.pulumiAddress,
 	} {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}

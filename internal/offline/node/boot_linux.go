@@ -44,7 +44,8 @@ func Main(ctx context.Context, args []string) error {
 	}
 	signal.Ignore(syscall.SIGHUP)
 	syscall.Umask(0o022)
-	for fd, target := range map[int]string{fdAPI: Address + ":6443", fdIngress: fmt.Sprintf("%s:%d", Address, driver.NodePort)} {
+	targets := map[int]string{fdAPI: Address + ":6443", fdIngress: fmt.Sprintf("%s:%d", Address, driver.NodePort)}
+	for fd, target := range targets {
 		if err := forward(ctx, fd, target); err != nil {
 			return err
 		}
@@ -86,11 +87,13 @@ func forward(ctx context.Context, fd int, target string) error {
 			}
 			go func() {
 				defer outside.Close()
-				if inside, err := new(net.Dialer).DialContext(ctx, "tcp", target); err == nil {
-					defer inside.Close()
-					go pipe(inside, outside)
-					pipe(outside, inside)
+				inside, err := new(net.Dialer).DialContext(ctx, "tcp", target)
+				if err != nil {
+					return
 				}
+				defer inside.Close()
+				go pipe(inside, outside)
+				pipe(outside, inside)
 			}()
 		}
 	}()
@@ -105,7 +108,8 @@ func report(status string) {
 func boot(ctx context.Context, s *supervisor, spec Spec) error {
 	bin := func(name string) string { return tools.Kubernetes.Path("bin", name) }
 	as := func(name string) string { return "--kubeconfig=" + pki + "/" + name + ".conf" }
-	if err := os.Setenv("PATH", strings.Join([]string{os.Getenv("PATH"), tools.Runtime.Path("usr/bin"), tools.Runtime.Path("usr/sbin")}, ":")); err != nil {
+	path := []string{os.Getenv("PATH"), tools.Runtime.Path("usr/bin"), tools.Runtime.Path("usr/sbin")}
+	if err := os.Setenv("PATH", strings.Join(path, ":")); err != nil {
 		return err
 	}
 	report("writing settings")
@@ -114,8 +118,10 @@ func boot(ctx context.Context, s *supervisor, spec Spec) error {
 	}
 	var pushed errgroup.Group
 	pushed.Go(func() error { return serveImages(ctx, spec) })
-	s.start(bin("etcd"), "--data-dir="+nodeDir+"/data/etcd", "--logger=zap", "--log-level=warn", "--heartbeat-interval=20", "--election-timeout=100",
-		"--listen-client-urls=http://127.0.0.1:2379", "--advertise-client-urls=http://127.0.0.1:2379", "--listen-peer-urls=http://127.0.0.1:2380")
+	s.start(bin("etcd"), "--data-dir="+nodeDir+"/data/etcd", "--logger=zap", "--log-level=warn",
+		"--heartbeat-interval=20", "--election-timeout=100",
+		"--listen-client-urls=http://127.0.0.1:2379", "--advertise-client-urls=http://127.0.0.1:2379",
+		"--listen-peer-urls=http://127.0.0.1:2380")
 	s.start("containerd", "--config="+etc+"/containerd.toml")
 	if err := certificates(ctx, bin("kubeadm")); err != nil {
 		return err
@@ -134,17 +140,24 @@ func boot(ctx context.Context, s *supervisor, spec Spec) error {
 
 	report("starting the kubelet")
 	started := time.Now()
-	s.start(bin("kubelet"), as("kubelet"), "--config="+etc+"/kubelet.yaml", "--hostname-override="+hostname, "--node-ip="+Address)
-	s.start(bin("kube-controller-manager"), as("controller-manager"), "--leader-elect=false", "--secure-port=0", "--use-service-account-credentials",
-		"--service-account-private-key-file="+pki+"/sa.key", "--root-ca-file="+pki+"/ca.crt", "--flex-volume-plugin-dir=/var/lib/kubelet/flex",
+	s.start(bin("kubelet"), as("kubelet"), "--config="+etc+"/kubelet.yaml", "--hostname-override="+hostname,
+		"--node-ip="+Address)
+	s.start(bin("kube-controller-manager"), as("controller-manager"), "--leader-elect=false",
+		"--secure-port=0", "--use-service-account-credentials",
+		"--service-account-private-key-file="+pki+"/sa.key", "--root-ca-file="+pki+"/ca.crt",
+		"--flex-volume-plugin-dir=/var/lib/kubelet/flex",
 		"--kube-api-qps=200", "--kube-api-burst=400")
 	s.start(bin("kube-scheduler"), as("scheduler"), "--leader-elect=false", "--secure-port=0")
 	s.start(bin("kube-proxy"), as("super-admin"), "--hostname-override="+hostname, "--cluster-cidr="+podRange,
-		"--conntrack-max-per-core=0", "--conntrack-tcp-timeout-established=0", "--conntrack-tcp-timeout-close-wait=0", "--oom-score-adj=0", "--iptables-min-sync-period=200ms")
+		"--conntrack-max-per-core=0", "--conntrack-tcp-timeout-established=0",
+		"--conntrack-tcp-timeout-close-wait=0", "--oom-score-adj=0", "--iptables-min-sync-period=200ms")
 	s.start(bin("coredns"), "-conf="+etc+"/Corefile")
-	s.start(tools.LocalPath.Path("local-path-provisioner"), "start", as("super-admin"), "--config="+etc+"/volumes.json", "--namespace=kube-system",
-		"--service-account-name=default", "--configmap-name="+volumeScripts, "--helper-pod-file="+etc+"/helper.yaml", "--helper-image="+Registry+"/"+images.Shell)
-	if err := kube.Poll(ctx, 2*time.Minute, func(ctx context.Context) error { return nodeReady(ctx, client, started) }); err != nil {
+	s.start(tools.LocalPath.Path("local-path-provisioner"), "start", as("super-admin"),
+		"--config="+etc+"/volumes.json", "--namespace=kube-system",
+		"--service-account-name=default", "--configmap-name="+volumeScripts,
+		"--helper-pod-file="+etc+"/helper.yaml", "--helper-image="+Registry+"/"+images.Shell)
+	err = kube.Poll(ctx, 2*time.Minute, func(ctx context.Context) error { return nodeReady(ctx, client, started) })
+	if err != nil {
 		return err
 	}
 	report(statusReady)
@@ -161,7 +174,8 @@ func certificates(ctx context.Context, kubeadm string) error {
 		return err
 	}
 	for _, phase := range [][]string{{"certs", "all"}, {"kubeconfig", "all", "--kubeconfig-dir=" + pki + ".new"}} {
-		if err := run.Do(ctx, kubeadm, append([]string{"init", "phase", "--config=" + etc + "/kubeadm.yaml"}, phase...)...); err != nil {
+		args := append([]string{"init", "phase", "--config=" + etc + "/kubeadm.yaml"}, phase...)
+		if err := run.Do(ctx, kubeadm, args...); err != nil {
 			return err
 		}
 	}
@@ -170,15 +184,21 @@ func certificates(ctx context.Context, kubeadm string) error {
 
 func apiServerFlags() []string {
 	return []string{
-		"--etcd-servers=http://127.0.0.1:2379", "--advertise-address=" + Address, "--service-cluster-ip-range=" + serviceRange,
-		"--authorization-mode=Node,RBAC", "--enable-admission-plugins=NodeRestriction", "--allow-privileged", "--endpoint-reconciler-type=master-count",
-		"--client-ca-file=" + pki + "/ca.crt", "--tls-cert-file=" + pki + "/apiserver.crt", "--tls-private-key-file=" + pki + "/apiserver.key",
-		"--kubelet-client-certificate=" + pki + "/apiserver-kubelet-client.crt", "--kubelet-client-key=" + pki + "/apiserver-kubelet-client.key",
-		"--kubelet-preferred-address-types=InternalIP", "--service-account-issuer=https://kubernetes.default.svc.cluster.local",
+		"--etcd-servers=http://127.0.0.1:2379", "--advertise-address=" + Address,
+		"--service-cluster-ip-range=" + serviceRange,
+		"--authorization-mode=Node,RBAC", "--enable-admission-plugins=NodeRestriction", "--allow-privileged",
+		"--endpoint-reconciler-type=master-count",
+		"--client-ca-file=" + pki + "/ca.crt", "--tls-cert-file=" + pki + "/apiserver.crt",
+		"--tls-private-key-file=" + pki + "/apiserver.key",
+		"--kubelet-client-certificate=" + pki + "/apiserver-kubelet-client.crt",
+		"--kubelet-client-key=" + pki + "/apiserver-kubelet-client.key",
+		"--kubelet-preferred-address-types=InternalIP",
+		"--service-account-issuer=https://kubernetes.default.svc.cluster.local",
 		"--service-account-key-file=" + pki + "/sa.pub", "--service-account-signing-key-file=" + pki + "/sa.key",
 		"--enable-priority-and-fairness=false", "--profiling=false",
 		// Decoded definitions would be the largest part of the heap, and few clients read them.
-		"--watch-cache-sizes=customresourcedefinitions.apiextensions.k8s.io#0,managedresourcedefinitions.apiextensions.crossplane.io#0",
+		"--watch-cache-sizes=customresourcedefinitions.apiextensions.k8s.io#0," +
+			"managedresourcedefinitions.apiextensions.crossplane.io#0",
 		// The first needs a newer etcd, and the second saves nothing on one machine.
 		"--feature-gates=SizeBasedListCostEstimate=false,APIResponseCompression=false",
 	}

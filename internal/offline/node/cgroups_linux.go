@@ -37,8 +37,9 @@ func hierarchies() ([]hierarchy, error) {
 	data, err := os.ReadFile("/proc/self/cgroup")
 	var all []hierarchy
 	for line := range strings.Lines(string(data)) {
-		parts := strings.SplitN(strings.TrimSpace(line), ":", 3)
-		h := hierarchy{controllers: parts[1], mount: filepath.Join(cgroupRoot, strings.TrimPrefix(parts[1], "name=")), own: parts[2]}
+		fields := strings.SplitN(strings.TrimSpace(line), ":", 3)
+		h := hierarchy{controllers: fields[1], own: fields[2]}
+		h.mount = filepath.Join(cgroupRoot, strings.TrimPrefix(h.controllers, "name="))
 		if h.controllers == "" && !exists(filepath.Join(cgroupRoot, "cgroup.controllers")) {
 			h.mount = filepath.Join(cgroupRoot, "unified")
 		}
@@ -61,7 +62,10 @@ func confine(ctx context.Context, s *State, save func() error) error {
 		// In version 2, a cgroup with processes cannot hand controllers to a child.
 		offered, _ := os.ReadFile(filepath.Join(h.mount, h.own, "cgroup.subtree_control"))
 		if !strings.Contains(string(offered), "memory") {
-			return errors.Join(save(), delegate(ctx, name+"-"+pid+".scope", pid))
+			if err := save(); err != nil {
+				return err
+			}
+			return delegate(ctx, name+"-"+pid+".scope", pid)
 		}
 	}
 	for _, h := range all {
@@ -76,7 +80,8 @@ func confine(ctx context.Context, s *State, save func() error) error {
 		}
 		for _, file := range []string{"cpuset.cpus", "cpuset.mems"} {
 			// A new version 1 cpuset is empty, and takes no process.
-			if value, err := os.ReadFile(filepath.Join(dir, "..", file)); err == nil && all[i].controllers != "" {
+			value, err := os.ReadFile(filepath.Join(dir, "..", file))
+			if err == nil && all[i].controllers != "" {
 				if err := os.WriteFile(filepath.Join(dir, file), value, 0); err != nil {
 					return err
 				}
@@ -91,13 +96,15 @@ func confine(ctx context.Context, s *State, save func() error) error {
 
 // delegate asks systemd for a cgroup, which it removes when the node has ended.
 func delegate(ctx context.Context, scope, pid string) error {
-	err := run.Do(ctx, "busctl", "call", "org.freedesktop.systemd1", "/org/freedesktop/systemd1", "org.freedesktop.systemd1.Manager",
+	err := run.Do(ctx, "busctl", "call",
+		"org.freedesktop.systemd1", "/org/freedesktop/systemd1", "org.freedesktop.systemd1.Manager",
 		"StartTransientUnit", "ssa(sv)a(sa(sv))", scope, "fail", "2", "PIDs", "au", "1", pid, "Delegate", "b", "true", "0")
 	if err != nil {
 		return fmt.Errorf("with cgroup v2 it needs systemd, or a caller in the root cgroup: %w", err)
 	}
 	return kube.Poll(ctx, 10*time.Second, func(context.Context) error {
-		if now, _ := os.ReadFile("/proc/" + pid + "/cgroup"); !strings.Contains(string(now), scope) {
+		now, _ := os.ReadFile("/proc/" + pid + "/cgroup")
+		if !strings.Contains(string(now), scope) {
 			return errors.New("systemd has not moved it into " + scope)
 		}
 		return nil

@@ -53,7 +53,11 @@ func born(pid int) string {
 func Running(dir string) (State, bool) {
 	var s State
 	data, err := os.ReadFile(filepath.Join(dir, "node.json"))
-	return s, err == nil && json.Unmarshal(data, &s) == nil && s.Born != "" && born(s.PID) == s.Born
+	if err != nil {
+		return s, false
+	}
+	err = json.Unmarshal(data, &s)
+	return s, err == nil && s.Born != "" && born(s.PID) == s.Born
 }
 
 // Start launches the node unless it runs, and waits until it can run pods.
@@ -111,10 +115,14 @@ func launch(ctx context.Context, spec Spec) error {
 	cmd := exec.Command(spec.Binary, Command, "enter", spec.Dir) //nolint:noctx // it outlives this command
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = "/", log, log, []*os.File{gate}
 	// None of the caller's credentials, proxies or endpoints get in.
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH") + ":/usr/sbin:/sbin", "XDG_CACHE_HOME=" + filepath.Dir(filepath.Dir(tools.Root())), "HOME=/run"}
+	cmd.Env = []string{
+		"PATH=" + os.Getenv("PATH") + ":/usr/sbin:/sbin",
+		"XDG_CACHE_HOME=" + filepath.Dir(filepath.Dir(tools.Root())), "HOME=/run",
+	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{
-		Setsid:     true,
-		Cloneflags: syscall.CLONE_NEWPID | syscall.CLONE_NEWNS | syscall.CLONE_NEWNET | syscall.CLONE_NEWUTS | syscall.CLONE_NEWIPC,
+		Setsid: true,
+		Cloneflags: syscall.CLONE_NEWPID | syscall.CLONE_NEWNS | syscall.CLONE_NEWNET |
+			syscall.CLONE_NEWUTS | syscall.CLONE_NEWIPC,
 	}
 	// Sockets opened out here are the only ways in.
 	for i, port := range []int{0, spec.Port} {
@@ -141,7 +149,8 @@ func launch(ctx context.Context, spec Spec) error {
 
 	// The process does nothing until the gate opens, and exits if this one dies first.
 	state := State{Spec: spec, PID: cmd.Process.Pid, Born: born(cmd.Process.Pid)}
-	if err := confine(ctx, &state, func() error { return lab.WriteJSON(filepath.Join(spec.Dir, "node.json"), state) }); err != nil {
+	save := func() error { return lab.WriteJSON(filepath.Join(spec.Dir, "node.json"), state) }
+	if err := confine(ctx, &state, save); err != nil {
 		return fmt.Errorf("cannot give the node cgroups of its own: %w", err)
 	}
 	_, err = open.Write([]byte{1})

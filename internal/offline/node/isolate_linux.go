@@ -35,7 +35,8 @@ var kubeletSysctls = map[string]string{
 // enter waits until the process is in its cgroups, makes them the roots of a
 // cgroup namespace, and starts again so that every thread is in it.
 func enter(dir string) error {
-	if n, _ := os.NewFile(fdGate, "gate").Read(make([]byte, 1)); n != 1 {
+	n, _ := os.NewFile(fdGate, "gate").Read(make([]byte, 1))
+	if n != 1 {
 		return errors.New("the command that started the node has ended")
 	}
 	runtime.LockOSThread()
@@ -75,7 +76,10 @@ func (m *mounts) readOnly(source, target string) {
 
 func (m *mounts) write(file, text string) {
 	if m.err == nil {
-		m.err = errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(text), 0o644))
+		m.err = os.MkdirAll(filepath.Dir(file), 0o755)
+	}
+	if m.err == nil {
+		m.err = os.WriteFile(file, []byte(text), 0o644)
 	}
 }
 

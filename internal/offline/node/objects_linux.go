@@ -30,7 +30,9 @@ func prepare(ctx context.Context, client *kube.Client) error {
 		return err
 	}
 	_, err = client.StorageV1().StorageClasses().Create(ctx, &storagev1.StorageClass{
-		ObjectMeta:  metav1.ObjectMeta{Name: "local-path", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}},
+		ObjectMeta: metav1.ObjectMeta{
+			Name: "local-path", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"},
+		},
 		Provisioner: "rancher.io/local-path", VolumeBindingMode: new(storagev1.VolumeBindingWaitForFirstConsumer),
 	}, metav1.CreateOptions{})
 	if err != nil && !apierrors.IsAlreadyExists(err) {
@@ -55,7 +57,8 @@ func nodeReady(ctx context.Context, client *kube.Client, since time.Time) error 
 		return err
 	}
 	for _, c := range node.Status.Conditions {
-		if c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue && !c.LastHeartbeatTime.Time.Before(since.Truncate(time.Second)) {
+		fresh := !c.LastHeartbeatTime.Time.Before(since.Truncate(time.Second))
+		if c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue && fresh {
 			return nil
 		}
 	}

@@ -35,7 +35,8 @@ type onDemand struct {
 var packagePath = regexp.MustCompile(`^/v2/crossplane-contrib/([\w-]+)/`)
 
 func (o *onDemand) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if m := packagePath.FindStringSubmatch(r.URL.Path); m != nil && !strings.HasPrefix(r.UserAgent(), images.Writer) {
+	m := packagePath.FindStringSubmatch(r.URL.Path)
+	if m != nil && !strings.HasPrefix(r.UserAgent(), images.Writer) {
 		if err := o.provide(r.Context(), m[1]); err != nil {
 			// The request may be for a loaded version, which is there all the same.
 			log.Printf("cannot make package %s: %s", m[1], err)
@@ -78,7 +79,8 @@ func serveImages(ctx context.Context, spec Spec) error {
 	handler.mu.Lock()
 	defer handler.mu.Unlock()
 	go server.Serve(listener) //nolint:errcheck // it ends with the node
-	if handler.store, err = images.Push(ctx, Registry, spec.Tools, spec.ArgoCD); err != nil {
+	handler.store, err = images.Push(ctx, Registry, spec.Tools, spec.ArgoCD)
+	if err != nil {
 		return err
 	}
 	// These come last, and so take the tag from an image of ours.

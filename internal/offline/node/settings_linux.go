@@ -8,7 +8,10 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/google/go-containerregistry/pkg/name"
+
 	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/internal/lab/archive"
 	"k8s-lab.local/awslab/internal/offline/images"
 	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/run"
@@ -41,11 +44,11 @@ func writeSettings(ctx context.Context, loaded []lab.Image) error {
 	}
 	for _, image := range loaded {
 		// The node's registry stands in for that of each loaded image.
-		host, _, named := strings.Cut(image.Name, "/")
-		if !named || strings.HasSuffix(versions.Mirrored(Registry, image.Name), "/"+image.Name) || host == "index.docker.io" {
-			host = "docker.io"
+		tag, err := name.NewTag(image.Name)
+		if err != nil {
+			return err
 		}
-		m.write(etc+"/registries/"+host+"/hosts.toml", `[host."http://`+Registry+`"]`+"\n")
+		m.write(etc+"/registries/"+archive.Host(tag)+"/hosts.toml", `[host."http://`+Registry+`"]`+"\n")
 	}
 	spec, err := containerSpec(ctx)
 	m.check(err)
@@ -77,6 +80,7 @@ func containerSpec(ctx context.Context) ([]byte, error) {
 	}
 	delete(spec.Process, "rlimits")
 	readOnly := []string{"bind", "ro"}
-	spec.Mounts = append(spec.Mounts, mount{images.ToolsMount, "bind", tools.Root(), readOnly}, mount{images.SelfMount, "bind", self, readOnly})
+	spec.Mounts = append(spec.Mounts,
+		mount{images.ToolsMount, "bind", tools.Root(), readOnly}, mount{images.SelfMount, "bind", self, readOnly})
 	return json.Marshal(spec)
 }

@@ -101,7 +101,8 @@ func reap() {
 	for range time.Tick(5 * time.Second) {
 		now := map[int]bool{}
 		for _, p := range processes() {
-			if now[p.pid] = p.parent == 1 && p.state == "Z"; now[p.pid] && seen[p.pid] {
+			now[p.pid] = p.parent == 1 && p.state == "Z"
+			if now[p.pid] && seen[p.pid] {
 				_, _ = syscall.Wait4(p.pid, nil, syscall.WNOHANG, nil)
 			}
 		}

@@ -45,8 +45,8 @@ func (t Tool) Folder() string {
 }
 
 // Path names a file of the tool.
-func (t Tool) Path(parts ...string) string {
-	return filepath.Join(append([]string{Root(), t.Folder()}, parts...)...)
+func (t Tool) Path(names ...string) string {
+	return filepath.Join(append([]string{Root(), t.Folder()}, names...)...)
 }
 
 // Cached reports whether the tool is complete.
@@ -61,11 +61,13 @@ func Ensure(ctx context.Context, out *ui.Printer, tools ...Tool) error {
 	queues, seen := map[string][]Tool{}, map[string]bool{}
 	for _, t := range tools {
 		if !t.Cached() && !seen[t.Folder()] {
-			queues[t.queue], seen[t.Folder()] = append(queues[t.queue], t), true
+			queues[t.queue] = append(queues[t.queue], t)
+			seen[t.Folder()] = true
 		}
 	}
 	// Pods read these files as other users.
-	defer syscall.Umask(syscall.Umask(0o022))
+	umask := syscall.Umask(0o022)
+	defer syscall.Umask(umask)
 	var started atomic.Int32
 	group, ctx := errgroup.WithContext(ctx)
 	for _, queue := range queues {

@@ -94,7 +94,8 @@ func (g goTool) settings() (env, flags []string) {
 	if g.shared {
 		return env, nil
 	}
-	return append(env, "GOTOOLCHAIN="+versions.GoToolchain, "CGO_ENABLED=0"), []string{"-trimpath", "-gcflags=all=-dwarf=false"}
+	env = append(env, "GOTOOLCHAIN="+versions.GoToolchain, "CGO_ENABLED=0")
+	return env, []string{"-trimpath", "-gcflags=all=-dwarf=false"}
 }
 
 func (g goTool) files() map[string][]byte {
