@@ -69,7 +69,7 @@ func TestALabFindsItsEnginesAndPathsFromAnyFolder(t *testing.T) {
 	dir := elsewhere(t)
 	main, err := json.Marshal(dir)
 	require.NoError(t, err)
-	require.NoError(t, lab.WriteFile(filepath.Join(dir, "home/lab/work/Pulumi.yaml"), append([]byte("main: "), main...)))
+	require.NoError(t, lab.WriteFile(filepath.Join(dir, "home/lab/work/Pulumi.yaml"), append([]byte("name: awslab\nmain: "), main...)))
 	found := loaded(t)
 	assert.Contains(t, found.Config.EngineFiles(), "logs.yaml")
 	assert.Equal(t, filepath.Join(dir, "kube/config"), found.Config.Kubeconfig)

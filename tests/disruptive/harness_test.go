@@ -19,8 +19,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/internal/kube/health"
-	"k8s-lab.local/awslab/internal/stack/automation"
 	"k8s-lab.local/awslab/internal/testutil"
+	stackconfig "k8s-lab.local/awslab/platform/config"
 	"k8s-lab.local/awslab/platform/labtest"
 	"k8s-lab.local/awslab/platform/outputs"
 	"k8s-lab.local/awslab/tests/internal/kit"
@@ -133,7 +133,7 @@ func (l *lab) set(t testing.TB, changes config) {
 	for key, value := range values {
 		text += "  awslab:" + key + ": " + value + "\n"
 	}
-	require.NoError(t, os.WriteFile(l.file(), []byte(text+"encryptionsalt: "+automation.PublicSalt+"\n"), 0o600))
+	require.NoError(t, os.WriteFile(l.file(), []byte(text+"encryptionsalt: "+stackconfig.PublicSalt+"\n"), 0o600))
 }
 
 func (l *lab) command(program string, args ...string) *exec.Cmd {

@@ -16,7 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/stack/automation"
+	stackconfig "k8s-lab.local/awslab/platform/config"
 	"k8s-lab.local/awslab/tests/internal/kit"
 )
 
@@ -38,7 +38,7 @@ func TestProductionShapeComesUpUntilItsCredentialsCheck(t *testing.T) {
 	})
 	assert.Contains(t, l.must(t, "iam", "trust"), "system:serviceaccount:crossplane-system:provider-aws")
 	l.env = append(l.env, "AWS_ACCESS_KEY_ID=test", "AWS_SECRET_ACCESS_KEY=test", "AWS_EC2_METADATA_DISABLED=true", "AWS_ENDPOINT_URL="+backend.Endpoints.External,
-		"PULUMI_HOME="+filepath.Join(l.dir, "pulumi"), "PULUMI_SKIP_UPDATE_CHECK=true", "PULUMI_CONFIG_PASSPHRASE="+automation.PublicPassphrase,
+		"PULUMI_HOME="+filepath.Join(l.dir, "pulumi"), "PULUMI_SKIP_UPDATE_CHECK=true", "PULUMI_CONFIG_PASSPHRASE="+stackconfig.PublicPassphrase,
 		fmt.Sprintf("PULUMI_BACKEND_URL=s3://state?region=us-east-1&use_path_style=true&endpoint=%s", url.QueryEscape(backend.Endpoints.External)))
 	_, _, err := l.awslab("up", "--cluster", "embedded")
 	require.ErrorContains(t, err, "pulumi stack init prod")

@@ -12,6 +12,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/testutil"
+	"k8s-lab.local/awslab/platform/config"
 )
 
 func TestChangesPutDeletionsAndReplacementsFirstAndKeepNamesAsText(t *testing.T) {
@@ -34,7 +35,7 @@ func TestOnlyAFileWithNoSecretsProviderGetsThePublicSalt(t *testing.T) {
 		salted, err := f.salted()
 		require.NoError(t, err)
 		assert.Equal(t, public, f.Public(), text)
-		assert.Equal(t, public, strings.Contains(string(salted), PublicSalt), text)
+		assert.Equal(t, public, strings.Contains(string(salted), config.PublicSalt), text)
 		assert.Equal(t, strings.Contains(text, "'01'"), regexp.MustCompile(`a: ['"]01['"]`).Match(salted), text)
 	}
 	salted, err := File{Data: []byte("config: {awslab:a: {tag: 4.10, id: 012}}")}.salted()
@@ -44,7 +45,7 @@ func TestOnlyAFileWithNoSecretsProviderGetsThePublicSalt(t *testing.T) {
 	t.Chdir(filepath.Join(testutil.Root(), "examples"))
 	committed, err := FindFile("lab")
 	require.NoError(t, err)
-	assert.Contains(t, string(committed.Data), "encryptionsalt: "+PublicSalt, "or Pulumi would rewrite the file")
+	assert.Contains(t, string(committed.Data), "encryptionsalt: "+config.PublicSalt, "or Pulumi would rewrite the file")
 }
 
 func TestRealAWSRefusesALabsBackend(t *testing.T) {
@@ -59,13 +60,28 @@ func TestRealAWSRefusesALabsBackend(t *testing.T) {
 
 func TestTheInlineProjectKeepsTheUsersConfigAndBackend(t *testing.T) {
 	project := Project{Dir: "/src", Data: []byte("name: awslab\nruntime: {name: go}\nstackConfigDir: stacks\n" +
-		"backend: {url: 'file://./state'}\noptions: {refresh: always}\nconfig: {region: eu-west-1, awslab:tag: '4.10'}\n")}
+		"backend: {url: 'file://./state'}\noptions: {refresh: always}\nconfig: {region: eu-west-1, awslab:tag: '4.10', production: false}\n")}
 	data, err := project.inline("/src")
 	require.NoError(t, err)
 	assert.YAMLEq(t, "{name: awslab, runtime: go, main: /src, backend: {url: 'file:///src/state'}, options: {refresh: always}, "+
-		"config: {region: eu-west-1, 'awslab:tag': '4.10'}}", string(data))
+		"config: {region: {default: eu-west-1}, 'awslab:tag': {value: '4.10'}, production: {default: false}}}", string(data))
 
 	data, err = Project{Data: []byte("name: other\nconfig: {region: theirs}\nbackend: {url: 's3://b?region=x'}")}.inline("/src")
 	require.NoError(t, err)
 	assert.YAMLEq(t, "{name: awslab, runtime: go, main: /src, backend: {url: 's3://b?region=x'}}", string(data))
+}
+
+func TestAProjectThatPulumiWouldRefuseIsRefused(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for text, says := range map[string]string{
+		"name: awslab\nruntime: go\nname: again\n":      "Pulumi.yaml:3: ",
+		"name: awslab\nconfig:\n\ta: b\n":               "Pulumi.yaml:3: ",
+		"name: awslab\na: " + strings.Repeat("[", 5000): "Pulumi.yaml:2: ",
+		"runtime: go\n": "missing a 'name' attribute",
+		"name: awslab\nconfig: {awslab:provider: {poll: 1m}}": "awslab:provider",
+	} {
+		require.NoError(t, os.WriteFile("Pulumi.yaml", []byte(text), 0o600))
+		_, err := FindFile("lab")
+		assert.ErrorContains(t, err, says)
+	}
 }

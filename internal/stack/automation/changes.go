@@ -22,16 +22,21 @@ var actions = []string{"delete", "replace", "update", "create"}
 
 func (all Changes) sorted() Changes {
 	return slices.SortedFunc(slices.Values(all), func(a, b Change) int {
-		return cmp.Or(slices.Index(actions, a.Action)-slices.Index(actions, b.Action), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(slices.Index(actions, a.Action)-slices.Index(actions, b.Action),
+			cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
 	})
 }
 
 // Summary counts the changes.
 func (all Changes) Summary() string {
+	count := map[string]int{}
+	for _, c := range all {
+		count[c.Action]++
+	}
 	var counts []string
 	for _, action := range actions {
-		if n := len(slices.DeleteFunc(slices.Clone(all), func(c Change) bool { return c.Action != action })); n > 0 {
-			counts = append(counts, fmt.Sprintf("%s %d", action, n))
+		if count[action] > 0 {
+			counts = append(counts, fmt.Sprintf("%s %d", action, count[action]))
 		}
 	}
 	return cmp.Or(strings.Join(counts, ", "), "no changes")
@@ -41,7 +46,8 @@ func (all Changes) Summary() string {
 func (all Changes) Text() string {
 	var text strings.Builder
 	for _, c := range all {
-		fmt.Fprintln(&text, strings.TrimSpace(fmt.Sprintf("%-8s %s %s %s", c.Action, c.Kind, c.Name, strings.Join(c.Fields, ", "))))
+		line := fmt.Sprintf("%-8s %s %s %s", c.Action, c.Kind, c.Name, strings.Join(c.Fields, ", "))
+		fmt.Fprintln(&text, strings.TrimSpace(line))
 	}
 	return text.String() + all.Summary() + "\n"
 }

@@ -26,8 +26,15 @@ func HasPulumi() bool {
 	if err != nil {
 		return false
 	}
-	_, err = os.Stat(filepath.Join(filepath.Dir(path), "..", "lab.json"))
-	return err != nil
+	return !inLab(filepath.Dir(path))
+}
+
+// inLab reports whether a file or folder is directly in some lab's folder.
+func inLab(path string) bool { return exists(filepath.Join(filepath.Dir(path), "lab.json")) }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func installRoot() string { return filepath.Join(lab.CacheDir(), "pulumi") }
@@ -35,7 +42,7 @@ func installRoot() string { return filepath.Join(lab.CacheDir(), "pulumi") }
 // InstalledBin is the folder of the Pulumi that awslab installed, or "".
 func InstalledBin() string {
 	bin := filepath.Join(installRoot(), "bin")
-	if _, err := os.Stat(bin); err != nil || HasPulumi() {
+	if !exists(bin) || HasPulumi() {
 		return ""
 	}
 	return bin
@@ -43,27 +50,38 @@ func InstalledBin() string {
 
 // findCommand returns the lab's own Pulumi, else the one on PATH, else one that it installs.
 func findCommand(ctx context.Context, out *ui.Printer, l *lab.Lab) (c command, err error) {
-	options := &auto.PulumiCommandOptions{Root: l.Dir}
-	c.path = l.Path("bin", "pulumi")
-	_, missing := os.Stat(c.path)
 	switch {
-	case missing != nil && HasPulumi():
-		options = nil
+	case exists(l.Path("bin", "pulumi")):
+		c.path = l.Path("bin", "pulumi")
+		c.PulumiCommand, err = auto.NewPulumiCommand(&auto.PulumiCommandOptions{Root: l.Dir})
+	case HasPulumi():
 		c.path, _ = exec.LookPath("pulumi")
-	case missing != nil:
-		options = &auto.PulumiCommandOptions{Root: installRoot(), Version: semver.MustParse(versions.Pulumi)}
+		c.PulumiCommand, err = auto.NewPulumiCommand(nil)
+	default:
 		c.path = filepath.Join(installRoot(), "bin", "pulumi")
+		c.PulumiCommand, err = installPulumi(ctx, out)
 	}
-	if c.PulumiCommand, err = auto.NewPulumiCommand(options); err != nil && missing != nil && options != nil {
-		err = out.Step("install Pulumi "+versions.Pulumi, func() (err error) {
-			c.PulumiCommand, err = auto.InstallPulumiCommand(ctx, options)
-			return err
-		})
+	if err != nil {
+		return c, err
 	}
-	if err == nil && c.Version().LT(semver.MustParse(versions.PulumiOldest)) {
-		err = fmt.Errorf("%s is version %s, and awslab needs %s or later", c.path, c.Version(), versions.PulumiOldest)
+	if c.Version().LT(semver.MustParse(versions.PulumiOldest)) {
+		return c, fmt.Errorf("%s is version %s, and awslab needs %s or later", c.path, c.Version(), versions.PulumiOldest)
 	}
-	return c, err
+	return c, nil
+}
+
+// installPulumi puts Pulumi into installRoot, unless it is there.
+func installPulumi(ctx context.Context, out *ui.Printer) (auto.PulumiCommand, error) {
+	options := &auto.PulumiCommandOptions{Root: installRoot(), Version: semver.MustParse(versions.Pulumi)}
+	installed, err := auto.NewPulumiCommand(options)
+	if err == nil {
+		return installed, nil
+	}
+	err = out.Step("install Pulumi "+versions.Pulumi, func() (err error) {
+		installed, err = auto.InstallPulumiCommand(ctx, options)
+		return err
+	})
+	return installed, err
 }
 
 // command runs Pulumi with its output in files, where the Automation API uses pipes.
@@ -86,7 +104,8 @@ func skipping(ctx context.Context, answers map[string]string) context.Context {
 func (c command) Run(
 	ctx context.Context, dir string, stdin io.Reader, moreOut, moreErr []io.Writer, env []string, args ...string,
 ) (stdout, stderr string, code int, _ error) {
-	if answers, _ := ctx.Value(skipped{}).(map[string]string); len(args) > 1 && args[0] == "stack" {
+	answers, _ := ctx.Value(skipped{}).(map[string]string)
+	if len(args) > 1 && args[0] == "stack" {
 		if answer, skip := answers[args[1]]; skip {
 			return answer, "", 0, nil
 		}
@@ -109,7 +128,8 @@ func (c command) Run(
 	cmd.Env = slices.Concat(os.Environ(), env, []string{"PULUMI_AUTOMATION_API=true"})
 	// Ctrl-C reaches Pulumi once, through ctx. A second signal would make it quit without saving.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 10*time.Second
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = 10 * time.Second
 	err := cmd.Run()
 	read := func(file *os.File, more []io.Writer) string {
 		text, readErr := io.ReadAll(io.TeeReader(io.NewSectionReader(file, 0, 1<<40), io.MultiWriter(more...)))

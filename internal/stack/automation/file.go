@@ -16,12 +16,6 @@ import (
 	"k8s-lab.local/awslab/platform/config"
 )
 
-// The passphrase of a lab whose file names no secrets provider, and its salt.
-const (
-	PublicPassphrase = config.PublicPassphrase
-	PublicSalt       = config.PublicSalt
-)
-
 // File is a stack file, which need not exist.
 type File struct {
 	Stack string
@@ -43,7 +37,8 @@ func FindFile(stack string) (File, error) {
 		return File{}, err
 	}
 	f := File{Stack: stack, Dir: here}
-	if f.Project, err = FindProject(here, here); err != nil {
+	f.Project, err = findProject(here, here)
+	if err != nil {
 		return f, err
 	}
 	settings, err := f.Project.parse()
@@ -55,7 +50,8 @@ func FindFile(stack string) (File, error) {
 		if dir == f.Project.Dir {
 			folder = filepath.Join(dir, settings.StackConfigDir)
 		}
-		if f.Path, f.Data, err = readEither(here, folder, "Pulumi."+stack); err != nil || f.Path != "" {
+		f.Path, f.Data, err = readEither(here, folder, "Pulumi."+stack)
+		if err != nil || f.Path != "" {
 			f.Dir = dir
 			return f, err
 		}
@@ -79,7 +75,7 @@ func ReadFile(stack, path string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	project, err := FindProject(here, dir)
+	project, err := findProject(here, dir)
 	if err != nil {
 		return File{}, err
 	}
@@ -110,7 +106,7 @@ func (f File) settings() (*workspace.ProjectStack, error) {
 // Public reports whether the file leaves its secrets to the public passphrase.
 func (f File) Public() bool {
 	s, err := f.settings()
-	return err == nil && (s.EncryptionSalt == PublicSalt || s.EncryptionSalt+s.SecretsProvider == "")
+	return err == nil && (s.EncryptionSalt == config.PublicSalt || s.EncryptionSalt+s.SecretsProvider == "")
 }
 
 // salted is the file with the public salt, if it names no secrets provider.
@@ -123,7 +119,7 @@ func (f File) salted() ([]byte, error) {
 		return f.Data, nil
 	}
 	// Pulumi's own writer would turn 4.10 into 4.1. Nodes keep each value as it was typed.
-	sections := map[string]yaml.Node{"encryptionsalt": {Kind: yaml.ScalarNode, Value: PublicSalt}}
+	sections := map[string]yaml.Node{"encryptionsalt": {Kind: yaml.ScalarNode, Value: config.PublicSalt}}
 	var typed map[string]yaml.Node
 	if err := yaml.Unmarshal(f.Data, &typed); err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", f.Path, err)

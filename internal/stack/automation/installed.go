@@ -8,8 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-
-	"go.yaml.in/yaml/v3"
+	"strings"
 
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/platform/config"
@@ -92,8 +91,8 @@ func (f File) isProjectOf(was installation) bool {
 	return was.NoStackFile && f.Project.Path != "" && err == nil && filepath.IsLocal(inside)
 }
 
-// update is an entry of Pulumi's history.
-type update struct {
+// historyEntry is an entry of Pulumi's history.
+type historyEntry struct {
 	name   string
 	Kind   string         `json:"kind"`
 	Result string         `json:"result"`
@@ -101,7 +100,7 @@ type update struct {
 }
 
 // lastUpdate returns the last update that succeeded, else the last that failed, else one with no name.
-func lastUpdate(l *lab.Lab) (last update, _ error) {
+func lastUpdate(l *lab.Lab) (last historyEntry, _ error) {
 	dir := l.Path("state", ".pulumi", "history", config.Namespace, l.Stack)
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -109,10 +108,10 @@ func lastUpdate(l *lab.Lab) (last update, _ error) {
 	}
 	// Their names have the time.
 	for _, entry := range slices.Backward(entries) {
-		if isUpdate, _ := filepath.Match("*.history.json", entry.Name()); !isUpdate {
+		if !strings.HasSuffix(entry.Name(), ".history.json") {
 			continue
 		}
-		u := update{name: entry.Name()}
+		u := historyEntry{name: entry.Name()}
 		if err := readJSON(filepath.Join(dir, u.name), &u); err != nil {
 			return last, err
 		}
@@ -142,7 +141,8 @@ func readJSON(file string, into any) error {
 func dropEncrypted(values map[string]any) {
 	for key, value := range values {
 		inner, _ := value.(map[string]any)
-		if _, encrypted := inner["secure"].(string); encrypted && len(inner) == 1 {
+		_, encrypted := inner["secure"].(string)
+		if encrypted && len(inner) == 1 {
 			delete(values, key)
 		}
 		dropEncrypted(inner)
@@ -152,7 +152,8 @@ func dropEncrypted(values map[string]any) {
 // readWorkingCopy returns the files that Pulumi was last given. Their paths are empty if there are none.
 func readWorkingCopy(l *lab.Lab) (f File, err error) {
 	f = File{Stack: l.Stack, Project: Project{Dir: l.Path("work")}}
-	if f.Path, f.Data, err = readEither(l.Dir, l.Path("work"), "Pulumi."+l.Stack); err != nil {
+	f.Path, f.Data, err = readEither(l.Dir, l.Path("work"), "Pulumi."+l.Stack)
+	if err != nil {
 		return f, err
 	}
 	f.Project.Path, f.Project.Data, err = readEither(l.Dir, l.Path("work"), "Pulumi")
@@ -165,8 +166,8 @@ func readInstallation(l *lab.Lab, copied File) (was installation, _ error) {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return was, err
 	}
-	var project projectFile
-	if err := yaml.Unmarshal(copied.Project.Data, &project); err != nil {
+	project, err := copied.Project.parse()
+	if err != nil {
 		return was, fmt.Errorf("cannot read %s: %w", l.Path(copied.Project.Path), err)
 	}
 	return installation{Dir: project.Main, NoStackFile: config.Parse(copied.Path, copied.Data).Empty()}, nil

@@ -1,7 +1,6 @@
 package automation
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,9 +16,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/auto/optdestroy"
 	"github.com/pulumi/pulumi/sdk/v3/go/auto/optpreview"
 	"github.com/pulumi/pulumi/sdk/v3/go/auto/optup"
-	"github.com/pulumi/pulumi/sdk/v3/go/common/apitype"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/diag/colors"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"k8s-lab.local/awslab/internal/ui"
@@ -27,7 +26,7 @@ import (
 	"k8s-lab.local/awslab/platform/outputs"
 )
 
-// operation collects what happens during one run of the engine.
+// operation collects what happens during one run of Pulumi.
 type operation struct {
 	*ui.Printer
 	workspace auto.Workspace
@@ -41,7 +40,7 @@ type operation struct {
 	temp string
 
 	mu sync.Mutex
-	// cause is the program's own first error, which says more than the engine's.
+	// cause is the program's own first error, which says more than Pulumi's.
 	cause error
 }
 
@@ -51,7 +50,10 @@ func (s *Stack) begin(clusterFile string) (*operation, error) {
 		return nil, err
 	}
 	s.Workspace().SetEnvVar("TMPDIR", temp)
-	o := &operation{Printer: s.out, workspace: s.Workspace(), events: make(chan events.EngineEvent), ended: make(chan struct{}), temp: temp}
+	o := &operation{
+		Printer: s.out, workspace: s.Workspace(), temp: temp,
+		events: make(chan events.EngineEvent), ended: make(chan struct{}),
+	}
 	program := platform.Program(platform.Options{ClusterFile: clusterFile, Observer: o, Dir: s.dir})
 	s.Workspace().SetProgram(func(ctx *pulumi.Context) error {
 		err := program(ctx)
@@ -72,7 +74,9 @@ func (o *operation) Failed(step string, err error) {
 	o.Printer.Failed(step, err)
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.cause = cmp.Or(o.cause, err)
+	if o.cause == nil {
+		o.cause = err
+	}
 }
 
 func (o *operation) record(event events.EngineEvent) {
@@ -89,10 +93,11 @@ func (o *operation) record(event events.EngineEvent) {
 		return
 	}
 	step := event.ResourcePreEvent.Metadata
-	if slices.Contains([]apitype.OpType{apitype.OpCreate, apitype.OpUpdate, apitype.OpReplace, apitype.OpDelete}, step.Op) && strings.HasPrefix(step.Type, "kubernetes:") {
+	if slices.Contains(actions, string(step.Op)) && strings.HasPrefix(step.Type, "kubernetes:") {
 		o.touched.Store(true)
-		kind := step.Type[strings.LastIndex(step.Type, ":")+1:]
-		o.changes = append(o.changes, Change{Action: string(step.Op), Kind: kind, Name: resource.URN(step.URN).Name(), Fields: step.Diffs})
+		kind := tokens.Type(step.Type).Name().String()
+		name := resource.URN(step.URN).Name()
+		o.changes = append(o.changes, Change{Action: string(step.Op), Kind: kind, Name: name, Fields: step.Diffs})
 	}
 }
 
@@ -105,8 +110,11 @@ func (o *operation) end(ctx context.Context, err error) (Changes, error) {
 	select {
 	case <-o.ended:
 	case <-time.After(5 * time.Second):
-		// The engine never started, so nothing closes the channel.
-		return nil, cmp.Or(explain(err), errors.New("the engine's events did not end"))
+		// Pulumi never started, so nothing closes the channel.
+		if err != nil {
+			return nil, explain(err)
+		}
+		return nil, errors.New("the events from Pulumi did not end")
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -174,7 +182,8 @@ func (s *Stack) Destroy(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = s.Stack.Destroy(ctx, optdestroy.EventStreams(o.events), optdestroy.SuppressProgress(), optdestroy.Parallel(32))
+	_, err = s.Stack.Destroy(ctx,
+		optdestroy.EventStreams(o.events), optdestroy.SuppressProgress(), optdestroy.Parallel(32))
 	_, err = o.end(ctx, err)
 	return err
 }

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/encoding"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/workspace"
 	"go.yaml.in/yaml/v3"
 
 	"k8s-lab.local/awslab/internal/yamlsafe"
@@ -21,75 +23,71 @@ type Project struct {
 	Data      []byte
 }
 
-// projectFile has the sections of a Pulumi.yaml that count for `awslab` as they do for a bare `pulumi`.
-type projectFile struct {
-	Name           string    `yaml:"name"`
-	Runtime        any       `yaml:"runtime"`
-	Main           string    `yaml:"main"`
-	StackConfigDir string    `yaml:"stackConfigDir,omitempty"`
-	Config         yaml.Node `yaml:"config,omitempty"`
-	Options        yaml.Node `yaml:"options,omitempty"`
-	Backend        struct {
-		URL string `yaml:"url,omitempty"`
-	} `yaml:"backend,omitempty"`
-}
-
 // readEither reads <stem>.yaml or <stem>.yml in dir. The path is relative to here, and empty if there is neither.
-func readEither(here, dir, stem string) (path string, data []byte, err error) {
+func readEither(here, dir, stem string) (path string, data []byte, _ error) {
 	for _, suffix := range []string{".yaml", ".yml"} {
-		path, _ = filepath.Rel(here, filepath.Join(dir, stem+suffix))
-		if data, err = yamlsafe.ReadFile(filepath.Join(dir, stem+suffix)); !errors.Is(err, fs.ErrNotExist) {
+		file := filepath.Join(dir, stem+suffix)
+		data, err := yamlsafe.ReadFile(file)
+		if !errors.Is(err, fs.ErrNotExist) {
+			path, _ = filepath.Rel(here, file)
 			return path, data, err
 		}
 	}
 	return "", nil, nil
 }
 
-// FindProject looks for a Pulumi.yaml in dir and above it. Its Path is relative to here.
-func FindProject(here, dir string) (p Project, err error) {
-	for p.Dir = dir; ; p.Dir = filepath.Dir(p.Dir) {
-		if p.Path, p.Data, err = readEither(here, p.Dir, "Pulumi"); err != nil || p.Path != "" {
-			return p, err
-		}
-		if p.Dir == filepath.Dir(p.Dir) {
-			return Project{}, nil
-		}
+// findProject reads the project that Pulumi would find from dir. Its Path is relative to here.
+func findProject(here, dir string) (Project, error) {
+	file, err := workspace.DetectProjectPathFrom(dir)
+	if errors.Is(err, workspace.ErrProjectNotFound) {
+		return Project{}, nil
 	}
+	if err != nil {
+		return Project{}, err
+	}
+	p := Project{Dir: filepath.Dir(file)}
+	p.Path, _ = filepath.Rel(here, file)
+	p.Data, err = yamlsafe.ReadFile(file)
+	return p, err
 }
 
-func (p Project) parse() (file projectFile, _ error) {
+// parse reads the project as Pulumi does.
+func (p Project) parse() (*workspace.Project, error) {
+	if len(p.Data) == 0 {
+		return &workspace.Project{}, nil
+	}
+	// Pulumi's reader has no limits, so ours goes first. It also gives the line of a fault.
 	err := new(yamlsafe.Budget).Text(p.Data)
 	if err == nil {
-		err = yaml.Unmarshal(p.Data, &file)
+		err = yaml.Unmarshal(p.Data, new(any))
 	}
 	if err != nil {
 		line, message := yamlsafe.Explain(err)
-		return file, fmt.Errorf("%s:%d: %s", p.Path, max(line, 1), message)
+		return nil, fmt.Errorf("%s:%d: %s", p.Path, max(line, 1), message)
 	}
-	return file, nil
+	return workspace.LoadProjectBytes(p.Data, p.Path, encoding.YAML)
 }
 
 // inline is the Pulumi.yaml of the folder that the Automation API works in.
 func (p Project) inline(main string) ([]byte, error) {
-	file, err := p.parse()
+	own, err := p.parse()
 	if err != nil {
 		return nil, err
 	}
-	var kept []*yaml.Node
-	for pair := range slices.Chunk(file.Config.Content, 2) {
-		// A key with no namespace is the project's own, and that may be another program.
-		if file.Name == config.Namespace || strings.HasPrefix(pair[0].Value, config.Namespace+":") {
-			kept = append(kept, pair...)
+	// A key with no namespace is the project's own, and that may be another program.
+	maps.DeleteFunc(own.Config, func(key string, _ workspace.ProjectConfigType) bool {
+		return own.Name != config.Namespace && !strings.HasPrefix(key, config.Namespace+":")
+	})
+	if own.Backend != nil {
+		folder, local := strings.CutPrefix(own.Backend.URL, "file://")
+		if local && !filepath.IsAbs(folder) && !strings.HasPrefix(folder, "~") {
+			own.Backend.URL = "file://" + filepath.Join(p.Dir, folder)
 		}
 	}
-	if file.Config.Content = kept; kept == nil {
-		file.Config = yaml.Node{}
-	}
-	folder, local := strings.CutPrefix(file.Backend.URL, "file://")
-	if local && !filepath.IsAbs(folder) && !strings.HasPrefix(folder, "~") {
-		file.Backend.URL = "file://" + filepath.Join(p.Dir, folder)
-	}
-	// Relative paths in the config are relative to main, as for a bare `pulumi`.
-	file.Name, file.Runtime, file.Main, file.StackConfigDir = config.Namespace, "go", main, ""
-	return yaml.Marshal(file)
+	return encoding.YAML.Marshal(&workspace.Project{
+		Name: config.Namespace, Runtime: workspace.NewProjectRuntimeInfo("go", nil),
+		// Relative paths in the config are relative to main, as for a bare `pulumi`.
+		Main:   main,
+		Config: own.Config, Options: own.Options, Backend: own.Backend,
+	})
 }

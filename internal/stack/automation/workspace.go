@@ -44,20 +44,11 @@ func Env(l *lab.Lab, f File) map[string]string {
 // it must exist in the user's own backend. Pulumi works on a copy of the stack file, so that
 // it never rewrites the user's.
 func Open(ctx context.Context, out *ui.Printer, l *lab.Lab, f File, ownBackend bool) (*Stack, error) {
-	var err error
-	env, data := map[string]string{}, f.Data
+	prepare := useLabBackend
 	if ownBackend {
-		err = refuseLabState(l)
-		if _, missing := os.Stat(l.Path("pulumi", "plugins")); missing == nil {
-			env["PATH"] = strings.Join(append(pluginDirs(l), os.Getenv("PATH")), string(os.PathListSeparator))
-		}
-	} else {
-		if env = Env(l, f); f.Public() {
-			env["PULUMI_CONFIG_PASSPHRASE"] = PublicPassphrase
-		}
-		data, err = f.salted()
-		err = errors.Join(err, os.MkdirAll(l.Path("state"), 0o700), lab.WriteFile(l.Path("passphrase"), []byte(PublicPassphrase)), clearLocks(ctx, l))
+		prepare = useOwnBackend
 	}
+	env, err := prepare(ctx, l, f)
 	if err != nil {
 		return nil, err
 	}
@@ -65,8 +56,10 @@ func Open(ctx context.Context, out *ui.Printer, l *lab.Lab, f File, ownBackend b
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(lab.WriteFile(l.Path("work", "Pulumi.yaml"), project),
-		lab.WriteFile(workingCopy(l), data), os.Chdir(f.Dir)); err != nil {
+	if err := lab.WriteFile(l.Path("work", "Pulumi.yaml"), project); err != nil {
+		return nil, err
+	}
+	if err := os.Chdir(f.Dir); err != nil {
 		return nil, err
 	}
 	pulumi, err := findCommand(ctx, out, l)
@@ -80,7 +73,7 @@ func Open(ctx context.Context, out *ui.Printer, l *lab.Lab, f File, ownBackend b
 	}
 	s := &Stack{out: out, dir: f.Dir}
 	selecting := ctx
-	if _, err := os.Stat(stateFile(l)); err == nil && !ownBackend {
+	if !ownBackend && exists(stateFile(l)) {
 		// It exists, and every command names it.
 		selecting = skipping(ctx, map[string]string{"select": ""})
 	}
@@ -92,6 +85,40 @@ func Open(ctx context.Context, out *ui.Printer, l *lab.Lab, f File, ownBackend b
 		s.Stack, err = auto.NewStack(ctx, l.Stack, workspace)
 	}
 	return s, explain(err)
+}
+
+// useLabBackend writes the working copy for a stack whose state is in its lab, and returns Pulumi's variables.
+func useLabBackend(ctx context.Context, l *lab.Lab, f File) (map[string]string, error) {
+	data, err := f.salted()
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(l.Path("state"), 0o700); err != nil {
+		return nil, err
+	}
+	if err := lab.WriteFile(l.Path("passphrase"), []byte(config.PublicPassphrase)); err != nil {
+		return nil, err
+	}
+	if err := kube.Poll(ctx, 30*time.Second, func(context.Context) error { return clearLocks(l) }); err != nil {
+		return nil, err
+	}
+	env := Env(l, f)
+	if f.Public() {
+		env["PULUMI_CONFIG_PASSPHRASE"] = config.PublicPassphrase
+	}
+	return env, lab.WriteFile(workingCopy(l), data)
+}
+
+// useOwnBackend is useLabBackend for a stack whose state is in the user's backend.
+func useOwnBackend(_ context.Context, l *lab.Lab, f File) (map[string]string, error) {
+	if err := refuseLabState(l); err != nil {
+		return nil, err
+	}
+	env := map[string]string{}
+	if HasPlugin(l) {
+		env["PATH"] = strings.Join(append(pluginDirs(l), os.Getenv("PATH")), string(os.PathListSeparator))
+	}
+	return env, lab.WriteFile(workingCopy(l), f.Data)
 }
 
 // stateFile is a lab's Pulumi state.
@@ -113,29 +140,46 @@ func pluginDirs(l *lab.Lab) []string {
 // refuseLabState keeps a real account's state out of a lab, whose secrets are public.
 func refuseLabState(l *lab.Lab) error {
 	for _, name := range []string{"PULUMI_BACKEND_URL", "PULUMI_CONFIG_PASSPHRASE_FILE"} {
-		if _, err := os.Stat(filepath.Join(filepath.Dir(strings.TrimPrefix(os.Getenv(name), "file://")), "lab.json")); err == nil {
-			return fmt.Errorf("stack %s uses real AWS, but %s leads into a lab; use a shell in which `awslab env` has not run", l.Stack, name)
+		if inLab(strings.TrimPrefix(os.Getenv(name), "file://")) {
+			return fmt.Errorf("stack %s uses real AWS, but %s leads into a lab; "+
+				"use a shell in which `awslab env` has not run", l.Stack, name)
 		}
 	}
 	return nil
 }
 
-// clearLocks removes the locks of Pulumi processes that have died.
-func clearLocks(ctx context.Context, l *lab.Lab) error {
-	return kube.Poll(ctx, 30*time.Second, func(context.Context) error {
-		return filepath.WalkDir(l.Path("state", ".pulumi", "locks"), func(path string, _ fs.DirEntry, _ error) error {
-			var lock struct {
-				PID int `json:"pid"`
-			}
-			if data, _ := os.ReadFile(path); json.Unmarshal(data, &lock) == nil && lock.PID > 0 {
-				if program, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", lock.PID)); syscall.Kill(lock.PID, 0) == nil && (program == nil || strings.Contains(string(program), "pulumi")) {
-					return fmt.Errorf("another Pulumi (process %d) is changing stack %s; wait for it to end, then try again", lock.PID, l.Stack)
-				}
-				return os.Remove(path)
-			}
+// clearLocks removes the locks of Pulumi processes that have died. It fails if one is still running.
+func clearLocks(l *lab.Lab) error {
+	return filepath.WalkDir(l.Path("state", ".pulumi", "locks"), func(path string, _ fs.DirEntry, _ error) error {
+		pid := holderOf(path)
+		if pid <= 0 {
 			return nil
-		})
+		}
+		if isPulumi(pid) {
+			return fmt.Errorf("another Pulumi (process %d) is changing stack %s; wait for it to end, then try again",
+				pid, l.Stack)
+		}
+		return os.Remove(path)
 	})
+}
+
+// holderOf returns the process that holds a lock, or 0 if the path is not that of a lock.
+func holderOf(path string) int {
+	var lock struct {
+		PID int `json:"pid"`
+	}
+	data, _ := os.ReadFile(path)
+	_ = json.Unmarshal(data, &lock)
+	return lock.PID
+}
+
+// isPulumi reports whether a process runs and may be Pulumi. Without /proc, any process may be.
+func isPulumi(pid int) bool {
+	if err := syscall.Kill(pid, 0); err != nil {
+		return false
+	}
+	program, err := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
+	return err != nil || strings.Contains(string(program), "pulumi")
 }
 
 // explain keeps what Pulumi said, without the dump that the Automation API puts around it.
@@ -143,8 +187,11 @@ func explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	if _, said, ok := strings.Cut(err.Error(), "\nstderr: "); ok && strings.TrimSpace(said) != "" {
-		return errors.New("pulumi: " + strings.TrimPrefix(strings.TrimSpace(said), "error: "))
+	// The Automation API's error has no field for it.
+	_, said, _ := strings.Cut(err.Error(), "\nstderr: ")
+	said = strings.TrimSpace(said)
+	if said == "" {
+		return err
 	}
-	return err
+	return errors.New("pulumi: " + strings.TrimPrefix(said, "error: "))
 }
