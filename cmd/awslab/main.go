@@ -11,14 +11,14 @@ import (
 	"syscall"
 
 	"k8s-lab.local/awslab/internal/cli"
-	"k8s-lab.local/awslab/internal/live/workload"
+	"k8s-lab.local/awslab/internal/live/hostrun"
 	"k8s-lab.local/awslab/internal/offline"
 	"k8s-lab.local/awslab/internal/ui"
 )
 
 func main() {
 	err := run()
-	if code, ok := errors.AsType[workload.ExitCode](err); ok {
+	if code, ok := errors.AsType[hostrun.ExitCode](err); ok {
 		os.Exit(int(code))
 	}
 	if err != nil {

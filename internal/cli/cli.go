@@ -15,8 +15,8 @@ import (
 
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/lab/driver"
+	"k8s-lab.local/awslab/internal/live/hostrun"
 	"k8s-lab.local/awslab/internal/live/trial"
-	"k8s-lab.local/awslab/internal/live/workload"
 	"k8s-lab.local/awslab/internal/stack"
 	"k8s-lab.local/awslab/internal/ui"
 	"k8s-lab.local/awslab/internal/versions"
@@ -62,7 +62,7 @@ func Run(ctx context.Context, options Options) error {
 	})
 	err := root.ExecuteContext(ctx)
 	a.ui.Abandon()
-	if err != nil && ctx.Err() != nil && !errors.Is(err, trial.ErrLeft) && !errors.As(err, new(workload.ExitCode)) {
+	if err != nil && ctx.Err() != nil && !errors.Is(err, trial.ErrLeft) && !errors.As(err, new(hostrun.ExitCode)) {
 		return errors.New("interrupted; it is safe to run the command again")
 	}
 	return err

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"k8s-lab.local/awslab/internal/live/workload"
+	"k8s-lab.local/awslab/internal/live/hostrun"
 	"k8s-lab.local/awslab/internal/stack"
 )
 
@@ -27,8 +27,8 @@ func (a *app) run() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		program := workload.Program{Args: args[1:], In: a.In, Out: a.Out, Err: a.Err}
-		return workload.Run(cmd.Context(), running, *namespace, args[0], program)
+		program := hostrun.Program{Args: args[1:], In: a.In, Out: a.Out, Err: a.Err}
+		return hostrun.Run(cmd.Context(), running, *namespace, args[0], program)
 	}
 	return cmd
 }

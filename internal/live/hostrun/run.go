@@ -1,5 +1,5 @@
-// Package workload runs a program on this machine with the variables that a Workload's pods have in a lab.
-package workload
+// Package hostrun runs a program on this machine with the variables that a Workload's pods have in a lab.
+package hostrun
 
 import (
 	"context"
