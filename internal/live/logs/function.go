@@ -85,7 +85,7 @@ func findFunction(
 			names = append(names, o.Name)
 		}
 	}
-	functions, _, err := adopt.List(ctx, cfg, "lambda/Function")
+	functions, _, err := adopt.List(ctx, cfg, kind)
 	if err != nil {
 		return "", "", err
 	}
