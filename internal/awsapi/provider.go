@@ -71,7 +71,8 @@ func HowToServe(gk schema.GroupKind) string {
 		return ""
 	}
 	name, how := plural+"."+gk.Group, "add "+service+" to awslab:services"
-	if patterns := Activations(service); !slices.Contains(patterns, name) && !slices.Contains(patterns, "*."+gk.Group) {
+	patterns := Activations(service)
+	if !slices.Contains(patterns, name) && !slices.Contains(patterns, "*."+gk.Group) {
 		how += ", and " + name + " to awslab:provider.activate"
 	}
 	return how

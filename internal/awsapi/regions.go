@@ -27,10 +27,12 @@ func CheckRegion(region string) error {
 	if slices.Contains(regions, region) {
 		return nil
 	}
-	if m := zone.FindStringSubmatch(region); m != nil && slices.Contains(regions, m[1]) {
+	m := zone.FindStringSubmatch(region)
+	if m != nil && slices.Contains(regions, m[1]) {
 		return fmt.Errorf("is an availability zone; write its region, %q", m[1])
 	}
-	if nearest := suggest.Nearest(region, regions); nearest != "" {
+	nearest := suggest.Nearest(region, regions)
+	if nearest != "" {
 		return fmt.Errorf("is not an AWS region; did you mean %q?", nearest)
 	}
 	return fmt.Errorf("is not an AWS region; write one such as %q", "us-east-1")

@@ -169,7 +169,9 @@ func Annotate(ctx context.Context, resource dynamic.ResourceInterface, name, key
 }
 
 // AnnotateAll is Annotate for several annotations, in one write.
-func AnnotateAll(ctx context.Context, resource dynamic.ResourceInterface, name string, values map[string]*string) error {
+func AnnotateAll(
+	ctx context.Context, resource dynamic.ResourceInterface, name string, values map[string]*string,
+) error {
 	var patch struct {
 		Metadata struct {
 			Annotations map[string]*string `json:"annotations"`

@@ -46,7 +46,8 @@ func (f *follower) find() error {
 	if !bytes.Equal(config.CAData, f.authority) {
 		return ErrReplaced
 	}
-	if server, err := url.Parse(config.Host); err == nil && server.Host != "" {
+	server, err := url.Parse(config.Host)
+	if err == nil && server.Host != "" {
 		f.host.Store(&server.Host)
 	}
 	return nil
@@ -55,7 +56,8 @@ func (f *follower) find() error {
 // aim returns a copy of a request, for the cluster's last known address.
 func (f *follower) aim(request *http.Request) *http.Request {
 	aimed := request.Clone(request.Context())
-	if host := f.host.Load(); host != nil {
+	host := f.host.Load()
+	if host != nil {
 		aimed.URL.Host, aimed.Host = *host, *host
 	}
 	return aimed
@@ -87,7 +89,8 @@ func (f following) RoundTrip(request *http.Request) (*http.Response, error) {
 		if request.GetBody == nil {
 			return nil, err
 		}
-		if second.Body, err = request.GetBody(); err != nil {
+		second.Body, err = request.GetBody()
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -44,7 +44,10 @@ func Poll(parent context.Context, limit time.Duration, check func(context.Contex
 		}
 		return err == nil, nil
 	})
-	if final, ok := errors.AsType[finalError](err); ok || err == nil {
+	if err == nil {
+		return nil
+	}
+	if final, ok := errors.AsType[finalError](err); ok {
 		return final.error
 	}
 	if parent.Err() != nil {

@@ -73,7 +73,8 @@ var current = sync.OnceValues(func() (*Lab, error) {
 })
 
 func readOutputs(ctx context.Context) ([]byte, error) {
-	if file := os.Getenv(OutputsEnv); file != "" {
+	file := os.Getenv(OutputsEnv)
+	if file != "" {
 		return os.ReadFile(file)
 	}
 	text, err := run.Output(ctx, "pulumi", "stack", "output", "--json", "--non-interactive")
@@ -94,16 +95,20 @@ func Connect(t testing.TB) *Lab {
 func New(ctx context.Context, out outputs.Outputs) (*Lab, error) {
 	l := &Lab{Outputs: out, AWS: labaws.Config(out.Endpoints.External, out.Region), Timeout: 5 * time.Minute}
 	if !out.Lab && (out.AccountID == "" || os.Getenv(RealAWSEnv) != out.AccountID) {
-		return nil, fmt.Errorf("this stack makes real resources in AWS; to let tests do that, set %s=%s", RealAWSEnv, out.AccountID)
+		return nil, fmt.Errorf("this stack makes real resources in AWS; to let tests do that, set %s=%s",
+			RealAWSEnv, out.AccountID)
 	}
 	client, err := kube.Connect(out.Kubeconfig, out.KubeContext)
 	if err != nil {
 		return nil, err
 	}
-	if id, err := client.ID(ctx); err != nil {
+	id, err := client.ID(ctx)
+	if err != nil {
 		return nil, err
-	} else if id != out.ClusterID {
-		return nil, fmt.Errorf("context %q leads to cluster %s, but the stack is in cluster %s", out.KubeContext, id, out.ClusterID)
+	}
+	if id != out.ClusterID {
+		return nil, fmt.Errorf("context %q leads to cluster %s, but the stack is in cluster %s",
+			out.KubeContext, id, out.ClusterID)
 	}
 	l.client, l.Kube, l.Dynamic, l.REST = client, client.Interface, client.Dynamic, client.Config
 	l.mapper = restmapper.NewDeferredDiscoveryRESTMapper(memory.NewMemCacheClient(client.Discovery()))
@@ -130,7 +135,8 @@ func ReadFile(t testing.TB, path string) string {
 func (l *Lab) Namespace(t testing.TB) string {
 	t.Helper()
 	name, api := Name("test"), l.Kube.CoreV1().Namespaces()
-	if _, err := api.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{}); err != nil {
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}
+	if _, err := api.Create(t.Context(), namespace, metav1.CreateOptions{}); err != nil {
 		t.Fatal(ui.Text(err.Error()))
 	}
 	t.Cleanup(func() {

@@ -52,7 +52,8 @@ func (o *Object) Ready(ctx context.Context) error {
 		return nil
 	}
 	if o.GetKind() == "StatefulSet" {
-		if ready, _, _ := unstructured.NestedInt64(o.Object, "status", "readyReplicas"); ready == 0 {
+		ready, _, _ := unstructured.NestedInt64(o.Object, "status", "readyReplicas")
+		if ready == 0 {
 			return errors.New("its pod is not ready; `awslab status` says why")
 		}
 		return nil
@@ -77,9 +78,11 @@ func (l *Lab) Objects(namespace, text string) ([]*Object, error) {
 			l.mapper.Reset()
 			mapping, err = l.mapper.RESTMapping(gvk.GroupKind(), gvk.Version)
 		}
-		if how := awsapi.HowToServe(gvk.GroupKind()); err != nil && how != "" {
+		how := awsapi.HowToServe(gvk.GroupKind())
+		if err != nil && how != "" {
 			return nil, fmt.Errorf("%w; check the version, or %s", err, how)
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		if mapping.Scope.Name() != meta.RESTScopeNameNamespace {
@@ -101,7 +104,8 @@ func (l *Lab) TryApply(t testing.TB, namespace, text string) ([]*Object, error) 
 	for i := 0; i < len(objects) && err == nil; i++ {
 		o := objects[i]
 		_, absent := o.API.Get(t.Context(), o.GetName(), metav1.GetOptions{})
-		if err = kube.IgnoreNotFound(absent); err == nil {
+		err = kube.IgnoreNotFound(absent)
+		if err == nil {
 			o.Unstructured, err = kube.Apply(t.Context(), o.API, o.Unstructured)
 		}
 		if err == nil && absent != nil {
@@ -225,7 +229,8 @@ func (l *Lab) describe(o *Object) string {
 		shown.Object = nil
 	}
 	text, _ := yaml.Marshal(shown.Object)
-	events, err := l.Kube.CoreV1().Events("").List(context.Background(), metav1.ListOptions{FieldSelector: "involvedObject.uid=" + string(o.GetUID())})
+	about := metav1.ListOptions{FieldSelector: "involvedObject.uid=" + string(o.GetUID())}
+	events, err := l.Kube.CoreV1().Events("").List(context.Background(), about)
 	for i := 0; err == nil && i < len(events.Items); i++ {
 		text = fmt.Appendf(text, "event %s: %s\n", events.Items[i].Reason, events.Items[i].Message)
 	}
@@ -234,7 +239,8 @@ func (l *Lab) describe(o *Object) string {
 		text = fmt.Appendf(text, "cannot list its parts: %s\n", err)
 	}
 	for _, part := range parts {
-		if err := part.Ready(context.Background()); kube.IgnoreNotFound(err) != nil {
+		err := part.Ready(context.Background())
+		if kube.IgnoreNotFound(err) != nil {
 			text = fmt.Appendf(text, "part %s %s: %s\n", part.GetKind(), part.GetName(), err)
 		} else if err == nil && o.GetDeletionTimestamp() != nil {
 			text = fmt.Appendf(text, "part %s %s has not gone\n", part.GetKind(), part.GetName())

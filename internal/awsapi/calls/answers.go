@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-// Descend returns the values at a path with dots. It goes through lists and through JSON in a text, and * is every field.
+// Descend returns the values at a path with dots.
+// It goes through lists and through JSON in a text, and * is every field.
 func Descend(value any, fieldPath string) (all []any) {
 	if items, isList := value.([]any); isList {
 		for _, item := range items {

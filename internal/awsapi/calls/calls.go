@@ -33,14 +33,18 @@ type api struct {
 	pages string
 }
 
-const nextToken = "NextToken>NextToken nextToken>nextToken"
+const (
+	nextToken  = "NextToken>NextToken nextToken>nextToken"
+	nextTable  = "LastEvaluatedTableName>ExclusiveStartTableName"
+	nextRecord = "NextRecordName>name NextRecordType>type NextRecordIdentifier>identifier"
+)
 
 var apis = map[string]api{
 	"apigateway":       {pages: "position>position"},
 	"cloudwatch":       {signing: "monitoring", version: "2010-08-01", pages: nextToken},
 	"cloudwatchevents": {signing: "events", target: "1.1 AWSEvents", pages: nextToken},
 	"cloudwatchlogs":   {signing: "logs", target: "1.1 Logs_20140328", pages: nextToken},
-	"dynamodb":         {target: "1.0 DynamoDB_20120810", pages: "LastEvaluatedTableName>ExclusiveStartTableName " + nextToken},
+	"dynamodb":         {target: "1.0 DynamoDB_20120810", pages: nextTable + " " + nextToken},
 	"ec2":              {version: "2016-11-15", pages: "nextToken>NextToken"},
 	"ecr":              {target: "1.1 AmazonEC2ContainerRegistry_V20150921", pages: nextToken},
 	"eks":              {pages: nextToken},
@@ -50,7 +54,7 @@ var apis = map[string]api{
 	"kms":              {target: "1.1 TrentService", pages: "NextMarker>Marker"},
 	"lambda":           {pages: "NextMarker>Marker"},
 	"rds":              {version: "2014-10-31", pages: "Marker>Marker"},
-	"route53":          {pages: "NextMarker>marker NextRecordName>name NextRecordType>type NextRecordIdentifier>identifier"},
+	"route53":          {pages: "NextMarker>marker " + nextRecord},
 	"s3":               {pages: "ContinuationToken>continuation-token"},
 	"secretsmanager":   {target: "1.1 secretsmanager", pages: nextToken},
 	"sfn":              {signing: "states", target: "1.0 AWSStepFunctions", pages: nextToken},
@@ -89,7 +93,8 @@ func Pages(ctx context.Context, cfg aws.Config, service, action string, paramete
 		for entry := range strings.FieldsSeq(apis[service].pages) {
 			field, parameter, _ := strings.Cut(entry, ">")
 			for _, value := range Descend(page, field) {
-				if token := fmt.Sprint(value); token != "" && token != parameters.Get(parameter) {
+				token := fmt.Sprint(value)
+				if token != "" && token != parameters.Get(parameter) {
 					parameters.Set(parameter, token)
 					more = true
 				}
@@ -124,7 +129,8 @@ func call(ctx context.Context, cfg aws.Config, service, action string, parameter
 	}
 	defer response.Body.Close()
 	data, err := io.ReadAll(response.Body)
-	switch status := response.StatusCode; {
+	status := response.StatusCode
+	switch {
 	case err != nil:
 		return nil, err
 	case status >= 400 && absent.MatchString(response.Header.Get("X-Amzn-Errortype")+string(data)):
@@ -142,13 +148,16 @@ func call(ctx context.Context, cfg aws.Config, service, action string, parameter
 	} else if len(data) > 0 {
 		err = json.Unmarshal(data, &value)
 	}
-	if result := Descend(value, action+"Result"); len(result) == 1 {
+	result := Descend(value, action+"Result")
+	if len(result) == 1 {
 		value = result[0]
 	}
 	return value, err
 }
 
-func (a api) request(ctx context.Context, endpoint, action string, parameters url.Values) (*http.Request, []byte, error) {
+func (a api) request(
+	ctx context.Context, endpoint, action string, parameters url.Values,
+) (*http.Request, []byte, error) {
 	method, path, header := http.MethodPost, "/", http.Header{}
 	var body []byte
 	switch {
@@ -161,12 +170,15 @@ func (a api) request(ctx context.Context, endpoint, action string, parameters ur
 		fields := map[string]json.RawMessage{}
 		for name := range parameters {
 			// A number or a list is written as JSON already.
-			if fields[name] = []byte(parameters.Get(name)); !jsonParameters[name] {
+			if jsonParameters[name] {
+				fields[name] = []byte(parameters.Get(name))
+			} else {
 				fields[name], _ = json.Marshal(parameters.Get(name)) //nolint:errchkjson // only a string
 			}
 		}
 		var err error
-		if body, err = json.Marshal(fields); err != nil {
+		body, err = json.Marshal(fields)
+		if err != nil {
 			return nil, nil, err
 		}
 		version, target, _ := strings.Cut(a.target, " ")

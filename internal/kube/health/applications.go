@@ -10,21 +10,25 @@ import (
 )
 
 // Noise around the cause in Argo CD's messages.
-var argoNoise = regexp.MustCompile(`rpc error: code = \w+ desc = |Failed to load target state: |failed to generate manifest for source \d+ of \d+: |Manifest generation error \(cached\): |<path to cached source>/?`)
+var argoNoise = regexp.MustCompile(`rpc error: code = \w+ desc = |Failed to load target state: |` +
+	`failed to generate manifest for source \d+ of \d+: |Manifest generation error \(cached\): |` +
+	`<path to cached source>/?`)
 
 func application(a *Application) Item {
 	item := applicationState(a)
-	revision := a.Status.Sync.Revision
+	sync, health := cmp.Or(a.Status.Sync.Status, "Unknown"), cmp.Or(a.Status.Health.Status, "Unknown")
 	item.Name = "application/" + a.Name
-	item.Detail = strings.TrimSpace(fmt.Sprintf("%s, %s %s", cmp.Or(a.Status.Sync.Status, "Unknown"), cmp.Or(a.Status.Health.Status, "Unknown"), revision[:min(len(revision), 7)]))
+	item.Detail = strings.TrimSpace(fmt.Sprintf("%s, %s %.7s", sync, health, a.Status.Sync.Revision))
 	return item
 }
 
 func applicationState(a *Application) Item {
-	if mark, paused := a.Annotations[kube.PausedByReset]; mark == kube.Unfinished {
+	mark, paused := a.Annotations[kube.PausedByReset]
+	if mark == kube.Unfinished {
 		return failed("", CodeSyncPaused, "a reset or down that has not ended has paused it",
 			"unless that still runs, run it again, or resume the sync with `awslab up`")
-	} else if paused {
+	}
+	if paused {
 		return Item{State: Healthy, Cause: "paused by a reset until the next `awslab up`"}
 	}
 	fix := "correct it in " + a.Spec.Source.Path + " and commit; what was running is untouched"
@@ -38,20 +42,24 @@ func applicationState(a *Application) Item {
 		}
 	}
 	operation := a.Status.OperationState
-	if a.Status.Sync.Status != "Synced" && (operation.Phase == "Failed" || operation.Phase == "Error" || strings.Contains(operation.Message, "Retrying attempt")) {
+	ended := operation.Phase == "Failed" || operation.Phase == "Error"
+	if a.Status.Sync.Status != "Synced" && (ended || strings.Contains(operation.Message, "Retrying attempt")) {
 		if containsAny(operation.Message, "conflict", "is part of applications", "shared resource") {
-			return failed("", CodeSyncConflict, operation.Message, "something else manages this object too; keep it in one place, and commit")
+			return failed("", CodeSyncConflict, operation.Message,
+				"something else manages this object too; keep it in one place, and commit")
 		}
 		return failed("", CodeSyncRefused, operation.Message, fix)
 	}
 	for _, r := range a.Status.Resources {
 		if r.RequiresPruning && operation.Phase != "Running" {
-			return failed("", CodeNotPruned, r.Kind+" "+r.Name+" is no longer in Git and has not been pruned", "delete it with kubectl, put it back, or set awslab:gitops.prune")
+			return failed("", CodeNotPruned, r.Kind+" "+r.Name+" is no longer in Git and has not been pruned",
+				"delete it with kubectl, put it back, or set awslab:gitops.prune")
 		}
 	}
 	switch {
 	case a.Status.Health.Status == "Degraded":
-		return failed("", CodeDegraded, "one of its resources has failed", "kubectl describe application.argoproj.io -n "+a.Namespace+" "+a.Name)
+		return failed("", CodeDegraded, "one of its resources has failed",
+			"kubectl describe application.argoproj.io -n "+a.Namespace+" "+a.Name)
 	case a.Status.Sync.Status == "Synced" && a.Status.Health.Status == "Healthy":
 		return Item{State: Healthy}
 	}

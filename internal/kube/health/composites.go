@@ -22,15 +22,18 @@ func Parents(objects []Object) map[types.UID]types.UID {
 	present, byName := map[types.UID]bool{}, map[name]types.UID{}
 	for i := range objects {
 		o := &objects[i]
-		present[o.UID], byName[name{o.Kind + "." + o.GroupVersionKind().Group, o.Namespace, o.Name}] = true, o.UID
+		present[o.UID] = true
+		byName[name{o.Kind + "." + o.GroupVersionKind().Group, o.Namespace, o.Name}] = o.UID
 	}
 	parents := map[types.UID]types.UID{}
 	for i := range objects {
 		o, claim := &objects[i], objects[i].Spec.ClaimRef
-		if owner := metav1.GetControllerOf(o); owner != nil && present[owner.UID] {
+		owner := metav1.GetControllerOf(o)
+		claimUID := byName[name{claim.Kind + "." + claim.GroupVersionKind().Group, claim.Namespace, claim.Name}]
+		if owner != nil && present[owner.UID] {
 			parents[o.UID] = owner.UID
-		} else if uid := byName[name{claim.Kind + "." + claim.GroupVersionKind().Group, claim.Namespace, claim.Name}]; uid != "" {
-			parents[o.UID] = uid
+		} else if claimUID != "" {
+			parents[o.UID] = claimUID
 		}
 	}
 	return parents
@@ -94,11 +97,12 @@ func (s *Snapshot) composite(o *Object) Item {
 		return item
 	}
 	// The condition only names a part that the API server refused. The event has the reason.
-	if warning := s.ComposeWarnings[o.UID]; containsAny(item.Cause, "invalid resources", "unsynced resources") {
-		item.Cause = strings.TrimSuffix(item.Cause+": "+warning, ": ")
+	if containsAny(item.Cause, "invalid resources", "unsynced resources") {
+		item.Cause = strings.TrimSuffix(item.Cause+": "+s.ComposeWarnings[o.UID], ": ")
 	}
 	ref, cause := item.Name, item.Cause
-	switch m := unservedKind.FindStringSubmatch(cause); {
+	m := unservedKind.FindStringSubmatch(cause)
+	switch {
 	case m != nil:
 		how := awsapi.HowToServe(schema.GroupKind{Group: m[2], Kind: m[1]})
 		if how == "" {
@@ -119,7 +123,8 @@ func (s *Snapshot) composite(o *Object) Item {
 }
 
 func (s *Snapshot) readComposeWarnings(ctx context.Context, c *kube.Client) error {
-	events, err := c.CoreV1().Events("").List(ctx, metav1.ListOptions{FieldSelector: "reason=ComposeResources,type=Warning"})
+	warnings := metav1.ListOptions{FieldSelector: "reason=ComposeResources,type=Warning"}
+	events, err := c.CoreV1().Events("").List(ctx, warnings)
 	if err != nil {
 		return err
 	}

@@ -140,12 +140,13 @@ func Diagnose(s *Snapshot, want Expected) Report {
 		if provider.State != Healthy && !provider.Code.Rule().KeepsServing {
 			return item.blockedBy(provider)
 		}
-		if config, ours := configs[o.Spec.ProviderConfigRef.Name]; ours &&
-			o.Spec.ProviderConfigRef.Kind != awsapi.ConfigKind {
+		config, ours := configs[o.Spec.ProviderConfigRef.Name]
+		if ours && o.Spec.ProviderConfigRef.Kind != awsapi.ConfigKind {
 			item = item.blockedBy(config).blockedBy(backend)
 		}
 		if item.State == Healthy && want.Endpoint != "" && service+"/"+o.Kind == "apigateway/Stage" {
-			item.URL = fmt.Sprintf("%s/_aws/execute-api/%s/%s/", want.Endpoint, o.Argument("restApiId"), o.Argument("stageName"))
+			item.URL = fmt.Sprintf("%s/_aws/execute-api/%s/%s/", want.Endpoint, o.Argument("restApiId"),
+				o.Argument("stageName"))
 			item.Detail = item.URL
 		}
 		if item.State == Failed && slices.Contains(want.MissingKinds, service+"/"+o.Kind) {
@@ -165,7 +166,8 @@ func Diagnose(s *Snapshot, want Expected) Report {
 		argo := add(s.ArgoCD(want.ArgoCDNamespace))
 		for i := range s.Applications {
 			item := application(&s.Applications[i]).blockedBy(argo)
-			if root := Worst(r.Resources...); item.Code == CodeDegraded && root.State != Progressing {
+			root := Worst(r.Resources...)
+			if item.Code == CodeDegraded && root.State != Progressing {
 				item = item.blockedBy(root)
 			}
 			r.Applications = append(r.Applications, item)
@@ -208,7 +210,8 @@ func (s *Snapshot) ingress(want Expected, backend Item) Item {
 	}
 	if s.Endpoint.Error != "" {
 		return failed(item.Name, CodeIngressUnreachable, s.Endpoint.URL+" does not reach LocalStack: "+s.Endpoint.Error,
-			"awslab up --refresh; or go around the Ingress with `kubectl port-forward -n localstack service/localstack 4566`").blockedBy(backend)
+			"awslab up --refresh; or go around the Ingress with "+
+				"`kubectl port-forward -n localstack service/localstack 4566`").blockedBy(backend)
 	}
 	item.Detail = s.Endpoint.URL
 	return item

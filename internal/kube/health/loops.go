@@ -65,7 +65,8 @@ func (u Updates) looping(o *Object, now time.Time) bool {
 }
 
 func (n *neighbours) loop(o *Object, item Item) Item {
-	if u := n.Updates[o.UID]; u.looping(o, n.now) {
+	u := n.Updates[o.UID]
+	if u.looping(o, n.now) {
 		return loop(o, u)
 	}
 	return item
@@ -87,7 +88,8 @@ func fought(o *Object, now time.Time) bool {
 // Fight is the fault of a part whose spec does not come to rest.
 func Fight(o *Object) Item {
 	return failed(o.Ref(), CodeUpdateLoop,
-		fmt.Sprintf("its spec is rewritten without end: %d edits, as its composite undoes what the provider fills in", o.Generation),
+		fmt.Sprintf("its spec is rewritten without end: %d edits, as its composite undoes what the provider fills in",
+			o.Generation),
 		"in the Composition, write each list out in full, with patches in place of the references and selectors inside it")
 }
 
@@ -95,7 +97,8 @@ func loop(o *Object, u Updates) Item {
 	cause := fmt.Sprintf("the provider rewrites it without end: %d updates, one every %s",
 		u.Count, max(u.Interval().Round(100*time.Millisecond), 100*time.Millisecond))
 	next := "set awslab:provider.debug, and look for \"Diff detected\" in the provider's logs"
-	if fields := differences("spec.forProvider", o.Spec.ForProvider, o.Status.AtProvider.All, false); fields != nil {
+	fields := differences("spec.forProvider", o.Spec.ForProvider, o.Status.AtProvider.All, false)
+	if fields != nil {
 		cause += "; AWS does not report what the spec has in " + strings.Join(fields, ", ")
 		next = "write there what status.atProvider shows, or stop what else changes it in AWS: kubectl edit " + editable(o)
 	}
@@ -117,7 +120,8 @@ func differences(path string, spec, seen any, inItem bool) (paths []string) {
 		}
 		for _, field := range slices.Sorted(maps.Keys(spec)) {
 			// AWS reports nothing of some arguments, such as references, but it does report every tag.
-			if _, reported := seen[field]; !reported && strings.HasSuffix(path, ".tags") {
+			_, reported := seen[field]
+			if !reported && strings.HasSuffix(path, ".tags") {
 				paths = append(paths, path+"."+field)
 			}
 		}
@@ -142,10 +146,11 @@ func differences(path string, spec, seen any, inItem bool) (paths []string) {
 // parsed reads a string that holds JSON, such as a policy, whose layout means nothing.
 func parsed(value any) any {
 	var document map[string]any
-	if text, ok := value.(string); ok && json.Unmarshal([]byte(text), &document) == nil {
-		return document
+	text, _ := value.(string)
+	if err := json.Unmarshal([]byte(text), &document); err != nil {
+		return value
 	}
-	return value
+	return document
 }
 
 func isZero(value any) bool {

@@ -79,7 +79,8 @@ func (s *Snapshot) missingSecret(o *Object) (Item, bool) {
 			return failed(o.Ref(), CodeMissingSecret,
 				fmt.Sprintf("%s names key %q of Secret %s/%s, which does not exist; the provider reads it as empty",
 					ref.field, ref.key, ref.namespace, ref.name),
-				fmt.Sprintf("add that key, or make the Secret with `kubectl create secret generic -n %s %s --from-literal=%s=VALUE`",
+				fmt.Sprintf("add that key, or make the Secret with "+
+					"`kubectl create secret generic -n %s %s --from-literal=%s=VALUE`",
 					ref.namespace, ref.name, cmp.Or(ref.key, "KEY"))), true
 		}
 	}
@@ -90,7 +91,8 @@ func (s *Snapshot) missingConfig(o *Object) (Item, bool) {
 	ref := o.Spec.ProviderConfigRef
 	group, kind, namespace := awsapi.ClusterGroup, cmp.Or(ref.Kind, awsapi.ConfigKind), ""
 	if o.Namespace != "" {
-		if group = awsapi.NamespacedGroup; kind == awsapi.ConfigKind {
+		group = awsapi.NamespacedGroup
+		if kind == awsapi.ConfigKind {
 			namespace = o.Namespace
 		}
 	}
@@ -144,7 +146,8 @@ func (n *neighbours) missingTarget(o *Object, item Item) Item {
 	}
 	cause := fmt.Sprintf("being created for %s %q, which no object manages; the provider retries for minutes "+
 		"if AWS lacks it", target.Kind, name)
-	if nearest := suggest.Nearest(name, slices.Sorted(maps.Keys(known))); nearest != "" {
+	nearest := suggest.Nearest(name, slices.Sorted(maps.Keys(known)))
+	if nearest != "" {
 		cause += fmt.Sprintf("; did you mean %q?", nearest)
 	}
 	if target.Slow || n.now.Sub(o.Changed.Time) < patience {

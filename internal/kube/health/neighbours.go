@@ -38,7 +38,8 @@ func (s *Snapshot) neighbours(configs []string) *neighbours {
 		if s.Time.Sub(o.CreationTimestamp.Time) < longestBackoff {
 			n.recent = append(n.recent, o)
 		}
-		if id := n.identity(o); id != "" {
+		id := n.identity(o)
+		if id != "" {
 			n.writers[id] = append(n.writers[id], o)
 		}
 	}
@@ -55,13 +56,14 @@ func (n *neighbours) identity(o *Object) string {
 	}
 	service, _ := awsapi.ServiceOf(o.GroupVersionKind().Group)
 	account := ""
-	if ref := o.Spec.ProviderConfigRef; ref.Kind == awsapi.ConfigKind {
+	ref := o.Spec.ProviderConfigRef
+	if ref.Kind == awsapi.ConfigKind {
 		account = o.Namespace + "/" + ref.Name
 	} else if !slices.Contains(n.configs, ref.Name) {
 		account = ref.Name
 	}
 	// An id may be unique only under a parent, as a permission's is under its function. The ARN is unique alone.
-	scope := strings.Join([]string{account, o.Argument("region"), o.Argument("functionName"), o.Argument("qualifier")}, " ")
+	scope := account + " " + o.Argument("region") + " " + o.Argument("functionName") + " " + o.Argument("qualifier")
 	if seen.ARN != "" {
 		scope = ""
 	}
@@ -79,7 +81,8 @@ func (n *neighbours) diagnose(o *Object) Item {
 			return found
 		}
 	}
-	if rivals := n.writers[n.identity(o)]; len(rivals) > 1 {
+	rivals := n.writers[n.identity(o)]
+	if len(rivals) > 1 {
 		return duplicate(o, rivals)
 	}
 	switch {

@@ -57,8 +57,8 @@ func (s *Snapshot) Package(name string) Item {
 // no pod if it is a provider with no active kind.
 func (s *Snapshot) ExtraPackage(name string) Item {
 	item := s.Package(name)
-	healthy := slices.ContainsFunc(s.Packages, func(o Object) bool { return o.Name == name && o.Is("Installed", "Healthy") })
-	if item.idle && healthy {
+	installed := func(o Object) bool { return o.Name == name && o.Is("Installed", "Healthy") }
+	if item.idle && slices.ContainsFunc(s.Packages, installed) {
 		item.State, item.Cause = Healthy, "no kind of it is active"
 	}
 	return item
@@ -69,12 +69,14 @@ func (s *Snapshot) packageState(pkg, active *Object) Item {
 	if pkg.Kind == "Function" {
 		key = "catalog"
 	}
-	if installed := pkg.Condition("Installed"); installed.Status == metav1.ConditionFalse && containsAny(installed.Message, "cannot") {
+	installed := pkg.Condition("Installed")
+	if installed.Status == metav1.ConditionFalse && containsAny(installed.Message, "cannot") {
 		cause := "package " + pkg.Spec.Package + " cannot be pulled: " + installed.Message
 		if active != nil && active.Spec.Image != pkg.Spec.Package {
 			cause += "; " + tag(active.Spec.Image) + " keeps serving"
 		}
-		item := failed("", CodePackagePull, cause, "correct awslab:provider.version or awslab:registryMirror, then run `awslab up`")
+		item := failed("", CodePackagePull, cause,
+			"correct awslab:provider.version or awslab:registryMirror, then run `awslab up`")
 		if refusedByRegistry(installed.Message) {
 			return item.hopeless()
 		}
@@ -88,7 +90,8 @@ func (s *Snapshot) packageState(pkg, active *Object) Item {
 	})
 	if pod.Code.Rule().NoPod {
 		// Crossplane starts the pod once the package is unpacked and a kind is active.
-		if message := active.Condition("RevisionHealthy").Message; message != "" && !containsAny(message, "waiting for") {
+		message := active.Condition("RevisionHealthy").Message
+		if message != "" && !containsAny(message, "waiting for") {
 			return failed("", CodePackageUnhealthy, message, "kubectl describe "+active.Ref())
 		}
 		return Item{State: Progressing, Cause: "its pod is not started yet", idle: true}

@@ -24,8 +24,8 @@ func Resource(o *Object) Item {
 		// The real provider reports success while it retries in the background.
 		synced.Status, message = metav1.ConditionFalse, async.Message
 	}
-	if parts := o.Condition("PartsSynced"); synced.Status != metav1.ConditionFalse &&
-		parts.Status == metav1.ConditionFalse {
+	parts := o.Condition("PartsSynced")
+	if synced.Status != metav1.ConditionFalse && parts.Status == metav1.ConditionFalse {
 		synced.Status, message = metav1.ConditionFalse, parts.Message
 	}
 	switch {
@@ -73,7 +73,8 @@ func refused(o *Object, message string) Item {
 	case strings.Contains(message, heldMessage):
 		return failed(ref, CodeConflict, message, "make the change that the message names: "+edit)
 	case strings.Contains(message, foreignMessage) || strings.Contains(message, publicMessage):
-		return failed(ref, CodeUnsafe, message, "find out who changed it in AWS; if this lasts beyond two polls, undo that there")
+		return failed(ref, CodeUnsafe, message,
+			"find out who changed it in AWS; if this lasts beyond two polls, undo that there")
 	case o.Catalog() && strings.Contains(message, grantMessage):
 		return failed(ref, CodeNotGranted, message, "get that grant, or correct spec.uses: "+edit)
 	case strings.Contains(message, "awslab-catalog-seed"):
@@ -102,7 +103,8 @@ func refused(o *Object, message string) Item {
 		return failed(ref, CodeCreateFailed, message, "choose another identifier, or adopt that database with "+
 			"`kubectl annotate --overwrite "+ref+" "+awsapi.ExternalName+"="+o.Argument("identifier")+"`")
 	case strings.Contains(message, "requires replacing it"):
-		return failed(ref, CodeUpdateFailed, message, "change that field back, or ask for a new one under another name: "+edit)
+		return failed(ref, CodeUpdateFailed, message,
+			"change that field back, or ask for a new one under another name: "+edit)
 	case strings.Contains(message, "update failed"):
 		return failed(ref, CodeUpdateFailed, message, "correct the spec: "+edit)
 	case strings.Contains(message, "create failed"):

@@ -46,7 +46,8 @@ func Rests(ctx context.Context, c kubernetes.Interface, limit time.Duration, nam
 		}
 		all, err := ReadUpdates(ctx, c, "")
 		for uid, name := range names {
-			switch u := all[uid]; {
+			u := all[uid]
+			switch {
 			case u.Count >= EventBurst || u.Count >= before[uid].Count+loopUpdates:
 				return kube.Final(&Restless{uid, fmt.Sprintf("%s does not come to rest: %d updates, one every %s; "+
 					"`awslab status` names the field", name, u.Count, u.Interval().Round(time.Millisecond))})

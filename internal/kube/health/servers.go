@@ -11,13 +11,16 @@ import (
 
 // serversOf lists the databases and caches that a lab runs for a catalog object.
 func serversOf(o *Object) []corev1.ObjectReference {
-	return slices.DeleteFunc(o.Parts(), func(part corev1.ObjectReference) bool { return !o.Catalog() || part.Kind != "StatefulSet" })
+	return slices.DeleteFunc(o.Parts(), func(part corev1.ObjectReference) bool {
+		return !o.Catalog() || part.Kind != "StatefulSet"
+	})
 }
 
 func (s *Snapshot) readServers(ctx context.Context, c *kube.Client) error {
 	done := map[string]bool{}
 	for i := range s.Composites {
-		if o := &s.Composites[i]; len(serversOf(o)) > 0 && !done[o.Namespace] {
+		o := &s.Composites[i]
+		if len(serversOf(o)) > 0 && !done[o.Namespace] {
 			if err := s.ReadWorkloads(ctx, c, o.Namespace); err != nil {
 				return err
 			}

@@ -69,7 +69,8 @@ func (r Report) Changes(earlier Report) string {
 	earlier.each(func(item Item) { before[item.Name] = item })
 	r.each(func(item Item) {
 		was := before[item.Name]
-		if delete(before, item.Name); was.State != item.State || was.Cause != item.Cause {
+		delete(before, item.Name)
+		if was.State != item.State || was.Cause != item.Cause {
 			item.Children = nil
 			tree(&text, []Item{item}, "", true, false)
 		}

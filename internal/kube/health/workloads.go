@@ -28,34 +28,41 @@ func (s *Snapshot) Workload(w Workload) Item {
 		}
 		for _, c := range d.Status.Conditions {
 			if c.Type == appsv1.DeploymentReplicaFailure && c.Status == corev1.ConditionTrue {
-				return failed(w.Component, CodePodRefused, "its pod is refused: "+c.Message, "kubectl describe deployment -n "+w.Namespace+" "+w.Name).hopeless()
+				return failed(w.Component, CodePodRefused, "its pod is refused: "+c.Message,
+					"kubectl describe deployment -n "+w.Namespace+" "+w.Name).hopeless()
 			}
 		}
 		want := *d.Spec.Replicas
-		rolledOut := d.Status.ObservedGeneration >= d.Generation && d.Status.UpdatedReplicas == want && d.Status.Replicas == want
+		rolledOut := d.Status.ObservedGeneration >= d.Generation && d.Status.UpdatedReplicas == want &&
+			d.Status.Replicas == want
 		return s.replicas(w, "deployment", d.Spec.Selector, want, rolledOut && d.Status.ReadyReplicas == want)
 	}
 	for _, set := range s.StatefulSets {
 		if set.Namespace == w.Namespace && set.Name == w.Name {
 			want := *set.Spec.Replicas
-			return s.replicas(w, "statefulset", set.Spec.Selector, want, set.Status.ObservedGeneration >= set.Generation && set.Status.UpdatedReplicas == want)
+			rolledOut := set.Status.ObservedGeneration >= set.Generation && set.Status.UpdatedReplicas == want
+			return s.replicas(w, "statefulset", set.Spec.Selector, want, rolledOut)
 		}
 	}
-	return failed(w.Component, CodeMissing, fmt.Sprintf("%s/%s does not exist", w.Namespace, w.Name), "awslab up --refresh")
+	return failed(w.Component, CodeMissing, fmt.Sprintf("%s/%s does not exist", w.Namespace, w.Name),
+		"awslab up --refresh")
 }
 
 func (s *Snapshot) replicas(w Workload, kind string, selector *metav1.LabelSelector, want int32, rolledOut bool) Item {
 	if want == 0 {
-		return failed(w.Component, CodeScaledToZero, "it is scaled to zero", fmt.Sprintf("kubectl scale %s -n %s %s --replicas=1", kind, w.Namespace, w.Name))
+		return failed(w.Component, CodeScaledToZero, "it is scaled to zero",
+			fmt.Sprintf("kubectl scale %s -n %s %s --replicas=1", kind, w.Namespace, w.Name))
 	}
 	var ready int32
 	var unready []corev1.Pod
 	for _, pod := range s.Pods {
-		switch {
-		case pod.Namespace != w.Namespace || pod.DeletionTimestamp != nil || !labels.SelectorFromSet(selector.MatchLabels).Matches(labels.Set(pod.Labels)):
-		case slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue }):
+		selected := labels.SelectorFromSet(selector.MatchLabels).Matches(labels.Set(pod.Labels))
+		if !selected || pod.Namespace != w.Namespace || pod.DeletionTimestamp != nil {
+			continue
+		}
+		if slices.ContainsFunc(pod.Status.Conditions, isReady) {
 			ready++
-		default:
+		} else {
 			unready = append(unready, pod)
 		}
 	}
@@ -66,13 +73,19 @@ func (s *Snapshot) replicas(w Workload, kind string, selector *metav1.LabelSelec
 		return Waiting(w.Component, "%d of %d pods are up to date and ready", min(ready, want-1), want)
 	}
 	// During a rollout the newest pod is the one that matters.
-	return s.pod(w, slices.MaxFunc(unready, func(a, b corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) }))
+	byAge := func(a, b corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) }
+	return s.pod(w, slices.MaxFunc(unready, byAge))
+}
+
+func isReady(c corev1.PodCondition) bool {
+	return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
 }
 
 func (s *Snapshot) pod(w Workload, pod corev1.Pod) Item {
 	for _, volume := range pod.Spec.Volumes {
 		if volume.PersistentVolumeClaim != nil {
-			if item := s.claim(w, volume.PersistentVolumeClaim.ClaimName); item.State == Failed {
+			item := s.claim(w, volume.PersistentVolumeClaim.ClaimName)
+			if item.State == Failed {
 				return item
 			}
 		}
@@ -88,11 +101,13 @@ func (s *Snapshot) pod(w Workload, pod corev1.Pod) Item {
 		}
 	}
 	for _, c := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-		if item := s.container(w, c); item.State == Failed {
+		item := s.container(w, c)
+		if item.State == Failed {
 			return item
 		}
 	}
-	if name := Holding(&pod); len(pod.Spec.Containers) > 0 && name != pod.Spec.Containers[0].Name {
+	name := Holding(&pod)
+	if len(pod.Spec.Containers) > 0 && name != pod.Spec.Containers[0].Name {
 		return Waiting(w.Component, "pod %s waits for its container %s; see `awslab logs %s`", pod.Name, name, w.Component)
 	}
 	return Waiting(w.Component, "pod %s is starting", pod.Name)
@@ -102,8 +117,9 @@ func (s *Snapshot) pod(w Workload, pod corev1.Pod) Item {
 func Holding(pod *corev1.Pod) string {
 	for i, c := range pod.Status.InitContainerStatuses {
 		sidecar := i < len(pod.Spec.InitContainers) && pod.Spec.InitContainers[i].RestartPolicy != nil
-		if done := c.State.Terminated != nil && c.State.Terminated.ExitCode == 0; !sidecar && !done ||
-			sidecar && (c.Started == nil || !*c.Started) {
+		done := c.State.Terminated != nil && c.State.Terminated.ExitCode == 0
+		started := c.Started != nil && *c.Started
+		if (sidecar && !started) || (!sidecar && !done) {
 			return c.Name
 		}
 	}
@@ -114,10 +130,12 @@ func Holding(pod *corev1.Pod) string {
 }
 
 func (s *Snapshot) container(w Workload, c corev1.ContainerStatus) Item {
-	if waiting := c.State.Waiting; waiting != nil {
+	waiting := c.State.Waiting
+	if waiting != nil {
 		switch waiting.Reason {
 		case "ErrImagePull", "ImagePullBackOff", "InvalidImageName":
-			item := failed(w.Component, CodeImagePull, fmt.Sprintf("image %s cannot be pulled: %s", c.Image, waiting.Message), "check awslab:"+w.Key+" and awslab:registryMirror, then run `awslab up`")
+			item := failed(w.Component, CodeImagePull, "image "+c.Image+" cannot be pulled: "+waiting.Message,
+				"check awslab:"+w.Key+" and awslab:registryMirror, then run `awslab up`")
 			if waiting.Reason == "InvalidImageName" || refusedByRegistry(waiting.Message) {
 				return item.hopeless()
 			}
@@ -128,7 +146,7 @@ func (s *Snapshot) container(w Workload, c corev1.ContainerStatus) Item {
 	}
 	// A sidecar that fails its startup probe is stopped, and may then exit with 0.
 	if c.Name == "docker" && c.RestartCount > 0 && (c.Started == nil || !*c.Started) {
-		return failed(w.Component, CodeSidecar, "its Docker engine, which only functions need, does not start; "+
+		return failed(w.Component, CodeSidecar, "its container runtime, which only functions need, does not start; "+
 			"rootless Docker and Podman often refuse it, and `awslab logs "+w.Component+" --previous` says why",
 			"set awslab:localstack.dockerSidecar to false, then run `awslab up`").hopeless()
 	}
@@ -137,7 +155,8 @@ func (s *Snapshot) container(w Workload, c corev1.ContainerStatus) Item {
 		end = c.LastTerminationState.Terminated
 	}
 	// A container that has been running for a while is past its last exit.
-	if end == nil || end.ExitCode == 0 || c.Ready || (c.State.Running != nil && s.Time.Sub(c.State.Running.StartedAt.Time) > time.Minute) {
+	steady := c.State.Running != nil && s.Time.Sub(c.State.Running.StartedAt.Time) > time.Minute
+	if end == nil || end.ExitCode == 0 || c.Ready || steady {
 		return Item{State: Progressing}
 	}
 	cause := fmt.Sprintf("container %s exits with code %d (%d restarts)", c.Name, end.ExitCode, c.RestartCount)
@@ -146,7 +165,8 @@ func (s *Snapshot) container(w Workload, c corev1.ContainerStatus) Item {
 	}
 	item := failed(w.Component, CodeCrash, cause, "awslab logs "+w.Component+" --previous")
 	if end.Reason == "OOMKilled" || containsAny(end.Message, "oom-killed") {
-		item = failed(w.Component, CodeOutOfMemory, fmt.Sprintf("container %s is killed for using too much memory", c.Name), "raise awslab:"+w.Key+".resources.limits.memory, then run `awslab up`")
+		item = failed(w.Component, CodeOutOfMemory, "container "+c.Name+" is killed for using too much memory",
+			"raise awslab:"+w.Key+".resources.limits.memory, then run `awslab up`")
 	}
 	if c.RestartCount >= 2 && c.State.Running == nil {
 		return item.hopeless()
@@ -155,7 +175,9 @@ func (s *Snapshot) container(w Workload, c corev1.ContainerStatus) Item {
 }
 
 func (s *Snapshot) claim(w Workload, name string) Item {
-	i := slices.IndexFunc(s.Claims, func(c corev1.PersistentVolumeClaim) bool { return c.Namespace == w.Namespace && c.Name == name })
+	i := slices.IndexFunc(s.Claims, func(c corev1.PersistentVolumeClaim) bool {
+		return c.Namespace == w.Namespace && c.Name == name
+	})
 	if i < 0 {
 		return failed(w.Component, CodeUnboundClaim, "its claim "+name+" does not exist", "awslab up --refresh")
 	}
@@ -163,7 +185,8 @@ func (s *Snapshot) claim(w Workload, name string) Item {
 		return Item{State: Healthy}
 	}
 	for _, event := range s.Events {
-		if event.InvolvedObject.UID != s.Claims[i].UID || (event.Reason != "ProvisioningFailed" && event.Reason != "FailedBinding") {
+		failure := event.Reason == "ProvisioningFailed" || event.Reason == "FailedBinding"
+		if !failure || event.InvolvedObject.UID != s.Claims[i].UID {
 			continue
 		}
 		item := failed(w.Component, CodeUnboundClaim, "its claim "+name+" is not bound: "+event.Message,

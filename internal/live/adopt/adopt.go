@@ -75,7 +75,8 @@ func (i Importer) observer(f found) *unstructured.Unstructured {
 	if f.region != "" {
 		forProvider["region"] = f.region
 	}
-	object := &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"managementPolicies": []any{"Observe"}, "forProvider": forProvider}}}
+	spec := map[string]any{"managementPolicies": []any{"Observe"}, "forProvider": forProvider}
+	object := &unstructured.Unstructured{Object: map[string]any{"spec": spec}}
 	object.SetGroupVersionKind(f.kind.GVK(true))
 	object.SetNamespace(i.Namespace)
 	object.SetName(f.name)
@@ -91,7 +92,8 @@ func (i Importer) describe(ctx context.Context, f found, object *unstructured.Un
 	probe.SetName("")
 	probe.SetGenerateName("awslab-import-")
 	resources := i.Client.Dynamic.Resource(f.kind.GVR(true)).Namespace(kube.CrossplaneNamespace)
-	if probe, err = resources.Create(ctx, probe, metav1.CreateOptions{}); err != nil {
+	probe, err = resources.Create(ctx, probe, metav1.CreateOptions{})
+	if err != nil {
 		return err
 	}
 	name := probe.GetName()
@@ -106,7 +108,8 @@ func (i Importer) describe(ctx context.Context, f found, object *unstructured.Un
 		}))
 	}()
 	err = kube.Poll(ctx, i.Timeout, func(ctx context.Context) (err error) {
-		if probe, err = resources.Get(ctx, name, metav1.GetOptions{}); err != nil {
+		probe, err = resources.Get(ctx, name, metav1.GetOptions{})
+		if err != nil {
 			return err
 		}
 		return health.Resource(health.View(probe)).Err()
@@ -124,7 +127,8 @@ func (i Importer) describe(ctx context.Context, f found, object *unstructured.Un
 		return err
 	}
 	observed, _, _ := unstructured.NestedMap(probe.Object, "status", "atProvider")
-	if variables, _, _ := unstructured.NestedMap(observed, "environment", "variables"); len(variables) > 0 {
+	variables, _, _ := unstructured.NestedMap(observed, "environment", "variables")
+	if len(variables) > 0 {
 		has := fmt.Sprintf("function %s has environment variables (%s), which may be passwords", f.externalName,
 			strings.Join(slices.Sorted(maps.Keys(variables)), ", "))
 		if !i.ShowSecrets {
@@ -150,10 +154,14 @@ func settable(value any, schema extv1.JSONSchemaProps) any {
 	switch v := value.(type) {
 	case map[string]any:
 		for name, child := range v {
-			if field, ok := schema.Properties[name]; schema.AdditionalProperties == nil {
-				if v[name] = settable(child, field); !ok || v[name] == nil {
-					delete(v, name)
-				}
+			if schema.AdditionalProperties != nil {
+				// A map, such as that of tags, is kept whole.
+				break
+			}
+			field, known := schema.Properties[name]
+			v[name] = settable(child, field)
+			if !known || v[name] == nil {
+				delete(v, name)
 			}
 		}
 		if len(v) == 0 {
@@ -163,7 +171,8 @@ func settable(value any, schema extv1.JSONSchemaProps) any {
 		for i := 0; i < len(v) && schema.Items != nil; i++ {
 			v[i] = settable(v[i], *schema.Items.Schema)
 		}
-		if v = slices.DeleteFunc(v, func(item any) bool { return item == nil }); len(v) == 0 {
+		v = slices.DeleteFunc(v, func(item any) bool { return item == nil })
+		if len(v) == 0 {
 			return nil
 		}
 		return v

@@ -38,7 +38,9 @@ var placeholder = regexp.MustCompile(`\{([^{}]*)\}`)
 
 // expand puts the text of each {path} into a template.
 func (r *record) expand(template string) string {
-	return placeholder.ReplaceAllStringFunc(template, func(match string) string { return r.text(match[1 : len(match)-1]) })
+	return placeholder.ReplaceAllStringFunc(template, func(match string) string {
+		return r.text(match[1 : len(match)-1])
+	})
 }
 
 // matches reports whether one of some "path~regexp" conditions holds.

@@ -16,7 +16,8 @@ import (
 func (f *finder) advise(c candidate) Resource {
 	var options []string
 	entry, known := f.entryOf(c, c.readable)
-	if before, isDLQ := strings.CutSuffix(c.readable, "-dlq"); !known && isDLQ {
+	before, isDLQ := strings.CutSuffix(c.readable, "-dlq")
+	if !known && isDLQ {
 		entry, known = f.entryOf(c, before)
 		options = append(options, "deadLetter: {}")
 	}
@@ -90,7 +91,8 @@ func howToAdopt(e compose.Entry, engineName string, options []string) string {
 	if e.Entry == "" {
 		return "apply " + object + " again, with " + cmp.Or(strings.Join(options, ", "), "its old settings")
 	}
-	if i := slices.Index(engine.Names(), engineName); i >= 0 && len(engine.All()[i].Read) == 0 {
+	i := slices.Index(engine.Names(), engineName)
+	if i >= 0 && len(engine.All()[i].Read) == 0 {
 		options = append(options, "access: readwrite")
 	}
 	return fmt.Sprintf("add `%s: {%s}` to %s, with its old options", e.Entry,

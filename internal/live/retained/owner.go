@@ -67,7 +67,8 @@ func (f *finder) regionOfBucket(ctx context.Context, c candidate) (string, error
 	if err != nil {
 		return c.Region, err
 	}
-	switch location := textAt(pages, ""); location {
+	location := textAt(pages, "")
+	switch location {
 	case "":
 		return "us-east-1", nil
 	case "EU":

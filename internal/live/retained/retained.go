@@ -139,7 +139,8 @@ func (f *finder) addKind(ctx context.Context, e engine.Engine, kind awsapi.Kind)
 			return err
 		}
 		for _, one := range listed {
-			if readable, hash, ok := f.parse(one.Name); ok {
+			readable, hash, ofCatalog := f.parse(one.Name)
+			if ofCatalog {
 				r := Resource{Engine: e.Name, Kind: kind.String(), Name: one.Name, Region: region}
 				candidates = append(candidates, candidate{Resource: r, id: one.ExternalName, readable: readable, hash: hash})
 			}

@@ -67,7 +67,8 @@ var valueNames = map[string]string{"Key": "Value", "TagKey": "TagValue", "key": 
 
 // textAt is the first value at a path, or "".
 func textAt(value any, fieldPath string) string {
-	if found := calls.Descend(value, fieldPath); len(found) > 0 {
+	found := calls.Descend(value, fieldPath)
+	if len(found) > 0 {
 		return fmt.Sprint(found[0])
 	}
 	return ""

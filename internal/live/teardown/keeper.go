@@ -3,6 +3,7 @@ package teardown
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -25,16 +26,20 @@ type keeper struct {
 	} `json:"status"`
 }
 
-// waitForKeeper returns once no retained table expires items. The keeper notices a moment after a table's part has gone.
+// waitForKeeper returns once no retained table expires items.
+// The keeper notices a moment after a table's part has gone.
 func (t Teardown) waitForKeeper(ctx context.Context) error {
 	return kube.Poll(ctx, t.Timeout, func(ctx context.Context) error {
 		keepers, err := kube.List[keeper](ctx, t.Client, kube.Keepers, "")
-		for _, k := range keepers {
-			for _, table := range k.Status.Tables {
-				t.Out.Waiting(step, "the expiry of table "+table.Name+" is being switched off")
-				return fmt.Errorf("the expiry of the retained table %s is still on; `awslab status` says why", table.Name)
-			}
+		if err != nil {
+			return err
 		}
-		return err
+		busy := slices.IndexFunc(keepers, func(k keeper) bool { return len(k.Status.Tables) > 0 })
+		if busy < 0 {
+			return nil
+		}
+		table := keepers[busy].Status.Tables[0].Name
+		t.Out.Waiting(step, "the expiry of table "+table+" is being switched off")
+		return fmt.Errorf("the expiry of the retained table %s is still on; `awslab status` says why", table)
 	})
 }

@@ -1,7 +1,6 @@
 package teardown
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +22,10 @@ func (t Teardown) deleteVolumes(ctx context.Context) error {
 		var left []error
 		for _, v := range volumes {
 			err := t.Client.CoreV1().PersistentVolumeClaims(v.Namespace).Delete(ctx, v.Claim, metav1.DeleteOptions{})
-			left = append(left, kube.IgnoreNotFound(cmp.Or(err, fmt.Errorf("claim %s/%s has not gone", v.Namespace, v.Claim))))
+			if err == nil {
+				err = fmt.Errorf("claim %s/%s has not gone", v.Namespace, v.Claim)
+			}
+			left = append(left, kube.IgnoreNotFound(err))
 		}
 		t.Out.Waiting(step, fmt.Sprintf("%d volumes of databases and caches are left", len(volumes)))
 		return errors.Join(left...)
@@ -38,7 +40,8 @@ func (t Teardown) RefuseOthers(ctx context.Context, stack string, ours func(id s
 	if err != nil {
 		return kube.IgnoreNotFound(err)
 	}
-	if owner := config.GetAnnotations()[kube.StackAnnotation]; path.Base(owner) != stack {
+	owner := config.GetAnnotations()[kube.StackAnnotation]
+	if path.Base(owner) != stack {
 		return fmt.Errorf("the provider config in context %s belongs to %q, not to stack %s; nothing was removed",
 			t.Client.Context, owner, stack)
 	}

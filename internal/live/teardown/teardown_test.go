@@ -39,7 +39,8 @@ type cluster struct {
 func (c *cluster) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if body, _ := io.ReadAll(r.Body); r.Method != http.MethodGet {
+	body, _ := io.ReadAll(r.Body)
+	if r.Method != http.MethodGet {
 		c.writes = append(c.writes, fmt.Sprintf("%s %s %s", r.Method, path.Base(r.URL.Path), body))
 		c.written(string(body))
 	}

@@ -56,7 +56,8 @@ func (t Teardown) usagesOf(ctx context.Context, objects []health.Object) (all []
 			return nil, err
 		}
 		for _, u := range usages {
-			if u.gvr = gvr; u.names(u.Spec.Of, objects) {
+			u.gvr = gvr
+			if u.names(u.Spec.Of, objects) {
 				all = append(all, u)
 			}
 		}
@@ -74,7 +75,8 @@ func (t Teardown) RefuseProtected(ctx context.Context, objects []health.Object) 
 			if u.Namespace != "" {
 				command += " -n " + u.Namespace
 			}
-			commands = append(commands, fmt.Sprintf("%s  # protects %s %s", command, u.Spec.Of.Kind, u.Spec.Of.ResourceRef.Name))
+			commands = append(commands,
+				fmt.Sprintf("%s  # protects %s %s", command, u.Spec.Of.Kind, u.Spec.Of.ResourceRef.Name))
 		}
 	}
 	if len(commands) > 0 {
@@ -87,11 +89,17 @@ func (t Teardown) RefuseProtected(ctx context.Context, objects []health.Object) 
 // releaseUsages deletes the Usages that only order the objects among themselves.
 func (t Teardown) releaseUsages(ctx context.Context, objects []health.Object) error {
 	usages, err := t.usagesOf(ctx, objects)
-	for i := 0; i < len(usages) && err == nil; i++ {
-		if u := usages[i]; u.goesAnyway(objects) {
-			api := t.Client.Dynamic.Resource(u.gvr).Namespace(u.Namespace)
-			err = kube.IgnoreNotFound(api.Delete(ctx, u.Name, metav1.DeleteOptions{}))
+	if err != nil {
+		return err
+	}
+	for _, u := range usages {
+		if !u.goesAnyway(objects) {
+			continue
+		}
+		err := t.Client.Dynamic.Resource(u.gvr).Namespace(u.Namespace).Delete(ctx, u.Name, metav1.DeleteOptions{})
+		if kube.IgnoreNotFound(err) != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }

@@ -26,7 +26,8 @@ func (t *Trial) apply(ctx context.Context) error {
 			s.fail("%s", err)
 			return errFailed
 		}
-		if s.Detail = "applied"; s.stage != resources {
+		s.Detail = "applied"
+		if s.stage != resources {
 			s.Outcome = Passed
 		}
 	}

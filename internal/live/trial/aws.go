@@ -44,7 +44,8 @@ func (m member) may(actions ...string) bool {
 	})
 }
 
-// deletes reports whether deleting the object deletes its resource. Policies other than the default overrule deletionPolicy.
+// deletes reports whether deleting the object deletes its resource.
+// Policies other than the default overrule deletionPolicy.
 func (m member) deletes() bool {
 	return m.may("Delete") && (m.Spec.DeletionPolicy != "Orphan" || slices.Contains(m.Spec.ManagementPolicies, "Delete"))
 }

@@ -25,14 +25,14 @@ type danger struct {
 
 // kin is all that a reference or a name may lead to.
 type kin struct {
-	planned []planned
+	foreseen []foreseen
 	// live are the lab's managed resources.
 	live        []health.Object
 	placeholder string
 }
 
 // dangerOf says what an object would touch that may not be the trial's own.
-func (k kin) dangerOf(p planned) danger {
+func (k kin) dangerOf(p foreseen) danger {
 	changes := p.may("Create", "Update") || p.deletes()
 	if !p.managed() || !changes {
 		return danger{}
@@ -67,7 +67,8 @@ func (k kin) dangerOf(p planned) danger {
 		if p.Argument(field) != "" || ref == nil || ref.Ref == nil {
 			continue
 		}
-		if others, _ := k.resolve(p, awsapi.Parent{Field: field, Kind: path.Base(ref.Ref.Kind)}); others == nil {
+		targets, _ := k.resolve(p, awsapi.Parent{Field: field, Kind: path.Base(ref.Ref.Kind)})
+		if targets == nil {
 			return danger{}
 		}
 		return danger{kind: parent.Kind, name: p.Argument(parent.Field), field: parent.Field}
@@ -76,7 +77,7 @@ func (k kin) dangerOf(p planned) danger {
 }
 
 // itself is the danger that AWS has an object's own resource, which the provider would take over.
-func itself(p planned) danger {
+func itself(p foreseen) danger {
 	rule, hasRule := awsapi.NameRuleOf(p.service(), p.Kind)
 	root := fields.Of(p.service(), p.Kind)
 	_, overwrites := awsapi.OverwriteOf(p.service(), p.Kind)
@@ -93,7 +94,7 @@ func itself(p planned) danger {
 }
 
 // parentNamed is an object for the parent that a child names in plain text.
-func parentNamed(child planned, parent awsapi.Parent) *health.Object {
+func parentNamed(child foreseen, parent awsapi.Parent) *health.Object {
 	name := child.Argument(parent.Field)
 	// A secret's external name is its ARN.
 	if parent.Kind != "Secret" {
@@ -105,7 +106,8 @@ func parentNamed(child planned, parent awsapi.Parent) *health.Object {
 	o.Namespace, o.Annotations = child.Namespace, map[string]string{awsapi.ExternalName: name}
 	o.Spec.ProviderConfigRef, o.Spec.ForProvider = child.Spec.ProviderConfigRef, map[string]any{}
 	for _, field := range []string{"region", "eventBusName"} {
-		if value := child.Argument(field); value != "" {
+		value := child.Argument(field)
+		if value != "" {
 			o.Spec.ForProvider[field] = value
 		}
 	}
@@ -114,8 +116,8 @@ func parentNamed(child planned, parent awsapi.Parent) *health.Object {
 
 // resolve finds the objects that a field leads to. It returns those whose resources the trial does not make,
 // and whether there is one that it does make.
-func (k kin) resolve(p planned, target awsapi.Parent) (others []*health.Object, ours bool) {
-	for _, candidate := range k.planned {
+func (k kin) resolve(p foreseen, target awsapi.Parent) (others []*health.Object, ours bool) {
+	for _, candidate := range k.foreseen {
 		switch {
 		case !k.leads(p, target, &candidate.Object, candidate.subject):
 		case candidate.may("Create"):
@@ -126,7 +128,8 @@ func (k kin) resolve(p planned, target awsapi.Parent) (others []*health.Object, 
 	}
 	// AWS itself is asked about a name in plain text.
 	for i := 0; i < len(k.live) && p.Argument(target.Field) == ""; i++ {
-		if o := &k.live[i]; !o.Observer() && k.leads(p, target, o, nil) {
+		o := &k.live[i]
+		if !o.Observer() && k.leads(p, target, o, nil) {
 			others = append(others, o)
 		}
 	}
@@ -134,14 +137,16 @@ func (k kin) resolve(p planned, target awsapi.Parent) (others []*health.Object, 
 }
 
 // leads reports whether a field's value, reference or selector may mean an object, which a subject would make or none.
-func (k kin) leads(p planned, target awsapi.Parent, o *health.Object, maker *subject) bool {
+func (k kin) leads(p foreseen, target awsapi.Parent, o *health.Object, maker *subject) bool {
 	if o.Kind != target.Kind || (member{Object: *o}).service() != p.service() {
 		return false
 	}
 	sibling := p.part && maker == p.subject
-	if value := p.Argument(target.Field); k.placeholder != "" && strings.Contains(value, k.placeholder) {
+	value := p.Argument(target.Field)
+	if k.placeholder != "" && strings.Contains(value, k.placeholder) {
 		return sibling
-	} else if value != "" {
+	}
+	if value != "" {
 		return shortName(value) == awsName(o) && p.Argument("region") == o.Argument("region")
 	}
 	if o.GroupVersionKind().Group != p.GroupVersionKind().Group {

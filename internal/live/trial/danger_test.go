@@ -43,7 +43,7 @@ func TestWhatAnObjectWouldTouchIsFoundHoweverItNamesIt(t *testing.T) {
 		policy   = "s3/BucketPolicy"
 	)
 	composite, watcher := &subject{}, &subject{}
-	among := kin{placeholder: "later", planned: []planned{
+	among := kin{placeholder: "later", foreseen: []foreseen{
 		{member{Object: object(t, "s3/Bucket", "new", "", ""), subject: composite}, true},
 		{member{Object: object(t, "s3/Bucket", "watched", "", observes), subject: watcher}, true},
 		{member{Object: object(t, "sqs/Queue", "q", "name: jobs", ""), subject: composite}, true},
@@ -95,7 +95,7 @@ func TestWhatAnObjectWouldTouchIsFoundHoweverItNamesIt(t *testing.T) {
 		{nil, "iam/RolePolicyAttachment", "role: other, policyArnRef: {name: new}", "", "safe"},
 		{nil, "iam/RolePolicyAttachment", "role: other, policyArnRef: {name: theirs}", "", "refuse Role other"},
 	} {
-		p := planned{member{Object: object(t, c.kind, "x", c.arguments, c.more), subject: c.partOf}, c.partOf != nil}
+		p := foreseen{member{Object: object(t, c.kind, "x", c.arguments, c.more), subject: c.partOf}, c.partOf != nil}
 		assert.Equal(t, c.want, among.dangerOf(p).String(), "%s {%s} %s", c.kind, c.arguments, c.more)
 	}
 }

@@ -84,7 +84,8 @@ func (e *evidence) weigh(s sight) (lost bool, ask []retry) {
 	underWay := false
 	for _, item := range all {
 		root := item.RootCause()
-		switch o := s.objects[item.Name]; {
+		o := s.objects[item.Name]
+		switch {
 		case item.State == health.Healthy:
 		case o == nil || s.objects[root.Name] == nil:
 			// What failed while a pod was down says nothing about the manifests.
@@ -122,7 +123,8 @@ func (e *evidence) weigh(s sight) (lost bool, ask []retry) {
 // wake ends the backoff of those that have failed, in case what they needed has just come.
 func wake(stuck []health.Item, s sight) (ask []retry) {
 	for _, item := range stuck {
-		if o := s.objects[item.Name]; item.State != health.Blocked && !inGrace(o, s.now) {
+		o := s.objects[item.Name]
+		if item.State != health.Blocked && !inGrace(o, s.now) {
 			ask = append(ask, retry{Object: o})
 		}
 	}
@@ -136,7 +138,8 @@ func (e *evidence) noteProgress(items []health.Item, objects map[string]*health.
 	before := len(e.reached)
 	for _, item := range items {
 		e.reached[milestone{item.Name, "composed"}] = true
-		if o := objects[item.Name]; o != nil && o.Is("Ready") {
+		o := objects[item.Name]
+		if o != nil && o.Is("Ready") {
 			e.reached[milestone{item.Name, "exists"}] = true
 		}
 		if item.State == health.Healthy {

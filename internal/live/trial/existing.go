@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"golang.org/x/sync/errgroup"
 
 	"k8s-lab.local/awslab/internal/kube"
@@ -15,7 +16,7 @@ const neverTouched = "and a test never changes or deletes what it did not make"
 
 // made reports whether the provider has begun to create the member's resource, which AWS did not have before.
 func (m member) made() bool {
-	return m.managed() && !m.found && m.Annotations["crossplane.io/external-create-pending"] != ""
+	return m.managed() && !m.found && m.Annotations[meta.AnnotationKeyExternalCreatePending] != ""
 }
 
 // notCreated reports whether the object would delete a resource that the provider has not created for it.
@@ -35,7 +36,7 @@ func (t *Trial) refuseAdopted() (found bool) {
 }
 
 // refuseExistingInAWS refuses a managed resource that would take over or change what AWS has already.
-func (t *Trial) refuseExistingInAWS(ctx context.Context, all []planned) error {
+func (t *Trial) refuseExistingInAWS(ctx context.Context, all []foreseen) error {
 	if err := t.refuseRetainedVolumes(ctx, all); err != nil {
 		return err
 	}
@@ -49,7 +50,7 @@ func (t *Trial) refuseExistingInAWS(ctx context.Context, all []planned) error {
 	if err := t.poll(ctx, func(ctx context.Context) error { return t.noteQueues(ctx, all) }); err != nil {
 		return err
 	}
-	among := kin{planned: all, live: snapshot.Resources, placeholder: t.Placeholder}
+	among := kin{foreseen: all, live: snapshot.Resources, placeholder: t.Placeholder}
 	problems := make([]error, len(all))
 	var group errgroup.Group
 	group.SetLimit(16)
@@ -68,7 +69,7 @@ func (t *Trial) refuseExistingInAWS(ctx context.Context, all []planned) error {
 }
 
 // refuseIfThere asks AWS, if that is what it takes to tell whether an object would touch something of another's.
-func (t *Trial) refuseIfThere(ctx context.Context, p planned, d danger, lab *health.Snapshot) error {
+func (t *Trial) refuseIfThere(ctx context.Context, p foreseen, d danger, lab *health.Snapshot) error {
 	if d.name == "" {
 		return nil
 	}
@@ -87,7 +88,8 @@ func (t *Trial) refuseIfThere(ctx context.Context, p planned, d danger, lab *hea
 		}
 		exists, err := t.exists(ctx, m)
 		// The provider acts only after a look of its own, which AWS would refuse in the same way.
-		if _, refused := errors.AsType[refusal](err); err != nil && !refused {
+		_, refused := errors.AsType[refusal](err)
+		if err != nil && !refused {
 			return p.problem("metadata.name", "cannot tell whether AWS has the %s %s: %s", d.kind, d.name, err)
 		}
 		if !exists {

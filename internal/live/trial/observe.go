@@ -21,7 +21,8 @@ import (
 // proxy is another object for a member's resource.
 func proxy(m member, prefix string, arguments map[string]any, policies []any) *unstructured.Unstructured {
 	spec := map[string]any{"managementPolicies": policies, "forProvider": arguments}
-	if ref := m.Spec.ProviderConfigRef; ref.Name != "" {
+	ref := m.Spec.ProviderConfigRef
+	if ref.Name != "" {
 		config := map[string]any{"name": ref.Name}
 		if ref.Kind != "" {
 			config["kind"] = ref.Kind

@@ -1,7 +1,6 @@
 package trial
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -50,8 +49,8 @@ func (t *Trial) poll(ctx context.Context, check func(context.Context) error) err
 		}
 		return err
 	})
-	if err != nil && ctx.Err() != nil {
-		return cmp.Or(last, err)
+	if err != nil && ctx.Err() != nil && last != nil {
+		return last
 	}
 	return err
 }

@@ -20,12 +20,14 @@ type queue struct{ region, name string }
 // queueOf names a member's queue, if it is one in the lab's own account.
 func (t *Trial) queueOf(m member) (queue, bool) {
 	name := cmp.Or(m.Annotations[awsapi.ExternalName], m.Argument("name"))
-	return queue{m.Argument("region"), path.Base(name)}, m.service() == "sqs" && m.Kind == "Queue" && name != "" && t.ownConfig(m)
+	isQueue := m.service() == "sqs" && m.Kind == "Queue" && name != "" && t.ownConfig(m)
+	return queue{m.Argument("region"), path.Base(name)}, isQueue
 }
 
 func (t *Trial) listQueues(ctx context.Context, region string, into map[queue]bool) error {
 	client := sqs.NewFromConfig(t.AWS, func(o *sqs.Options) { o.Region = region })
-	for pages := sqs.NewListQueuesPaginator(client, &sqs.ListQueuesInput{MaxResults: new(int32(1000))}); pages.HasMorePages(); {
+	pages := sqs.NewListQueuesPaginator(client, &sqs.ListQueuesInput{MaxResults: new(int32(1000))})
+	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
 			return fmt.Errorf("cannot list the lab's queues: %w", err)
@@ -38,13 +40,14 @@ func (t *Trial) listQueues(ctx context.Context, region string, into map[queue]bo
 }
 
 // noteQueues remembers the queues that exist before the trial, in the stack's region and in those of its objects.
-func (t *Trial) noteQueues(ctx context.Context, all []planned) error {
+func (t *Trial) noteQueues(ctx context.Context, all []foreseen) error {
 	if !slices.Contains(t.Stack.Services, "sqs") {
 		return nil
 	}
 	regions := map[string]bool{t.AWS.Region: true}
 	for _, p := range all {
-		if q, ok := t.queueOf(p.member); ok && q.region != "" {
+		q, ok := t.queueOf(p.member)
+		if ok && q.region != "" {
 			regions[q.region] = true
 		}
 	}

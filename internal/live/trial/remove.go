@@ -7,15 +7,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
+	apimeta "k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 )
-
-const paused = "crossplane.io/paused"
 
 // remove deletes what the trial made. Definitions and configs go last, since resources need them to go.
 func (t *Trial) remove(ctx context.Context) error {
@@ -37,7 +36,10 @@ func (t *Trial) remove(ctx context.Context) error {
 		}
 		return nil
 	})
-	return cmp.Or(err, found)
+	if err != nil {
+		return err
+	}
+	return found
 }
 
 func (t *Trial) removeStage(ctx context.Context, stage stage) error {
@@ -89,7 +91,7 @@ func isOthers(err error) bool {
 	return ok && apierrors.IsConflict(err) && status.ErrStatus.Details != nil
 }
 
-// sweep notes the parts that are still there, and keeps the provider from deleting what it did not create.
+// sweep notes the members that are still there, and steers each.
 func (t *Trial) sweep(ctx context.Context, left map[*subject]error) error {
 	var snapshot health.Snapshot
 	if err := snapshot.ReadResources(ctx, t.Client); err != nil {
@@ -107,26 +109,32 @@ func (t *Trial) sweep(ctx context.Context, left map[*subject]error) error {
 		if !ours {
 			continue
 		}
-		if item := health.Resource(&o); left[m.subject] == nil || item.State == health.Failed {
+		item := health.Resource(&o)
+		if left[m.subject] == nil || item.State == health.Failed {
 			left[m.subject] = errors.New(describe(item, m.subject))
 		}
-		var err error
-		switch held := o.Annotations[paused] == "true"; {
-		case o.Interrupted() && o.DeletionTimestamp != nil && !m.notCreated() && !held:
-			err = health.Resume(ctx, t.Client, &o)
-		case m.notCreated() && !held:
-			err = kube.Annotate(ctx, t.api(m), o.Name, paused, new("true"))
-		case m.notCreated() && o.DeletionTimestamp != nil:
-			err = kube.StripFinalizers(ctx, t.api(m), o.Name)
-		case !m.notCreated() && held:
-			// Its creation began just before the pause, or its manifest pauses it.
-			err = kube.Annotate(ctx, t.api(m), o.Name, paused, nil)
-		}
-		if kube.IgnoreNotFound(err) != nil {
+		if err := kube.IgnoreNotFound(t.steer(ctx, m)); err != nil {
 			return err
 		}
 	}
 	return t.sweepOtherParts(ctx, left)
+}
+
+// steer lets the provider delete a member's resource if it has created that, and otherwise keeps it from doing so.
+func (t *Trial) steer(ctx context.Context, m member) error {
+	paused := meta.IsPaused(&m)
+	switch {
+	case m.Interrupted() && m.DeletionTimestamp != nil && !m.notCreated() && !paused:
+		return health.Resume(ctx, t.Client, &m.Object)
+	case m.notCreated() && !paused:
+		return kube.Annotate(ctx, t.api(m), m.Name, meta.AnnotationKeyReconciliationPaused, new("true"))
+	case m.notCreated() && m.DeletionTimestamp != nil:
+		return kube.StripFinalizers(ctx, t.api(m), m.Name)
+	case !m.notCreated() && paused:
+		// Its creation began just before the pause, or its manifest pauses it.
+		return kube.Annotate(ctx, t.api(m), m.Name, meta.AnnotationKeyReconciliationPaused, nil)
+	}
+	return nil
 }
 
 // sweepOtherParts notes the parts outside AWS that are still there, which the next run would refuse.
@@ -143,7 +151,7 @@ func (t *Trial) sweepOtherParts(ctx context.Context, left map[*subject]error) er
 				continue
 			}
 			namespace := ""
-			if mapping.Scope.Name() == meta.RESTScopeNameNamespace {
+			if mapping.Scope.Name() == apimeta.RESTScopeNameNamespace {
 				namespace = cmp.Or(ref.Namespace, m.Namespace)
 			}
 			api := t.Client.Metadata.Resource(mapping.Resource).Namespace(namespace)

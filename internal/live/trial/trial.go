@@ -3,11 +3,11 @@
 package trial
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -120,7 +120,7 @@ func (t *Trial) Run(ctx context.Context, documents []input.Document) ([]Case, er
 	t.id = rand.Text()
 	bounded, cancel := context.WithTimeout(ctx, t.Timeout)
 	defer cancel()
-	err := t.step("check that the lab has none of it yet", func() error { return t.plan(bounded, documents) })
+	err := t.step("check that the lab has none of it yet", func() error { return t.prepare(bounded, documents) })
 	if err != nil {
 		return nil, fmt.Errorf("nothing was applied:\n%w", err)
 	}
@@ -132,24 +132,35 @@ func (t *Trial) Run(ctx context.Context, documents []input.Document) ([]Case, er
 		err = fmt.Errorf("not every object passed within %s", t.Timeout)
 	}
 	if !t.Keep {
-		// The removal also follows Ctrl-C.
-		removal, cancel := context.WithTimeout(context.WithoutCancel(ctx), max(t.Timeout, minRemoval))
-		defer cancel()
-		removed := t.remove(removal)
-		if errors.Is(removed, ErrLeft) {
-			err = errors.Join(err, removed)
-		}
-		err = cmp.Or(err, removed)
+		err = t.removeAfter(ctx, err)
 	} else if ctx.Err() != nil {
 		err = fmt.Errorf("interrupted; with --keep, %w", ErrLeft)
 	}
 	var cases []Case
 	for _, s := range t.subjects {
-		if cases = append(cases, s.Case); s.Outcome == Failed || s.Outcome == Unproved {
-			err = cmp.Or(err, errFailed)
-		}
+		cases = append(cases, s.Case)
 	}
-	return cases, cmp.Or(err, ctx.Err())
+	if err != nil {
+		return cases, err
+	}
+	if slices.ContainsFunc(cases, func(c Case) bool { return c.Outcome == Failed || c.Outcome == Unproved }) {
+		return cases, errFailed
+	}
+	return cases, ctx.Err()
+}
+
+// removeAfter removes what the trial made, also after Ctrl-C, and returns the error of the proof and the removal.
+func (t *Trial) removeAfter(ctx context.Context, proof error) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), max(t.Timeout, minRemoval))
+	defer cancel()
+	err := t.remove(ctx)
+	if proof == nil {
+		return err
+	}
+	if errors.Is(err, ErrLeft) {
+		return errors.Join(proof, err)
+	}
+	return proof
 }
 
 func (t *Trial) prove(ctx context.Context) error {

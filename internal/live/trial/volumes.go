@@ -13,10 +13,12 @@ import (
 )
 
 // refuseRetainedVolumes refuses a catalog object that would adopt the volume of a database or cache.
-func (t *Trial) refuseRetainedVolumes(ctx context.Context, all []planned) (err error) {
-	if t.volumes, err = t.Client.Volumes(ctx); err != nil {
+func (t *Trial) refuseRetainedVolumes(ctx context.Context, all []foreseen) error {
+	volumes, err := t.Client.Volumes(ctx)
+	if err != nil {
 		return err
 	}
+	t.volumes = volumes
 	var problems []error
 	for _, v := range t.volumes {
 		for _, p := range all {

@@ -1,7 +1,6 @@
 package trial
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,14 +28,16 @@ func (t *Trial) note(snapshot *health.Snapshot) {
 		subjects[uid] = m.subject
 	}
 	for _, o := range all {
-		if owner := metav1.GetControllerOf(&o); owner != nil {
+		owner := metav1.GetControllerOf(&o)
+		if owner != nil {
 			// A composite may have gone before its part is first seen.
 			parents[o.UID] = owner.UID
 		}
 	}
 	for _, o := range all {
 		for uid, depth := o.UID, 0; uid != "" && depth <= len(all); uid, depth = parents[uid], depth+1 {
-			if s := subjects[uid]; s != nil {
+			s := subjects[uid]
+			if s != nil {
 				t.seen[o.UID] = t.member(&o, s)
 				break
 			}
@@ -164,8 +165,8 @@ func (t *Trial) retry(ctx context.Context, r retry) error {
 
 func judge(s *subject, item health.Item, timedOut bool) {
 	var faults []string
-	for _, part := range flatten([]health.Item{item}) {
-		root := part.RootCause()
+	for _, each := range flatten([]health.Item{item}) {
+		root := each.RootCause()
 		if root.State == health.Failed && !slices.Contains(faults, root.Name) {
 			faults = append(faults, root.Name)
 			s.fail("%s", describe(root, s))
@@ -208,7 +209,8 @@ func (t *Trial) rest(ctx context.Context) (healthy bool, _ error) {
 	}
 	err := health.Rests(ctx, t.Client, longestRestart, names)
 	_, undecided := errors.AsType[*kube.TimeoutError](err)
-	if restless, ok := errors.AsType[*health.Restless](err); ok && !undecided {
+	restless, ok := errors.AsType[*health.Restless](err)
+	if ok && !undecided {
 		m := t.seen[restless.UID]
 		snapshot, unread := health.Collect(ctx, t.Client, t.Stack)
 		if unread != nil {
@@ -220,15 +222,19 @@ func (t *Trial) rest(ctx context.Context) (healthy bool, _ error) {
 		m.subject.fail("%s", describe(snapshot.Loop(&m.Object), m.subject))
 		return false, errFailed
 	}
-	if errors.Is(err, kube.ErrReplaced) || ctx.Err() != nil {
-		return false, cmp.Or(err, ctx.Err())
+	if errors.Is(err, kube.ErrReplaced) {
+		return false, err
+	}
+	if ctx.Err() != nil {
+		return false, ctx.Err()
 	}
 	items, seen, unread := t.look(ctx)
 	if err != nil || unread != nil || health.Worst(seen.items...).State != health.Healthy {
 		return false, nil //nolint:nilerr // the wait finds out whether that lasts
 	}
 	for _, m := range t.members() {
-		if first, known := before[m.UID]; known && m.managed() && m.Generation >= first.Generation+restlessEdits {
+		first, known := before[m.UID]
+		if known && m.managed() && m.Generation >= first.Generation+restlessEdits {
 			m.subject.fail("%s", describe(health.Fight(&m.Object), m.subject))
 			return false, errFailed
 		}

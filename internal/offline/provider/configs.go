@@ -30,7 +30,8 @@ func (p *provider) setupConfigs() error {
 	for _, c := range []configs{{p.GetClient(), false, awsapi.ConfigKind},
 		{p.GetClient(), true, awsapi.ConfigKind}, {p.GetClient(), true, awsapi.ClusterConfigKind}} {
 		config := configObject(c.namespacedAPI, c.kind)
-		err := builder.ControllerManagedBy(p).Named(strings.ToLower(config.GroupVersionKind().GroupKind().String())).For(config).
+		name := strings.ToLower(config.GroupVersionKind().GroupKind().String())
+		err := builder.ControllerManagedBy(p).Named(name).For(config).
 			Watches(configObject(c.namespacedAPI, "ProviderConfigUsage"),
 				handler.EnqueueRequestsFromMapFunc(c.configOf)).Complete(c)
 		if err != nil {
@@ -72,7 +73,8 @@ func (c configs) Reconcile(ctx context.Context, request reconcile.Request) (reco
 		return reconcile.Result{}, c.Update(ctx, config)
 	}
 	patch := client.MergeFrom(config.DeepCopy())
-	if was, found, _ := unstructured.NestedInt64(config.Object, "status", "users"); found && was == users {
+	was, found, _ := unstructured.NestedInt64(config.Object, "status", "users")
+	if found && was == users {
 		return reconcile.Result{}, nil
 	}
 	if err := unstructured.SetNestedField(config.Object, users, "status", "users"); err != nil {

@@ -82,7 +82,8 @@ func (k *kind) connect(ctx context.Context, mg resource.Managed) (managed.Extern
 	if config.GetNamespace() != "" {
 		spec.Credentials.SecretRef.Namespace = config.GetNamespace()
 	}
-	if spec.Endpoint.PartitionID, err = partitionOf(o, spec.Endpoint.PartitionID); err != nil {
+	spec.Endpoint.PartitionID, err = partitionOf(o, spec.Endpoint.PartitionID)
+	if err != nil {
 		return nil, err
 	}
 	settings, err := k.settings(ctx, spec)
@@ -152,9 +153,11 @@ func (k *kind) settings(ctx context.Context, spec configSpec) (map[string]any, e
 	}
 	keys, section := map[string]string{}, ""
 	for line := range strings.Lines(string(secret.Data[ref.Key])) {
-		if name, value, ok := strings.Cut(line, "="); ok && section == "[default]" {
+		line = strings.TrimSpace(line)
+		name, value, isKey := strings.Cut(line, "=")
+		if isKey && section == "[default]" {
 			keys[strings.TrimSpace(name)] = strings.TrimSpace(value)
-		} else if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
+		} else if strings.HasPrefix(line, "[") {
 			section = line
 		}
 	}

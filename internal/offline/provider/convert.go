@@ -18,12 +18,14 @@ type converter []*kind
 
 func (c converter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var review extv1.ConversionReview
-	if err := json.NewDecoder(r.Body).Decode(&review); err != nil || review.Request == nil {
+	err := json.NewDecoder(r.Body).Decode(&review)
+	if err != nil || review.Request == nil {
 		http.Error(w, "not a ConversionReview", http.StatusBadRequest)
 		return
 	}
 	request := review.Request
-	review.Request, review.Response = nil, &extv1.ConversionResponse{UID: request.UID, Result: metav1.Status{Status: metav1.StatusSuccess}}
+	review.Request = nil
+	review.Response = &extv1.ConversionResponse{UID: request.UID, Result: metav1.Status{Status: metav1.StatusSuccess}}
 	for _, item := range request.Objects {
 		u := &unstructured.Unstructured{}
 		if err := u.UnmarshalJSON(item.Raw); err != nil {

@@ -110,7 +110,8 @@ func (e *external) observe(ctx context.Context, o object) (managed.ExternalObser
 	result.ResourceExists = !state.IsNull()
 
 	may := func(action xpv2.ManagementAction) bool {
-		return slices.Contains(o.GetManagementPolicies(), action) || slices.Contains(o.GetManagementPolicies(), xpv2.ManagementActionAll)
+		policies := o.GetManagementPolicies()
+		return slices.Contains(policies, action) || slices.Contains(policies, xpv2.ManagementActionAll)
 	}
 	if attributes, exists := terraform.Plain(state).(map[string]any); exists {
 		o.common().Status.AtProvider = observed(e.fields, attributes)
@@ -122,15 +123,18 @@ func (e *external) observe(ctx context.Context, o object) (managed.ExternalObser
 			return result, err
 		}
 		block, argument, _ := strings.Cut(e.Needs, ".")
-		if slices.ContainsFunc(table.Blocks(attributes[block]), func(b map[string]any) bool { return terraform.Zero(b[argument]) }) {
+		lacksIt := func(b map[string]any) bool { return terraform.Zero(b[argument]) }
+		if slices.ContainsFunc(table.Blocks(attributes[block]), lacksIt) {
 			return result, fmt.Errorf("cannot compute the instance diff: like the real provider, this one needs %s in each %s",
 				table.Camel(argument), table.Camel(block))
 		}
 		o.SetConditions(xpv2.Available().WithObservedGeneration(o.GetGeneration()))
 		result.ResourceLateInitialized = may(xpv2.ManagementActionLateInitialize) &&
 			lateInitialize(e.fields, o.parameters(), attributes)
-		// As in the real provider, an assigned name is stored by late initialisation, and so only if the policies allow that.
-		if id, _ := attributes["id"].(string); e.Fills == "" && name != e.expand(e.Name, id, attributes) {
+		// As in the real provider, an assigned name is stored by late initialisation,
+		// and so only if the policies allow that.
+		id, _ := attributes["id"].(string)
+		if e.Fills == "" && name != e.expand(e.Name, id, attributes) {
 			e.assigned = e.expand(e.Name, id, attributes)
 			meta.SetExternalName(o, e.assigned)
 			result.ResourceLateInitialized = true
@@ -147,7 +151,8 @@ func (e *external) observe(ctx context.Context, o object) (managed.ExternalObser
 		return result, err
 	}
 	// The real provider also compares by the spec as it was before late initialisation.
-	if e.change, err = e.process.Diff(ctx, e.TerraformType(), e.schema, state, config); err != nil {
+	e.change, err = e.process.Diff(ctx, e.TerraformType(), e.schema, state, config)
+	if err != nil {
 		return result, fmt.Errorf("cannot compute the instance diff: %w", err)
 	}
 	result.ResourceUpToDate = result.ResourceExists && e.change.Empty()
@@ -186,10 +191,13 @@ func (e *external) prior(o object, name string, arguments map[string]any) (cty.V
 }
 
 func lastOperation(status corev1.ConditionStatus, reason xpv2.ConditionReason, message string) xpv2.Condition {
-	return xpv2.Condition{Type: "LastAsyncOperation", Status: status, Reason: reason, Message: message, LastTransitionTime: metav1.Now()}
+	return xpv2.Condition{Type: "LastAsyncOperation", Status: status, Reason: reason, Message: message,
+		LastTransitionTime: metav1.Now()}
 }
 
-var failureReasons = map[string]xpv2.ConditionReason{"create": "AsyncCreateFailure", "update": "AsyncUpdateFailure", "delete": "AsyncDeleteFailure"}
+var failureReasons = map[string]xpv2.ConditionReason{
+	"create": "AsyncCreateFailure", "update": "AsyncUpdateFailure", "delete": "AsyncDeleteFailure",
+}
 
 // run starts an operation, and returns the failure of its previous attempt.
 func (e *external) run(mg resource.Managed, operation string, change terraform.Change) error {
@@ -203,7 +211,8 @@ func (e *external) run(mg resource.Managed, operation string, change terraform.C
 	}
 	e.operation, e.generation = operation, mg.GetGeneration()
 	if len(change.Replaces) > 0 {
-		e.failure = fmt.Errorf("async update failed: refuse to update the external resource because the following update requires replacing it: cannot change the value of the argument %q", change.Replaces[0])
+		e.failure = fmt.Errorf("async update failed: refuse to update the external resource because the following "+
+			"update requires replacing it: cannot change the value of the argument %q", change.Replaces[0])
 	} else {
 		e.running = true
 		e.process.hold()
@@ -280,7 +289,8 @@ func (e *external) watchDeletion(ctx context.Context, change terraform.Change, g
 			return
 		case <-time.After(2 * time.Second):
 		}
-		if state, err := e.process.Read(ctx, change.Type, change.Prior); err == nil && state.IsNull() {
+		state, err := e.process.Read(ctx, change.Type, change.Prior)
+		if err == nil && state.IsNull() {
 			gone()
 			return
 		}

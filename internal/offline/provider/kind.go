@@ -113,11 +113,13 @@ func (k *kind) start() error {
 	if err != nil {
 		return err
 	}
+	counter := statemetrics.NewMRStateRecorder(cached{k.client, own.GetCache()}, logging.NewNopLogger(), k.counts, many,
+		5*time.Second)
 	return errors.Join(
 		k.Add(own),
 		c.Watch(source.Kind(own.GetCache(), one, &handler.EnqueueRequestForObject{}, resource.DesiredStateChanged())),
 		c.Watch(source.Channel(k.finished, &handler.EnqueueRequestForObject{})),
-		k.Add(statemetrics.NewMRStateRecorder(cached{k.client, own.GetCache()}, logging.NewNopLogger(), k.counts, many, 5*time.Second)),
+		k.Add(counter),
 	)
 }
 
@@ -139,7 +141,8 @@ func (k *kind) withConfig(empty client.Object, next reconcile.Reconciler) reconc
 func (k *kind) pollsLast(next reconcile.Reconciler) reconcile.Reconciler {
 	return reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 		result, err := next.Reconcile(ctx, request)
-		if result.Priority = new(0); result.RequeueAfter > k.poll/2 {
+		result.Priority = new(0)
+		if result.RequeueAfter > k.poll/2 {
 			result.Priority = new(handler.LowPriority)
 		}
 		return result, err
@@ -164,7 +167,8 @@ func (k *kind) initialize(ctx context.Context, mg resource.Managed) error {
 		changed = true
 	}
 	observeOnly := slices.Equal(o.GetManagementPolicies(), xpv2.ManagementPolicies{xpv2.ManagementActionObserve})
-	if _, tagged := k.schema.Attributes["tags"]; tagged && k.defaultTags && !observeOnly {
+	_, tagged := k.schema.Attributes["tags"]
+	if tagged && k.defaultTags && !observeOnly {
 		was, _ := o.parameters().ForProvider["tags"].(map[string]any)
 		tags := map[string]any{}
 		maps.Copy(tags, was)
@@ -173,8 +177,11 @@ func (k *kind) initialize(ctx context.Context, mg resource.Managed) error {
 		o.parameters().ForProvider["tags"] = tags
 		changed = changed || !maps.Equal(was, tags)
 	}
-	if err := k.generateSecret(ctx, o); err != nil || !changed {
+	if err := k.generateSecret(ctx, o); err != nil {
 		return err
+	}
+	if !changed {
+		return nil
 	}
 	return k.client.Update(ctx, o)
 }

@@ -128,7 +128,8 @@ func (p *provider) setupService(service string) error {
 	for _, row := range table.Rows(service) {
 		schema := schemas.Resource(row.TerraformType())
 		for _, scope := range []bool{false, true} {
-			kinds = append(kinds, &kind{provider: p, Row: row, gvk: row.Kind.GVK(scope), namespaced: scope, schema: schema, fields: row.Fields(schema)})
+			kinds = append(kinds, &kind{provider: p, Row: row, gvk: row.Kind.GVK(scope), namespaced: scope, schema: schema,
+				fields: row.Fields(schema)})
 		}
 	}
 	p.GetWebhookServer().Register("/convert", converter(kinds))

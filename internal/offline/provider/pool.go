@@ -20,7 +20,9 @@ import (
 // process is a *terraform.Process.
 type process interface {
 	Read(ctx context.Context, resourceType string, state cty.Value) (cty.Value, error)
-	Diff(ctx context.Context, resourceType string, schema *configschema.Block, prior, config cty.Value) (terraform.Change, error)
+	Diff(
+		ctx context.Context, resourceType string, schema *configschema.Block, prior, config cty.Value,
+	) (terraform.Change, error)
 	Apply(ctx context.Context, change terraform.Change) (cty.Value, error)
 	Exited() bool
 	Close()
@@ -63,16 +65,19 @@ func (p *pool) lease(ctx context.Context, settings map[string]any) (*leased, err
 		return nil, err
 	}
 	key := string(data)
-	if found := p.find(key); found != nil {
+	found := p.find(key)
+	if found != nil {
 		return found, nil
 	}
-	if _, err, _ := p.starting.Do(key, func() (any, error) { return nil, p.add(ctx, key, settings) }); err != nil {
+	_, err, _ = p.starting.Do(key, func() (any, error) { return nil, p.add(ctx, key, settings) })
+	if err != nil {
 		return nil, err
 	}
-	if found := p.find(key); found != nil {
-		return found, nil
+	found = p.find(key)
+	if found == nil {
+		return nil, errors.New("the Terraform process exited right after it started")
 	}
-	return nil, errors.New("the Terraform process exited right after it started")
+	return found, nil
 }
 
 // find leases the running process of a configuration, if there is one.
@@ -89,7 +94,8 @@ func (p *pool) find(key string) *leased {
 
 func (p *pool) add(ctx context.Context, key string, settings map[string]any) error {
 	// Another caller may have started one since this one looked.
-	if found := p.find(key); found != nil {
+	found := p.find(key)
+	if found != nil {
 		found.release()
 		return nil
 	}

@@ -45,7 +45,8 @@ func TestAProcessIsSharedRunsWhileItIsHeldAndStopsWhenIdle(t *testing.T) {
 		var callers sync.WaitGroup
 		for range 20 {
 			callers.Go(func() {
-				if e, err := all.lease(t.Context(), nil); assert.NoError(t, err) {
+				e, err := all.lease(t.Context(), nil)
+				if assert.NoError(t, err) {
 					e.release()
 				}
 			})

@@ -44,7 +44,8 @@ func (k *kind) resolve(ctx context.Context, mg resource.Managed) error {
 	if reflect.DeepEqual(before.parameters(), o.parameters()) {
 		return nil
 	}
-	// Like the real provider, this applies only what has changed. So a later resolution drops the fields of an earlier one.
+	// Like the real provider, this applies only what has changed.
+	// So a later resolution drops the fields of an earlier one.
 	before.common().TypeMeta = metav1.TypeMeta{}
 	o.GetObjectKind().SetGroupVersionKind(k.gvk)
 	patch, err := client.MergeFrom(before).Data(o)
@@ -57,7 +58,8 @@ func (k *kind) resolve(ctx context.Context, mg resource.Managed) error {
 
 func (k *kind) resolveField(ctx context.Context, o object, f table.Field, holder map[string]any) error {
 	many, unset := f.Type.IsCollectionType(), terraform.Zero(holder[f.Name])
-	if values, ok := holder[f.Name].([]any); ok && slices.Contains(values, any("")) {
+	given, _ := holder[f.Name].([]any)
+	if slices.Contains(given, any("")) {
 		// The real provider turns it into a null, which the API server refuses.
 		return errors.New("the list has an empty item")
 	}
@@ -67,7 +69,8 @@ func (k *kind) resolveField(ctx context.Context, o object, f table.Field, holder
 		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(fields, &selector); err != nil {
 			return err
 		}
-		if always := selector.Policy.IsResolvePolicyAlways(); always || (unset && refs == nil) {
+		always := selector.Policy.IsResolvePolicyAlways()
+		if always || (unset && refs == nil) {
 			selected, err := k.choose(ctx, o, f.Ref, selector)
 			if err != nil || (selected == nil && selector.Policy.IsResolutionPolicyOptional()) {
 				return err
@@ -75,9 +78,7 @@ func (k *kind) resolveField(ctx context.Context, o object, f table.Field, holder
 			if selected == nil {
 				return errors.New("no resources matched selector")
 			}
-			if holder[f.Ref.Field] = selected; !many {
-				holder[f.Ref.Field] = selected[0]
-			}
+			holder[f.Ref.Field] = allOrFirst(selected, many)
 			refs, unset = table.Blocks(holder[f.Ref.Field]), true
 		}
 	}
@@ -90,7 +91,8 @@ func (k *kind) resolveField(ctx context.Context, o object, f table.Field, holder
 		if !unset && !ref.Policy.IsResolvePolicyAlways() {
 			return nil
 		}
-		value, err := k.lookUp(ctx, client.ObjectKey{Namespace: cmp.Or(ref.Namespace, o.GetNamespace()), Name: ref.Name}, f.Ref)
+		key := client.ObjectKey{Namespace: cmp.Or(ref.Namespace, o.GetNamespace()), Name: ref.Name}
+		value, err := k.lookUp(ctx, key, f.Ref)
 		if err != nil && !ref.Policy.IsResolutionPolicyOptional() {
 			return err
 		}
@@ -99,20 +101,28 @@ func (k *kind) resolveField(ctx context.Context, o object, f table.Field, holder
 		}
 	}
 	if values != nil {
-		if holder[f.Name] = values; !many {
-			holder[f.Name] = values[0]
-		}
+		holder[f.Name] = allOrFirst(values, many)
 	}
 	return nil
+}
+
+func allOrFirst(values []any, all bool) any {
+	if all {
+		return values
+	}
+	return values[0]
 }
 
 func (k *kind) choose(ctx context.Context, o object, ref *table.Ref, selector xpv2.NamespacedSelector) ([]any, error) {
 	candidates := &unstructured.UnstructuredList{}
 	candidates.SetGroupVersionKind(ref.Kind.GVK(k.namespaced))
-	if err := k.GetAPIReader().List(ctx, candidates, client.MatchingLabels(selector.MatchLabels), client.InNamespace(cmp.Or(selector.Namespace, o.GetNamespace()))); err != nil {
+	namespace := client.InNamespace(cmp.Or(selector.Namespace, o.GetNamespace()))
+	if err := k.GetAPIReader().List(ctx, candidates, client.MatchingLabels(selector.MatchLabels), namespace); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(candidates.Items, func(a, b unstructured.Unstructured) int { return strings.Compare(a.GetName(), b.GetName()) })
+	slices.SortFunc(candidates.Items, func(a, b unstructured.Unstructured) int {
+		return strings.Compare(a.GetName(), b.GetName())
+	})
 	var refs []any
 	for _, candidate := range candidates.Items {
 		if selector.MatchControllerRef != nil && *selector.MatchControllerRef && !meta.HaveSameController(o, &candidate) {

@@ -16,12 +16,12 @@ import (
 	"k8s-lab.local/awslab/internal/offline/provider/table"
 )
 
-// secretOf reads the Secret that a <field>SecretRef names.
-func (k *kind) secretOf(ctx context.Context, o object, ref map[string]any) (secret *corev1.Secret, key string, err error) {
+// secretOf reads the Secret that a <field>SecretRef names, and returns it with the key.
+func (k *kind) secretOf(ctx context.Context, o object, ref map[string]any) (*corev1.Secret, string, error) {
 	name, _ := ref["name"].(string)
 	namespace, _ := ref["namespace"].(string)
-	key, _ = ref["key"].(string)
-	secret = &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: cmp.Or(o.GetNamespace(), namespace)}}
+	key, _ := ref["key"].(string)
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: cmp.Or(o.GetNamespace(), namespace)}}
 	return secret, key, k.client.Get(ctx, client.ObjectKeyFromObject(secret), secret)
 }
 
@@ -55,7 +55,8 @@ func (k *kind) generateSecret(ctx context.Context, o object) error {
 func (k *kind) details(state map[string]any) managed.ConnectionDetails {
 	details := managed.ConnectionDetails{}
 	add := func(key, attribute string) {
-		if value := state[attribute]; value != nil && value != "" {
+		value := state[attribute]
+		if value != nil && value != "" {
 			details[key] = fmt.Append(nil, value)
 		}
 	}

@@ -43,10 +43,13 @@ func fromTerraform(fields []table.Field, state map[string]any, keep func(table.F
 			for _, block := range table.Blocks(value) {
 				blocks = append(blocks, fromTerraform(f.Children, block, keep))
 			}
-			if value = nil; len(blocks) > 0 {
-				if value = blocks; f.Single {
-					value = blocks[0]
-				}
+			switch {
+			case len(blocks) == 0:
+				value = nil
+			case f.Single:
+				value = blocks[0]
+			default:
+				value = blocks
 			}
 		}
 		if value != nil && !f.Sensitive && keep(f, value) {
@@ -62,7 +65,9 @@ func observed(fields []table.Field, state map[string]any) map[string]any {
 
 // lateInitialize copies observed arguments into those that the spec leaves unset.
 func lateInitialize(fields []table.Field, p *parameters, state map[string]any) (changed bool) {
-	values := fromTerraform(fields, state, func(f table.Field, value any) bool { return f.Argument && f.LateInit && !terraform.Zero(value) })
+	values := fromTerraform(fields, state, func(f table.Field, value any) bool {
+		return f.Argument && f.LateInit && !terraform.Zero(value)
+	})
 	for name, value := range values {
 		if p.ForProvider[name] == nil && p.InitProvider[name] == nil {
 			p.ForProvider[name], changed = value, true
@@ -81,15 +86,16 @@ func (k *kind) arguments(ctx context.Context, o object, externalName string) (ma
 	maps.Copy(spec, p.InitProvider)
 	maps.Copy(spec, p.ForProvider)
 	if initial, ok := p.InitProvider["tags"].(map[string]any); ok {
-		tags, _ := p.ForProvider["tags"].(map[string]any)
-		maps.Copy(initial, tags)
-		spec["tags"] = initial
+		spec["tags"] = p.tags(initial)
 	}
 	err := table.Each(k.fields, spec, func(f table.Field, holder map[string]any) error {
-		if text, _ := holder[f.Name].(string); expression.MatchString(text) {
-			return fmt.Errorf("%s holds a ${function(...)} expression, which the real provider would evaluate and this stand-in does not", f.Name)
+		text, _ := holder[f.Name].(string)
+		if expression.MatchString(text) {
+			return fmt.Errorf("%s holds a ${function(...)} expression, "+
+				"which the real provider would evaluate and this stand-in does not", f.Name)
 		}
-		if ref, ok := holder[f.Name+"SecretRef"].(map[string]any); ok && f.Sensitive {
+		ref, ok := holder[f.Name+"SecretRef"].(map[string]any)
+		if ok && f.Sensitive {
 			// As in the real provider, a Secret that is missing gives an empty value.
 			secret, key, err := k.secretOf(ctx, o, ref)
 			if client.IgnoreNotFound(err) != nil {
@@ -111,7 +117,8 @@ func (k *kind) arguments(ctx context.Context, o object, externalName string) (ma
 func followState(fields []table.Field, p *parameters, arguments, state map[string]any) {
 	for _, f := range fields {
 		initial, set := p.InitProvider[f.Name]
-		if list, isList := initial.([]any); !set || (isList && len(list) == 0) {
+		list, isList := initial.([]any)
+		if !set || (isList && len(list) == 0) {
 			continue
 		}
 		if _, enforced := p.ForProvider[f.Name]; !enforced {
@@ -119,18 +126,24 @@ func followState(fields []table.Field, p *parameters, arguments, state map[strin
 		}
 	}
 	initial, _ := p.InitProvider["tags"].(map[string]any)
-	enforced, _ := p.ForProvider["tags"].(map[string]any)
-	if len(initial) == 0 || enforced == nil {
-		return
+	if len(initial) > 0 && p.ForProvider["tags"] != nil {
+		now, _ := state["tags"].(map[string]any)
+		arguments["tags"] = p.tags(now)
 	}
-	tags := maps.Clone(enforced)
-	now, _ := state["tags"].(map[string]any)
-	for key, value := range now {
-		if initial[key] != nil && enforced[key] == nil {
+}
+
+// tags are those of forProvider, and each that is only in initProvider with its value in from.
+func (p parameters) tags(from map[string]any) map[string]any {
+	initial, _ := p.InitProvider["tags"].(map[string]any)
+	enforced, _ := p.ForProvider["tags"].(map[string]any)
+	tags := map[string]any{}
+	for key := range initial {
+		if value, ok := from[key]; ok {
 			tags[key] = value
 		}
 	}
-	arguments["tags"] = tags
+	maps.Copy(tags, enforced)
+	return tags
 }
 
 var placeholder = regexp.MustCompile(`\{\w+\}`)

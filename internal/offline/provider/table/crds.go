@@ -21,13 +21,22 @@ var (
 	text    = schema{Type: "string"}
 	boolean = schema{Type: "boolean"}
 	integer = schema{Type: "integer", Format: "int64"}
-	policy  = object(props{"resolution": withDefault(enum("Required", "Optional"), "Required"), "resolve": enum("Always", "IfNotPresent")})
+	policy  = object(props{
+		"resolution": withDefault(enum("Required", "Optional"), "Required"), "resolve": enum("Always", "IfNotPresent"),
+	})
 
-	conditions = schema{Type: "array", XListType: new("map"), XListMapKeys: []string{"type"}, Items: &extv1.JSONSchemaPropsOrArray{Schema: new(object(props{
+	condition = object(props{
 		"lastTransitionTime": {Type: "string", Format: "date-time"}, "observedGeneration": integer,
 		"message": text, "reason": text, "status": text, "type": text,
-	}, "lastTransitionTime", "reason", "status", "type"))}}
+	}, "lastTransitionTime", "reason", "status", "type")
+	conditions = schema{Type: "array", XListType: new("map"), XListMapKeys: []string{"type"},
+		Items: &extv1.JSONSchemaPropsOrArray{Schema: &condition}}
 )
+
+// requiredRule is the real CRDs' rule for a required argument.
+const requiredRule = "!('*' in self.managementPolicies || 'Create' in self.managementPolicies || " +
+	"'Update' in self.managementPolicies) || has(self.forProvider.%s) || " +
+	"(has(self.initProvider) && has(self.initProvider.%[1]s))"
 
 func object(properties props, required ...string) schema {
 	return schema{Type: "object", Properties: properties, Required: required}
@@ -137,18 +146,22 @@ func (v view) root(fields []Field) schema {
 		return v.schema(fields)
 	}
 	forProvider := section("forProvider")
-	if name, _, ok := strings.Cut(v.row.Generate, ">"); ok {
-		forProvider.Properties[Camel(name)] = boolean
+	toggle, _, generates := strings.Cut(v.row.Generate, ">")
+	if generates {
+		forProvider.Properties[Camel(toggle)] = boolean
 	}
+	action := enum("Observe", "Create", "Update", "Delete", "LateInitialize", "*")
+	defaultConfig := map[string]string{"kind": awsapi.ClusterConfigKind, "name": awsapi.DefaultConfig}
 	spec := object(props{
 		"forProvider": forProvider, "initProvider": section("initProvider"),
-		"managementPolicies":         withDefault(array(enum("Observe", "Create", "Update", "Delete", "LateInitialize", "*")), []string{"*"}),
-		"providerConfigRef":          withDefault(record("kind", "name"), map[string]string{"kind": awsapi.ClusterConfigKind, "name": awsapi.DefaultConfig}),
+		"managementPolicies":         withDefault(array(action), []string{"*"}),
+		"providerConfigRef":          withDefault(record("kind", "name"), defaultConfig),
 		"writeConnectionSecretToRef": record("name"),
 	}, "forProvider")
 	if !v.namespaced {
 		spec.Properties["deletionPolicy"] = withDefault(enum("Orphan", "Delete"), "Delete")
-		spec.Properties["providerConfigRef"] = withDefault(object(props{"name": text, "policy": policy}, "name"), map[string]string{"name": awsapi.DefaultConfig})
+		spec.Properties["providerConfigRef"] = withDefault(object(props{"name": text, "policy": policy}, "name"),
+			map[string]string{"name": awsapi.DefaultConfig})
 		spec.Properties["writeConnectionSecretToRef"] = record("name", "namespace")
 	}
 	for _, f := range fields {
@@ -159,7 +172,7 @@ func (v view) root(fields []Field) schema {
 		name := strings.Replace(f.Name, "namespace", "__namespace__", 1)
 		spec.XValidations = append(spec.XValidations, extv1.ValidationRule{
 			Message: "spec.forProvider." + f.Name + " is a required parameter",
-			Rule:    fmt.Sprintf("!('*' in self.managementPolicies || 'Create' in self.managementPolicies || 'Update' in self.managementPolicies) || has(self.forProvider.%s) || (has(self.initProvider) && has(self.initProvider.%[1]s))", name),
+			Rule:    fmt.Sprintf(requiredRule, name),
 		})
 	}
 	status := object(props{"atProvider": section("atProvider"), "conditions": conditions, "observedGeneration": integer})
@@ -188,10 +201,11 @@ func (r Row) CRD(fields []Field, namespaced bool) *extv1.CustomResourceDefinitio
 	}
 	if len(versions) > 1 {
 		// Crossplane fills in where the webhook is.
-		crd.Spec.Conversion = &extv1.CustomResourceConversion{Strategy: extv1.WebhookConverter, Webhook: &extv1.WebhookConversion{
+		webhook := &extv1.WebhookConversion{
 			ConversionReviewVersions: []string{"v1"},
 			ClientConfig:             &extv1.WebhookClientConfig{Service: &extv1.ServiceReference{Path: new("/convert")}},
-		}}
+		}
+		crd.Spec.Conversion = &extv1.CustomResourceConversion{Strategy: extv1.WebhookConverter, Webhook: webhook}
 	}
 	return crd
 }
@@ -205,14 +219,17 @@ func definition(group, kind, plural, category string, namespaced bool) *extv1.Cu
 		TypeMeta:   metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"},
 		ObjectMeta: metav1.ObjectMeta{Name: plural + "." + group},
 		Spec: extv1.CustomResourceDefinitionSpec{Group: group, Scope: scope, Names: extv1.CustomResourceDefinitionNames{
-			Kind: kind, ListKind: kind + "List", Plural: plural, Singular: strings.ToLower(kind), Categories: []string{"crossplane", category, "aws"},
+			Kind: kind, ListKind: kind + "List", Plural: plural, Singular: strings.ToLower(kind),
+			Categories: []string{"crossplane", category, "aws"},
 		}},
 	}
 }
 
 func version(name string, root schema) extv1.CustomResourceDefinitionVersion {
-	root.Properties["apiVersion"], root.Properties["kind"], root.Properties["metadata"] = text, text, schema{Type: "object"}
-	v := extv1.CustomResourceDefinitionVersion{Name: name, Served: true, Storage: true, Schema: &extv1.CustomResourceValidation{OpenAPIV3Schema: &root}}
+	root.Properties["apiVersion"], root.Properties["kind"] = text, text
+	root.Properties["metadata"] = schema{Type: "object"}
+	v := extv1.CustomResourceDefinitionVersion{Name: name, Served: true, Storage: true,
+		Schema: &extv1.CustomResourceValidation{OpenAPIV3Schema: &root}}
 	if _, ok := root.Properties["status"]; ok {
 		v.Subresources = &extv1.CustomResourceSubresources{Status: &extv1.CustomResourceSubresourceStatus{}}
 	}

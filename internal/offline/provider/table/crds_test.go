@@ -26,7 +26,8 @@ func compare(path string, ours, real *extv1.JSONSchemaProps) (lenient, lacking [
 		return []string{fmt.Sprintf("%s is %s, not %s", path, ours.Type, real.Type)}, nil
 	}
 	for _, name := range real.Required {
-		if _, has := ours.Properties[name]; has && !slices.Contains(ours.Required, name) {
+		_, has := ours.Properties[name]
+		if has && !slices.Contains(ours.Required, name) {
 			lenient = append(lenient, path+"."+name+" is not required")
 		}
 	}
@@ -101,7 +102,8 @@ func TestStandInAdmitsNothingThatTheRealCRDsRefuse(t *testing.T) {
 			for _, fault := range lenient {
 				t.Errorf("%s %s: %s", ours.Name, version.Name, fault)
 			}
-			if lacking = slices.DeleteFunc(lacking, func(path string) bool { return strings.Contains(path, ".initProvider.") }); len(lacking) > 0 {
+			lacking = slices.DeleteFunc(lacking, func(path string) bool { return strings.Contains(path, ".initProvider.") })
+			if len(lacking) > 0 {
 				t.Logf("only the real %s %s admits: %s", ours.Name, version.Name, strings.Join(lacking, " "))
 			}
 		}

@@ -54,7 +54,8 @@ func (r Row) fields(prefix string, block *configschema.Block, settable bool) []F
 		if path == r.Fills || listed("name_prefix timeouts", path) || listed(r.Omit, path) {
 			continue
 		}
-		f := Field{Path: path, Terraform: name, Name: Camel(name), LateInit: !listed(r.NoLateInit, path), Init: path != "region" && !listed(r.NoInit, path)}
+		f := Field{Path: path, Terraform: name, Name: Camel(name), LateInit: !listed(r.NoLateInit, path)}
+		f.Init = path != "region" && !listed(r.NoInit, path)
 		f.Argument = settable && !listed(r.StatusOnly, path) && !listed("id tags_all", path)
 		if nested, ok := block.BlockTypes[name]; ok {
 			f.Single = nested.MaxItems == 1
@@ -84,7 +85,8 @@ func asBlock(object cty.Type) *configschema.Block {
 
 func (r Row) ref(f Field) *Ref {
 	for entry := range strings.FieldsSeq(r.Refs) {
-		if path, target, _ := strings.Cut(entry, ">"); path == f.Path {
+		path, target, _ := strings.Cut(entry, ">")
+		if path == f.Path {
 			service, target, _ := strings.Cut(target, "/")
 			name, value, _ := strings.Cut(target, ".")
 			kind, _ := awsapi.FindKind(service, name)

@@ -78,7 +78,8 @@ func (o oracle) sample(f table.Field, which int) any {
 		return []any{o.least(f.Children)}
 	}
 	value := any([]string{"a", "b"}[which])
-	switch element := f.Type; {
+	element := f.Type
+	switch {
 	case element.IsCollectionType() && element.ElementType() == cty.Number, element == cty.Number:
 		value = int64(which + 7)
 	case element.IsCollectionType() && element.ElementType() == cty.Bool, element == cty.Bool:
@@ -123,17 +124,20 @@ func (o oracle) with(block settings, chain []table.Field, value any) settings {
 		}
 		value = []any{o.with(inner, chain[1:], value)}
 	}
-	if block[f.Terraform] = value; value == nil {
+	block[f.Terraform] = value
+	if value == nil {
 		delete(block, f.Terraform)
 	}
 	return block
 }
 
 func (o oracle) plan(prior cty.Value, s settings) (terraform.Change, error) {
-	if s = maps.Clone(s); o.Fills != "" {
+	s = maps.Clone(s)
+	if o.Fills != "" {
 		s[o.Fills] = "example"
 	}
-	if complete := completions[o.Kind.String()]; complete != nil {
+	complete := completions[o.Kind.String()]
+	if complete != nil {
 		complete(s)
 	}
 	config, err := terraform.Value(o.schema, s)
@@ -148,7 +152,8 @@ func (o oracle) create(s settings) (cty.Value, error) {
 		return cty.NilVal, err
 	}
 	return cty.Transform(change.Planned, func(path cty.Path, v cty.Value) (cty.Value, error) {
-		switch t := v.Type(); {
+		t := v.Type()
+		switch {
 		case v.IsKnown():
 			return v, nil
 		case path.Equals(cty.GetAttrPath("id")):
@@ -169,7 +174,8 @@ func (o oracle) create(s settings) (cty.Value, error) {
 // chains lists each argument, after the blocks that hold it.
 func chains(fields []table.Field, above ...table.Field) (all [][]table.Field) {
 	for _, f := range fields {
-		if chain := append(slices.Clone(above), f); f.Argument {
+		chain := append(slices.Clone(above), f)
+		if f.Argument {
 			all = append(append(all, chain), chains(f.Children, chain...)...)
 		}
 	}

@@ -46,7 +46,8 @@ func forProvider(all []table.Field, s settings) settings {
 }
 
 func (o oracle) document(s, seen settings) input.Document {
-	if s = maps.Clone(s); completions[o.Kind.String()] != nil {
+	s = maps.Clone(s)
+	if completions[o.Kind.String()] != nil {
 		completions[o.Kind.String()](s)
 	}
 	if o.Fills != "" {
@@ -120,7 +121,8 @@ func (o oracle) valid(s settings) bool {
 func addsKeptBlock(before, after input.Document, kind string) bool {
 	service, name, _ := strings.Cut(kind, "/")
 	for key := range after.Object["spec"].(settings)["forProvider"].(settings) {
-		if f := fields.Of(service, name).Child(key); f.IsBlock() && f.Kept && before.Object["spec"].(settings)["forProvider"].(settings)[key] == nil {
+		f := fields.Of(service, name).Child(key)
+		if f.IsBlock() && f.Kept && before.Object["spec"].(settings)["forProvider"].(settings)[key] == nil {
 			return true
 		}
 	}
@@ -140,7 +142,8 @@ func TestThePlanAndTheClusterAgreeWithTerraformOnRandomEdits(t *testing.T) {
 			}
 			change, err := o.plan(state, after)
 			// Terraform must accept both, and have nothing left to do for the first.
-			if same, sameErr := o.plan(state, before); err != nil || sameErr != nil || !same.Empty() {
+			same, sameErr := o.plan(state, before)
+			if err != nil || sameErr != nil || !same.Empty() {
 				continue
 			}
 			want := "none"
@@ -165,7 +168,8 @@ func TestThePlanAndTheClusterAgreeWithTerraformOnRandomEdits(t *testing.T) {
 				t.Errorf("Terraform says %s, and the plan %s: %s", want, got, about)
 			}
 			counts[got]++
-			if refusal := judge(t, "user", old.Unstructured, edited.Unstructured); refusal != "" {
+			refusal := judge(t, "user", old.Unstructured, edited.Unstructured)
+			if refusal != "" {
 				counts["refused by the cluster"]++
 				assert.True(t, strings.HasPrefix(got, "refused"), "the cluster says %q: %s", refusal, about)
 			}

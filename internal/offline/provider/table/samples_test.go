@@ -75,7 +75,8 @@ var completions = map[string]func(settings){
 		}
 		compute, network, storage := first(s, "compute_config"), first(s, "kubernetes_network_config"), first(s, "storage_config")
 		switches := []any{compute["enabled"], first(network, "elastic_load_balancing")["enabled"], first(storage, "block_storage")["enabled"]}
-		if on := slices.Contains(switches, any(true)); on || slices.Contains(switches, any(false)) || s["storage_config"] != nil {
+		on := slices.Contains(switches, any(true))
+		if on || slices.Contains(switches, any(false)) || s["storage_config"] != nil {
 			block := []any{settings{"enabled": on}}
 			compute["enabled"], network["elastic_load_balancing"], storage["block_storage"] = on, block, block
 			s["compute_config"], s["kubernetes_network_config"], s["storage_config"] = []any{compute}, []any{network}, []any{storage}
@@ -95,7 +96,8 @@ func listAttributes(s settings) {
 			}
 		}
 	}
-	if listed := table.Blocks(s["attribute"]); listed != nil {
+	listed := table.Blocks(s["attribute"])
+	if listed != nil {
 		s["global_secondary_index"] = []any{settings{"name": "i", "hash_key": listed[0]["name"], "projection_type": "ALL"}}
 		names = slices.DeleteFunc(names, func(name string) bool { return name == listed[0]["name"] })
 	}

@@ -47,7 +47,8 @@ func (o oracle) survey() string {
 	if o.Fills != "" {
 		text += " named"
 	}
-	if name, _, ok := strings.Cut(o.Generate, ">"); ok {
+	name, _, ok := strings.Cut(o.Generate, ">")
+	if ok {
 		text += "\n  " + table.Camel(name) + " bool"
 	}
 	for _, chain := range chains(o.fields) {
@@ -70,7 +71,8 @@ func (o oracle) survey() string {
 func pathOf(chain []table.Field) string {
 	var names []string
 	for _, f := range chain {
-		if names = append(names, f.Name); f.Sensitive {
+		names = append(names, f.Name)
+		if f.Sensitive {
 			names[len(names)-1] += "SecretRef"
 		}
 	}
@@ -95,7 +97,8 @@ func typeOf(o oracle, chain []table.Field) fields.Type {
 		}
 		t = t.AttributeType(f.Terraform)
 	}
-	switch f := chain[len(chain)-1]; {
+	f := chain[len(chain)-1]
+	switch {
 	case f.Sensitive:
 		return fields.Secret
 	case f.Single:
@@ -144,7 +147,8 @@ func (o oracle) probe(chain []table.Field) (flags []string, _ error) {
 			return flags, nil
 		}
 	}
-	if state, err = o.create(other); err != nil {
+	state, err = o.create(other)
+	if err != nil {
 		return nil, err
 	}
 	back, err := o.plan(state, set)
@@ -164,11 +168,13 @@ func (o oracle) probeRemoval(chain []table.Field, state cty.Value, unset setting
 	f, value := chain[len(chain)-1], at(removal.Planned, chain)
 	if fmt.Sprint(value) == fmt.Sprint(at(state, chain)) {
 		// Unless the sample is the default itself. A region's default is Terraform's own.
-		if fresh, _ := o.create(unset); f.Children != nil || f.Path == "region" || terraform.Zero(at(fresh, chain)) {
+		fresh, _ := o.create(unset)
+		if f.Children != nil || f.Path == "region" || terraform.Zero(at(fresh, chain)) {
 			return []string{"kept"}
 		}
 	}
-	if data, _ := json.Marshal(value); f.Children == nil && !terraform.Zero(value) && string(data) != "{}" {
+	data, _ := json.Marshal(value)
+	if f.Children == nil && !terraform.Zero(value) && string(data) != "{}" {
 		return []string{"default=" + strings.ReplaceAll(string(data), " ", `\u0020`)}
 	}
 	return nil

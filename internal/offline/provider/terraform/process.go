@@ -41,9 +41,13 @@ var GCPercent = 35
 
 func launch(binary string) (*Process, error) {
 	cmd := exec.Command(binary) //nolint:noctx // it lives until Close
-	cmd.Env = append(os.Environ(), fmt.Sprint("GOGC=", GCPercent), "AWS_EC2_METADATA_DISABLED=true", "TF_LOG=off", "TF_LOG_SDK=off", "TF_LOG_PROVIDER_AWS=off")
+	cmd.Env = append(os.Environ(), fmt.Sprint("GOGC=", GCPercent), "AWS_EC2_METADATA_DISABLED=true", "TF_LOG=off",
+		"TF_LOG_SDK=off", "TF_LOG_PROVIDER_AWS=off")
 	p := &Process{client: plugin.NewClient(&plugin.ClientConfig{
-		HandshakeConfig:  plugin.HandshakeConfig{MagicCookieKey: "TF_PLUGIN_MAGIC_COOKIE", MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"},
+		HandshakeConfig: plugin.HandshakeConfig{
+			MagicCookieKey:   "TF_PLUGIN_MAGIC_COOKIE",
+			MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
+		},
 		VersionedPlugins: map[int]plugin.PluginSet{5: {"provider": grpcPlugin{}}},
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
 		Cmd:              cmd, SkipHostEnv: true,
@@ -73,7 +77,8 @@ func Start(ctx context.Context, binary string, schemas *Schemas, settings map[st
 	if err != nil {
 		return nil, err
 	}
-	if meta := schemas.response.ProviderMeta.GetBlock(); meta != nil {
+	meta := schemas.response.ProviderMeta.GetBlock()
+	if meta != nil {
 		p.meta = encode(cty.NullVal(blockOf(meta).ImpliedType()))
 	}
 	response, err := p.rpc.Configure(ctx, &tfplugin5.Configure_Request{TerraformVersion: "1.5.5", Config: encode(config)})
@@ -114,7 +119,8 @@ func failure(diagnostics []*tfplugin5.Diagnostic, err error) error {
 
 // Read refreshes a state. The result is null if the resource is gone.
 func (p *Process) Read(ctx context.Context, resourceType string, state cty.Value) (cty.Value, error) {
-	response, err := p.rpc.ReadResource(ctx, &tfplugin5.ReadResource_Request{TypeName: resourceType, CurrentState: encode(state), ProviderMeta: p.meta})
+	response, err := p.rpc.ReadResource(ctx,
+		&tfplugin5.ReadResource_Request{TypeName: resourceType, CurrentState: encode(state), ProviderMeta: p.meta})
 	if err := failure(response.GetDiagnostics(), err); err != nil {
 		// Some resource types, such as a security group's rules, say in this way that the resource is gone.
 		if strings.HasPrefix(err.Error(), "Missing Resource Identity After Read") {
@@ -144,7 +150,9 @@ func Deletion(resourceType string, state cty.Value) Change {
 }
 
 // Diff works out the change from a state, null for none, to a configuration.
-func (p *Process) Diff(ctx context.Context, resourceType string, schema *configschema.Block, prior, config cty.Value) (Change, error) {
+func (p *Process) Diff(
+	ctx context.Context, resourceType string, schema *configschema.Block, prior, config cty.Value,
+) (Change, error) {
 	change := Change{Type: resourceType, Prior: prior, Config: config}
 	response, err := p.rpc.PlanResourceChange(ctx, &tfplugin5.PlanResourceChange_Request{
 		TypeName: resourceType, PriorState: encode(prior), Config: encode(config), ProviderMeta: p.meta,
@@ -153,7 +161,8 @@ func (p *Process) Diff(ctx context.Context, resourceType string, schema *configs
 	if err := failure(response.GetDiagnostics(), err); err != nil {
 		return change, err
 	}
-	if change.Planned, err = decode(response.PlannedState, prior.Type()); err != nil {
+	change.Planned, err = decode(response.PlannedState, prior.Type())
+	if err != nil {
 		return change, err
 	}
 	change.private = response.PlannedPrivate

@@ -32,8 +32,11 @@ func ExtractSchemas(ctx context.Context, binary, file string, types []string) er
 	if err != nil {
 		return fmt.Errorf("cannot get Terraform's schemas: %w", err)
 	}
-	maps.DeleteFunc(all.ResourceSchemas, func(name string, _ *tfplugin5.Schema) bool { return !slices.Contains(types, name) })
-	data, err := proto.Marshal(&tfplugin5.GetProviderSchema_Response{Provider: all.Provider, ProviderMeta: all.ProviderMeta, ResourceSchemas: all.ResourceSchemas})
+	maps.DeleteFunc(all.ResourceSchemas, func(name string, _ *tfplugin5.Schema) bool {
+		return !slices.Contains(types, name)
+	})
+	data, err := proto.Marshal(&tfplugin5.GetProviderSchema_Response{Provider: all.Provider,
+		ProviderMeta: all.ProviderMeta, ResourceSchemas: all.ResourceSchemas})
 	if err != nil {
 		return err
 	}

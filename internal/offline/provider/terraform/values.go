@@ -43,7 +43,8 @@ type unknown struct{}
 
 // Plain is the opposite of Value.
 func Plain(v cty.Value) any {
-	switch t := v.Type(); {
+	t := v.Type()
+	switch {
 	case !v.IsKnown():
 		return unknown{}
 	case v.IsNull():
@@ -53,7 +54,8 @@ func Plain(v cty.Value) any {
 	case t == cty.Bool:
 		return v.True()
 	case t == cty.Number:
-		if f := v.AsBigFloat(); !f.IsInt() {
+		f := v.AsBigFloat()
+		if !f.IsInt() {
 			number, _ := f.Float64()
 			return number
 		}
@@ -92,7 +94,8 @@ func Zero(value any) bool {
 
 // same compares values as Terraform's older half does: null equals zero.
 func same(a, b cty.Value) bool {
-	switch t := a.Type(); {
+	t := a.Type()
+	switch {
 	case !a.IsKnown() || !b.IsKnown():
 		return false
 	case a.IsNull() || b.IsNull() || t.IsPrimitiveType() || t.IsMapType():

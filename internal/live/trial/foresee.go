@@ -17,18 +17,18 @@ import (
 	"k8s-lab.local/awslab/internal/kube/health"
 )
 
-// planned is an object that the trial would make: a subject, or a part that one would compose.
-type planned struct {
+// foreseen is an object that the trial would make: a subject, or a part that one would compose.
+type foreseen struct {
 	member
 	part bool
 }
 
-func (t *Trial) planned(u *unstructured.Unstructured, s *subject) planned {
-	return planned{member: t.member(health.View(u), s), part: u != s.Unstructured}
+func (t *Trial) foreseen(u *unstructured.Unstructured, s *subject) foreseen {
+	return foreseen{member: t.member(health.View(u), s), part: u != s.Unstructured}
 }
 
 // problem is about a field of the object, and points to the subject's spec for a part.
-func (p planned) problem(path, format string, args ...any) error {
+func (p foreseen) problem(path, format string, args ...any) error {
 	if p.part {
 		return p.subject.problem("spec", "%s composes %s %s: "+format,
 			append([]any{p.subject.Name, p.Kind, p.Name}, args...)...)
@@ -38,7 +38,7 @@ func (p planned) problem(path, format string, args ...any) error {
 
 // foresee lists all that the trial would make, and refuses a part whose name the cluster has given to another object.
 // Crossplane would take that object over, and delete it with the composite.
-func (t *Trial) foresee(ctx context.Context, mapper meta.RESTMapper) (all []planned, _ error) {
+func (t *Trial) foresee(ctx context.Context, mapper meta.RESTMapper) (all []foreseen, _ error) {
 	composites, err := t.compositeKinds()
 	if err != nil {
 		return nil, err
@@ -48,7 +48,7 @@ func (t *Trial) foresee(ctx context.Context, mapper meta.RESTMapper) (all []plan
 		if s.Outcome == Skipped {
 			continue
 		}
-		p := t.planned(s.Unstructured, s)
+		p := t.foreseen(s.Unstructured, s)
 		p.Resource = s.resource
 		all = append(all, p)
 		if !composites[s.GroupVersionKind().GroupKind()] {
@@ -57,7 +57,7 @@ func (t *Trial) foresee(ctx context.Context, mapper meta.RESTMapper) (all []plan
 		parts, err := t.Render(ctx, s.Document)
 		problems = append(problems, err)
 		for _, u := range parts {
-			p := t.planned(u, s)
+			p := t.foreseen(u, s)
 			problems = append(problems, t.locatePart(ctx, mapper, &p))
 			all = append(all, p)
 		}
@@ -83,7 +83,7 @@ func (t *Trial) compositeKinds() (map[schema.GroupKind]bool, error) {
 }
 
 // locatePart gives a part its plural and its namespace or none, and fails if the cluster has such an object.
-func (t *Trial) locatePart(ctx context.Context, mapper meta.RESTMapper, p *planned) error {
+func (t *Trial) locatePart(ctx context.Context, mapper meta.RESTMapper, p *foreseen) error {
 	mapping, err := mapper.RESTMapping(p.GroupVersionKind().GroupKind(), p.GroupVersionKind().Version)
 	if meta.IsNoMatchError(err) {
 		return nil
@@ -104,7 +104,7 @@ func (t *Trial) locatePart(ctx context.Context, mapper meta.RESTMapper, p *plann
 }
 
 // awaitLab returns when the components of the lab that some objects need are healthy, and fails if one will not be.
-func (t *Trial) awaitLab(ctx context.Context, all []planned) (snapshot *health.Snapshot, _ error) {
+func (t *Trial) awaitLab(ctx context.Context, all []foreseen) (snapshot *health.Snapshot, _ error) {
 	var needed []string
 	for _, p := range all {
 		if p.managed() {
@@ -113,19 +113,21 @@ func (t *Trial) awaitLab(ctx context.Context, all []planned) (snapshot *health.S
 	}
 	faults := podFaults{}
 	err := t.watch(ctx, func(ctx context.Context) (err error) {
-		if snapshot, err = health.Collect(ctx, t.Client, t.Stack); err != nil {
+		snapshot, err = health.Collect(ctx, t.Client, t.Stack)
+		if err != nil {
 			return err
 		}
 		items := slices.DeleteFunc(health.Diagnose(snapshot, t.Stack).Platform, func(item health.Item) bool {
 			return !slices.Contains(needed, item.Name) || item.Code.Rule().KeepsServing
 		})
-		if fault := faults.lasting(items, time.Now()); fault != nil {
+		fault := faults.lasting(items, time.Now())
+		if fault != nil {
 			return kube.Final(fault.Err())
 		}
 		for kind, problem := range snapshot.Unreadable {
 			// A reference may lead to any kind of an object's group.
 			_, group, _ := strings.Cut(kind, ".")
-			if slices.ContainsFunc(all, func(p planned) bool { return p.GroupVersionKind().Group == group }) {
+			if slices.ContainsFunc(all, func(p foreseen) bool { return p.GroupVersionKind().Group == group }) {
 				items = append(items, health.Waiting(kind, "cannot be listed: %s", problem))
 			}
 		}

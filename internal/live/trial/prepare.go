@@ -49,7 +49,8 @@ func stageOf(d input.Document) stage {
 
 // notForTrial says why an object is left out, or returns "".
 func notForTrial(d input.Document) string {
-	switch gk := d.GroupVersionKind().GroupKind(); {
+	gk := d.GroupVersionKind().GroupKind()
+	switch {
 	case strings.HasSuffix(gk.Group, "pkg.crossplane.io"):
 		return "packages come from the stack: see awslab:services and awslab:functions"
 	case gk.Kind == "ManagedResourceActivationPolicy":
@@ -99,14 +100,16 @@ func (t *Trial) locate(mapper meta.RESTMapper, s *subject) error {
 }
 
 func (t *Trial) place(s *subject, namespaced bool) {
-	if s.SetNamespace(cmp.Or(s.GetNamespace(), t.Namespace)); !namespaced {
+	if namespaced {
+		s.SetNamespace(cmp.Or(s.GetNamespace(), t.Namespace))
+	} else {
 		s.SetNamespace("")
 	}
 	s.Name = health.View(s.Unstructured).Ref()
 }
 
-// plan orders the objects, and refuses whatever would touch something that the trial did not make.
-func (t *Trial) plan(ctx context.Context, documents []input.Document) error {
+// prepare orders the objects, and refuses whatever would touch something that the trial did not make.
+func (t *Trial) prepare(ctx context.Context, documents []input.Document) error {
 	mapper, err := t.mapper()
 	if err != nil {
 		return err
@@ -121,18 +124,22 @@ func (t *Trial) plan(ctx context.Context, documents []input.Document) error {
 		s := &subject{Document: d, stage: stageOf(d), Case: Case{File: d.File, Outcome: Unproved, Detail: "not applied"}}
 		gk := d.GroupVersionKind().GroupKind()
 		namespaced, isDefined := defined[gk]
-		if why := notForTrial(d); why != "" {
+		why := notForTrial(d)
+		if why != "" {
 			t.place(s, gk.Kind == awsapi.ConfigKind && gk.Group == awsapi.NamespacedGroup)
 			s.Outcome, s.Detail = Skipped, why
 		} else if isDefined {
 			t.place(s, namespaced)
 		} else if err := t.locate(mapper, s); err != nil {
 			how := cmp.Or(awsapi.HowToServe(gk), "correct it, or add its XRD to the paths")
-			problems = append(problems, s.problem("kind", "the lab does not serve %s in %s; %s", gk.Kind, d.GetAPIVersion(), how))
+			problems = append(problems,
+				s.problem("kind", "the lab does not serve %s in %s; %s", gk.Kind, d.GetAPIVersion(), how))
 			continue
 		}
-		if first := byName[s.Name]; first == nil || s.GetName() == "" {
-			byName[s.Name], t.subjects = s, append(t.subjects, s)
+		first := byName[s.Name]
+		if first == nil || s.GetName() == "" {
+			byName[s.Name] = s
+			t.subjects = append(t.subjects, s)
 		} else if s.Outcome != Skipped && !reflect.DeepEqual(first.Object, s.Object) {
 			problems = append(problems, s.problem("metadata.name",
 				"%s is also in %s, with other content; name the folder of one environment", s.Name, first.Case.File))
@@ -165,7 +172,8 @@ func (t *Trial) addNamespaces(mapper meta.RESTMapper, byName map[string]*subject
 		namespace.SetGroupVersionKind(schema.GroupVersionKind{Version: "v1", Kind: "Namespace"})
 		namespace.SetName(s.GetNamespace())
 		if s.GetNamespace() != "" && t.locate(mapper, namespace) == nil && byName[namespace.Name] == nil {
-			byName[namespace.Name], t.subjects = namespace, append(t.subjects, namespace)
+			byName[namespace.Name] = namespace
+			t.subjects = append(t.subjects, namespace)
 		}
 	}
 }
