@@ -93,7 +93,7 @@ func (s *Snapshot) ReadResources(ctx context.Context, c *kube.Client) error {
 	var group errgroup.Group
 	group.SetLimit(8)
 	for _, r := range served {
-		// The keeper is part of the catalog, and none of the user's resources.
+		// The keeper belongs to the catalog, and is none of the user's resources.
 		if (!r.Managed() && !r.Composite()) || r.GroupResource() == kube.Keepers.GroupResource() {
 			continue
 		}
@@ -128,7 +128,7 @@ func (s *Snapshot) readUsersConfigs(ctx context.Context, c *kube.Client) error {
 }
 
 func (s *Snapshot) readUpdates(ctx context.Context, c *kube.Client) (err error) {
-	s.Updates, err = ReadUpdates(ctx, c, "")
+	s.Updates, err = listUpdates(ctx, c)
 	return err
 }
 

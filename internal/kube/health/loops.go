@@ -29,13 +29,9 @@ const (
 	eventPause = 5 * time.Minute
 )
 
-// ReadUpdates returns the updates of the last hour or so, by object. An empty uid reads those of all objects.
-func ReadUpdates(ctx context.Context, c kubernetes.Interface, uid types.UID) (map[types.UID]Updates, error) {
-	selector := "reason=UpdatedExternalResource"
-	if uid != "" {
-		selector += ",involvedObject.uid=" + string(uid)
-	}
-	events, err := c.CoreV1().Events("").List(ctx, metav1.ListOptions{FieldSelector: selector})
+// listUpdates returns the updates of the last hour or so, by object.
+func listUpdates(ctx context.Context, c kubernetes.Interface) (map[types.UID]Updates, error) {
+	events, err := c.CoreV1().Events("").List(ctx, metav1.ListOptions{FieldSelector: "reason=UpdatedExternalResource"})
 	if err != nil {
 		return nil, err
 	}
@@ -48,14 +44,14 @@ func ReadUpdates(ctx context.Context, c kubernetes.Interface, uid types.UID) (ma
 	return all, nil
 }
 
-// Interval is the mean time between two updates.
-func (u Updates) Interval() time.Duration {
+// interval is the mean time between two updates.
+func (u Updates) interval() time.Duration {
 	return u.Last.Sub(u.First) / time.Duration(max(u.Count-1, 1))
 }
 
 // looping reports whether the provider is still updating a resource, and more often than edits and drift explain.
 func (u Updates) looping(o *Object, now time.Time) bool {
-	interval := u.Interval()
+	interval := u.interval()
 	fresh := 3*interval + 10*time.Second
 	if u.Count >= EventBurst {
 		fresh += eventPause
@@ -95,7 +91,7 @@ func Fight(o *Object) Item {
 
 func loop(o *Object, u Updates) Item {
 	cause := fmt.Sprintf("the provider rewrites it without end: %d updates, one every %s",
-		u.Count, max(u.Interval().Round(100*time.Millisecond), 100*time.Millisecond))
+		u.Count, max(u.interval().Round(100*time.Millisecond), 100*time.Millisecond))
 	next := "set awslab:provider.debug, and look for \"Diff detected\" in the provider's logs"
 	fields := differences("spec.forProvider", o.Spec.ForProvider, o.Status.AtProvider.All, false)
 	if fields != nil {

@@ -36,7 +36,7 @@ func Rests(ctx context.Context, c kubernetes.Interface, limit time.Duration, nam
 		return nil
 	}
 	start := time.Now()
-	before, err := ReadUpdates(ctx, c, "")
+	before, err := listUpdates(ctx, c)
 	if err != nil {
 		return err
 	}
@@ -44,13 +44,13 @@ func Rests(ctx context.Context, c kubernetes.Interface, limit time.Duration, nam
 		if time.Since(start) < firstUpdate {
 			return fmt.Errorf("%d resources may not be at rest yet", len(names))
 		}
-		all, err := ReadUpdates(ctx, c, "")
+		all, err := listUpdates(ctx, c)
 		for uid, name := range names {
 			u := all[uid]
 			switch {
 			case u.Count >= EventBurst || u.Count >= before[uid].Count+loopUpdates:
 				return kube.Final(&Restless{uid, fmt.Sprintf("%s does not come to rest: %d updates, one every %s; "+
-					"`awslab status` names the field", name, u.Count, u.Interval().Round(time.Millisecond))})
+					"`awslab status` names the field", name, u.Count, u.interval().Round(time.Millisecond))})
 			case time.Since(u.Last) < slowUpdate:
 				err = &Restless{uid, fmt.Sprintf("%s was last updated at %s", name, u.Last.Format(time.TimeOnly))}
 			}

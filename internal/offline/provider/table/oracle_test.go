@@ -18,7 +18,7 @@ import (
 	"k8s-lab.local/awslab/internal/offline/tools"
 )
 
-// oracle asks Terraform what it would do with one kind. It only plans.
+// oracle asks Terraform what it would do with one kind. It changes nothing.
 type oracle struct {
 	table.Row
 	t       *testing.T
@@ -27,7 +27,7 @@ type oracle struct {
 	fields  []table.Field
 }
 
-// answer is AWS for the few calls that Terraform makes while it plans. It refuses all but those that must succeed.
+// answer is AWS for the few calls that Terraform makes while it compares. It refuses all but those that must succeed.
 func answer(w http.ResponseWriter, r *http.Request) {
 	_, action, _ := strings.Cut(r.Header.Get("X-Amz-Target"), ".")
 	switch action + r.FormValue("Action") {
@@ -131,7 +131,7 @@ func (o oracle) with(block settings, chain []table.Field, value any) settings {
 	return block
 }
 
-func (o oracle) plan(prior cty.Value, s settings) (terraform.Change, error) {
+func (o oracle) diff(prior cty.Value, s settings) (terraform.Change, error) {
 	s = maps.Clone(s)
 	if o.Fills != "" {
 		s[o.Fills] = "example"
@@ -147,7 +147,7 @@ func (o oracle) plan(prior cty.Value, s settings) (terraform.Change, error) {
 
 // create returns the state of a resource with these settings. What only AWS could tell is empty.
 func (o oracle) create(s settings) (cty.Value, error) {
-	change, err := o.plan(cty.NullVal(o.schema.ImpliedType()), s)
+	change, err := o.diff(cty.NullVal(o.schema.ImpliedType()), s)
 	if err != nil {
 		return cty.NilVal, err
 	}

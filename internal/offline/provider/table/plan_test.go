@@ -97,7 +97,7 @@ func (o oracle) randomEdit(random *rand.Rand) (before, after settings) {
 	return before, after
 }
 
-// valid reports whether settings have just one of the fields that exclude each other. Terraform checks that before it plans.
+// valid reports whether settings have just one of the fields that exclude each other. Terraform checks that before it compares.
 func (o oracle) valid(s settings) bool {
 	count := func(block settings, names string) int {
 		return len(slices.DeleteFunc(strings.Fields(names), func(name string) bool { return block[name] == nil }))
@@ -140,9 +140,9 @@ func TestThePlanAndTheClusterAgreeWithTerraformOnRandomEdits(t *testing.T) {
 			if err != nil || !o.valid(before) || !o.valid(after) {
 				continue
 			}
-			change, err := o.plan(state, after)
+			change, err := o.diff(state, after)
 			// Terraform must accept both, and have nothing left to do for the first.
-			same, sameErr := o.plan(state, before)
+			same, sameErr := o.diff(state, before)
 			if err != nil || sameErr != nil || !same.Empty() {
 				continue
 			}

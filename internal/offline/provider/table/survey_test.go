@@ -20,7 +20,7 @@ import (
 	"k8s-lab.local/awslab/internal/versions"
 )
 
-// The plugin protocol does not say which fields force a replacement, so this has Terraform plan
+// The plugin protocol does not say which fields force a replacement, so this has Terraform judge
 // an edit of each one. `make fields` writes the result.
 func TestTheTableOfFieldsIsCurrent(t *testing.T) {
 	all := oracles(t)
@@ -134,7 +134,7 @@ func (o oracle) probe(chain []table.Field) (flags []string, _ error) {
 	}
 	// Removing a block that is kept does nothing, so only adding one tells.
 	if f.Children == nil || !slices.Contains(flags, "kept") {
-		edit, err := o.plan(state, other)
+		edit, err := o.diff(state, other)
 		switch {
 		case err != nil:
 			return nil, err
@@ -151,7 +151,7 @@ func (o oracle) probe(chain []table.Field) (flags []string, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	back, err := o.plan(state, set)
+	back, err := o.diff(state, set)
 	if len(back.Replaces) > 0 {
 		flags = append(flags, "replaces")
 	}
@@ -160,7 +160,7 @@ func (o oracle) probe(chain []table.Field) (flags []string, _ error) {
 
 // probeRemoval says whether a field that is removed keeps its value, or gets a default.
 func (o oracle) probeRemoval(chain []table.Field, state cty.Value, unset settings) []string {
-	removal, err := o.plan(state, unset)
+	removal, err := o.diff(state, unset)
 	if err != nil {
 		// The field is needed beside the others.
 		return nil
