@@ -20,7 +20,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
-	"k8s-lab.local/awslab/internal/stack/automation"
+	"k8s-lab.local/awslab/internal/live"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/tests/internal/kit"
 )
@@ -30,12 +30,14 @@ var capture = flag.Bool("capture", false, "store each fault's objects for the un
 // diagnosed waits until status blames exactly these, each as "<code> <start of its name>".
 func (l *lab) diagnosed(t *testing.T, name string, faults ...string) {
 	t.Helper()
-	client, want := kit.Must(kube.Connect(l.Kubeconfig, l.KubeContext))(t), automation.Expect(l.Outputs)
+	client, want := kit.Must(kube.Connect(l.Kubeconfig, l.KubeContext))(t), live.Expect(l.Outputs)
 	var snapshot *health.Snapshot
 	l.Eventually(t, func(ctx context.Context) error {
 		snapshot = kit.Must(health.Collect(ctx, client, want))(t)
 		for _, report := range []health.Report{health.Diagnose(snapshot, want), l.report(t)} {
-			if !slices.EqualFunc(report.Faults(), faults, func(item health.Item, fault string) bool { return strings.HasPrefix(string(item.Code)+" "+item.Name, fault) }) {
+			if !slices.EqualFunc(report.Faults(), faults, func(item health.Item, fault string) bool {
+				return strings.HasPrefix(string(item.Code)+" "+item.Name, fault)
+			}) {
 				return fmt.Errorf("status does not blame exactly %q:\n%s", faults, report.Tree(false))
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	imagename "github.com/google/go-containerregistry/pkg/name"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/internal/kube"
@@ -23,9 +24,15 @@ func ComponentOf(name string) string {
 	return strings.TrimPrefix(name, kube.ProviderName(""))
 }
 
+// tag is an image's tag, or its name if it has none.
 func tag(image string) string {
+	// The library drops the tag of a reference that also has a digest.
 	image, _, _ = strings.Cut(image, "@")
-	return image[strings.LastIndex(image, ":")+1:]
+	ref, err := imagename.NewTag(image, imagename.WithDefaultTag(""))
+	if err != nil || ref.TagStr() == "" {
+		return image
+	}
+	return ref.TagStr()
 }
 
 // Package diagnoses a provider or function. Its own Healthy condition is not
