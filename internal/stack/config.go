@@ -3,7 +3,6 @@ package stack
 import (
 	"maps"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -38,22 +37,20 @@ func loadConfig(s *Stack) error {
 }
 
 func loadWithCluster(s *Stack, own config.Layer) error {
-	// The cluster's values depend on the config, and a few of the config's defaults on those values.
-	assumed := driver.Needs{Port: config.DefaultPort}
-	for range 3 {
-		data, err := s.driver.Values(s.Lab, assumed).File()
-		if err != nil {
-			return err
-		}
-		cfg, err := config.Load(s.Name, own, config.Parse(s.Lab.ClusterFile(), data))
-		if err != nil {
-			return err
-		}
-		s.Config, s.needs = cfg, needsOf(cfg)
-		if reflect.DeepEqual(assumed, s.needs) {
-			break
-		}
-		assumed = s.needs
+	// What the emulator can do depends on its image, and the config's defaults depend on that.
+	early := driver.Needs{Port: config.DefaultPort, LocalStackImage: own.EmulatorImage()}
+	data, err := s.driver.Values(s.Lab, early).File()
+	if err != nil {
+		return err
+	}
+	cfg, err := config.Load(s.Name, own, config.Parse(s.Lab.ClusterFile(), data))
+	if err != nil {
+		return err
+	}
+	s.Config, s.needs = cfg, needsOf(cfg)
+	if !own.Has("standIns") {
+		// Which packages are stand-ins is known only now. The config just names them.
+		cfg.StandIns = s.driver.Values(s.Lab, s.needs).StandIns
 	}
 	return nil
 }

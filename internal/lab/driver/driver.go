@@ -68,7 +68,8 @@ type Needs struct {
 type Driver interface {
 	// Check lists every prerequisite that is missing.
 	Check(context.Context, *lab.Lab, Needs) error
-	// Values describe the cluster to the program. They need no cluster.
+	// Values describe the cluster to the program. They need no cluster. Apart from the port and the packages among
+	// the stand-ins, they may depend on no need but LocalStackImage, since the config is loaded with them.
 	Values(*lab.Lab, Needs) Values
 	// Start makes or resumes the cluster, and writes the lab's kubeconfig.
 	Start(context.Context, *ui.Printer, *lab.Lab, Needs) error

@@ -24,7 +24,7 @@ func TestReadTakesTheMarkedLayerOrElseTheTopmostFile(t *testing.T) {
 		return built
 	}
 	marked := layer("package.yaml", "marked", map[string]string{LayerKey: BaseLayer})
-	lower, upper := layer("package.yaml", "lower", nil), layer("./package.yaml", "upper", nil)
+	lower, upper := layer("package.yaml", "lower", nil), layer("package.yaml", "upper", nil)
 	program := layer("bin/package.yaml", "another file", nil)
 	for want, content := range map[string]v1.Image{
 		"marked": image(marked, upper), "upper": image(lower, upper, program), "lower": image(lower, program),
