@@ -32,7 +32,8 @@ func run() error {
 	defer stop()
 	// A second Ctrl-C does not wait.
 	context.AfterFunc(ctx, stop)
-	if hidden := offline.Hidden(os.Args); hidden != nil {
+	hidden := offline.Hidden(os.Args)
+	if hidden != nil {
 		return hidden(ctx)
 	}
 	// Libraries such as Kustomize log on their own.

@@ -12,8 +12,9 @@ import (
 
 func (a *app) iam() *cobra.Command {
 	return &cobra.Command{
-		Use:   "iam trust|policy|boundary",
-		Short: "Print the trust policy or the permissions of the provider's role, or the boundary of the roles that it makes",
+		Use: "iam trust|policy|boundary",
+		Short: "Print the trust policy or the permissions of the provider's role, " +
+			"or the boundary of the roles that it makes",
 		Example: "  awslab iam trust --stack prod > trust.json\n  awslab iam policy --stack prod > policy.json\n" +
 			"  awslab iam boundary --stack prod > boundary.json",
 		ValidArgs: []string{"trust", "policy", "boundary"}, Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),

@@ -18,7 +18,8 @@ func (a *app) run() *cobra.Command {
 	namespace := cmd.Flags().StringP("namespace", "n", "default", "the Workload's namespace")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if cmd.ArgsLenAtDash() != 1 || len(args) < 2 {
-			return fmt.Errorf("name one Workload, and the command after two dashes, as in `%s orders -- env`", a.command("run"))
+			return fmt.Errorf("name one Workload, and the command after two dashes, as in `%s orders -- env`",
+				a.command("run"))
 		}
 		if err := checkNamespace(*namespace); err != nil {
 			return err

@@ -27,7 +27,8 @@ func (a *app) status() *cobra.Command {
 	flags.BoolVar(&options.All, "all", false, "list every resource, however many are healthy")
 	flags.BoolVarP(&options.Watch, "watch", "w", false, "print each change until everything is healthy")
 	flags.DurationVar(&options.Timeout, "timeout", 0, "with --watch, fail after this long; unset: never")
-	flags.BoolVar(&onlyRetained, "retained", false, "list the resources that the catalog made and no object owns any more")
+	flags.BoolVar(&onlyRetained, "retained", false,
+		"list the resources that the catalog made and no object owns any more")
 	cmd.MarkFlagsMutuallyExclusive("watch", "retained")
 	return action(cmd, func(ctx context.Context) error {
 		if options.Timeout < 0 || (options.Timeout > 0 && !options.Watch) {

@@ -15,7 +15,8 @@ import (
 func clusterFlag(cmd *cobra.Command, value *string) {
 	cmd.Flags().StringVar(value, "cluster", driver.Auto,
 		"auto, kind, embedded or existing; it counts only until the stack has a cluster")
-	_ = cmd.RegisterFlagCompletionFunc("cluster", cobra.FixedCompletions(driver.Sorts(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("cluster",
+		cobra.FixedCompletions(driver.Sorts(), cobra.ShellCompDirectiveNoFileComp))
 }
 
 func (a *app) up() *cobra.Command {

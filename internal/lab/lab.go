@@ -57,7 +57,8 @@ type Lab struct {
 
 // homeDir is the folder of all labs.
 func homeDir() (string, error) {
-	if home := os.Getenv(HomeEnv); home != "" {
+	home := os.Getenv(HomeEnv)
+	if home != "" {
 		return filepath.Abs(home)
 	}
 	user, err := os.UserHomeDir()

@@ -98,7 +98,8 @@ func memory() int64 {
 	for _, file := range []string{"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"} {
 		var limit int64
 		text, _ := os.ReadFile(file)
-		if _, err := fmt.Sscan(string(text), &limit); err == nil {
+		_, err := fmt.Sscan(string(text), &limit)
+		if err == nil {
 			have = min(have, limit>>20)
 		}
 	}
@@ -124,7 +125,8 @@ func (Embedded) Start(ctx context.Context, out *ui.Printer, l *lab.Lab, needs dr
 		return fmt.Errorf("the embedded cluster of stack %s is gone; run `awslab down`, then `awslab up` for a new lab",
 			l.Stack)
 	}
-	if missing := missingPackages(needs); len(missing) > 0 {
+	missing := missingPackages(needs)
+	if len(missing) > 0 {
 		step := "install " + strings.Join(missing, " and ") + " with apt-get"
 		if err := out.Step(step, func() error { return tools.Install(ctx, missing...) }); err != nil {
 			return err

@@ -51,7 +51,8 @@ func Toolchain(ctx context.Context, out *ui.Printer, l *lab.Lab, hasPulumi, buil
 			return err
 		}
 	}
-	if plugin := tools.PulumiKubernetes; plugin.Cached() {
+	plugin := tools.PulumiKubernetes
+	if plugin.Cached() {
 		if err := link(plugin.Path(plugin.Name),
 			l.Path("pulumi", "plugins", "resource-kubernetes-v"+versions.PulumiKubernetes, plugin.Name)); err != nil {
 			return err

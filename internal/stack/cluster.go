@@ -63,7 +63,8 @@ func startCluster(ctx context.Context, s *Stack, images []archive.Image) error {
 		s.Out.Say("The container runtime does not answer, so the cluster is the embedded one.")
 	}
 	if s.Lab.Rootless && s.Config.Lab() && !s.Config.LocalStack.DockerSidecar {
-		s.Out.Warn(s.Lab.Runtime + " is rootless, so functions cannot run; to try them, set awslab:localstack.dockerSidecar")
+		s.Out.Warn(s.Lab.Runtime + " is rootless, so functions cannot run; " +
+			"to try them, set awslab:localstack.dockerSidecar")
 	}
 	if err := s.driver.Check(ctx, s.Lab, s.needs); err != nil {
 		return err

@@ -66,7 +66,8 @@ func needsOf(cfg *config.Config) driver.Needs {
 		needs.Port = cfg.LocalStack.Ingress.Port
 		needs.LocalStackImage = cfg.LocalStack.Image
 	}
-	if catalog := cfg.Compose(); catalog != nil {
+	catalog := cfg.Compose()
+	if catalog != nil {
 		for _, e := range catalog.Offered() {
 			if catalog.RunsServer(e) {
 				needs.Servers = append(needs.Servers, slices.Sorted(maps.Values(e.Images))...)

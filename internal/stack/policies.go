@@ -33,7 +33,8 @@ func Policy(o Options, name string) (string, error) {
 	case name == "trust":
 		return provisioner.Policies(s.Config).TrustPolicy, nil
 	}
-	if uncovered := provisioner.Uncovered(s.Config); len(uncovered) > 0 {
+	uncovered := provisioner.Uncovered(s.Config)
+	if len(uncovered) > 0 {
 		s.Out.Warn("this policy has no statements for your own resources of " + strings.Join(uncovered, ", ") +
 			", so AWS will refuse every call for them; give the role a policy of your own for those")
 	}

@@ -65,7 +65,8 @@ func empty(
 	if !out.Lab {
 		where = "real AWS account " + out.AccountID
 	}
-	if err := r.Confirm(ctx, fmt.Sprintf("Delete %d resources in %s, and %s?", len(objects), where, follows)); err != nil {
+	question := fmt.Sprintf("Delete %d resources in %s, and %s?", len(objects), where, follows)
+	if err := r.Confirm(ctx, question); err != nil {
 		return 0, err
 	}
 	return down.WhilePaused(ctx, func() error {

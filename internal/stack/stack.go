@@ -90,7 +90,8 @@ func find(o Options) (*Stack, error) {
 
 // fromFile is find for a stack file that the user has named.
 func fromFile(o Options, path string) (*Stack, error) {
-	if name := input.StackOf(path); name != "" {
+	name := input.StackOf(path)
+	if name != "" {
 		o.Name = name
 	}
 	file, err := automation.ReadFile(o.Name, path)

@@ -141,7 +141,8 @@ func prepare(ctx context.Context, s *Stack, images []archive.Image) (*kube.Clien
 	if s.Lab.GitOpsDir != "" && s.driver == nil {
 		return nil, errors.New("--gitops-dir needs a cluster that awslab made; on your own, set awslab:gitops.repoURL")
 	}
-	if g := s.Config.GitOps; g != nil && g.RepoURL == "" && g.NodePath == "" {
+	g := s.Config.GitOps
+	if g != nil && g.RepoURL == "" && g.NodePath == "" {
 		s.Out.Warn("awslab:gitops names no repository; set awslab:gitops.repoURL, or pass --gitops-dir")
 	}
 	if s.driver != nil {

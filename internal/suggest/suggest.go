@@ -30,7 +30,8 @@ const longList = 40
 
 // Hint names the nearest choice, or lists the choices when none is close.
 func Hint(word string, choices []string) string {
-	if nearest := Nearest(word, choices); nearest != "" {
+	nearest := Nearest(word, choices)
+	if nearest != "" {
 		return fmt.Sprintf("did you mean %q?", nearest)
 	}
 	if len(choices) == 0 {

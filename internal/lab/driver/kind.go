@@ -118,7 +118,9 @@ func kindConfig(l *lab.Lab, needs Needs) *v1alpha4.Cluster {
 	return &v1alpha4.Cluster{
 		Nodes: []v1alpha4.Node{node},
 		// By default the kubelet pulls one image at a time.
-		KubeadmConfigPatches: []string{"kind: KubeletConfiguration\nserializeImagePulls: false\nmaxParallelImagePulls: 4\n"},
+		KubeadmConfigPatches: []string{
+			"kind: KubeletConfiguration\nserializeImagePulls: false\nmaxParallelImagePulls: 4\n",
+		},
 	}
 }
 

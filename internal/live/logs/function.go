@@ -25,7 +25,8 @@ import (
 // printFunction prints what CloudWatch Logs has of a function, which is named as in AWS or as its object.
 func printFunction(ctx context.Context, s *live.Stack, to io.Writer, name string, o Options) error {
 	if !s.Config.Lab() {
-		return fmt.Errorf("stack %s uses real AWS; run `aws logs tail /aws/lambda/%s` with your own credentials", s.Name, name)
+		return fmt.Errorf("stack %s uses real AWS; run `aws logs tail /aws/lambda/%s` with your own credentials",
+			s.Name, name)
 	}
 	cfg, err := s.AWS(ctx)
 	if err != nil {

@@ -58,9 +58,10 @@ func confine(ctx context.Context, s *State, save func() error) error {
 		return errors.Join(err, errors.New(cgroupRoot+" has no hierarchy"))
 	}
 	name, pid := fmt.Sprintf("awslab-%.4x", sha256.Sum256([]byte(s.Dir))), strconv.Itoa(s.PID)
-	if h := all[len(all)-1]; h.mount == cgroupRoot {
+	last := all[len(all)-1]
+	if last.mount == cgroupRoot {
 		// In version 2, a cgroup with processes cannot hand controllers to a child.
-		offered, _ := os.ReadFile(filepath.Join(h.mount, h.own, "cgroup.subtree_control"))
+		offered, _ := os.ReadFile(filepath.Join(last.mount, last.own, "cgroup.subtree_control"))
 		if !strings.Contains(string(offered), "memory") {
 			if err := save(); err != nil {
 				return err
@@ -75,7 +76,8 @@ func confine(ctx context.Context, s *State, save func() error) error {
 		return err
 	}
 	for i, dir := range s.Cgroups {
-		if err := os.Mkdir(dir, 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
+		err := os.Mkdir(dir, 0o755)
+		if err != nil && !errors.Is(err, fs.ErrExist) {
 			return err
 		}
 		for _, file := range []string{"cpuset.cpus", "cpuset.mems"} {
@@ -122,7 +124,8 @@ func removeCgroups(roots []string) error {
 		})
 	}
 	for _, dir := range slices.Backward(dirs) {
-		if err := syscall.Rmdir(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		err := syscall.Rmdir(dir)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("cannot remove cgroup %s: %w", dir, err)
 		}
 	}

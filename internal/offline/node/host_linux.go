@@ -60,9 +60,14 @@ func Running(dir string) (State, bool) {
 	return s, err == nil && s.Born != "" && born(s.PID) == s.Born
 }
 
+func alive(dir string) bool {
+	_, running := Running(dir)
+	return running
+}
+
 // Start launches the node unless it runs, and waits until it can run pods.
 func Start(ctx context.Context, spec Spec, progress func(string)) error {
-	if _, running := Running(spec.Dir); !running {
+	if !alive(spec.Dir) {
 		if err := Stop(ctx, spec.Dir); err != nil {
 			return err
 		}
@@ -71,7 +76,7 @@ func Start(ctx context.Context, spec Spec, progress func(string)) error {
 		}
 	}
 	err := kube.Poll(ctx, 4*time.Minute, func(context.Context) error {
-		if _, running := Running(spec.Dir); !running {
+		if !alive(spec.Dir) {
 			log, _ := os.ReadFile(filepath.Join(spec.Dir, "logs", "node.log"))
 			return kube.Final(errors.New(run.Tail(string(log), 20)))
 		}
@@ -143,7 +148,8 @@ func launch(ctx context.Context, spec Spec) error {
 		}
 	}
 	if err := cmd.Start(); err != nil {
-		return fmt.Errorf("cannot make the node's namespaces: %w; the embedded cluster needs root with all capabilities", err)
+		return fmt.Errorf("cannot make the node's namespaces: %w; "+
+			"the embedded cluster needs root with all capabilities", err)
 	}
 	go cmd.Wait() //nolint:errcheck // its log has the reason
 
@@ -187,11 +193,11 @@ func Stop(ctx context.Context, dir string) error {
 	// The end of the first process takes every other one with it, and every mount.
 	var err error
 	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
-		if _, running := Running(dir); running {
+		if alive(dir) {
 			_ = syscall.Kill(state.PID, signal)
 		}
 		err = kube.Poll(ctx, 90*time.Second, func(context.Context) error {
-			if _, running := Running(dir); running {
+			if alive(dir) {
 				return fmt.Errorf("the node's process %d is still running", state.PID)
 			}
 			return nil

@@ -87,7 +87,8 @@ func processes() []process {
 		}
 		p := process{name: string(data[open+1 : end])}
 		p.pid, _ = strconv.Atoi(string(data[:open-1]))
-		if _, err := fmt.Sscan(string(data[end+1:]), &p.state, &p.parent); err == nil {
+		_, err = fmt.Sscan(string(data[end+1:]), &p.state, &p.parent)
+		if err == nil {
 			all = append(all, p)
 		}
 	}

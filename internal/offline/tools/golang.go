@@ -25,7 +25,8 @@ var modules embed.FS
 // The programs that are built from their Go modules.
 var (
 	Pulumi = goTool{
-		name: "pulumi", takes: "5 min", title: "Pulumi " + versions.Pulumi, pkg: "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi",
+		name: "pulumi", takes: "5 min", title: "Pulumi " + versions.Pulumi,
+		pkg: "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi",
 		set: "github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=" + versions.Pulumi, shared: true,
 	}.tool()
 	PulumiKubernetes = goTool{

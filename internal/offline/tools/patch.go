@@ -37,7 +37,8 @@ func (p patch) apply(ctx context.Context, in run.Options) error {
 	if err != nil {
 		return err
 	}
-	if count := bytes.Count(text, []byte(p.old)); count != 1 {
+	count := bytes.Count(text, []byte(p.old))
+	if count != 1 {
 		return fmt.Errorf("%s of %s holds %q %d times, not once: update the patch", p.file, module, p.old, count)
 	}
 	if err := os.WriteFile(file, bytes.Replace(text, []byte(p.old), []byte(p.new), 1), 0o644); err != nil {

@@ -64,7 +64,7 @@ func TestTheInlineProjectKeepsTheUsersConfigAndBackend(t *testing.T) {
 	data, err := project.inline("/src")
 	require.NoError(t, err)
 	assert.YAMLEq(t, "{name: awslab, runtime: go, main: /src, backend: {url: 'file:///src/state'}, options: {refresh: always}, "+
-		"config: {region: {default: eu-west-1}, 'awslab:tag': {value: '4.10'}, production: {default: false}}}", string(data))
+		"config: {region: {default: eu-west-1}, 'awslab:tag': {default: '4.10'}, production: {default: false}}}", string(data))
 
 	data, err = Project{Data: []byte("name: other\nconfig: {region: theirs}\nbackend: {url: 's3://b?region=x'}")}.inline("/src")
 	require.NoError(t, err)

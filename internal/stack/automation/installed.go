@@ -79,7 +79,7 @@ func (f File) orWorkingCopy(copied File, was installation) File {
 
 func (f File) remembered(data []byte, project Project, was installation) File {
 	f.Data, f.Project, f.Remembered, f.was = data, project, true, was
-	if _, err := os.Stat(was.Dir); err == nil {
+	if exists(was.Dir) {
 		f.Dir = was.Dir
 	}
 	return f

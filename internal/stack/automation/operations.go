@@ -80,13 +80,15 @@ func (o *operation) Failed(step string, err error) {
 }
 
 func (o *operation) record(event events.EngineEvent) {
-	if d := event.DiagnosticEvent; d != nil && d.Severity == "error" {
+	d := event.DiagnosticEvent
+	if d != nil && d.Severity == "error" {
 		message := strings.TrimSpace(colors.Never.Colorize(d.Message))
 		if !slices.Contains(o.errors, message) && !strings.HasSuffix(message, " failed") {
 			o.errors = append(o.errors, message)
 		}
 	}
-	if e := event.ResOutputsEvent; e != nil && e.Metadata.Type == string(resource.RootStackType) && e.Metadata.New != nil {
+	e := event.ResOutputsEvent
+	if e != nil && e.Metadata.Type == string(resource.RootStackType) && e.Metadata.New != nil {
 		o.outputs = e.Metadata.New.Outputs
 	}
 	if event.ResourcePreEvent == nil {

@@ -29,7 +29,8 @@ func writeKubeconfig(s *stack.Stack) (string, error) {
 		// The first file also decides how a user signs in. The plugin's own variables come last, and so win.
 		plugin.Env = append(outsideLab(profileOf(own, user)), plugin.Env...)
 		ours.AuthInfos = map[string]*api.AuthInfo{user: {Exec: plugin}}
-		if key := os.Getenv("AWS_ACCESS_KEY_ID"); key != "" && key != labaws.Key {
+		key := os.Getenv("AWS_ACCESS_KEY_ID")
+		if key != "" && key != labaws.Key {
 			s.Out.Warn("the cluster signs you in with the AWS keys of this shell, which these exports replace; " +
 				"put them in a profile, and set AWS_PROFILE before `awslab env`")
 		}

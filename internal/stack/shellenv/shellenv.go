@@ -66,7 +66,8 @@ func Of(ctx context.Context, o stack.Options) (Exports, error) {
 
 func exportsOf(s *stack.Stack, endpoint string) Exports {
 	bins := []string{s.Lab.Path("bin")}
-	if installed := automation.InstalledBin(); installed != "" {
+	installed := automation.InstalledBin()
+	if installed != "" {
 		bins = append(bins, installed)
 	}
 	set := map[string]string{
@@ -112,6 +113,7 @@ func warnOfOldCLI(ctx context.Context, out *ui.Printer) {
 	version, major := match[1], match[2]
 	oldest := map[string]string{"1": "1.29.0", "2": "2.13.0"}[major]
 	if semver.Compare("v"+version, "v"+oldest) < 0 {
-		out.Warn(fmt.Sprintf("aws %s ignores AWS_ENDPOINT_URL and would call real AWS; install %s or later", version, oldest))
+		out.Warn(fmt.Sprintf("aws %s ignores AWS_ENDPOINT_URL and would call real AWS; install %s or later",
+			version, oldest))
 	}
 }
