@@ -235,7 +235,7 @@ func TestAClusterKeepsTheNamesAndThePlaceThatTheStateHas(t *testing.T) {
 		"one is added last":      {both, []string{"east=e", "north=n"}, []string{"", "north:"}, ""},
 		"one is added first":     {both, []string{"north=n"}, nil, "declare a new cluster after the others"},
 		"a later one is renamed": {both, []string{"east=e", "coast=w"}, []string{""}, `under the name "west", not "coast"`},
-		"moved":                  {both, []string{"east=n"}, nil, "awslab:confirmCluster n"},
+		"moved":                  {both, []string{"east=n"}, nil, "setting cluster.Args.Confirm to n"},
 		"the program has a provider of its own": {
 			map[string]map[string]any{provider + "eks": stored("arn")}, []string{"main=e"}, []string{""}, "",
 		},
@@ -301,5 +301,5 @@ func TestAWaitThatTimesOutFailsWithItsLastReason(t *testing.T) {
 	err := withPart(args, func(p *cluster.Part) pulumi.ResourceArrayOutput {
 		return p.Wait("mine", pods.Running(health.Workload{Component: "web", Namespace: "shop", Name: "web"}))
 	})
-	assert.ErrorContains(t, err, "not ready after 300ms (awslab:timeout): web: shop/web does not exist")
+	assert.ErrorContains(t, err, "not ready after 300ms (cluster.Args.Timeout): web: shop/web does not exist")
 }

@@ -65,7 +65,7 @@ func TestWhoseANamespaceIs(t *testing.T) {
 		"it has our ID":                     {`"k8s-lab.local/stack-id": "mine"`, state{storedOwner: mine}, cluster.Args{}, "kept"},
 		"the first release made it":         {old, elsewhere, cluster.Args{}, "kept"},
 		"someone else's first release did":  {old, state{storedOwner: mine}, cluster.Args{}, "another stack that is also called app/dev"},
-		"a stack of our name has it":        {twin, nil, cluster.Args{}, "set awslab:stackId (Args.StackID) to theirs"},
+		"a stack of our name has it":        {twin, nil, cluster.Args{}, "set cluster.Args.StackID to theirs"},
 		"that stack has marked it first":    {twin, state{storedNamespace: nil, storedOwner: mine}, cluster.Args{}, "another stack"},
 		"the state is lost, and the ID set": {twin, nil, cluster.Args{StackID: "theirs"}, "kept"},
 		"the state is of another cluster": {

@@ -43,7 +43,7 @@ func deploy(ctx *pulumi.Context, cfg *config.Config, opts Options) (s *stack, er
 		Context:    cfg.KubeContext, Confirm: cfg.ConfirmCluster, PlanOnly: cfg.PlanOnly,
 		Timeout: cfg.Timeout, RegistryMirror: cfg.RegistryMirror, Production: cfg.Production,
 		Pods: podsOf(cfg.Pods), Observer: opts.Observer, StackID: cfg.StackID,
-		Digests: cfg.Digests(),
+		Digests: cfg.Digests(), Translate: withStackKeys,
 	})
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func deploy(ctx *pulumi.Context, cfg *config.Config, opts Options) (s *stack, er
 			s.addReplacementPolicy, s.addGitOps, s.addGuard,
 		} {
 			if err := step(); err != nil {
-				return err
+				return withStackKeys(err)
 			}
 		}
 		return nil

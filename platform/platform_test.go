@@ -127,7 +127,7 @@ func TestLabInputs(t *testing.T) {
 
 func TestWorkersThatAnOldCrossplaneWouldIgnoreAreWarnedOf(t *testing.T) {
 	for value, want := range map[string][]string{
-		"{version: 2.3.1, workers: 5}": {"crossplane.workers has no effect on Crossplane 2.3.1; remove it, or move to 2.4.0 or later"},
+		"{version: 2.3.1, workers: 5}": {"awslab:crossplane.workers has no effect on Crossplane 2.3.1; remove it, or move to 2.4.0 or later"},
 		"{version: 2.3.1}":             nil,
 		"{version: 2.4.0, workers: 5}": nil,
 	} {

@@ -10,6 +10,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	corev1 "k8s.io/api/core/v1"
 
+	"k8s-lab.local/awslab/components/arg"
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/ingress"
 	"k8s-lab.local/awslab/components/internal/inputs"
@@ -90,7 +91,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		configured, workloads, err = install(ctx, p, args)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot install %s: %w", name, err)
+		return nil, arg.Errorf("cannot install %s: %w", name, err)
 	}
 	if args.NodePath != "" {
 		server, err := newGitServer(ctx, p, args, p.Child(configured))

@@ -2,7 +2,6 @@ package argocd
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	k8smetav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"k8s-lab.local/awslab/components/arg"
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/internal/kube"
 )
@@ -38,8 +38,8 @@ func missingChecks(ctx context.Context, client *cluster.Client, args Args) (map[
 	}
 	live, err := client.CoreV1().ConfigMaps(args.Namespace).Get(ctx, settingsMap, k8smetav1.GetOptions{})
 	if err != nil {
-		return nil, fmt.Errorf("awslab:gitops.install: is false, but namespace %s has no Argo CD: %w; "+
-			"correct awslab:gitops.namespace", args.Namespace, err)
+		return nil, arg.Errorf("%s: asks for the cluster's own Argo CD, but namespace %s has none: %w; correct %s",
+			arg.ExistingArgoCD, args.Namespace, err, arg.ArgoCDNamespace)
 	}
 	maps.DeleteFunc(checks, func(key, _ string) bool {
 		return live.Data[key] != "" && !strings.HasPrefix(live.Data[key], ourMark)

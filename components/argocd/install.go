@@ -2,7 +2,6 @@ package argocd
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"k8s-lab.local/awslab/components/arg"
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/ingress"
 	"k8s-lab.local/awslab/components/internal/inputs"
@@ -32,10 +32,11 @@ func install(
 ) (configured, workloads pulumi.ResourceArrayInput, _ error) {
 	objects, err := manifests(ctx.Context(), cmp.Or(args.Manifests, versions.ArgoCDManifests))
 	if err != nil && !args.Cluster.PlanOnly {
-		return nil, nil, fmt.Errorf("cannot read Argo CD's manifests: %w; "+
-			"set awslab:gitops.manifests to a copy that this machine can read", err)
-	} else if err != nil {
-		args.Cluster.Warn("this plan lacks Argo CD's own objects: %s", err)
+		return nil, nil, arg.Errorf("cannot read Argo CD's manifests: %w; set %s to a copy that this machine can read",
+			err, arg.Manifests)
+	}
+	if err != nil {
+		args.Cluster.Warn("this preview lacks Argo CD's own objects: %s", err)
 	}
 	hasUI := slices.ContainsFunc(objects, func(o runtime.Object) bool { return nameOf(o) == serverName })
 	var first, second []runtime.Object
@@ -94,7 +95,7 @@ func adapt(p *cluster.Part, object runtime.Object, args Args) (_ runtime.Object,
 	meta, isObject := object.(metav1.Object)
 	kind := object.GetObjectKind().GroupVersionKind().Kind
 	if !isObject {
-		return nil, false, fmt.Errorf("awslab:gitops.manifests: has a %s; write each object as a document of its own", kind)
+		return nil, false, arg.Errorf("%s: has a %s; write each object as a document of its own", arg.Manifests, kind)
 	}
 	if !strings.HasPrefix(kind, "Cluster") && kind != "CustomResourceDefinition" {
 		meta.SetNamespace(args.Namespace)

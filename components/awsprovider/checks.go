@@ -13,6 +13,7 @@ import (
 	authorizationv1 "k8s.io/api/authorization/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"k8s-lab.local/awslab/components/arg"
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/inuse"
 	"k8s-lab.local/awslab/internal/awsapi"
@@ -49,8 +50,9 @@ func patienceFor(pattern string) time.Duration {
 // matches nothing, and a package with no active kind, which gets no pod.
 func activated(names, patterns []string) cluster.Check {
 	fault := func(name, cause string, patience time.Duration) error {
-		return health.Item{Name: name, State: health.Failed, Cause: cause, Hopeless: patience,
-			Next: "correct awslab:provider.activate; `kubectl get managedresourcedefinitions` lists the names"}.Err()
+		item := health.Item{Name: name, State: health.Failed, Cause: cause, Hopeless: patience}
+		return arg.Errorf("%w\n  next: correct %s; `kubectl get managedresourcedefinitions` lists the names",
+			item.Err(), arg.Activate)
 	}
 	return func(ctx context.Context, client *kube.Client) error {
 		byPackage, err := inuse.Definitions(ctx, client)

@@ -2,10 +2,10 @@ package awsprovider
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
+	"k8s-lab.local/awslab/components/arg"
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube"
@@ -27,7 +27,7 @@ func refuseRemoval(services []string) cluster.Check {
 		}
 		var dropped []string
 		for _, p := range installed {
-			service := health.PartOfPackage(p.Name)
+			service := health.ComponentOf(p.Name)
 			if p.Name != kube.FamilyProvider && !slices.Contains(services, service) {
 				dropped = append(dropped, service)
 			}
@@ -42,7 +42,7 @@ func refuseRemoval(services []string) cluster.Check {
 		for name, problem := range s.Unreadable {
 			_, group, _ := strings.Cut(name, ".")
 			if service, _ := awsapi.ServiceOf(group); slices.Contains(dropped, service) {
-				return fmt.Errorf("awslab:services: cannot tell whether %s still has resources: %s", service, problem)
+				return arg.Errorf("%s: cannot tell whether %s still has resources: %s", arg.Services, service, problem)
 			}
 		}
 		var alive []string
@@ -52,9 +52,9 @@ func refuseRemoval(services []string) cluster.Check {
 			}
 		}
 		if len(alive) > 0 {
-			return fmt.Errorf("awslab:services: cannot remove %s while %d resources are in use: %s; "+
+			return arg.Errorf("%s: cannot remove %s while %d resources are in use: %s; "+
 				"delete them first, or put the service back",
-				strings.Join(dropped, ", "), len(alive), strings.Join(alive[:min(len(alive), 10)], ", "))
+				arg.Services, strings.Join(dropped, ", "), len(alive), strings.Join(alive[:min(len(alive), 10)], ", "))
 		}
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"k8s-lab.local/awslab/components/arg"
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/internal/kube"
@@ -81,22 +82,22 @@ func refuseLoss(next *compose.Catalog) cluster.Check {
 				}
 			}
 		}
-		refuse := func(what string, names []string) error {
+		refuse := func(what error, names []string) error {
 			if len(names) == 0 {
 				return nil
 			}
-			return fmt.Errorf("%s while %d catalog objects are in use: %s; delete them first, or undo the change",
+			return arg.Errorf("%w while %d catalog objects are in use: %s; delete them first, or undo the change",
 				what, len(names), strings.Join(names[:min(len(names), 10)], ", "))
 		}
 		if next == nil {
-			return refuse("awslab:catalog.enabled: cannot remove the catalog", users[""])
+			return refuse(arg.Errorf("%s: cannot remove the catalog", arg.Catalog), users[""])
 		}
 		if was := definitions[0].Annotations[namingAnnotation]; was != next.Naming() && len(users[""]) > 0 {
-			return refuse("AWS names come from "+was+", which cannot change", users[""])
+			return refuse(fmt.Errorf("AWS names come from %s, which cannot change", was), users[""])
 		}
 		for _, e := range next.Engines {
 			if next.Unavailable[e.Name] != "" && len(users[e.Name]) > 0 {
-				return refuse("awslab:catalog.engines: cannot remove "+e.Name, users[e.Name])
+				return refuse(arg.Errorf("%s: cannot remove %s", arg.Engines, e.Name), users[e.Name])
 			}
 		}
 		return nil

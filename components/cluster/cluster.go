@@ -14,6 +14,7 @@ import (
 	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"k8s-lab.local/awslab/components/arg"
 	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/ui"
 	"k8s-lab.local/awslab/internal/versions"
@@ -54,6 +55,8 @@ type Args struct {
 	Pods *Pods
 	// Observer, if set, is told of waits and warnings.
 	Observer Observer
+	// Translate, if set, rewords the errors and warnings of guards and waits. See arg.Rename.
+	Translate func(error) error
 	// ConnectUnderMocks runs guards and waits in a test with pulumi.WithMocks,
 	// which otherwise contacts nothing. It is for tests with a fake API server.
 	ConnectUnderMocks bool
@@ -100,7 +103,7 @@ type Cluster struct {
 // the kubeconfig.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Cluster, error) {
 	if err := args.validate(ctx.DryRun()); err != nil {
-		return nil, err
+		return nil, args.translate(err)
 	}
 	args.Timeout = cmp.Or(args.Timeout, defaults.Timeout)
 	c := &Cluster{Args: args, ctx: ctx, owner: ctx.Project() + "/" + ctx.Stack(), guards: &guards{}}
@@ -135,7 +138,7 @@ func (a Args) validate(preview bool) error {
 	case a.KubeconfigContent != nil && a.Kubeconfig != "":
 		return errors.New("cluster: Args.Kubeconfig and Args.KubeconfigContent are both set; keep one")
 	case a.PlanOnly && !preview:
-		return errors.New("awslab:planOnly is for previews; remove it to update")
+		return arg.Errorf("%s is for previews; remove it to update", arg.PlanOnly)
 	case a.Context == "" && a.KubeconfigContent == nil && a.Provider == nil && !a.PlanOnly:
 		return errors.New("a kube context is required; set Args.Context, Args.KubeconfigContent or Args.Provider")
 	case a.Timeout < 0:
@@ -161,8 +164,8 @@ func (c *Cluster) Stored(resourceType, name string) bool {
 }
 
 // Warn tells the user of something that does not stop the update.
-func (c *Cluster) Warn(format string, args ...any) {
-	message := fmt.Sprintf(format, args...)
+func (c *Cluster) Warn(format string, values ...any) {
+	message := c.translate(arg.Errorf(format, values...)).Error()
 	if c.Observer != nil {
 		c.Observer.Warn(message)
 		return

@@ -23,7 +23,7 @@ func (c *Cluster) Guard(ctx context.Context, check Check) error {
 			if err != nil {
 				c.parts.refused.Store(true)
 			}
-			return ui.Error(err)
+			return ui.Error(c.translate(err))
 		}
 		return nil
 	}

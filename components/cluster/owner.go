@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"k8s-lab.local/awslab/components/arg"
 	"k8s-lab.local/awslab/internal/kube"
 )
 
@@ -54,8 +55,8 @@ func (c *Cluster) RefuseForeign(what string, annotations map[string]string, stor
 		// The first release wrote no ID, and its interrupted updates left objects that the state lacks.
 		return nil
 	case owner == c.owner:
-		return fmt.Errorf("%s belongs to another stack that is also called %s; use another cluster, or, if it is "+
-			"yours and its state is lost, set awslab:stackId (Args.StackID) to %s", what, owner, cmp.Or(id, c.stackID))
+		return arg.Errorf("%s belongs to another stack that is also called %s; use another cluster, or, if it is "+
+			"yours and its state is lost, set %s to %s", what, owner, arg.StackID, cmp.Or(id, c.stackID))
 	}
 	return fmt.Errorf("%s already exists and does not belong to this stack (owner: %q); "+
 		"awslab takes over nothing, so remove it or use another cluster", what, owner)

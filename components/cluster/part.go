@@ -199,7 +199,7 @@ func (p *Part) fail(err error) error {
 	defer p.mu.Unlock()
 	if p.err == nil && err != nil {
 		// If another part has failed first, its error is the one to report.
-		p.cluster.abort(fmt.Errorf("cannot install %s: %w", p.name, err))
+		p.cluster.abort(fmt.Errorf("cannot install %s: %w", p.name, p.cluster.translate(err)))
 		p.err = context.Cause(p.cluster.waits)
 	}
 	return p.err

@@ -11,7 +11,9 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
 
+	"k8s-lab.local/awslab/components/arg"
 	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/suggest"
 	"k8s-lab.local/awslab/internal/ui"
 )
 
@@ -83,7 +85,7 @@ func unknownText() pulumi.StringOutput {
 }
 
 func (c *Cluster) connect(name string, raw *api.Config, contextName string) (string, error) {
-	client, err := kube.ConnectWith(raw, contextName)
+	client, err := c.newClient(raw, contextName)
 	if err != nil {
 		return "", err
 	}
@@ -92,7 +94,21 @@ func (c *Cluster) connect(name string, raw *api.Config, contextName string) (str
 		return "", err
 	}
 	_ = c.ctx.Log.Info("using context "+ui.Line(contextName), nil)
-	return id, c.refuseMove(name, contextName, id)
+	return id, c.translate(c.refuseMove(name, contextName, id))
+}
+
+// newClient connects to a context. If there is none of that name, its error names the argument to correct.
+func (c *Cluster) newClient(raw *api.Config, contextName string) (*Client, error) {
+	client, err := kube.ConnectWith(raw, contextName)
+	missing, ok := errors.AsType[*kube.NoContextError](err)
+	if !ok {
+		return client, err
+	}
+	hint := arg.Errorf("it has no contexts, so set KUBECONFIG or %s", arg.Kubeconfig)
+	if len(missing.Known) > 0 {
+		hint = errors.New(suggest.Hint(contextName, missing.Known))
+	}
+	return nil, c.translate(arg.Errorf("%s: the kubeconfig has no context %q; %w", arg.Context, contextName, hint))
 }
 
 func parseKubeconfig(content string) (*api.Config, error) {

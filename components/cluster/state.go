@@ -12,6 +12,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"k8s.io/client-go/util/retry"
 
+	"k8s-lab.local/awslab/components/arg"
 	"k8s-lab.local/awslab/internal/kube"
 )
 
@@ -160,7 +161,6 @@ func (c *Cluster) refuseMove(name, contextName, id string) error {
 		return fmt.Errorf("this stack is installed in cluster %s, but its first cluster, %q, is now %s; declare a new "+
 			"cluster after the others, or confirm the move, which reinstalls everything, with Args.Confirm", was, name, id)
 	}
-	return fmt.Errorf("this stack is installed in cluster %s, but context %q leads to cluster %s; point it back, "+
-		"or confirm the move, which reinstalls everything, with `pulumi config set awslab:confirmCluster %[3]s` "+
-		"(in a program of your own, with Args.Confirm)", was, contextName, id)
+	return arg.Errorf("this stack is installed in cluster %s, but context %q leads to cluster %s; point it back, "+
+		"or confirm the move, which reinstalls everything, by setting %s to %[3]s", was, contextName, id, arg.Confirm)
 }

@@ -42,7 +42,7 @@ func (p *Part) useProviderOption(token string, provider pulumi.ProviderResource)
 		name: name, of: provider, connection: p.connection,
 		takesOver: c.state.resources[token+"::"+p.name],
 		connect: func(raw *api.Config, contextName string) (id string, moved bool, err error) {
-			client, err := kube.ConnectWith(raw, contextName)
+			client, err := c.newClient(raw, contextName)
 			if err != nil {
 				return "", false, err
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"k8s-lab.local/awslab/components/arg"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 	"k8s-lab.local/awslab/internal/ui"
@@ -46,7 +47,7 @@ func (p *Part) retry(name string, report bool, client *Client, try func(context.
 	var shown string
 	var hopelessSince time.Time
 	attempt := func(ctx context.Context) error {
-		err := try(ctx, client)
+		err := c.translate(try(ctx, client))
 		if err == nil || ctx.Err() != nil {
 			return err
 		}
@@ -58,7 +59,7 @@ func (p *Part) retry(name string, report bool, client *Client, try func(context.
 		switch {
 		case errors.Is(err, kube.ErrReadOnly):
 			return kube.Final(err)
-		case fault == nil || fault.Hopeless == 0 || (c.Production && fault.Code == "unschedulable"):
+		case fault == nil || fault.Hopeless == 0 || (c.Production && fault.Code.Rule().HealsInProduction):
 			hopelessSince = time.Time{}
 		case hopelessSince.IsZero():
 			hopelessSince = time.Now()
@@ -74,7 +75,7 @@ func (p *Part) retry(name string, report bool, client *Client, try func(context.
 		err = kube.Poll(c.waits, c.Timeout, attempt)
 	}
 	if timeout, ok := errors.AsType[*kube.TimeoutError](err); ok {
-		err = fmt.Errorf("not ready after %s (awslab:timeout): %w", c.Timeout, timeout.Last)
+		err = c.timedOut(timeout.Last)
 	}
 	switch {
 	case err != nil && c.waits.Err() != nil:
@@ -89,6 +90,12 @@ func (p *Part) retry(name string, report bool, client *Client, try func(context.
 		c.abort(err)
 	}
 	return err
+}
+
+// timedOut is the error of a wait whose last attempt failed with last, which is translated already.
+func (c *Cluster) timedOut(last error) error {
+	limit := c.translate(arg.Errorf("not ready after %s (%s)", c.Timeout, arg.Timeout))
+	return fmt.Errorf("%w: %w", limit, last)
 }
 
 // readyAtTimeout counts what was ready when a wait ran out of time with the rest still starting.

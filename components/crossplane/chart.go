@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-lab.local/awslab/components/arg"
 	"k8s-lab.local/awslab/components/internal/download"
 	"k8s-lab.local/awslab/internal/versions"
 )
@@ -44,8 +45,7 @@ func checkedChart(ctx context.Context, repository, file string) (string, error) 
 		files, err = readChart(ctx, repository+"/crossplane-"+versions.Crossplane+".tgz")
 	}
 	if err != nil {
-		return "", fmt.Errorf("cannot verify Crossplane's chart: %w; set awslab:crossplane.chart to a copy that you trust",
-			err)
+		return "", arg.Errorf("cannot verify Crossplane's chart: %w; set %s to a copy that you trust", err, arg.Chart)
 	}
 	files["Chart.yaml"] = []byte(chartYAML)
 	// Writing it anew makes the file this user's, so that nobody else can change it before Helm reads it.

@@ -10,6 +10,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"golang.org/x/mod/semver"
 
+	"k8s-lab.local/awslab/components/arg"
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/pods"
 	"k8s-lab.local/awslab/internal/defaults"
@@ -67,8 +68,8 @@ func flags(args Args) []string {
 	limited := cmp.Or(args.Workers, versions.CrossplaneWorkers) != versions.CrossplaneWorkers
 	if semver.Compare("v"+args.Version, versions.CrossplaneTunable) < 0 {
 		if limited {
-			args.Cluster.Warn("crossplane.workers has no effect on Crossplane %s; remove it, or move to %s or later",
-				args.Version, versions.CrossplaneTunable[1:])
+			args.Cluster.Warn("%s has no effect on Crossplane %s; remove it, or move to %s or later",
+				arg.Workers, args.Version, versions.CrossplaneTunable[1:])
 		}
 		return nil
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"k8s-lab.local/awslab/components/arg"
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/internal/kube"
 )
@@ -57,7 +58,7 @@ func choose(ctx context.Context, client *cluster.Client, args Args) (Class, erro
 	if controller, exists := controllers[args.ClassName]; exists {
 		if strings.HasPrefix(controller, "traefik.io/") {
 			args.Cluster.Warn("IngressClass %q is the cluster's own Traefik, which k3s publishes on every node, and "+
-				"LocalStack has no authentication; unset awslab:localstack.ingress.className for a private one", args.ClassName)
+				"LocalStack has no authentication; unset %s for a private one", args.ClassName, arg.ClassName)
 		}
 		return Class{Name: args.ClassName, Annotations: annotations(controller, args.Timeout)}, nil
 	}

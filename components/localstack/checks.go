@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"k8s-lab.local/awslab/components/arg"
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/ingress"
 	"k8s-lab.local/awslab/internal/kube"
@@ -26,11 +27,11 @@ func refuseDataLoss(size resource.Quantity, storageClass string) cluster.Check {
 			return kube.IgnoreNotFound(err)
 		}
 		if was := live.Spec.StorageClassName; was != nil && storageClass != "" && *was != storageClass {
-			return fmt.Errorf("awslab:localstack.persistence.storageClass: changing %q to %q would lose LocalStack's data; %s",
-				*was, storageClass, advice)
+			return arg.Errorf("%s: changing %q to %q would lose LocalStack's data; %s",
+				arg.StorageClass, *was, storageClass, advice)
 		}
 		if was := live.Spec.Resources.Requests.Storage(); was.Cmp(size) > 0 {
-			return fmt.Errorf("awslab:localstack.persistence.size: a volume cannot shrink from %s to %s; %s", was, &size, advice)
+			return arg.Errorf("%s: a volume cannot shrink from %s to %s; %s", arg.Size, was, &size, advice)
 		}
 		return nil
 	}

@@ -110,7 +110,7 @@ func (p *probe) run(ctx context.Context, client *kube.Client) error {
 		return err
 	}
 	if p.kind.Name == "" {
-		cause := errors.New("no installed service has a kind to test it with; add s3 to awslab:services")
+		cause := errors.New("no installed service has a kind to test it with; add s3 to Args.Services")
 		return p.fault(cause, time.Second)
 	}
 	resources := client.Dynamic.Resource(p.kind.GVR(false))

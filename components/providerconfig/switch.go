@@ -2,10 +2,10 @@ package providerconfig
 
 import (
 	"context"
-	"errors"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"k8s-lab.local/awslab/components/arg"
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube"
@@ -25,8 +25,8 @@ func refuseSwitch(lab bool) cluster.Check {
 			return kube.IgnoreNotFound(err)
 		}
 		if kube.LeadsToEmulator(config) != lab {
-			return errors.New("awslab:aws: this cluster has an installation that cannot switch between LocalStack and " +
-				"real AWS; use another stack and cluster, or run `awslab down` first")
+			return arg.Errorf("%s: this cluster has an installation that cannot switch between LocalStack and "+
+				"real AWS; use another stack and cluster, or run `awslab down` first", arg.AWS)
 		}
 		return nil
 	}

@@ -1,0 +1,4 @@
+package platform
+
+// StackKeys is stackKeys for the tests.
+var StackKeys = stackKeys
