@@ -146,19 +146,16 @@ func (c *Catalog) URN() pulumi.URNOutput { return c.Usable.URN() }
 // Activations names the managed resource kinds that the provider must serve.
 func Activations(c compose.Catalog) []string {
 	var names []string
-	add := func(service string, plurals []string) {
-		if !c.Installed(service) {
-			return
-		}
-		for _, plural := range plurals {
-			names = append(names, plural+"."+service+"."+awsapi.NamespacedGroup)
-		}
-	}
 	for _, e := range c.Offered() {
-		add(e.Service, e.Resources)
-		if e.AsTarget != nil {
-			add(e.AsTarget.Service, e.AsTarget.Resources)
+		for service, plurals := range e.Composed() {
+			if !c.Installed(service) {
+				continue
+			}
+			for _, plural := range plurals {
+				names = append(names, plural+"."+service+"."+awsapi.NamespacedGroup)
+			}
 		}
 	}
+	slices.Sort(names)
 	return names
 }

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"text/template"
 
-	"github.com/Masterminds/sprig/v3"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -26,12 +24,8 @@ type keeper struct {
 func (k *keeper) step(tables ...*unstructured.Unstructured) {
 	text, err := compose.KeeperTemplate()
 	require.NoError(k.t, err)
-	parsed := template.New("keeper").Funcs(sprig.TxtFuncMap())
-	parsed.Funcs(template.FuncMap{"include": func(name string, data any) (string, error) {
-		var out strings.Builder
-		err := parsed.ExecuteTemplate(&out, name, data)
-		return out.String(), err
-	}})
+	keeperTemplate, err := compose.Parse("keeper", text)
+	require.NoError(k.t, err)
 	items, observed := []any{}, map[string]any{}
 	for _, table := range tables {
 		items = append(items, map[string]any{"resource": table.Object})
@@ -44,7 +38,7 @@ func (k *keeper) step(tables ...*unstructured.Unstructured) {
 		composite["status"] = k.status
 	}
 	var out strings.Builder
-	require.NoError(k.t, template.Must(parsed.Parse(text)).Execute(&out, map[string]any{
+	require.NoError(k.t, keeperTemplate.Execute(&out, map[string]any{
 		"observed":          map[string]any{"composite": map[string]any{"resource": composite}, "resources": observed},
 		"requiredResources": map[string]any{"tables": map[string]any{"items": items}},
 	}))

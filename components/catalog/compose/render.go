@@ -56,24 +56,28 @@ func (c Catalog) Renderer() (*Renderer, error) {
 		if err != nil {
 			return nil, err
 		}
-		t := template.New(kind.Name).Funcs(sprig.TxtFuncMap())
-		// The two that function-go-templating adds to Sprig's and the template uses.
-		t.Funcs(template.FuncMap{
-			"include": func(name string, data any) (string, error) {
-				var out strings.Builder
-				err := t.ExecuteTemplate(&out, name, data)
-				return out.String(), err
-			},
-			"fromYaml": func(text string) (value any, err error) {
-				err = yaml.Unmarshal([]byte(text), &value)
-				return value, err
-			},
-		})
-		if r.templates[kind.Name], err = t.Parse(source); err != nil {
+		r.templates[kind.Name], err = parse(kind.Name, source)
+		if err != nil {
 			return nil, err
 		}
 	}
 	return r, nil
+}
+
+// parse gives a template Sprig's functions, and the two of function-go-templating's own that ours use.
+func parse(name, source string) (*template.Template, error) {
+	t := template.New(name).Funcs(sprig.TxtFuncMap())
+	return t.Funcs(template.FuncMap{
+		"include": func(name string, data any) (string, error) {
+			var out strings.Builder
+			err := t.ExecuteTemplate(&out, name, data)
+			return out.String(), err
+		},
+		"fromYaml": func(text string) (value any, err error) {
+			err = yaml.Unmarshal([]byte(text), &value)
+			return value, err
+		},
+	}).Parse(source)
 }
 
 // Step runs the template once, as Crossplane would with these objects observed.
@@ -168,14 +172,14 @@ func (r *Renderer) RenderOver(composite *unstructured.Unstructured, existing []*
 			if !known {
 				atProvider = placeholders
 			}
-			settle(object, atProvider)
+			r.settle(object, atProvider)
 		}
 	}
 	return Result{}, fmt.Errorf("the parts of %s %s never settle", composite.GetKind(), composite.GetName())
 }
 
 // settle makes an object look as it does once its controller has done all that it asks for.
-func settle(object *unstructured.Unstructured, atProvider map[string]any) {
+func (r *Renderer) settle(object *unstructured.Unstructured, atProvider map[string]any) {
 	if password, _, _ := unstructured.NestedString(object.Object, "data", "password"); password != "" {
 		placeholder := base64.StdEncoding.EncodeToString([]byte("generated-in-the-cluster"))
 		_ = unstructured.SetNestedField(object.Object, placeholder, "data", "password")
@@ -186,7 +190,11 @@ func settle(object *unstructured.Unstructured, atProvider map[string]any) {
 	}
 	atProvider = maps.Clone(atProvider)
 	// The templates wait for AWS to show these.
-	for _, name := range []string{"tags", "kmsMasterKeyId", "passwordWoVersion", "authTokenUpdateStrategy"} {
+	echoed := []string{"tags"}
+	for _, e := range r.catalog.Engines {
+		echoed = append(echoed, e.Echoed...)
+	}
+	for _, name := range echoed {
 		atProvider[name], _, _ = unstructured.NestedFieldNoCopy(object.Object, "spec", "forProvider", name)
 	}
 	object.Object["status"] = map[string]any{"atProvider": atProvider, "conditions": []any{

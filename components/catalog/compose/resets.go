@@ -41,22 +41,24 @@ func resets(service, kind string) fieldTree {
 	return tree
 }
 
-// resetsOf has those fields for each <service>/<Kind> that a kind of the catalog can compose.
+// identityKinds are those that identity.tmpl composes and that have such fields. A test renders it to check that.
+var identityKinds = map[string][]string{"iam": {"roles", "policies"}, "eks": {"podidentityassociations"}}
+
+// resetsOf has those fields for each <service>/<Kind> that a Composition with these engines can compose.
 func resetsOf(engines []engine.Engine) map[string]fieldTree {
-	plurals := map[string][]string{"iam": {"roles", "policies"}, "eks": {"podidentityassociations"}}
-	for _, e := range engines {
-		plurals[e.Service] = append(plurals[e.Service], e.Resources...)
-		if e.AsTarget != nil {
-			plurals[e.AsTarget.Service] = append(plurals[e.AsTarget.Service], e.AsTarget.Resources...)
-		}
-	}
 	all := map[string]fieldTree{}
-	for service, composed := range plurals {
-		for _, name := range awsapi.KindNames(service) {
-			if slices.Contains(composed, awsapi.PluralOf(service, name)) {
-				all[service+"/"+name] = resets(service, name)
+	add := func(composed map[string][]string) {
+		for service, plurals := range composed {
+			for _, kind := range awsapi.KindNames(service) {
+				if slices.Contains(plurals, awsapi.PluralOf(service, kind)) {
+					all[service+"/"+kind] = resets(service, kind)
+				}
 			}
 		}
+	}
+	add(identityKinds)
+	for _, e := range engines {
+		add(e.Composed())
 	}
 	return all
 }

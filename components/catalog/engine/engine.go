@@ -6,6 +6,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"sync"
 
@@ -50,10 +51,22 @@ type Engine struct {
 	Images map[string]string `json:"images"`
 	// Observed stands in, where there is no cluster, for what only AWS knows.
 	Observed map[string]string `json:"observed"`
+	// Echoed are the fields of forProvider that the template waits to see in a part's status.
+	// Where there is no cluster, AWS is taken to show them at once.
+	Echoed []string `json:"echoed"`
 	// Provisioner is what the provider must be allowed to do.
 	Provisioner []Permission `json:"provisioner"`
 	// Template turns an entry into parts, ARNs and variables.
 	Template string `json:"template"`
+}
+
+// Composed has the plural kinds that the engine composes, by their service.
+func (e Engine) Composed() map[string][]string {
+	plurals := map[string][]string{e.Service: e.Resources}
+	if e.AsTarget != nil {
+		plurals[e.AsTarget.Service] = slices.Concat(plurals[e.AsTarget.Service], e.AsTarget.Resources)
+	}
+	return plurals
 }
 
 // Sends describes an option that lists other entries.

@@ -30,6 +30,7 @@ rules:
   - rule: '!has(oldSelf.passwordGeneration) || (has(self.passwordGeneration) && self.passwordGeneration >= oldSelf.passwordGeneration)'
     message: passwordGeneration cannot go back, since that would bring an old password back; keep it or raise it
 observed: {id: known-after-creation, address: known-after-creation, resourceId: db-KNOWNAFTERCREATION}
+echoed: [passwordWoVersion]
 provisioner:
   - resources: ["arn:{partition}:rds:*:{account}:db:{prefix}-*", "arn:{partition}:rds:*:{account}:subgrp:{prefix}-*",
       "arn:{partition}:rds:*:{account}:snapshot:{prefix}-*", "arn:{partition}:rds:*:{account}:og:default*", "arn:{partition}:rds:*:{account}:pg:default*"]

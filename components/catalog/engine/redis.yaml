@@ -15,6 +15,7 @@ rules:
   - rule: '!has(oldSelf.passwordGeneration) || (has(self.passwordGeneration) && self.passwordGeneration >= oldSelf.passwordGeneration)'
     message: passwordGeneration cannot go back, since that would bring an old password back; keep it or raise it
 observed: {id: known-after-creation, primaryEndpointAddress: known-after-creation}
+echoed: [authTokenUpdateStrategy]
 provisioner:
   - resources: ["arn:{partition}:elasticache:*:{account}:replicationgroup:{prefix}-*", "arn:{partition}:elasticache:*:{account}:cluster:{prefix}-*",
       "arn:{partition}:elasticache:*:{account}:subnetgroup:{prefix}-*", "arn:{partition}:elasticache:*:{account}:snapshot:{prefix}-*",

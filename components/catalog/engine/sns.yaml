@@ -15,6 +15,7 @@ options:
     x-kubernetes-list-type: set
     items: {type: string, maxLength: 63}
 observed: {id: known-after-creation}
+echoed: [kmsMasterKeyId]
 provisioner:
   - resources: ["arn:{partition}:sns:*:{account}:{prefix}-*"]
     actions: [sns:CreateTopic, sns:DeleteTopic, sns:GetTopicAttributes, sns:SetTopicAttributes, sns:ListTagsForResource, sns:TagResource,

@@ -1,0 +1,7 @@
+package compose
+
+// These are for the tests.
+var (
+	Parse  = parse
+	Resets = resets
+)
