@@ -48,7 +48,7 @@ func construct(ctx *pulumi.Context, name string, args any) error {
 }
 
 func TestZeroAndPartialArgsGetAnErrorAndRegisterNothing(t *testing.T) {
-	m := &engineMocks{}
+	m := &pulumiMocks{}
 	require.NoError(t, m.run(onCluster(cluster.Args{Context: "any"}, func(ctx *pulumi.Context, c *cluster.Cluster) error {
 		s3, source := []string{"s3"}, argocd.Source{RepoURLInput: pulumi.String("https://git.example.com/a.git")}
 		team := argocd.Team{Name: "a", Namespaces: []string{"a"}, Source: source}
@@ -86,7 +86,7 @@ func TestZeroAndPartialArgsGetAnErrorAndRegisterNothing(t *testing.T) {
 			{teams(team, team), "twice"},
 			{guard.Args{}, "needs Args.Cluster"},
 		} {
-			assert.ErrorContains(t, construct(ctx, "part", bad.args), bad.says)
+			assert.ErrorContains(t, construct(ctx, "mine", bad.args), bad.says)
 		}
 		return nil
 	})))
@@ -94,14 +94,14 @@ func TestZeroAndPartialArgsGetAnErrorAndRegisterNothing(t *testing.T) {
 }
 
 func TestOnlyTheClusterIsNeededWhereTheDocsSaySo(t *testing.T) {
-	m := &engineMocks{}
+	m := &pulumiMocks{}
 	require.NoError(t, m.run(onCluster(cluster.Args{Context: "any"}, func(ctx *pulumi.Context, c *cluster.Cluster) error {
 		unset := []pulumi.ResourceArrayInput{nil, pulumi.ResourceArrayOutput{}}
 		for _, args := range []any{
 			crossplane.Args{Cluster: c}, localstack.Args{Cluster: c}, ingress.Args{Cluster: c},
 			argocd.Args{Cluster: c, Existing: true, Before: unset}, guard.Args{Cluster: c, Protects: unset},
 		} {
-			assert.NoError(t, construct(ctx, "part", args))
+			assert.NoError(t, construct(ctx, "mine", args))
 		}
 		return nil
 	})))
@@ -132,7 +132,7 @@ func withOutputs(value func(text string) pulumi.StringOutput) pulumi.RunFunc {
 			localstack.Args{Cluster: c, AuthTokenInput: value("given-token")},
 			argocd.Args{Cluster: c, Existing: true, Source: source, Teams: []argocd.Team{team}},
 		} {
-			if err := construct(ctx, "part", args); err != nil {
+			if err := construct(ctx, "mine", args); err != nil {
 				return err
 			}
 		}
@@ -142,7 +142,7 @@ func withOutputs(value func(text string) pulumi.StringOutput) pulumi.RunFunc {
 
 func TestValuesCanBeOutputsAndSecretOnesStaySecret(t *testing.T) {
 	encoded := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
-	m := &engineMocks{}
+	m := &pulumiMocks{}
 	require.NoError(t, m.run(withOutputs(func(text string) pulumi.StringOutput {
 		return pulumi.ToSecret(pulumi.String(text)).(pulumi.StringOutput)
 	})))
@@ -167,9 +167,9 @@ func TestValuesCanBeOutputsAndSecretOnesStaySecret(t *testing.T) {
 	assert.Contains(t, inputs(m.find(t, "Deployment localstack/localstack"), false), "localstack-pro")
 	assert.Contains(t, m.find(t, "Application argocd/awslab").RegisterRPC.AdditionalSecretOutputs, "status")
 
-	preview := &engineMocks{preview: true}
+	preview := &pulumiMocks{preview: true}
 	require.NoError(t, preview.run(withOutputs(func(text string) pulumi.StringOutput {
-		// Pulumi's mocks, unlike its engine, reject a secret that is unknown.
+		// Pulumi's mocks, unlike Pulumi itself, reject a secret that is unknown.
 		if slices.Contains([]string{"given-url", "given-password", "given-key", "given-token", "given-id"}, text) {
 			return pulumi.String(text).ToStringOutput()
 		}
@@ -179,7 +179,7 @@ func TestValuesCanBeOutputsAndSecretOnesStaySecret(t *testing.T) {
 }
 
 func TestAnEmptyStringIsAnInputThatIsNotSet(t *testing.T) {
-	m, none := &engineMocks{}, pulumi.String("")
+	m, none := &pulumiMocks{}, pulumi.String("")
 	require.NoError(t, m.run(onCluster(cluster.Args{Context: "any"}, func(ctx *pulumi.Context, c *cluster.Cluster) error {
 		source := argocd.Source{RepoURLInput: pulumi.String("https://git.example.com/a.git"), TokenInput: none}
 		require.NoError(t, construct(ctx, "argocd", argocd.Args{Cluster: c, Existing: true, Source: source}))
@@ -191,7 +191,7 @@ func TestAnEmptyStringIsAnInputThatIsNotSet(t *testing.T) {
 }
 
 func TestEveryPodTakesTheClustersPodSettings(t *testing.T) {
-	m, args := &engineMocks{}, cluster.Args{Context: "any", Pods: &cluster.Pods{
+	m, args := &pulumiMocks{}, cluster.Args{Context: "any", Pods: &cluster.Pods{
 		NodeSelector:      map[string]string{"pool": "platform"},
 		Tolerations:       []corev1.Toleration{{Key: "dedicated", Operator: "Exists", TolerationSeconds: new(int64(5))}},
 		PriorityClassName: "high",

@@ -52,10 +52,10 @@ func knownLater(s *apiServer, way string, body func(*pulumi.Context, *cluster.Cl
 
 func TestAPreviewShowsEveryObjectWhileTheKubeconfigIsUnknown(t *testing.T) {
 	everything := func(ctx *pulumi.Context, c *cluster.Cluster) error { return installAll(ctx, "", c) }
-	known := &engineMocks{}
+	known := &pulumiMocks{}
 	require.NoError(t, known.run(onCluster(cluster.Args{Context: "any"}, everything)))
 	for way, name := range waysToName {
-		m := &engineMocks{preview: true}
+		m := &pulumiMocks{preview: true}
 		require.NoError(t, m.run(func(ctx *pulumi.Context) error {
 			args, err := name(ctx, unknown())
 			return errors.Join(err, onCluster(args, everything)(ctx))
@@ -88,10 +88,10 @@ func TestGuardsRunOnceTheKubeconfigIsKnown(t *testing.T) {
 	} {
 		for way := range waysToName {
 			t.Run(name+"/"+way, func(t *testing.T) {
-				s, m := newAPIServer(t, "one"), &engineMocks{}
+				s, m := newAPIServer(t, "one"), &pulumiMocks{}
 				s.put(c.path, c.answer)
 				err := m.run(knownLater(s, way, func(ctx *pulumi.Context, k *cluster.Cluster) error {
-					_, err := constructors()[c.component](ctx, "part", k)
+					_, err := constructors()[c.component](ctx, "mine", k)
 					assert.NoError(t, err)
 					assert.Empty(t, s.seen(), "nothing can be read yet")
 					return err
@@ -116,7 +116,7 @@ func TestAUsersTransformationLeavesTheOwnershipGuardInPlace(t *testing.T) {
 		option := pulumi.Transformations([]pulumi.ResourceTransformation{same})
 		return errOf(guard.New(ctx, "guard", guard.Args{Cluster: c}, option))
 	}
-	file, late := &engineMocks{}, &engineMocks{}
+	file, late := &pulumiMocks{}, &pulumiMocks{}
 	args := cluster.Args{Kubeconfig: s.file(t), Context: "fake", ConnectUnderMocks: true}
 	assert.ErrorContains(t, file.run(onCluster(args, install)), "does not belong to this stack")
 	assert.NotContains(t, file.refs(), "ConfigMap crossplane-system/awslab-guard")
@@ -126,7 +126,7 @@ func TestAUsersTransformationLeavesTheOwnershipGuardInPlace(t *testing.T) {
 
 func TestARefusalForTheWholeClusterWaitsForTheKubeconfig(t *testing.T) {
 	for way := range waysToName {
-		s, m := newAPIServer(t, "one"), &engineMocks{}
+		s, m := newAPIServer(t, "one"), &pulumiMocks{}
 		s.put("/apis/aws.upbound.io/v1beta1/providerconfigs/default", `{"apiVersion": "v1", "kind": "ProviderConfig"}`)
 		err := m.run(knownLater(s, way, func(ctx *pulumi.Context, c *cluster.Cluster) error {
 			require.NoError(t, providerconfig.RefuseSwitch(ctx.Context(), c, true))
@@ -139,7 +139,7 @@ func TestARefusalForTheWholeClusterWaitsForTheKubeconfig(t *testing.T) {
 
 func TestAnUnknownKubeconfigKeepsTheIdentifierOfAnInstalledCluster(t *testing.T) {
 	for confirm, identifier := range map[string]any{"": "one", "one": "one", "two": nil} {
-		m := &engineMocks{preview: true, state: map[string]map[string]any{"pulumi:providers:kubernetes::cluster": {
+		m := &pulumiMocks{preview: true, state: map[string]map[string]any{"pulumi:providers:kubernetes::cluster": {
 			"clusterIdentifier": "one", "upsertExistingObjects": "true", "enableSecretMutable": "true",
 		}}}
 		args := cluster.Args{KubeconfigContent: unknown(), Confirm: confirm, ConnectUnderMocks: true}
@@ -149,7 +149,7 @@ func TestAnUnknownKubeconfigKeepsTheIdentifierOfAnInstalledCluster(t *testing.T)
 }
 
 func TestWithAKubeconfigFileNewItselfRefuses(t *testing.T) {
-	s, m := newAPIServer(t, "one"), &engineMocks{}
+	s, m := newAPIServer(t, "one"), &pulumiMocks{}
 	s.put("/apis/apps/v1/deployments", `{"items": [{"metadata": {"namespace": "theirs"}}]}`)
 	args := cluster.Args{Kubeconfig: s.file(t), Context: "fake", ConnectUnderMocks: true}
 	require.Error(t, m.run(onCluster(args, func(ctx *pulumi.Context, c *cluster.Cluster) error {
@@ -163,7 +163,7 @@ func TestWithAKubeconfigFileNewItselfRefuses(t *testing.T) {
 }
 
 func TestWhatALateClusterAlreadyHasIsUsed(t *testing.T) {
-	s, m := newAPIServer(t, "one"), &engineMocks{preview: true}
+	s, m := newAPIServer(t, "one"), &pulumiMocks{preview: true}
 	s.put("/api/v1/namespaces/localstack", `{"metadata": {"name": "localstack"}}`)
 	s.put("/apis/networking.k8s.io/v1/ingressclasses",
 		`{"items": [{"metadata": {"name": "nginx"}, "spec": {"controller": "k8s.io/ingress-nginx"}}]}`)
@@ -180,7 +180,7 @@ func TestWhatALateClusterAlreadyHasIsUsed(t *testing.T) {
 }
 
 func TestTheKubeconfigsContentIsSecretAndNeverQuoted(t *testing.T) {
-	s, m := newAPIServer(t, "one"), &engineMocks{}
+	s, m := newAPIServer(t, "one"), &pulumiMocks{}
 	nothing := func(*pulumi.Context, *cluster.Cluster) error { return nil }
 	require.NoError(t, m.run(onCluster(s.args(), nothing)))
 	provider := inputs(m.find(t, "kubernetes cluster"), false)
@@ -188,13 +188,13 @@ func TestTheKubeconfigsContentIsSecretAndNeverQuoted(t *testing.T) {
 	assert.Contains(t, provider, `"clusterIdentifier":"one"`)
 
 	s.kubeconfig = "users: hidden-credential"
-	err := new(engineMocks).run(onCluster(s.args(), nothing))
+	err := new(pulumiMocks).run(onCluster(s.args(), nothing))
 	require.ErrorContains(t, err, "is not YAML or JSON with a context")
 	assert.NotContains(t, err.Error(), "hidden")
 }
 
 func TestTwoClustersShareNoURN(t *testing.T) {
-	m := &engineMocks{}
+	m := &pulumiMocks{}
 	require.NoError(t, m.run(func(ctx *pulumi.Context) error {
 		for _, name := range []string{"east", "west"} {
 			c, err := cluster.New(ctx, name, cluster.Args{Context: name})
@@ -241,7 +241,7 @@ func TestAClusterKeepsTheNamesAndThePlaceThatTheStateHas(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			m := &engineMocks{state: c.state}
+			m := &pulumiMocks{state: c.state}
 			err := m.run(func(ctx *pulumi.Context) error {
 				for _, entry := range c.declared {
 					name, id, _ := strings.Cut(entry, "=")
@@ -267,16 +267,16 @@ func TestAClusterKeepsTheNamesAndThePlaceThatTheStateHas(t *testing.T) {
 	}
 }
 
-// withPart runs body as the constructor of a user's own component.
-func withPart(args cluster.Args, body func(*cluster.Part) pulumi.ResourceArrayOutput) error {
-	return new(engineMocks).run(onCluster(args, func(ctx *pulumi.Context, c *cluster.Cluster) error {
-		p, err := c.NewPart(ctx, "example:index:Mine", "mine", &pulumi.ResourceState{})
+// withComponent runs body as the constructor of a user's own component.
+func withComponent(args cluster.Args, body func(*cluster.Component) pulumi.ResourceArrayOutput) error {
+	return new(pulumiMocks).run(onCluster(args, func(ctx *pulumi.Context, c *cluster.Cluster) error {
+		self, err := c.NewComponent(ctx, "example:index:Mine", "mine", &pulumi.ResourceState{})
 		if err != nil {
 			return err
 		}
-		ready := body(p)
+		ready := body(self)
 		ctx.Export("ready", cluster.When(ready, "yes"))
-		return errOf(p.Finish(ready, nil))
+		return errOf(self.Finish(ready, nil))
 	}))
 }
 
@@ -286,20 +286,20 @@ func TestACheckCanOnlyReadAndAStepCanWrite(t *testing.T) {
 		return errOf(client.CoreV1().ConfigMaps("default").Create(ctx, &corev1.ConfigMap{}, metav1.CreateOptions{}))
 	}
 	s := newAPIServer(t, "one")
-	err := withPart(s.args(), func(p *cluster.Part) pulumi.ResourceArrayOutput { return p.Wait("mine", create) })
+	err := withComponent(s.args(), func(self *cluster.Component) pulumi.ResourceArrayOutput { return self.Wait("mine", create) })
 	assert.ErrorContains(t, err, "a check may only read")
 	assert.NotContains(t, s.seen(), write)
 
-	require.NoError(t, withPart(s.args(),
-		func(p *cluster.Part) pulumi.ResourceArrayOutput { return p.Step("mine", create) }))
+	require.NoError(t, withComponent(s.args(),
+		func(self *cluster.Component) pulumi.ResourceArrayOutput { return self.Step("mine", create) }))
 	assert.Contains(t, s.seen(), write)
 }
 
 func TestAWaitThatTimesOutFailsWithItsLastReason(t *testing.T) {
 	args := newAPIServer(t, "one").args()
 	args.Timeout = 300 * time.Millisecond
-	err := withPart(args, func(p *cluster.Part) pulumi.ResourceArrayOutput {
-		return p.Wait("mine", pods.Running(health.Workload{Component: "web", Namespace: "shop", Name: "web"}))
+	err := withComponent(args, func(self *cluster.Component) pulumi.ResourceArrayOutput {
+		return self.Wait("mine", pods.Running(health.Workload{Component: "web", Namespace: "shop", Name: "web"}))
 	})
 	assert.ErrorContains(t, err, "not ready after 300ms (cluster.Args.Timeout): web: shop/web does not exist")
 }

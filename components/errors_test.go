@@ -29,7 +29,7 @@ func TestAnErrorNamesTheArgumentUnlessTheProgramTranslatesIt(t *testing.T) {
 		`{"spec": {"resources": {"requests": {"storage": "20Gi"}}}, "status": {"phase": "Bound"}}`)
 	s.put("/apis/aws.upbound.io/v1beta1/providerconfigs/default", `{"apiVersion": "v1", "kind": "ProviderConfig"}`)
 	run := func(body func(*pulumi.Context, *cluster.Cluster) error) func(cluster.Args) error {
-		return func(args cluster.Args) error { return new(engineMocks).run(onCluster(args, body)) }
+		return func(args cluster.Args) error { return new(pulumiMocks).run(onCluster(args, body)) }
 	}
 	for name, c := range map[string]struct {
 		run               func(cluster.Args) error
@@ -63,8 +63,8 @@ func TestAnErrorNamesTheArgumentUnlessTheProgramTranslatesIt(t *testing.T) {
 		"a wait with a diagnosis": {
 			func(args cluster.Args) error {
 				fault := health.Item{Name: "web", State: health.Failed, Code: health.CodeOutOfMemory, Cause: "killed", Next: "raise awslab:web"}
-				return withPart(args, func(p *cluster.Part) pulumi.ResourceArrayOutput {
-					return p.Wait("web", func(context.Context, *cluster.Client) error { return fault.Err() })
+				return withComponent(args, func(self *cluster.Component) pulumi.ResourceArrayOutput {
+					return self.Wait("web", func(context.Context, *cluster.Client) error { return fault.Err() })
 				})
 			},
 			"(cluster.Args.Timeout): web: killed\n  next: raise the memory limit in the component's Args.Resources",

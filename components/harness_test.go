@@ -31,8 +31,8 @@ import (
 	"k8s-lab.local/awslab/components/replacement"
 )
 
-// engineMocks records resources in the order in which the engine gets them.
-type engineMocks struct {
+// pulumiMocks records resources in the order in which Pulumi gets them.
+type pulumiMocks struct {
 	mu        sync.Mutex
 	resources []pulumi.MockResourceArgs
 	// state is the stack's state before the update: outputs by "[<parent's type>$]<type>::<name>".
@@ -40,7 +40,7 @@ type engineMocks struct {
 	preview bool
 }
 
-func (m *engineMocks) Call(pulumi.MockCallArgs) (resource.PropertyMap, error) {
+func (m *pulumiMocks) Call(pulumi.MockCallArgs) (resource.PropertyMap, error) {
 	stored := map[string]any{}
 	for key, outputs := range m.state {
 		token, _, _ := strings.Cut(key, "::")
@@ -50,19 +50,19 @@ func (m *engineMocks) Call(pulumi.MockCallArgs) (resource.PropertyMap, error) {
 	return resource.NewPropertyMapFromMap(map[string]any{"outputs": stored}), nil
 }
 
-func (m *engineMocks) NewResource(args pulumi.MockResourceArgs) (string, resource.PropertyMap, error) {
+func (m *pulumiMocks) NewResource(args pulumi.MockResourceArgs) (string, resource.PropertyMap, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.resources = append(m.resources, args)
 	return args.Name, args.Inputs, nil
 }
 
-func (m *engineMocks) run(program pulumi.RunFunc) error {
+func (m *pulumiMocks) run(program pulumi.RunFunc) error {
 	return pulumi.RunErr(program, pulumi.WithMocks("app", "dev", m), func(info *pulumi.RunInfo) { info.DryRun = m.preview })
 }
 
 // objects are the resources of the Kubernetes provider.
-func (m *engineMocks) objects() []pulumi.MockResourceArgs {
+func (m *pulumiMocks) objects() []pulumi.MockResourceArgs {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(m.resources), func(r pulumi.MockResourceArgs) bool {
@@ -75,7 +75,7 @@ func ref(r pulumi.MockResourceArgs) string {
 }
 
 // refs lists every resource as "<Kind> <name>".
-func (m *engineMocks) refs() (all []string) {
+func (m *pulumiMocks) refs() (all []string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, r := range m.resources {
@@ -84,7 +84,7 @@ func (m *engineMocks) refs() (all []string) {
 	return all
 }
 
-func (m *engineMocks) find(t *testing.T, wanted string) pulumi.MockResourceArgs {
+func (m *pulumiMocks) find(t *testing.T, wanted string) pulumi.MockResourceArgs {
 	t.Helper()
 	require.Contains(t, m.refs(), wanted)
 	return m.resources[slices.Index(m.refs(), wanted)]

@@ -21,7 +21,7 @@ import (
 func TestOptionsReachEveryChild(t *testing.T) {
 	for name, install := range constructors() {
 		t.Run(name, func(t *testing.T) {
-			m := &engineMocks{}
+			m := &pulumiMocks{}
 			require.NoError(t, m.run(onCluster(cluster.Args{Context: "any"},
 				func(ctx *pulumi.Context, c *cluster.Cluster) error {
 					var team pulumi.ResourceState
@@ -29,17 +29,17 @@ func TestOptionsReachEveryChild(t *testing.T) {
 					provider, err := kubernetes.NewProvider(ctx, "mine", nil)
 					require.NoError(t, err)
 					keep := func(context.Context, *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult { return nil }
-					return errOf(install(ctx, "part", c, pulumi.Parent(&team), pulumi.Provider(provider), pulumi.Protect(true),
+					return errOf(install(ctx, "mine", c, pulumi.Parent(&team), pulumi.Provider(provider), pulumi.Protect(true),
 						pulumi.RetainOnDelete(true), pulumi.Transforms([]pulumi.ResourceTransform{keep})))
 				})))
 			component := m.resources[slices.IndexFunc(m.refs(),
-				func(ref string) bool { return strings.HasSuffix(ref, " part") })]
+				func(ref string) bool { return strings.HasSuffix(ref, " mine") })]
 			assert.False(t, component.Custom)
-			// The engine applies a component's transforms to each resource that has it as parent.
+			// Pulumi applies a component's transforms to each resource that has it as parent.
 			assert.Len(t, component.RegisterRPC.Transforms, 1)
 			require.NotEmpty(t, m.objects())
 			for _, r := range m.objects() {
-				assert.Regexp(t, `example:index:Team\$awslab:index:\w+::part$`, r.RegisterRPC.Parent, ref(r))
+				assert.Regexp(t, `example:index:Team\$awslab:index:\w+::mine$`, r.RegisterRPC.Parent, ref(r))
 				assert.Contains(t, r.Provider, "::mine::", ref(r))
 				assert.True(t, r.RegisterRPC.GetProtect(), ref(r))
 				assert.True(t, r.RegisterRPC.GetRetainOnDelete(), ref(r))
@@ -51,7 +51,7 @@ func TestOptionsReachEveryChild(t *testing.T) {
 func TestGuardsReadTheClusterOfAProviderOption(t *testing.T) {
 	other := newAPIServer(t, "other")
 	other.put("/api/v1/namespaces/crossplane-system/configmaps/awslab-guard", `{"metadata": {"name": "theirs"}}`)
-	err := new(engineMocks).run(onCluster(newAPIServer(t, "one").args(),
+	err := new(pulumiMocks).run(onCluster(newAPIServer(t, "one").args(),
 		func(ctx *pulumi.Context, c *cluster.Cluster) error {
 			provider, err := kubernetes.NewProvider(ctx, "other",
 				&kubernetes.ProviderArgs{Kubeconfig: pulumi.String(other.file(t))})
@@ -68,16 +68,16 @@ func newDependent(ctx *pulumi.Context, on pulumi.Resource) error {
 
 func TestPlainDependsOnComesAfterEveryChild(t *testing.T) {
 	for name, install := range constructors() {
-		m := &engineMocks{}
+		m := &pulumiMocks{}
 		require.NoError(t, m.run(onCluster(cluster.Args{Context: "any"}, func(ctx *pulumi.Context, c *cluster.Cluster) error {
-			component, err := install(ctx, "part", c)
+			component, err := install(ctx, "mine", c)
 			require.NoError(t, err)
 			return newDependent(ctx, component)
 		})), name)
 		last := m.resources[len(m.resources)-1]
 		require.Equal(t, "App app", ref(last), name)
 		require.Len(t, last.RegisterRPC.Dependencies, 1, name)
-		assert.Regexp(t, `awslab:index:\w+::part$`, last.RegisterRPC.Dependencies[0], name)
+		assert.Regexp(t, `awslab:index:\w+::mine$`, last.RegisterRPC.Dependencies[0], name)
 	}
 }
 
@@ -91,7 +91,7 @@ func (p polled) Waiting(string, string)   { p.waiting() }
 func (polled) Done(string, time.Duration) {}
 
 func TestPlainDependsOnWaitsUntilThePodIsReady(t *testing.T) {
-	s, m := newAPIServer(t, "one"), &engineMocks{}
+	s, m := newAPIServer(t, "one"), &pulumiMocks{}
 	s.put("/apis/apps/v1/namespaces/localstack/deployments", `{"items": [{
 		"metadata": {"namespace": "localstack", "name": "localstack"}, "spec": {"replicas": 1, "selector": {}},
 		"status": {"replicas": 1, "updatedReplicas": 1, "readyReplicas": 1}}]}`)
@@ -118,11 +118,11 @@ func TestAnUnknownDependencyHidesNothingFromAPreview(t *testing.T) {
 	for name, install := range constructors() {
 		var counts []int
 		for _, dependency := range []pulumi.StringInput{pulumi.String("known"), unknown()} {
-			m := &engineMocks{preview: true}
+			m := &pulumiMocks{preview: true}
 			after := dependency.ToStringOutput().ApplyT(func(string) []pulumi.Resource { return nil })
 			require.NoError(t, m.run(onCluster(cluster.Args{Context: "any"},
 				func(ctx *pulumi.Context, c *cluster.Cluster) error {
-					component, err := install(ctx, "part", c, pulumi.DependsOnInputs(after.(pulumi.ResourceArrayOutput)))
+					component, err := install(ctx, "mine", c, pulumi.DependsOnInputs(after.(pulumi.ResourceArrayOutput)))
 					return errors.Join(err, newDependent(ctx, component))
 				})), name)
 			assert.NotContains(t, m.find(t, "App app").RegisterRPC.Dependencies, "", name)

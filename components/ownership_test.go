@@ -34,8 +34,8 @@ func providerOf(id string) map[string]any {
 }
 
 // preview declares components on a fake cluster, whose kubeconfig is a file.
-func preview(t *testing.T, s *apiServer, stored state, args cluster.Args, names ...string) (*engineMocks, error) {
-	m := &engineMocks{state: stored, preview: true}
+func preview(t *testing.T, s *apiServer, stored state, args cluster.Args, names ...string) (*pulumiMocks, error) {
+	m := &pulumiMocks{state: stored, preview: true}
 	args.Kubeconfig, args.Context, args.ConnectUnderMocks = s.file(t), "fake", true
 	return m, m.run(onCluster(args, func(ctx *pulumi.Context, c *cluster.Cluster) error {
 		return c.Together(func() (err error) {
@@ -123,7 +123,7 @@ func TestOnlyTheStacksOwnHelmRecordIsCleared(t *testing.T) {
 		s.put(records, helmRecord(t, values))
 		args := s.args()
 		args.StackID, args.Timeout = "mine", 300*time.Millisecond
-		err := new(engineMocks).run(onCluster(args, func(ctx *pulumi.Context, c *cluster.Cluster) error {
+		err := new(pulumiMocks).run(onCluster(args, func(ctx *pulumi.Context, c *cluster.Cluster) error {
 			return errOf(constructors()["crossplane"](ctx, "crossplane", c))
 		}))
 		assert.ErrorContains(t, err, cmp.Or(refusal, "not ready after"), values)
@@ -164,8 +164,8 @@ func TestTheSeedComesFromTheClusterElseTheStateAndIsNeverReplaced(t *testing.T) 
 }
 
 func TestANewRoleChangesThePodsAndComesAfterTheServiceAccount(t *testing.T) {
-	runtime := func(role string, podIdentity bool) (string, *engineMocks) {
-		m := &engineMocks{}
+	runtime := func(role string, podIdentity bool) (string, *pulumiMocks) {
+		m := &pulumiMocks{}
 		require.NoError(t, m.run(onCluster(cluster.Args{Context: "any", StackID: "mine"},
 			func(ctx *pulumi.Context, c *cluster.Cluster) error {
 				args := awsprovider.Args{Cluster: c, Services: []string{"s3"}, PodIdentity: podIdentity}
@@ -188,7 +188,7 @@ func TestANewRoleChangesThePodsAndComesAfterTheServiceAccount(t *testing.T) {
 func TestNoProviderStartsBeforeItsPodIdentityAndPodsWithoutOneAreReplaced(t *testing.T) {
 	const pods = "/api/v1/namespaces/crossplane-system/pods"
 	for env, associated := range map[string]bool{"": false, `{"name": "AWS_CONTAINER_CREDENTIALS_FULL_URI"}`: true} {
-		s, m := newAPIServer(t, "one"), &engineMocks{}
+		s, m := newAPIServer(t, "one"), &pulumiMocks{}
 		// The same answer serves the trial pod and the list.
 		s.put(pods, `{"spec": {"containers": [{"env": [`+env+`]}]},
 			"items": [{"metadata": {"name": "early"}, "spec": {"containers": [{}]}}]}`)
@@ -210,8 +210,8 @@ func TestAWaitOutlastsItsTimeoutOnlyWhileMorePodsGetReady(t *testing.T) {
 		args.Timeout = 500 * time.Millisecond
 		// The items get ready one at a time, each as a check outlasts the timeout.
 		ready, waited := 1, false
-		err := withPart(args, func(p *cluster.Part) pulumi.ResourceArrayOutput {
-			return p.Wait("pods", func(ctx context.Context, _ *cluster.Client) error {
+		err := withComponent(args, func(self *cluster.Component) pulumi.ResourceArrayOutput {
+			return self.Wait("pods", func(ctx context.Context, _ *cluster.Client) error {
 				items := []health.Item{health.Waiting("a", "pulling"), health.Waiting("b", "pulling"), health.Waiting("c", "pulling")}
 				for i := range ready {
 					items[i].State = health.Healthy

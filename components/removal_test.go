@@ -31,7 +31,7 @@ func (s *apiServer) serve(group, plural, kind, category string, names ...string)
 }
 
 func storedPart(token string) state {
-	return state{"awslab:index:" + token + "::part": nil, "awslab:index:" + token + "$kubernetes:a/v1:Any::object": nil}
+	return state{"awslab:index:" + token + "::mine": nil, "awslab:index:" + token + "$kubernetes:a/v1:Any::object": nil}
 }
 
 func TestAComponentThatIsInUseCannotBeTakenOutOfAProgram(t *testing.T) {
@@ -68,7 +68,7 @@ func TestAComponentThatIsInUseCannotBeTakenOutOfAProgram(t *testing.T) {
 
 func TestARemovalIsRefusedOnceTheKubeconfigIsKnown(t *testing.T) {
 	for way := range waysToName {
-		s, m := newAPIServer(t, "one"), &engineMocks{state: storedPart("Catalog")}
+		s, m := newAPIServer(t, "one"), &pulumiMocks{state: storedPart("Catalog")}
 		s.serve("platform.io", "workloads", "Workload", "composite", "orders")
 		err := m.run(knownLater(s, way, func(*pulumi.Context, *cluster.Cluster) error { return nil }))
 		assert.ErrorContains(t, err, "cannot remove awslab:index:Catalog", way)
@@ -76,7 +76,7 @@ func TestARemovalIsRefusedOnceTheKubeconfigIsKnown(t *testing.T) {
 }
 
 func TestAnEarlierRefusalIsNotTakenForARemoval(t *testing.T) {
-	s, m := newAPIServer(t, "one"), &engineMocks{state: storedPart("Catalog")}
+	s, m := newAPIServer(t, "one"), &pulumiMocks{state: storedPart("Catalog")}
 	s.serve("platform.io", "workloads", "Workload", "composite", "orders")
 	err := m.run(onCluster(s.args(), func(_ *pulumi.Context, c *cluster.Cluster) error {
 		return c.Together(func() error { return errors.New("the first fault") })
@@ -85,14 +85,14 @@ func TestAnEarlierRefusalIsNotTakenForARemoval(t *testing.T) {
 }
 
 func TestAComponentWithANewParentKeepsItsObjects(t *testing.T) {
-	m := &engineMocks{state: storedPart("Catalog"), preview: true}
+	m := &pulumiMocks{state: storedPart("Catalog"), preview: true}
 	require.NoError(t, m.run(onCluster(newAPIServer(t, "one").args(), func(ctx *pulumi.Context, c *cluster.Cluster) error {
 		var team pulumi.ResourceState
 		require.NoError(t, ctx.RegisterComponentResource("example:index:Team", "team", &team))
-		return errOf(constructors()["catalog"](ctx, "part", c, pulumi.Parent(&team)))
+		return errOf(constructors()["catalog"](ctx, "mine", c, pulumi.Parent(&team)))
 	})))
-	rpc := m.find(t, "Catalog part").RegisterRPC
-	assert.Contains(t, fmt.Sprint(rpc.Aliases, rpc.AliasURNs), "urn:pulumi:dev::app::awslab:index:Catalog::part")
+	rpc := m.find(t, "Catalog mine").RegisterRPC
+	assert.Contains(t, fmt.Sprint(rpc.Aliases, rpc.AliasURNs), "urn:pulumi:dev::app::awslab:index:Catalog::mine")
 }
 
 func TestTheGuardGoesBeforeComponentsThatItWasNotToldOf(t *testing.T) {
@@ -118,7 +118,7 @@ func TestObjectsAreAppliedByAProviderThatKnowsTheClusterByItsID(t *testing.T) {
 		"the caller's has changed its own": {state{record: id("one"), theirs: id("new"), twin: id("arn")}, false, "", "arn"},
 		"a confirmed move":                 {state{record: id("before"), twin: id("before")}, false, "one", "one"},
 	} {
-		s, m := newAPIServer(t, "one"), &engineMocks{state: c.state}
+		s, m := newAPIServer(t, "one"), &pulumiMocks{state: c.state}
 		require.NoError(t, m.run(func(ctx *pulumi.Context) error {
 			provider, err := kubernetes.NewProvider(ctx, "mine", &kubernetes.ProviderArgs{
 				Kubeconfig: pulumi.String(s.kubeconfig), DeleteUnreachable: pulumi.Bool(true),
@@ -160,7 +160,7 @@ func TestALocalStackThatWasLeftWithNoPodIsStarted(t *testing.T) {
 		s.put(scale, fmt.Sprintf(`{"metadata": {"name": "localstack"}, "spec": {"replicas": %d}}`, replicas))
 		args := s.args()
 		args.Timeout = 300 * time.Millisecond
-		err := new(engineMocks).run(onCluster(args, func(ctx *pulumi.Context, c *cluster.Cluster) error {
+		err := new(pulumiMocks).run(onCluster(args, func(ctx *pulumi.Context, c *cluster.Cluster) error {
 			return errOf(constructors()["localstack"](ctx, "localstack", c))
 		}))
 		require.ErrorContains(t, err, "not ready after", "the fake cluster runs no pod")

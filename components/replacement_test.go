@@ -18,8 +18,8 @@ func TestReplacementsAreRefusedUnlessTheModeIsWarn(t *testing.T) {
 		"kubernetes:core/v1:ServiceAccount::crossplane-system/provider-aws":                                     nil,
 		"kubernetes:admissionregistration.k8s.io/v1:ValidatingAdmissionPolicyBinding::awslab-replacements-warn": nil,
 	}
-	update := func(mode replacement.Mode) *engineMocks {
-		m := &engineMocks{preview: true, state: installed}
+	update := func(mode replacement.Mode) *pulumiMocks {
+		m := &pulumiMocks{preview: true, state: installed}
 		require.NoError(t, m.run(onCluster(newAPIServer(t, "a").args(), func(ctx *pulumi.Context, c *cluster.Cluster) error {
 			return errOf(replacement.New(ctx, "replacements", replacement.Args{Cluster: c, Mode: mode}))
 		})))

@@ -17,7 +17,7 @@ import (
 	"k8s-lab.local/awslab/platform"
 )
 
-// registered is one resource, as the engine got it.
+// registered is one resource, as Pulumi got it.
 type registered struct {
 	urn, kind, name string
 	inputs          resource.PropertyMap

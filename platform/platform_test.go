@@ -162,7 +162,7 @@ func TestOrderLetsAFirstInstallAndADestroyWork(t *testing.T) {
 	}
 }
 
-func TestSecretsReachTheEngineOnlyAsSecrets(t *testing.T) {
+func TestSecretsReachPulumiOnlyAsSecrets(t *testing.T) {
 	p := run(t, "lab", sealed, teams, gitOps(t, ""))
 	var plain, all strings.Builder
 	for _, r := range p.resources {
@@ -269,8 +269,8 @@ func TestBadConfigRegistersNothing(t *testing.T) {
 	}
 }
 
-func TestAPartsPodSettingsReplaceTheStacks(t *testing.T) {
-	own := func(part string) string { return "priorityClassName: " + part + ", tolerations: [], " }
+func TestAComponentsPodSettingsReplaceTheStacks(t *testing.T) {
+	own := func(name string) string { return "priorityClassName: " + name + ", tolerations: [], " }
 	p := run(t, "lab", "nodeSelector: {pool: platform}", "tolerations: [{operator: Exists}]", "priorityClassName: stack",
 		"imagePullSecrets: [{name: images}]", "packagePullSecrets: packages",
 		"crossplane: {"+own("crossplane")+"}", "provider: {"+own("provider")+"packagePullSecrets: [aws]}",

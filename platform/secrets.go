@@ -12,7 +12,7 @@ import (
 	"k8s-lab.local/awslab/platform/config"
 )
 
-// refuseExposedSecrets fails if the stack file gives a secret away. The engine hands
+// refuseExposedSecrets fails if the stack file gives a secret away. Pulumi hands
 // the program only plain values, so it has to look at the file itself.
 func refuseExposedSecrets(ctx *pulumi.Context, cfg *config.Config) error {
 	name := "Pulumi." + ctx.Stack() + ".yaml"
@@ -27,7 +27,7 @@ func refuseExposedSecrets(ctx *pulumi.Context, cfg *config.Config) error {
 		}
 	}
 
-	// The engine says only whether awslab:aws has any secret. The file says which.
+	// Pulumi says only whether awslab:aws has any secret. The file says which.
 	for _, key := range slices.Sorted(maps.Keys(cfg.PlainExternalIDs())) {
 		if !ctx.IsConfigSecret(config.Namespace+":aws") || (len(encrypted) > 0 && !slices.Contains(encrypted, key)) {
 			problems = append(problems, config.Problem{File: name, Key: key, Message: "is not encrypted, and Pulumi " +

@@ -36,7 +36,7 @@ func TestABarePulumiRefusesASecretThatOthersCouldRead(t *testing.T) {
 	}
 	salted := func(entry, salt string) string { return testutil.StackFile(entry) + "\nencryptionsalt: " + salt }
 	for name, c := range map[string]struct {
-		// entry is what the engine gives the program, and secret whether it calls that a secret.
+		// entry is what Pulumi gives the program, and secret whether it calls that a secret.
 		entry                  string
 		secret                 bool
 		file, passphrase, says string

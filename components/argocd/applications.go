@@ -28,7 +28,7 @@ type project struct {
 }
 
 func newApplications(
-	ctx *pulumi.Context, p *cluster.Part, args Args, after pulumi.ResourceArrayInput,
+	ctx *pulumi.Context, self *cluster.Component, args Args, after pulumi.ResourceArrayInput,
 ) (pulumi.ResourceArrayInput, error) {
 	var projects []project
 	if inputs.IsSet(args.Source.RepoURLInput) {
@@ -43,18 +43,18 @@ func newApplications(
 
 	var setup, applications []pulumi.Resource
 	for _, j := range projects {
-		appProject, err := apiextensions.NewCustomResource(ctx, p.Name(args.Namespace, j.name),
-			p.CustomArgs(apiVersion, "AppProject", args.Namespace, j.name, j.projectSpec()), p.Child(after))
+		appProject, err := apiextensions.NewCustomResource(ctx, self.Name(args.Namespace, j.name),
+			self.CustomArgs(apiVersion, "AppProject", args.Namespace, j.name, j.projectSpec()), self.Child(after))
 		if err != nil {
 			return nil, err
 		}
 		setup = append(setup, appProject)
 		if data := j.credentials(); data != nil {
 			repository := cluster.Extra{Labels: pulumi.StringMap{"argocd.argoproj.io/secret-type": pulumi.String("repository")}}
-			secret, err := corev1.NewSecret(ctx, p.Name(args.Namespace, j.name+"-repository"), &corev1.SecretArgs{
-				Metadata: p.Meta(args.Namespace, j.name+"-repository", repository),
+			secret, err := corev1.NewSecret(ctx, self.Name(args.Namespace, j.name+"-repository"), &corev1.SecretArgs{
+				Metadata: self.Meta(args.Namespace, j.name+"-repository", repository),
 				Data:     data,
-			}, p.Child(after))
+			}, self.Child(after))
 			if err != nil {
 				return nil, err
 			}
@@ -62,14 +62,14 @@ func newApplications(
 		}
 	}
 	for _, j := range projects {
-		opts := []pulumi.ResourceOption{p.Child(cluster.Created(setup...))}
+		opts := []pulumi.ResourceOption{self.Child(cluster.Created(setup...))}
 		if inputs.Plain(j.source.RepoURLInput) == "" {
 			// The URL may be secret, and Argo CD copies it into these fields.
 			opts = append(opts, pulumi.AdditionalSecretOutputs([]string{"operation", "status"}))
 		}
 		// With no finalizer, deleting an Application deletes none of its resources.
-		application, err := apiextensions.NewCustomResource(ctx, p.Name(args.Namespace, j.name),
-			p.CustomArgs(apiVersion, "Application", args.Namespace, j.name, j.applicationSpec(args)), opts...)
+		application, err := apiextensions.NewCustomResource(ctx, self.Name(args.Namespace, j.name),
+			self.CustomArgs(apiVersion, "Application", args.Namespace, j.name, j.applicationSpec(args)), opts...)
 		if err != nil {
 			return nil, err
 		}

@@ -77,7 +77,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	}
 	args.Namespace = cmp.Or(args.Namespace, defaults.ArgoCDNamespace)
 	a := &ArgoCD{}
-	p, err := args.Cluster.NewPart(ctx, "awslab:index:ArgoCD", name, &a.ResourceState, opts...)
+	self, err := args.Cluster.NewComponent(ctx, "awslab:index:ArgoCD", name, &a.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}
@@ -85,16 +85,16 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	title := "Argo CD in namespace " + args.Namespace
 	var configured, workloads pulumi.ResourceArrayInput
 	if args.Existing {
-		configured, err = configure(ctx, p, args)
+		configured, err = configure(ctx, self, args)
 	} else {
 		a.Version, title = versions.ArgoCD, "Argo CD "+versions.ArgoCD
-		configured, workloads, err = install(ctx, p, args)
+		configured, workloads, err = install(ctx, self, args)
 	}
 	if err != nil {
 		return nil, arg.Errorf("cannot install %s: %w", name, err)
 	}
 	if args.NodePath != "" {
-		server, err := newGitServer(ctx, p, args, p.Child(configured))
+		server, err := newGitServer(ctx, self, args, self.Child(configured))
 		if err != nil {
 			return nil, err
 		}
@@ -104,17 +104,17 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	if workloads == nil {
 		workloads = configured
 	}
-	running := p.Wait(title, cluster.All(
+	running := self.Wait(title, cluster.All(
 		running(args.Namespace), cluster.Serving(kube.Applications.GroupResource().String(), "appprojects.argoproj.io"),
 	), workloads)
 
-	applications, err := newApplications(ctx, p, args, cluster.Join(running, cluster.Join(args.Before...)))
+	applications, err := newApplications(ctx, self, args, cluster.Join(running, cluster.Join(args.Before...)))
 	if err != nil {
 		return nil, err
 	}
-	a.Ready = p.Step("resume paused Applications", resume, applications)
+	a.Ready = self.Step("resume paused Applications", resume, applications)
 	a.Namespace = cluster.When(a.Ready, args.Namespace)
-	a.Usable, err = p.Finish(a.Ready, pulumi.Map{"namespace": a.Namespace})
+	a.Usable, err = self.Finish(a.Ready, pulumi.Map{"namespace": a.Namespace})
 	return a, err
 }
 

@@ -16,18 +16,18 @@ import (
 )
 
 // configure adds our keys to the argocd-cm of an existing Argo CD, and overwrites none of its own.
-func configure(ctx *pulumi.Context, p *cluster.Part, args Args) (pulumi.ResourceArrayInput, error) {
-	checks := cluster.Read(p, func(ctx context.Context, client *cluster.Client) (map[string]string, error) {
+func configure(ctx *pulumi.Context, self *cluster.Component, args Args) (pulumi.ResourceArrayInput, error) {
+	checks := cluster.Read(self, func(ctx context.Context, client *cluster.Client) (map[string]string, error) {
 		return missingChecks(ctx, client, args)
 	}).(pulumi.StringMapOutput)
-	patch, err := corev1.NewConfigMapPatch(ctx, p.Name(args.Namespace, settingsMap), &corev1.ConfigMapPatchArgs{
+	patch, err := corev1.NewConfigMapPatch(ctx, self.Name(args.Namespace, settingsMap), &corev1.ConfigMapPatchArgs{
 		Metadata: metav1.ObjectMetaPatchArgs{Namespace: pulumi.String(args.Namespace), Name: pulumi.String(settingsMap)},
 		Data:     checks,
-	}, p.Unowned())
+	}, self.Unowned())
 	if err != nil {
 		return nil, err
 	}
-	return p.Step("exclude ProviderConfigUsages in Argo CD", excludeUsages(args.Namespace), cluster.Created(patch)), nil
+	return self.Step("exclude ProviderConfigUsages in Argo CD", excludeUsages(args.Namespace), cluster.Created(patch)), nil
 }
 
 // missingChecks are our health checks for the kinds that have none of someone else's.

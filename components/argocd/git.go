@@ -23,19 +23,19 @@ func gitServerURL(namespace string) string {
 
 // newGitServer serves a repository of the node, read-only, to the pods of Argo CD's namespace.
 func newGitServer(
-	ctx *pulumi.Context, p *cluster.Part, args Args, child pulumi.ResourceOption,
+	ctx *pulumi.Context, self *cluster.Component, args Args, child pulumi.ResourceOption,
 ) (pulumi.ResourceArrayInput, error) {
-	name := p.Name(args.Namespace, gitServer)
+	name := self.Name(args.Namespace, gitServer)
 	partOfArgoCD := cluster.Extra{Labels: pulumi.StringMap{"app.kubernetes.io/part-of": pulumi.String("argocd")}}
 	deployment, err := appsv1.NewDeployment(ctx, name, &appsv1.DeploymentArgs{
-		Metadata: p.Meta(args.Namespace, gitServer, partOfArgoCD, cluster.SkipAwait()),
+		Metadata: self.Meta(args.Namespace, gitServer, partOfArgoCD, cluster.SkipAwait()),
 		Spec:     pods.Single(gitServer, gitPod(args)),
 	}, child)
 	if err != nil {
 		return nil, err
 	}
 	service, err := corev1.NewService(ctx, name, &corev1.ServiceArgs{
-		Metadata: p.Meta(args.Namespace, gitServer, cluster.SkipAwait()),
+		Metadata: self.Meta(args.Namespace, gitServer, cluster.SkipAwait()),
 		Spec: corev1.ServiceSpecArgs{
 			Selector: pods.Labels(gitServer),
 			Ports: corev1.ServicePortArray{
@@ -48,7 +48,7 @@ func newGitServer(
 	}
 	sameNamespace := networkingv1.NetworkPolicyPeerArgs{PodSelector: metav1.LabelSelectorArgs{}}
 	policy, err := networkingv1.NewNetworkPolicy(ctx, name, &networkingv1.NetworkPolicyArgs{
-		Metadata: p.Meta(args.Namespace, gitServer),
+		Metadata: self.Meta(args.Namespace, gitServer),
 		Spec: networkingv1.NetworkPolicySpecArgs{
 			PodSelector: metav1.LabelSelectorArgs{MatchLabels: pods.Labels(gitServer)},
 			Ingress: networkingv1.NetworkPolicyIngressRuleArray{

@@ -28,7 +28,7 @@ const serverName = "argocd-server"
 
 // install applies Argo CD's manifests: first its settings and rights, then its workloads.
 func install(
-	ctx *pulumi.Context, p *cluster.Part, args Args,
+	ctx *pulumi.Context, self *cluster.Component, args Args,
 ) (configured, workloads pulumi.ResourceArrayInput, _ error) {
 	objects, err := manifests(ctx.Context(), cmp.Or(args.Manifests, versions.ArgoCDManifests))
 	if err != nil && !args.Cluster.PlanOnly {
@@ -41,7 +41,7 @@ func install(
 	hasUI := slices.ContainsFunc(objects, func(o runtime.Object) bool { return nameOf(o) == serverName })
 	var first, second []runtime.Object
 	for _, object := range objects {
-		object, isWorkload, err := adapt(p, object, args)
+		object, isWorkload, err := adapt(self, object, args)
 		switch {
 		case err != nil:
 			return nil, nil, err
@@ -53,18 +53,18 @@ func install(
 		}
 	}
 
-	if configured, err = apply(p, first, p.Namespace(args.Namespace)); err != nil {
+	if configured, err = apply(self, first, self.Namespace(args.Namespace)); err != nil {
 		return nil, nil, err
 	}
-	if workloads, err = apply(p, second, configured); err != nil || !hasUI || args.Host == "" {
+	if workloads, err = apply(self, second, configured); err != nil || !hasUI || args.Host == "" {
 		return configured, workloads, err
 	}
 	class := args.IngressOutput
 	if class.OutputState == nil {
 		class = ingress.Class{}.ToOutput()
 	}
-	route, err := networkingv1.NewIngress(ctx, p.Name(args.Namespace, serverName),
-		class.RouteArgs(p, args.Namespace, serverName, pods.Strings(args.Host)), p.Child(configured))
+	route, err := networkingv1.NewIngress(ctx, self.Name(args.Namespace, serverName),
+		class.RouteArgs(self, args.Namespace, serverName, pods.Strings(args.Host)), self.Child(configured))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -74,14 +74,14 @@ func install(
 func nameOf(object runtime.Object) string { return object.(metav1.Object).GetName() }
 
 func apply(
-	p *cluster.Part, objects []runtime.Object, after pulumi.ResourceArrayInput,
+	self *cluster.Component, objects []runtime.Object, after pulumi.ResourceArrayInput,
 ) (pulumi.ResourceArrayInput, error) {
 	if len(objects) == 0 {
 		return after, nil
 	}
 	var created []pulumi.Resource
 	for _, object := range objects {
-		r, err := p.Object(object, p.Child(after))
+		r, err := self.Object(object, self.Child(after))
 		if err != nil {
 			return nil, err
 		}
@@ -91,7 +91,7 @@ func apply(
 }
 
 // adapt fits one object of the manifests to this installation.
-func adapt(p *cluster.Part, object runtime.Object, args Args) (_ runtime.Object, isWorkload bool, err error) {
+func adapt(self *cluster.Component, object runtime.Object, args Args) (_ runtime.Object, isWorkload bool, err error) {
 	meta, isObject := object.(metav1.Object)
 	kind := object.GetObjectKind().GroupVersionKind().Kind
 	if !isObject {
@@ -115,20 +115,20 @@ func adapt(p *cluster.Part, object runtime.Object, args Args) (_ runtime.Object,
 		err = complete(o, args)
 	case *corev1.Secret:
 		if o.Name == "argocd-secret" {
-			object, err = withSigningKey(p, o)
+			object, err = withSigningKey(self, o)
 		}
 	}
 	return object, isWorkload, err
 }
 
 // withSigningKey adds the key that Argo CD's API server would generate, since the core install has no API server.
-func withSigningKey(p *cluster.Part, secret *corev1.Secret) (runtime.Object, error) {
+func withSigningKey(self *cluster.Component, secret *corev1.Secret) (runtime.Object, error) {
 	const key = "server.secretkey"
 	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(secret)
 	if err != nil {
 		return nil, err
 	}
-	fields["data"] = pulumi.StringMap{key: inputs.Base64(p.RandomValue(secret.Namespace, secret.Name, key))}
+	fields["data"] = pulumi.StringMap{key: inputs.Base64(self.RandomValue(secret.Namespace, secret.Name, key))}
 	return &unstructured.Unstructured{Object: fields}, nil
 }
 

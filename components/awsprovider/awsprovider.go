@@ -78,48 +78,48 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	}
 	args.Version, args.Poll = cmp.Or(args.Version, versions.Provider), cmp.Or(args.Poll, defaults.Poll)
 	a := &AWSProvider{Version: args.Version, Services: args.Services, Poll: args.Poll}
-	p, err := args.Cluster.NewPart(ctx, "awslab:index:AWSProvider", name, &a.ResourceState, opts...)
+	self, err := args.Cluster.NewComponent(ctx, "awslab:index:AWSProvider", name, &a.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}
-	p.Guard(refuseRemoval(args.Services))
+	self.Guard(refuseRemoval(args.Services))
 
 	var identity cluster.Extra
 	if inputs.IsSet(args.RoleARNInput) && !args.PodIdentity {
 		identity.Annotations = pulumi.StringMap{"eks.amazonaws.com/role-arn": args.RoleARNInput}
 	}
-	account, err := corev1.NewServiceAccount(ctx, p.Name(namespace, serviceAccount), &corev1.ServiceAccountArgs{
-		Metadata: p.Meta(namespace, serviceAccount, identity),
-	}, p.Child(), p.Protected())
+	account, err := corev1.NewServiceAccount(ctx, self.Name(namespace, serviceAccount), &corev1.ServiceAccountArgs{
+		Metadata: self.Meta(namespace, serviceAccount, identity),
+	}, self.Child(), self.Protected())
 	if err != nil {
 		return nil, err
 	}
 	// The runtime config makes the pods, so it comes after what gives them their identity.
 	identified := cluster.Created(account)
 	if args.PodIdentity {
-		identified = p.Step("Pod Identity association", associated, identified)
+		identified = self.Step("Pod Identity association", associated, identified)
 	}
 	runtime := runtime(args)
-	config, err := apiextensions.NewCustomResource(ctx, p.Name("", runtime.Name), runtime.Config(p),
-		p.Child(p.Start, identified), p.Protected())
+	config, err := apiextensions.NewCustomResource(ctx, self.Name("", runtime.Name), runtime.Config(self),
+		self.Child(self.Start, identified), self.Protected())
 	if err != nil {
 		return nil, err
 	}
 	patterns := activations(args)
-	activation, err := apiextensions.NewCustomResource(ctx, p.Name("", "awslab"),
-		p.CustomArgs("apiextensions.crossplane.io/v1alpha1", "ManagedResourceActivationPolicy", "", "awslab",
+	activation, err := apiextensions.NewCustomResource(ctx, self.Name("", "awslab"),
+		self.CustomArgs("apiextensions.crossplane.io/v1alpha1", "ManagedResourceActivationPolicy", "", "awslab",
 			map[string]any{"activate": patterns}),
-		p.Child())
+		self.Child())
 	if err != nil {
 		return nil, err
 	}
 	setup := []pulumi.Resource{account, config, activation}
 
 	if args.Emulator != nil && args.Emulator.Isolate {
-		policy, err := networkingv1.NewNetworkPolicy(ctx, p.Name(namespace, serviceAccount), &networkingv1.NetworkPolicyArgs{
-			Metadata: p.Meta(namespace, serviceAccount),
-			Spec:     isolation(p),
-		}, p.Child())
+		policy, err := networkingv1.NewNetworkPolicy(ctx, self.Name(namespace, serviceAccount), &networkingv1.NetworkPolicyArgs{
+			Metadata: self.Meta(namespace, serviceAccount),
+			Spec:     isolation(self),
+		}, self.Child())
 		if err != nil {
 			return nil, err
 		}
@@ -130,9 +130,9 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		spec := runtime.Spec(args.Cluster.Package(versions.PackageSource + image + ":" + args.Version))
 		// Without this, each service package installs its own copy of provider-family-aws.
 		spec["skipDependencyResolution"] = name != kube.FamilyProvider
-		return apiextensions.NewCustomResource(ctx, p.Name("", name),
-			p.CustomArgs(kube.Providers.GroupVersion().String(), "Provider", "", name, spec),
-			p.Child(cluster.Created(after...)), p.Protected())
+		return apiextensions.NewCustomResource(ctx, self.Name("", name),
+			self.CustomArgs(kube.Providers.GroupVersion().String(), "Provider", "", name, spec),
+			self.Child(cluster.Created(after...)), self.Protected())
 	}
 	family, err := newPackage(kube.FamilyProvider, versions.FamilyName, setup...)
 	if err != nil {
@@ -147,11 +147,11 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		names, members = append(names, kube.ProviderName(service)), append(members, member)
 	}
 
-	running := p.Wait(fmt.Sprintf("AWS provider %s, %d services", args.Version, len(args.Services)),
+	running := self.Wait(fmt.Sprintf("AWS provider %s, %d services", args.Version, len(args.Services)),
 		cluster.All(activated(names, patterns), packages.Running(names...)), cluster.Created(members...))
-	listed := p.Step("retry provider revisions", retryRevisions(names), running)
-	a.Ready = p.Wait("", cluster.All(activated(names, patterns), served(patterns)), listed)
-	a.Usable, err = p.Finish(a.Ready, pulumi.Map{
+	listed := self.Step("retry provider revisions", retryRevisions(names), running)
+	a.Ready = self.Wait("", cluster.All(activated(names, patterns), served(patterns)), listed)
+	a.Usable, err = self.Finish(a.Ready, pulumi.Map{
 		"version": pulumi.String(a.Version), "services": pulumi.ToStringArray(a.Services),
 	})
 	return a, err

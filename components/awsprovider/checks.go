@@ -39,8 +39,8 @@ const (
 
 // patienceFor knows that a supported kind is no typo: the active revision is an older one that lacks it.
 func patienceFor(pattern string) time.Duration {
-	if parts := strings.Split(pattern, "."); len(parts) > 1 && !strings.Contains(pattern, "*") &&
-		slices.Contains(awsapi.Activations(parts[1]), pattern) {
+	if labels := strings.Split(pattern, "."); len(labels) > 1 && !strings.Contains(pattern, "*") &&
+		slices.Contains(awsapi.Activations(labels[1]), pattern) {
 		return renewal
 	}
 	return typo

@@ -17,11 +17,11 @@ import (
 )
 
 // isolation lets the provider's pods reach only DNS, LocalStack and the API server.
-func isolation(p *cluster.Part) networkingv1.NetworkPolicySpecArgs {
+func isolation(self *cluster.Component) networkingv1.NetworkPolicySpecArgs {
 	return networkingv1.NetworkPolicySpecArgs{
 		PodSelector: metav1.LabelSelectorArgs{MatchLabels: providerPods},
 		PolicyTypes: pods.Strings("Egress"),
-		Egress:      cluster.Read(p, egress).(networkingv1.NetworkPolicyEgressRuleArrayOutput),
+		Egress:      cluster.Read(self, egress).(networkingv1.NetworkPolicyEgressRuleArrayOutput),
 	}
 }
 

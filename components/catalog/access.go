@@ -22,11 +22,11 @@ const teamRole = "awslab-team"
 // newNamePolicies refuses an object that would write what another of its namespace writes. A policy
 // compares with objects of one kind only, and that kind must be served first.
 func newNamePolicies(
-	ctx *pulumi.Context, p *cluster.Part, c compose.Catalog, child pulumi.ResourceOption,
+	ctx *pulumi.Context, self *cluster.Component, c compose.Catalog, child pulumi.ResourceOption,
 ) (all pulumi.ResourceArrayOutput, _ error) {
 	variables, validations := c.Exclusive()
 	for _, kind := range compose.Kinds() {
-		policy, err := admission.NewPolicy(ctx, p, admission.Policy{
+		policy, err := admission.NewPolicy(ctx, self, admission.Policy{
 			Name:       "awslab-catalog-names-" + kind.GVR().Resource,
 			Operations: []string{"CREATE", "UPDATE"}, Groups: kube.CatalogGroups, Resources: catalogResources(),
 			Params:    &admissionv1.ParamKind{APIVersion: kind.GVR().GroupVersion().String(), Kind: kind.Name},
@@ -51,11 +51,11 @@ func catalogResources() (resources []string) {
 
 // newAccess adds the policies and the role that say what teams may do.
 func newAccess(
-	ctx *pulumi.Context, p *cluster.Part, c compose.Catalog, child pulumi.ResourceOption,
+	ctx *pulumi.Context, self *cluster.Component, c compose.Catalog, child pulumi.ResourceOption,
 ) (pulumi.ResourceArrayInput, error) {
 	resources := catalogResources()
 	variables, validations := c.Gate()
-	gate, err := admission.NewPolicy(ctx, p, admission.Policy{
+	gate, err := admission.NewPolicy(ctx, self, admission.Policy{
 		Name: "awslab-catalog", Operations: []string{"CREATE", "UPDATE"}, Groups: kube.CatalogGroups, Resources: resources,
 		Variables: variables, Validations: validations,
 	}, child)
@@ -63,7 +63,7 @@ func newAccess(
 		return nil, err
 	}
 	// Just after spec.deletionPolicy has changed, the composed resources still have the old policy.
-	deletion, err := admission.NewPolicy(ctx, p, admission.Policy{
+	deletion, err := admission.NewPolicy(ctx, self, admission.Policy{
 		Name: "awslab-catalog-deletion", Operations: []string{"DELETE"}, Groups: kube.CatalogGroups, Resources: resources,
 		Validations: []admissionv1.Validation{{
 			Expression: "has(oldObject.metadata.deletionTimestamp) || " +
@@ -83,8 +83,8 @@ func newAccess(
 			composed = append(composed, e.AsTarget.Service+"."+awsapi.NamespacedGroup)
 		}
 	}
-	role, err := rbacv1.NewClusterRole(ctx, p.Name("", teamRole), &rbacv1.ClusterRoleArgs{
-		Metadata: p.Meta("", teamRole, cluster.Extra{Labels: pulumi.StringMap{
+	role, err := rbacv1.NewClusterRole(ctx, self.Name("", teamRole), &rbacv1.ClusterRoleArgs{
+		Metadata: self.Meta("", teamRole, cluster.Extra{Labels: pulumi.StringMap{
 			"rbac.authorization.k8s.io/aggregate-to-edit":  pulumi.String("true"),
 			"rbac.authorization.k8s.io/aggregate-to-admin": pulumi.String("true"),
 		}}),
@@ -96,20 +96,20 @@ func newAccess(
 	if err != nil {
 		return nil, err
 	}
-	servers, err := newServerRole(ctx, p, c, child)
+	servers, err := newServerRole(ctx, self, c, child)
 	return cluster.Join(gate, deletion, cluster.Created(role), servers), err
 }
 
 // newServerRole lets Crossplane compose the StatefulSets of a lab's databases and caches.
 func newServerRole(
-	ctx *pulumi.Context, p *cluster.Part, c compose.Catalog, child pulumi.ResourceOption,
+	ctx *pulumi.Context, self *cluster.Component, c compose.Catalog, child pulumi.ResourceOption,
 ) (pulumi.ResourceArrayInput, error) {
 	if !slices.ContainsFunc(c.Offered(), c.RunsServer) {
 		return cluster.Created(), nil
 	}
 	const name = "awslab-catalog-servers"
-	role, err := rbacv1.NewClusterRole(ctx, p.Name("", name), &rbacv1.ClusterRoleArgs{
-		Metadata: p.Meta("", name, cluster.Extra{Labels: pulumi.StringMap{
+	role, err := rbacv1.NewClusterRole(ctx, self.Name("", name), &rbacv1.ClusterRoleArgs{
+		Metadata: self.Meta("", name, cluster.Extra{Labels: pulumi.StringMap{
 			"rbac.crossplane.io/aggregate-to-crossplane": pulumi.String("true"),
 		}}),
 		Rules: rbacv1.PolicyRuleArray{

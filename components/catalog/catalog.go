@@ -68,47 +68,47 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	for _, e := range args.Catalog.Offered() {
 		c.Engines = append(c.Engines, e.Name)
 	}
-	p, err := args.Cluster.NewPart(ctx, "awslab:index:Catalog", name, &c.ResourceState, opts...)
+	self, err := args.Cluster.NewComponent(ctx, "awslab:index:Catalog", name, &c.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}
 	args.Catalog.RegistryMirror = cmp.Or(args.Catalog.RegistryMirror, args.Cluster.RegistryMirror)
 	args.Catalog.StackID = args.Cluster.Owner()[kube.StackIDAnnotation]
-	p.Guard(refuseLoss(&args.Catalog))
+	self.Guard(refuseLoss(&args.Catalog))
 
-	function, configured, err := newFunction(ctx, p, args)
+	function, configured, err := newFunction(ctx, self, args)
 	if err != nil {
 		return nil, err
 	}
-	seed, err := p.KeptSecret(namespace, seedSecret, seedKey, refuseNewSeed(args.Cluster),
-		p.Child(configured), p.Protected())
+	seed, err := self.KeptSecret(namespace, seedSecret, seedKey, refuseNewSeed(args.Cluster),
+		self.Child(configured), self.Protected())
 	if err != nil {
 		return nil, err
 	}
-	access, err := newAccess(ctx, p, args.Catalog, p.Child(configured))
+	access, err := newAccess(ctx, self, args.Catalog, self.Child(configured))
 	if err != nil {
 		return nil, err
 	}
 
-	canCompose := p.Child(cluster.Created(function), seed, access, args.Provider)
+	canCompose := self.Child(cluster.Created(function), seed, access, args.Provider)
 	var compositions, definitions []pulumi.Resource
 	var served []string
 	for _, kind := range compose.Kinds() {
-		composition, err := apiextensions.NewCustomResource(ctx, p.Name("", nameOf(kind)),
-			composition(p, kind, template(args, kind)), canCompose, p.Protected())
+		composition, err := apiextensions.NewCustomResource(ctx, self.Name("", nameOf(kind)),
+			composition(self, kind, template(args, kind)), canCompose, self.Protected())
 		if err != nil {
 			return nil, err
 		}
 		compositions = append(compositions, composition)
 	}
 	for _, kind := range compose.Kinds() {
-		xrd, err := definition(p, args.Catalog, kind, args.Catalog.Schema(kind), "catalog")
+		xrd, err := definition(self, args.Catalog, kind, args.Catalog.Schema(kind), "catalog")
 		if err != nil {
 			return nil, err
 		}
 		// Deleting a definition deletes every object of its kind.
-		definition, err := apiextensions.NewCustomResource(ctx, p.Name("", nameOf(kind)), xrd,
-			p.Child(cluster.Created(compositions...)), p.Protected())
+		definition, err := apiextensions.NewCustomResource(ctx, self.Name("", nameOf(kind)), xrd,
+			self.Child(cluster.Created(compositions...)), self.Protected())
 		if err != nil {
 			return nil, err
 		}
@@ -116,27 +116,27 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	}
 	keepsTables := slices.Contains(c.Engines, "dynamodb")
 	if keepsTables {
-		definition, err := newKeeperKind(ctx, p, args.Catalog, canCompose)
+		definition, err := newKeeperKind(ctx, self, args.Catalog, canCompose)
 		if err != nil {
 			return nil, err
 		}
 		definitions, served = append(definitions, definition), append(served, nameOf(keeperKind))
 	}
 
-	running := p.Wait(fmt.Sprintf("catalog, %d engines", len(c.Engines)),
+	running := self.Wait(fmt.Sprintf("catalog, %d engines", len(c.Engines)),
 		cluster.All(packages.Running(kube.Function), established, cluster.Serving(served...)),
 		cluster.Created(definitions...))
-	if c.Ready, err = newNamePolicies(ctx, p, args.Catalog, p.Child(running)); err != nil {
+	if c.Ready, err = newNamePolicies(ctx, self, args.Catalog, self.Child(running)); err != nil {
 		return nil, err
 	}
 	if keepsTables {
-		keeper, err := newKeeper(ctx, p, p.Child(running))
+		keeper, err := newKeeper(ctx, self, self.Child(running))
 		if err != nil {
 			return nil, err
 		}
 		c.Ready = cluster.Join(c.Ready, cluster.Created(keeper))
 	}
-	c.Usable, err = p.Finish(c.Ready, pulumi.Map{"engines": pulumi.ToStringArray(c.Engines)})
+	c.Usable, err = self.Finish(c.Ready, pulumi.Map{"engines": pulumi.ToStringArray(c.Engines)})
 	return c, err
 }
 

@@ -17,7 +17,7 @@ import (
 // newFunction installs the composition function. configured resolves when its
 // runtime config exists.
 func newFunction(
-	ctx *pulumi.Context, p *cluster.Part, args Args,
+	ctx *pulumi.Context, self *cluster.Component, args Args,
 ) (function pulumi.Resource, configured pulumi.ResourceArrayInput, err error) {
 	labels := pods.Labels(kube.Function)
 	runtime := packages.Runtime{
@@ -33,25 +33,25 @@ func newFunction(
 	}
 	if args.Replicas > 1 {
 		runtime.Pod.TopologySpreadConstraints = pods.Spread(labels)
-		name := p.Name(namespace, kube.Function)
+		name := self.Name(namespace, kube.Function)
 		budget, err := policyv1.NewPodDisruptionBudget(ctx, name, &policyv1.PodDisruptionBudgetArgs{
-			Metadata: p.Meta(namespace, kube.Function),
+			Metadata: self.Meta(namespace, kube.Function),
 			Spec:     pods.OneAtATime(labels),
-		}, p.Child())
+		}, self.Child())
 		if err != nil {
 			return nil, nil, err
 		}
 		configured = cluster.Created(budget)
 	}
-	config, err := apiextensions.NewCustomResource(ctx, p.Name("", runtime.Name), runtime.Config(p), p.Child())
+	config, err := apiextensions.NewCustomResource(ctx, self.Name("", runtime.Name), runtime.Config(self), self.Child())
 	if err != nil {
 		return nil, nil, err
 	}
 	configured = cluster.Join(configured, cluster.Created(config))
 
-	function, err = apiextensions.NewCustomResource(ctx, p.Name("", kube.Function),
-		p.CustomArgs(kube.Functions.GroupVersion().String(), "Function", "", kube.Function,
+	function, err = apiextensions.NewCustomResource(ctx, self.Name("", kube.Function),
+		self.CustomArgs(kube.Functions.GroupVersion().String(), "Function", "", kube.Function,
 			runtime.Spec(args.Cluster.Package(versions.FunctionPackage))),
-		p.Child(configured), p.Protected())
+		self.Child(configured), self.Protected())
 	return function, configured, err
 }

@@ -15,8 +15,8 @@ import (
 // nameOf is the name of a kind's definition and of its Composition.
 func nameOf(kind compose.Kind) string { return kind.GVR().GroupResource().String() }
 
-func composition(p *cluster.Part, kind compose.Kind, template pulumi.StringInput) *apiextensions.CustomResourceArgs {
-	return p.CustomArgs("apiextensions.crossplane.io/v1", "Composition", "", nameOf(kind), map[string]any{
+func composition(self *cluster.Component, kind compose.Kind, template pulumi.StringInput) *apiextensions.CustomResourceArgs {
+	return self.CustomArgs("apiextensions.crossplane.io/v1", "Composition", "", nameOf(kind), map[string]any{
 		"compositeTypeRef": map[string]any{"apiVersion": kind.GVR().GroupVersion().String(), "kind": kind.Name},
 		"mode":             "Pipeline",
 		"pipeline": []any{map[string]any{
@@ -51,7 +51,7 @@ func template(args Args, kind compose.Kind) pulumi.StringOutput {
 }
 
 func definition(
-	p *cluster.Part, c compose.Catalog, kind compose.Kind, typed *extv1.JSONSchemaProps, categories ...any,
+	self *cluster.Component, c compose.Catalog, kind compose.Kind, typed *extv1.JSONSchemaProps, categories ...any,
 ) (*apiextensions.CustomResourceArgs, error) {
 	schema, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
 	if err != nil {
@@ -71,5 +71,5 @@ func definition(
 	}
 	recorded := cluster.Extra{Annotations: pulumi.StringMap{namingAnnotation: pulumi.String(c.Naming())}}
 	apiVersion := kube.XRDs.GroupVersion().String()
-	return p.CustomArgs(apiVersion, "CompositeResourceDefinition", "", nameOf(kind), spec, recorded), nil
+	return self.CustomArgs(apiVersion, "CompositeResourceDefinition", "", nameOf(kind), spec, recorded), nil
 }

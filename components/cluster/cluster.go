@@ -74,7 +74,7 @@ type Observer interface {
 type Cluster struct {
 	Args
 	Provider *kubernetes.Provider
-	// UID is that of the kube-system namespace. It is empty in a plan and under mocks.
+	// UID is that of the kube-system namespace. It is empty with PlanOnly and under mocks.
 	UID pulumi.StringOutput
 	// ID is UID as a plain value. It is set only for a kubeconfig file.
 	ID string
@@ -83,8 +83,8 @@ type Cluster struct {
 	connection *connection
 	// applier applies the objects. It is Provider, or the twin of one that the caller gave.
 	applier pulumi.ProviderResource
-	// parts are those that the program has declared so far.
-	parts *parts
+	// declared has the program's components so far.
+	declared *declared
 	// owner is <project>/<stack>. With stackID it marks this stack's objects.
 	owner, stackID string
 	state          state
@@ -107,7 +107,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	}
 	args.Timeout = cmp.Or(args.Timeout, defaults.Timeout)
 	c := &Cluster{Args: args, ctx: ctx, owner: ctx.Project() + "/" + ctx.Stack(), guards: &guards{}}
-	c.moved, c.parts = &atomic.Bool{}, &parts{}
+	c.moved, c.declared = &atomic.Bool{}, &declared{}
 	c.waits, c.abort = context.WithCancelCause(ctx.Context())
 	var err error
 	if c.state, err = c.readState(); err != nil {
@@ -173,5 +173,5 @@ func (c *Cluster) Warn(format string, values ...any) {
 	_ = c.ctx.Log.Warn(ui.Text(message), nil)
 }
 
-// isolated is true when the program must contact neither a cluster nor the engine's state.
+// isolated is true when the program must contact neither a cluster nor Pulumi's state.
 func (c *Cluster) isolated() bool { return c.ctx.RunningWithMocks() && !c.ConnectUnderMocks }

@@ -47,24 +47,24 @@ func (c *connection) open(ctx context.Context, writer *Client) (string, error) {
 	return id, nil
 }
 
-// Read returns what read finds in the part's cluster, as the Output type that
+// Read returns what read finds in the component's cluster, as the Output type that
 // Pulumi has for T. With a kubeconfig file it calls read at once. Otherwise it
-// does so when the kubeconfig is known and the part's dependencies exist.
+// does so when the kubeconfig is known and the component's dependencies exist.
 //
-// The client is read-only. It is nil in a plan, under mocks and in a preview
+// The client is read-only. It is nil with PlanOnly, under mocks and in a preview
 // that does not know the kubeconfig, where read should answer as for an empty
-// cluster. An error fails the part.
-func Read[T any](p *Part, read func(context.Context, *Client) (T, error)) pulumi.Output {
+// cluster. An error fails the component.
+func Read[T any](co *Component, read func(context.Context, *Client) (T, error)) pulumi.Output {
 	call := func() (T, error) {
-		value, err := read(p.cluster.waits, p.connection.clients().reader)
-		return value, ui.Error(p.fail(err))
+		value, err := read(co.cluster.waits, co.connection.clients().reader)
+		return value, ui.Error(co.fail(err))
 	}
-	if !p.connection.immediate {
-		return p.readable.ApplyT(func(pulumi.URN) (T, error) { return call() })
+	if !co.connection.immediate {
+		return co.readable.ApplyT(func(pulumi.URN) (T, error) { return call() })
 	}
 	value, err := call()
-	return p.readable.ApplyT(func(pulumi.URN) (T, error) { return value, err })
+	return co.readable.ApplyT(func(pulumi.URN) (T, error) { return value, err })
 }
 
 // ReadsAtOnce reports whether Read calls its function before it returns.
-func (p *Part) ReadsAtOnce() bool { return p.connection.immediate }
+func (co *Component) ReadsAtOnce() bool { return co.connection.immediate }

@@ -11,7 +11,7 @@ import (
 
 // Guard runs check once, in previews too, at the time that Read describes.
 // If it fails, no child or step that is declared after it changes anything.
-func (p *Part) Guard(check Check) { p.guards.add(p.pass(check)) }
+func (co *Component) Guard(check Check) { co.guards.add(co.pass(check)) }
 
 // Guard runs check once, in previews too. If it fails, no component that is
 // declared after it changes anything. With a kubeconfig file it runs at once,
@@ -21,7 +21,7 @@ func (c *Cluster) Guard(ctx context.Context, check Check) error {
 		if client := c.connection.clients().reader; client != nil {
 			err := check(ctx, client)
 			if err != nil {
-				c.parts.refused.Store(true)
+				c.declared.refused.Store(true)
 			}
 			return ui.Error(c.translate(err))
 		}
@@ -42,7 +42,7 @@ func (c *Cluster) Together(declare func() error) error {
 	gate, open, refuse := c.ctx.NewOutput()
 	c.guards.add(gate.ApplyT(func(any) []pulumi.Resource { return nil }).(pulumi.ResourceArrayOutput))
 	if err := declare(); err != nil {
-		c.parts.refused.Store(true)
+		c.declared.refused.Store(true)
 		refuse(err)
 		return err
 	}
@@ -69,22 +69,22 @@ func (g *guards) passed() pulumi.ResourceArrayOutput {
 	return Join(g.joined)
 }
 
-// afterGuards is a dependency on a part's guards. The SDK evaluates it after it
+// afterGuards is a dependency on a component's guards. The SDK evaluates it after it
 // has run a child's transformations, so it includes the guard that guardOwner adds.
 type afterGuards struct {
 	pulumi.ResourceArray
-	part *Part
+	component *Component
 }
 
 // ToResourceArrayOutput implements pulumi.ResourceArrayInput.
 func (a afterGuards) ToResourceArrayOutput() pulumi.ResourceArrayOutput {
-	passed := func(pulumi.URN) pulumi.ResourceArrayOutput { return a.part.guards.passed() }
-	return a.part.readable.ApplyT(passed).(pulumi.ResourceArrayOutput)
+	passed := func(pulumi.URN) pulumi.ResourceArrayOutput { return a.component.guards.passed() }
+	return a.component.readable.ApplyT(passed).(pulumi.ResourceArrayOutput)
 }
 
 // pass resolves, to no resources, if check holds or there is no cluster to read.
-func (p *Part) pass(check Check) pulumi.ResourceArrayOutput {
-	return Read(p, func(ctx context.Context, client *Client) ([]pulumi.Resource, error) {
+func (co *Component) pass(check Check) pulumi.ResourceArrayOutput {
+	return Read(co, func(ctx context.Context, client *Client) ([]pulumi.Resource, error) {
 		if client == nil {
 			return nil, nil
 		}

@@ -48,8 +48,8 @@ func When(ready pulumi.ResourceArrayOutput, value string) pulumi.StringOutput {
 // For a component, the SDK waits only until the children that exist so far have
 // been created. For a custom resource, it waits for the URN. So a component
 // registers its embedded ResourceState, also embeds Usable, which makes it a
-// pulumi.CustomResource to the SDK, and returns Usable's URN as its own. The
-// engine still sees an ordinary component.
+// pulumi.CustomResource to the SDK, and returns Usable's URN as its own.
+// Pulumi itself still sees an ordinary component.
 type Usable struct {
 	*pulumi.CustomResourceState
 	urn pulumi.URNOutput

@@ -28,38 +28,38 @@ var removalChecks = map[string]Check{
 	"awslab:index:Packages":       inuse.NoObjectsOfProvidersBut(nil),
 }
 
-// parts collects the components of one cluster as the program declares them.
-type parts struct {
+// declared collects the components of one cluster as the program declares them.
+type declared struct {
 	// refused is set when a refusal has stopped the program from declaring the rest.
 	refused atomic.Bool
 
 	mu     sync.Mutex
 	tokens []string
-	// connections are those that the parts use.
+	// connections are those that the components use.
 	connections []*connection
 	ready       pulumi.ResourceArrayOutput
 }
 
-func (p *parts) declare(token string, through *connection) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.tokens = append(p.tokens, token)
-	if !slices.Contains(p.connections, through) {
-		p.connections = append(p.connections, through)
+func (d *declared) declare(token string, through *connection) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.tokens = append(d.tokens, token)
+	if !slices.Contains(d.connections, through) {
+		d.connections = append(d.connections, through)
 	}
 }
 
-func (p *parts) finish(ready pulumi.ResourceArrayOutput) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.ready = Join(p.ready, ready)
+func (d *declared) finish(ready pulumi.ResourceArrayOutput) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.ready = Join(d.ready, ready)
 }
 
 // Declared resolves when every component that has been declared on the cluster so far is usable.
 func (c *Cluster) Declared() pulumi.ResourceArrayOutput {
-	c.parts.mu.Lock()
-	defer c.parts.mu.Unlock()
-	return Join(c.parts.ready)
+	c.declared.mu.Lock()
+	defer c.declared.mu.Unlock()
+	return Join(c.declared.ready)
 }
 
 // storedAs returns the start of the URNs of this cluster's objects in a component of the type
@@ -95,10 +95,10 @@ func (c *Cluster) keepObjects(token, name string) pulumi.ResourceOption {
 
 // dropped lists the types in removalChecks that the state has and the program has not declared.
 func (c *Cluster) dropped() []string {
-	c.parts.mu.Lock()
-	defer c.parts.mu.Unlock()
+	c.declared.mu.Lock()
+	defer c.declared.mu.Unlock()
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(removalChecks)), func(token string) bool {
-		return slices.Contains(c.parts.tokens, token) || c.storedAs(token) == ""
+		return slices.Contains(c.declared.tokens, token) || c.storedAs(token) == ""
 	})
 }
 
@@ -112,16 +112,16 @@ func (c *Cluster) guardRemovals(name string) {
 
 // refuseRemovals fails if the program has dropped a component that users' objects need.
 func (c *Cluster) refuseRemovals() error {
-	if len(c.dropped()) == 0 || c.parts.refused.Load() {
+	if len(c.dropped()) == 0 || c.declared.refused.Load() {
 		return nil
 	}
 	// The program may yet declare the component, once the output of another is known.
 	if !c.await(c.Declared()) {
 		return nil
 	}
-	c.parts.mu.Lock()
-	connections := append([]*connection{c.connection}, c.parts.connections...)
-	c.parts.mu.Unlock()
+	c.declared.mu.Lock()
+	connections := append([]*connection{c.connection}, c.declared.connections...)
+	c.declared.mu.Unlock()
 	for _, through := range slices.Compact(connections) {
 		if !c.await(through.settled) {
 			return nil

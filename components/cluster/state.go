@@ -84,7 +84,7 @@ func readState(ctx *pulumi.Context) (state, error) {
 			Outputs map[string]any `pulumi:"outputs"`
 		} `pulumi:"outputs"`
 	}
-	// A local backend cannot be read while the engine saves a resource that the program has made earlier.
+	// A local backend cannot be read while Pulumi saves a resource that the program has made earlier.
 	saving := func(err error) bool { return strings.Contains(err.Error(), "failed to load checkpoint") }
 	err := retry.OnError(retry.DefaultBackoff, saving, func() error {
 		_, err := ctx.InvokePackageRaw("pulumi:pulumi:readStackResourceOutputs", request, &stored, "")

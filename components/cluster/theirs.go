@@ -34,24 +34,24 @@ func (c *Cluster) useProvider(name string, opts []pulumi.ResourceOption) (err er
 	return err
 }
 
-// useProviderOption connects a part through a provider that was given to it as an option.
-func (p *Part) useProviderOption(token string, provider pulumi.ProviderResource) (err error) {
-	c, name := p.cluster, p.cluster.prefix+p.name+":connection"
-	p.connection = &connection{}
+// useProviderOption connects a component through a provider that was given to it as an option.
+func (co *Component) useProviderOption(token string, provider pulumi.ProviderResource) (err error) {
+	c, name := co.cluster, co.cluster.prefix+co.name+":connection"
+	co.connection = &connection{}
 	t := twin{
-		name: name, of: provider, connection: p.connection,
-		takesOver: c.state.resources[token+"::"+p.name],
+		name: name, of: provider, connection: co.connection,
+		takesOver: c.state.resources[token+"::"+co.name],
 		connect: func(raw *api.Config, contextName string) (id string, moved bool, err error) {
 			client, err := c.newClient(raw, contextName)
 			if err != nil {
 				return "", false, err
 			}
-			id, err = p.connection.open(c.waits, client)
+			id, err = co.connection.open(c.waits, client)
 			was := c.state.identifiers[connectionType+"::"+name]
 			return id, was != "" && was != id, err
 		},
 	}
-	p.provider, _, err = c.newTwin(t, connectionType, pulumi.Parent(p.component))
+	co.provider, _, err = c.newTwin(t, connectionType, pulumi.Parent(co.resource))
 	return err
 }
 
@@ -195,7 +195,7 @@ func setting[T any](found pulumi.Output, key string) pulumi.Output {
 		}
 		data, err := json.Marshal(given)
 		if text, ok := given.(string); ok {
-			// The engine may keep a switch or an object as JSON text.
+			// Pulumi may keep a switch or an object as JSON text.
 			data = []byte(text)
 		}
 		if err == nil {
@@ -211,7 +211,7 @@ func setting[T any](found pulumi.Output, key string) pulumi.Output {
 // settings are a provider's. One that a preview does not know yet is nil.
 type settings map[string]any
 
-// settingsOf asks the engine for them, since the SDK's Provider type does not expose them.
+// settingsOf asks Pulumi for them, since the SDK's Provider type does not expose them.
 func (c *Cluster) settingsOf(provider pulumi.URN) (settings, error) {
 	request := struct {
 		URN string `pulumi:"urn"`

@@ -55,11 +55,11 @@ type Crossplane struct {
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Crossplane, error) {
 	args.Version, args.Replicas = cmp.Or(args.Version, versions.Crossplane), max(args.Replicas, 1)
 	c := &Crossplane{Version: args.Version}
-	p, err := args.Cluster.NewPart(ctx, "awslab:index:Crossplane", name, &c.ResourceState, opts...)
+	self, err := args.Cluster.NewComponent(ctx, "awslab:index:Crossplane", name, &c.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}
-	p.Guard(refuseForeign(args.Cluster))
+	self.Guard(refuseForeign(args.Cluster))
 	chart := &helm.ReleaseArgs{
 		Name:       pulumi.String(releaseName),
 		Namespace:  pulumi.String(Namespace),
@@ -69,37 +69,37 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		// The wait below names the cause when a pod does not start; Helm's does not.
 		SkipAwait: pulumi.Bool(true),
 	}
-	locateChart(ctx, p, args, chart)
-	namespace := p.Namespace(Namespace, p.Protected())
-	cleared := p.Step("clear an interrupted Helm release", clearInterrupted(args.Cluster), namespace)
+	locateChart(ctx, self, args, chart)
+	namespace := self.Namespace(Namespace, self.Protected())
+	cleared := self.Step("clear an interrupted Helm release", clearInterrupted(args.Cluster), namespace)
 
-	release, err := helm.NewRelease(ctx, p.Name("", releaseName), chart, p.Unowned(cleared), p.Protected())
+	release, err := helm.NewRelease(ctx, self.Name("", releaseName), chart, self.Unowned(cleared), self.Protected())
 	if err != nil {
 		return nil, err
 	}
 	installed := []pulumi.Resource{release}
 
 	if args.Replicas > 1 {
-		budget, err := policyv1.NewPodDisruptionBudget(ctx, p.Name(Namespace, releaseName), &policyv1.PodDisruptionBudgetArgs{
-			Metadata: p.Meta(Namespace, releaseName),
+		budget, err := policyv1.NewPodDisruptionBudget(ctx, self.Name(Namespace, releaseName), &policyv1.PodDisruptionBudgetArgs{
+			Metadata: self.Meta(Namespace, releaseName),
 			Spec:     pods.OneAtATime(corePods),
-		}, p.Child(cleared))
+		}, self.Child(cleared))
 		if err != nil {
 			return nil, err
 		}
 		installed = append(installed, budget)
 	}
-	c.Ready = p.Wait("Crossplane "+args.Version, cluster.All(
+	c.Ready = self.Wait("Crossplane "+args.Version, cluster.All(
 		pods.Running(health.CrossplaneCore, health.RBACManager),
 		cluster.Serving(kube.Providers.GroupResource().String(), kube.RuntimeConfigs.GroupResource().String()),
 	), cluster.Created(installed...))
 
 	if mirror := args.Cluster.RegistryMirror; mirror != "" {
-		config, err := apiextensions.NewCustomResource(ctx, p.Name("", "awslab-mirror"),
-			p.CustomArgs("pkg.crossplane.io/v1beta1", "ImageConfig", "", "awslab-mirror", map[string]any{
+		config, err := apiextensions.NewCustomResource(ctx, self.Name("", "awslab-mirror"),
+			self.CustomArgs("pkg.crossplane.io/v1beta1", "ImageConfig", "", "awslab-mirror", map[string]any{
 				"matchImages":  []any{map[string]any{"type": "Prefix", "prefix": versions.PackageRegistry}},
 				"rewriteImage": map[string]any{"prefix": mirror},
-			}), p.Child(c.Ready))
+			}), self.Child(c.Ready))
 		if err != nil {
 			return nil, err
 		}
@@ -107,12 +107,12 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	}
 
 	c.Namespace = cluster.When(c.Ready, Namespace)
-	c.Usable, err = p.Finish(c.Ready, pulumi.Map{"version": pulumi.String(c.Version), "namespace": c.Namespace})
+	c.Usable, err = self.Finish(c.Ready, pulumi.Map{"version": pulumi.String(c.Version), "namespace": c.Namespace})
 	return c, err
 }
 
 // locateChart tells a release where its chart is.
-func locateChart(ctx *pulumi.Context, p *cluster.Part, args Args, release *helm.ReleaseArgs) {
+func locateChart(ctx *pulumi.Context, self *cluster.Component, args Args, release *helm.ReleaseArgs) {
 	switch {
 	case strings.HasPrefix(args.Chart, "oci://"):
 		release.Chart, release.Version = pulumi.String(args.Chart), pulumi.String(args.Version)
@@ -123,7 +123,7 @@ func locateChart(ctx *pulumi.Context, p *cluster.Part, args Args, release *helm.
 		release.RepositoryOpts = helm.RepositoryOptsArgs{Repo: pulumi.String(versions.CrossplaneRepo)}
 	default:
 		release.Version = pulumi.String(args.Version)
-		release.Chart = cluster.Read(p, func(waits context.Context, client *cluster.Client) (string, error) {
+		release.Chart = cluster.Read(self, func(waits context.Context, client *cluster.Client) (string, error) {
 			if ctx.RunningWithMocks() || (client == nil && ctx.DryRun()) {
 				// Helm reads no chart while there is no cluster.
 				return chartFile, nil

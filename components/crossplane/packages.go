@@ -44,11 +44,11 @@ func NewPackages(
 	ctx *pulumi.Context, name string, args PackagesArgs, opts ...pulumi.ResourceOption,
 ) (*Packages, error) {
 	all := &Packages{}
-	p, err := args.Cluster.NewPart(ctx, "awslab:index:Packages", name, &all.ResourceState, opts...)
+	self, err := args.Cluster.NewComponent(ctx, "awslab:index:Packages", name, &all.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}
-	p.Guard(refuseRemoval(args.Packages))
+	self.Guard(refuseRemoval(args.Packages))
 	var installed []pulumi.Resource
 	var names []string
 	for _, pkg := range args.Packages {
@@ -60,23 +60,23 @@ func NewPackages(
 			Name: "awslab-" + pkg.Name, Labels: pods.Labels(pkg.Name), Pods: args.Cluster.PodsOf(nil),
 			Container: corev1.ContainerArgs{Resources: pods.Resources(k8sv1.ResourceRequirements{}, size)},
 		}
-		config, err := apiextensions.NewCustomResource(ctx, p.Name("", runtime.Name), runtime.Config(p), p.Child())
+		config, err := apiextensions.NewCustomResource(ctx, self.Name("", runtime.Name), runtime.Config(self), self.Child())
 		if err != nil {
 			return nil, err
 		}
 		spec := runtime.Spec(pkg.Source)
 		spec["skipDependencyResolution"] = true
 		marked := cluster.Extra{Labels: pulumi.StringMap{inuse.ExtraLabel: pulumi.String("true")}}
-		object, err := apiextensions.NewCustomResource(ctx, p.Name("", pkg.Name),
-			p.CustomArgs(kube.Providers.GroupVersion().String(), pkg.Kind, "", pkg.Name, spec, marked),
-			p.Child(cluster.Created(config)), p.Protected())
+		object, err := apiextensions.NewCustomResource(ctx, self.Name("", pkg.Name),
+			self.CustomArgs(kube.Providers.GroupVersion().String(), pkg.Kind, "", pkg.Name, spec, marked),
+			self.Child(cluster.Created(config)), self.Protected())
 		if err != nil {
 			return nil, err
 		}
 		installed, names = append(installed, object), append(names, pkg.Name)
 	}
-	all.Ready = p.Wait(strings.Join(names, ", "), packages.Healthy(names...), cluster.Created(installed...))
-	all.Usable, err = p.Finish(all.Ready, nil)
+	all.Ready = self.Wait(strings.Join(names, ", "), packages.Healthy(names...), cluster.Created(installed...))
+	all.Usable, err = self.Finish(all.Ready, nil)
 	return all, err
 }
 

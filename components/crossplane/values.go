@@ -22,7 +22,7 @@ import (
 var corePods = pulumi.StringMap{"app": pulumi.String("crossplane")}
 
 // values are the chart's values that differ from its defaults.
-func values(part string, args Args) pulumi.Map {
+func values(name string, args Args) pulumi.Map {
 	security := pods.Restricted(65532)
 	security.ReadOnlyRootFilesystem = pulumi.Bool(true)
 	rbacResources := pods.Fixed("10m", "64Mi", "500m", "512Mi")
@@ -41,7 +41,7 @@ func values(part string, args Args) pulumi.Map {
 		"securityContextCrossplane":  security,
 		"securityContextRBACManager": security,
 		"metrics":                    pulumi.Map{"enabled": pulumi.Bool(true)},
-		"customLabels":               pulumi.Map{kube.PartLabel: pulumi.String(part)},
+		"customLabels":               pulumi.Map{kube.PartLabel: pulumi.String(name)},
 		ownerValue:                   pulumi.ToStringMap(args.Cluster.Owner()),
 		// The chart's default activates every kind, which cannot be undone. An empty
 		// list can be lost on the way to Helm, so this names a kind that does not exist.

@@ -39,30 +39,30 @@ type Guard struct {
 // New installs the guard.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Guard, error) {
 	g := &Guard{}
-	p, err := args.Cluster.NewPart(ctx, "awslab:index:Guard", name, &g.ResourceState, opts...)
+	self, err := args.Cluster.NewComponent(ctx, "awslab:index:Guard", name, &g.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}
 	protected := cluster.Join(args.Cluster.Declared(), cluster.Join(args.Protects...))
 	var policies []pulumi.ResourceArrayInput
 	for _, config := range awsapi.ClusterWideConfigs() {
-		policy, err := admission.NewPolicy(ctx, p, refuseWhileInUse(config), p.Child(p.Start, protected))
+		policy, err := admission.NewPolicy(ctx, self, refuseWhileInUse(config), self.Child(self.Start, protected))
 		if err != nil {
 			return nil, err
 		}
 		policies = append(policies, policy)
 	}
-	object, err := corev1.NewConfigMap(ctx, p.Name(kube.CrossplaneNamespace, kube.Guard), &corev1.ConfigMapArgs{
-		Metadata: p.Meta(kube.CrossplaneNamespace, kube.Guard),
+	object, err := corev1.NewConfigMap(ctx, self.Name(kube.CrossplaneNamespace, kube.Guard), &corev1.ConfigMapArgs{
+		Metadata: self.Meta(kube.CrossplaneNamespace, kube.Guard),
 		Data: pulumi.StringMap{"purpose": pulumi.String(
 			"This object cannot be deleted while AWS resources exist, which stops a destroy before it does harm.",
 		)},
-	}, p.Child(policies...), p.Protected())
+	}, self.Child(policies...), self.Protected())
 	if err != nil {
 		return nil, err
 	}
 	g.Ready = cluster.Created(object)
-	g.Usable, err = p.Finish(g.Ready, nil)
+	g.Usable, err = self.Finish(g.Ready, nil)
 	return g, err
 }
 

@@ -49,26 +49,26 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	}
 	args.Timeout = cmp.Or(args.Timeout, defaults.IngressTimeout)
 	i := &Ingress{}
-	p, err := args.Cluster.NewPart(ctx, "awslab:index:Ingress", name, &i.ResourceState, opts...)
+	self, err := args.Cluster.NewComponent(ctx, "awslab:index:Ingress", name, &i.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}
 
 	// Whether Traefik is needed depends on the cluster, so it is declared as that is read.
-	ready := p.Start
-	i.class = cluster.Read(p, func(readCtx context.Context, client *cluster.Client) (ClassOutput, error) {
+	ready := self.Start
+	i.class = cluster.Read(self, func(readCtx context.Context, client *cluster.Client) (ClassOutput, error) {
 		class, err := choose(readCtx, client, args)
 		if err == nil && class.Namespace != "" {
-			ready, err = newTraefik(ctx, p, class.Name, args)
+			ready, err = newTraefik(ctx, self, class.Name, args)
 		}
-		if p.ReadsAtOnce() {
+		if self.ReadsAtOnce() {
 			i.Class = class
 		}
 		return class.ToOutput(), err
 	}).(ClassOutput)
 
 	i.Ready = i.class.ApplyT(func(Class) pulumi.ResourceArrayOutput { return ready }).(pulumi.ResourceArrayOutput)
-	i.Usable, err = p.Finish(i.Ready, pulumi.Map{"className": i.class.Name()})
+	i.Usable, err = self.Finish(i.Ready, pulumi.Map{"className": i.class.Name()})
 	return i, err
 }
 

@@ -12,9 +12,9 @@ import (
 // RouteArgs describe an Ingress of this class that sends hosts to the port named
 // "http" of a Service. It has the name of that Service.
 func (o ClassOutput) RouteArgs(
-	p *cluster.Part, namespace, service string, hosts pulumi.StringArrayInput,
+	self *cluster.Component, namespace, service string, hosts pulumi.StringArrayInput,
 ) *networkingv1.IngressArgs {
-	meta := p.Meta(namespace, service, cluster.SkipAwait())
+	meta := self.Meta(namespace, service, cluster.SkipAwait())
 	meta.Annotations = pulumi.All(meta.Annotations, o).ApplyT(func(values []any) map[string]string {
 		annotations := maps.Clone(values[0].(map[string]string))
 		maps.Copy(annotations, values[1].(Class).Annotations)

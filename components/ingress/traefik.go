@@ -25,12 +25,12 @@ const (
 
 // newTraefik installs Traefik as the controller of a class, and resolves when it runs.
 func newTraefik(
-	ctx *pulumi.Context, p *cluster.Part, className string, args Args,
+	ctx *pulumi.Context, self *cluster.Component, className string, args Args,
 ) (none pulumi.ResourceArrayOutput, _ error) {
-	inNamespace := p.Child(p.Namespace(namespace))
+	inNamespace := self.Child(self.Namespace(namespace))
 
 	read := []string{"get", "list", "watch"}
-	account, err := pods.NewAccount(ctx, p, namespace, accountName, rbacv1.PolicyRuleArray{
+	account, err := pods.NewAccount(ctx, self, namespace, accountName, rbacv1.PolicyRuleArray{
 		pods.Rule([]string{""}, []string{"services", "secrets", "nodes"}, read...),
 		pods.Rule([]string{"discovery.k8s.io"}, []string{"endpointslices"}, read...),
 		pods.Rule([]string{"networking.k8s.io"}, []string{"ingresses", "ingressclasses"}, read...),
@@ -39,8 +39,8 @@ func newTraefik(
 	if err != nil {
 		return none, err
 	}
-	class, err := networkingv1.NewIngressClass(ctx, p.Name("", className), &networkingv1.IngressClassArgs{
-		Metadata: p.Meta("", className),
+	class, err := networkingv1.NewIngressClass(ctx, self.Name("", className), &networkingv1.IngressClassArgs{
+		Metadata: self.Meta("", className),
 		Spec:     networkingv1.IngressClassSpecArgs{Controller: pulumi.String("traefik.io/ingress-controller")},
 	}, inNamespace)
 	if err != nil {
@@ -52,22 +52,22 @@ func newTraefik(
 	if args.NodePort != 0 {
 		serviceType, port.NodePort = "NodePort", pulumi.Int(args.NodePort)
 	}
-	service, err := corev1.NewService(ctx, p.Name(namespace, app), &corev1.ServiceArgs{
-		Metadata: p.Meta(namespace, app, cluster.SkipAwait()),
+	service, err := corev1.NewService(ctx, self.Name(namespace, app), &corev1.ServiceArgs{
+		Metadata: self.Meta(namespace, app, cluster.SkipAwait()),
 		Spec:     corev1.ServiceSpecArgs{Type: serviceType, Selector: pods.Labels(app), Ports: corev1.ServicePortArray{port}},
 	}, inNamespace)
 	if err != nil {
 		return none, err
 	}
 
-	deployment, err := appsv1.NewDeployment(ctx, p.Name(namespace, app), &appsv1.DeploymentArgs{
-		Metadata: p.Meta(namespace, app, cluster.SkipAwait()),
+	deployment, err := appsv1.NewDeployment(ctx, self.Name(namespace, app), &appsv1.DeploymentArgs{
+		Metadata: self.Meta(namespace, app, cluster.SkipAwait()),
 		Spec:     pods.Single(app, traefikPod(className, args)),
-	}, p.Child(account, cluster.Created(class, service)))
+	}, self.Child(account, cluster.Created(class, service)))
 	if err != nil {
 		return none, err
 	}
-	return p.Wait("Traefik "+versions.Traefik, pods.Running(health.Traefik), cluster.Created(deployment)), nil
+	return self.Wait("Traefik "+versions.Traefik, pods.Running(health.Traefik), cluster.Created(deployment)), nil
 }
 
 func traefikPod(className string, args Args) *corev1.PodSpecArgs {

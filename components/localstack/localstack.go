@@ -45,7 +45,7 @@ type Args struct {
 	// AuthTokenInput is stored as a Pulumi secret.
 	AuthTokenInput pulumi.StringInput
 	Debug          bool
-	// DockerSidecar runs the privileged engine that Lambda needs.
+	// DockerSidecar runs the privileged container runtime that Lambda needs.
 	DockerSidecar bool
 	// Size of the volume, such as "10Gi".
 	Size string
@@ -84,7 +84,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		return nil, fmt.Errorf("cannot use %q as LocalStack's volume size; set Args.Size to one such as 10Gi", args.Size)
 	}
 	l := &LocalStack{}
-	p, err := args.Cluster.NewPart(ctx, "awslab:index:LocalStack", name, &l.ResourceState, opts...)
+	self, err := args.Cluster.NewComponent(ctx, "awslab:index:LocalStack", name, &l.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}
@@ -94,11 +94,11 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		image = versions.Pinned(image)
 	}
 	l.Image = args.Cluster.Image(cmp.Or(args.Image, image))
-	p.Guard(refuseDataLoss(size, args.StorageClass))
-	namespace := p.Namespace(Namespace)
+	self.Guard(refuseDataLoss(size, args.StorageClass))
+	namespace := self.Namespace(Namespace)
 
-	claim, err := corev1.NewPersistentVolumeClaim(ctx, p.Name(Namespace, claimName), &corev1.PersistentVolumeClaimArgs{
-		Metadata: p.Meta(Namespace, claimName, cluster.SkipAwait()),
+	claim, err := corev1.NewPersistentVolumeClaim(ctx, self.Name(Namespace, claimName), &corev1.PersistentVolumeClaimArgs{
+		Metadata: self.Meta(Namespace, claimName, cluster.SkipAwait()),
 		Spec: corev1.PersistentVolumeClaimSpecArgs{
 			AccessModes:      pods.Strings("ReadWriteOnce"),
 			StorageClassName: pods.Optional(args.StorageClass),
@@ -106,12 +106,12 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 				Requests: pulumi.StringMap{"storage": pulumi.String(size.String())},
 			},
 		},
-	}, p.Child(namespace))
+	}, self.Child(namespace))
 	if err != nil {
 		return nil, err
 	}
-	service, err := corev1.NewService(ctx, p.Name(Namespace, app), &corev1.ServiceArgs{
-		Metadata: p.Meta(Namespace, app, cluster.SkipAwait()),
+	service, err := corev1.NewService(ctx, self.Name(Namespace, app), &corev1.ServiceArgs{
+		Metadata: self.Meta(Namespace, app, cluster.SkipAwait()),
 		Spec: corev1.ServiceSpecArgs{
 			Type:     pulumi.String("ClusterIP"),
 			Selector: pods.Labels(app),
@@ -119,50 +119,50 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 				corev1.ServicePortArgs{Name: pulumi.String("http"), Port: pulumi.Int(port), TargetPort: pulumi.String("http")},
 			},
 		},
-	}, p.Child(namespace))
+	}, self.Child(namespace))
 	if err != nil {
 		return nil, err
 	}
 	setup := cluster.Created(claim, service)
 
 	if inputs.IsSet(args.AuthTokenInput) {
-		secret, err := corev1.NewSecret(ctx, p.Name(Namespace, tokenSecret), &corev1.SecretArgs{
-			Metadata: p.Meta(Namespace, tokenSecret),
+		secret, err := corev1.NewSecret(ctx, self.Name(Namespace, tokenSecret), &corev1.SecretArgs{
+			Metadata: self.Meta(Namespace, tokenSecret),
 			Data:     pulumi.StringMap{"token": inputs.Base64(args.AuthTokenInput)},
-		}, p.Child(namespace))
+		}, self.Child(namespace))
 		if err != nil {
 			return nil, err
 		}
 		setup = cluster.Join(setup, cluster.Created(secret))
 	}
 
-	deployment, err := appsv1.NewDeployment(ctx, p.Name(Namespace, app), &appsv1.DeploymentArgs{
-		Metadata: p.Meta(Namespace, app, cluster.SkipAwait()),
+	deployment, err := appsv1.NewDeployment(ctx, self.Name(Namespace, app), &appsv1.DeploymentArgs{
+		Metadata: self.Meta(Namespace, app, cluster.SkipAwait()),
 		Spec:     deploymentSpec(l.Image, args),
-	}, p.Child(setup))
+	}, self.Child(setup))
 	if err != nil {
 		return nil, err
 	}
-	started := p.Step("start LocalStack", scaleUp, cluster.Created(deployment))
-	l.Ready = p.Wait("LocalStack", pods.Running(health.LocalStack), started)
+	started := self.Step("start LocalStack", scaleUp, cluster.Created(deployment))
+	l.Ready = self.Wait("LocalStack", pods.Running(health.LocalStack), started)
 
 	if args.Ingress != nil {
 		l.IngressHost = cmp.Or(args.IngressHost, defaults.IngressHost)
 		class := args.Ingress.ClassOutput()
-		route, err := networkingv1.NewIngress(ctx, p.Name(Namespace, app),
-			class.RouteArgs(p, Namespace, app, hosts(class, l.IngressHost)), p.Child(setup))
+		route, err := networkingv1.NewIngress(ctx, self.Name(Namespace, app),
+			class.RouteArgs(self, Namespace, app, hosts(class, l.IngressHost)), self.Child(setup))
 		if err != nil {
 			return nil, err
 		}
 		routed := cluster.Join(l.Ready, cluster.Created(route), args.Ingress.Ready)
 		l.Ready = class.ApplyT(func(class ingress.Class) pulumi.ResourceArrayOutput {
-			return p.Wait("", reachable(class, args), routed)
+			return self.Wait("", reachable(class, args), routed)
 		}).(pulumi.ResourceArrayOutput)
 	}
 
 	l.IP = service.Spec.ClusterIP().Elem()
 	l.URL, l.Namespace = cluster.When(l.Ready, URL), cluster.When(l.Ready, Namespace)
-	l.Usable, err = p.Finish(l.Ready, pulumi.Map{"url": l.URL, "image": pulumi.String(l.Image)})
+	l.Usable, err = self.Finish(l.Ready, pulumi.Map{"url": l.URL, "image": pulumi.String(l.Image)})
 	return l, err
 }
 

@@ -145,7 +145,7 @@ func resetContainer(image string, resources corev1.ResourceRequirementsArgs) cor
 	}
 }
 
-// dockerSidecar is a Docker engine that is up before LocalStack starts. It is
+// dockerSidecar is a container runtime that is up before LocalStack starts. It is
 // privileged, so it accepts only TLS connections.
 func dockerSidecar(image string) corev1.ContainerArgs {
 	return corev1.ContainerArgs{

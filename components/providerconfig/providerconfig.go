@@ -76,25 +76,25 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	args.Region = cmp.Or(args.Region, defaults.Region)
 	lab := args.Emulator != nil
 	c := &ProviderConfig{Names: kube.ConfigNames(lab), Region: args.Region}
-	p, err := args.Cluster.NewPart(ctx, "awslab:index:ProviderConfig", name, &c.ResourceState, opts...)
+	self, err := args.Cluster.NewComponent(ctx, "awslab:index:ProviderConfig", name, &c.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}
-	p.Guard(refuseSwitch(lab))
+	self.Guard(refuseSwitch(lab))
 
-	setup, err := admission.NewPolicy(ctx, p, keepUsages(), p.Child())
+	setup, err := admission.NewPolicy(ctx, self, keepUsages(), self.Child())
 	if err != nil {
 		return nil, err
 	}
 	if lab {
-		secret, err := corev1.NewSecret(ctx, p.Name(namespace, credentialsSecret), &corev1.SecretArgs{
-			Metadata: p.Meta(namespace, credentialsSecret),
+		secret, err := corev1.NewSecret(ctx, self.Name(namespace, credentialsSecret), &corev1.SecretArgs{
+			Metadata: self.Meta(namespace, credentialsSecret),
 			Data:     pulumi.StringMap{credentialsKey: inputs.Base64(pulumi.String(dummyCredentials))},
-		}, p.Child())
+		}, self.Child())
 		if err != nil {
 			return nil, err
 		}
-		account, err := pods.NewAccount(ctx, p, namespace, proberName, proberRules(c.Names), p.Child())
+		account, err := pods.NewAccount(ctx, self, namespace, proberName, proberRules(c.Names), self.Child())
 		if err != nil {
 			return nil, err
 		}
@@ -104,9 +104,9 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	var created []pulumi.Resource
 	for _, name := range c.Names {
 		for _, kind := range awsapi.ClusterWideConfigs() {
-			config, err := apiextensions.NewCustomResource(ctx, p.Name("", name),
-				p.CustomArgs(kind.GroupVersion().String(), kind.Kind, "", name, spec(args)),
-				p.Child(setup), p.Protected())
+			config, err := apiextensions.NewCustomResource(ctx, self.Name("", name),
+				self.CustomArgs(kind.GroupVersion().String(), kind.Kind, "", name, spec(args)),
+				self.Child(setup), self.Protected())
 			if err != nil {
 				return nil, err
 			}
@@ -116,23 +116,23 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 
 	// Crossplane never tests a config, so a step makes one call through the provider.
 	if lab {
-		prober, err := appsv1.NewDeployment(ctx, p.Name(namespace, proberName), &appsv1.DeploymentArgs{
-			Metadata: p.Meta(namespace, proberName, cluster.SkipAwait()),
+		prober, err := appsv1.NewDeployment(ctx, self.Name(namespace, proberName), &appsv1.DeploymentArgs{
+			Metadata: self.Meta(namespace, proberName, cluster.SkipAwait()),
 			Spec:     pods.Single(proberName, proberPod(c.Names, args)),
-		}, p.Child(setup))
+		}, self.Child(setup))
 		if err != nil {
 			return nil, err
 		}
-		called := p.Step("test call through the provider", emulatorProbe(args).run,
+		called := self.Step("test call through the provider", emulatorProbe(args).run,
 			cluster.Created(append(created, prober)...))
-		c.Ready = p.Wait("provider reaches LocalStack", probed(c.Names), called)
+		c.Ready = self.Wait("provider reaches LocalStack", probed(c.Names), called)
 		c.AccountID = cluster.When(c.Ready, awsapi.LabAccountID)
 	} else {
 		probe, roleKnown := roleProbe(args.AWS)
-		c.Ready = p.Step("provider reaches account "+args.AWS.AccountID, probe.run, cluster.Created(created...), roleKnown)
+		c.Ready = self.Step("provider reaches account "+args.AWS.AccountID, probe.run, cluster.Created(created...), roleKnown)
 		c.AccountID = cluster.When(c.Ready, args.AWS.AccountID)
 	}
-	c.Usable, err = p.Finish(c.Ready, pulumi.Map{"names": pulumi.ToStringArray(c.Names), "accountId": c.AccountID})
+	c.Usable, err = self.Finish(c.Ready, pulumi.Map{"names": pulumi.ToStringArray(c.Names), "accountId": c.AccountID})
 	return c, err
 }
 

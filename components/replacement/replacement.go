@@ -46,23 +46,23 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		return nil, fmt.Errorf("replacement: Args.Mode is %q; write %q or %q", args.Mode, Refuse, Warn)
 	}
 	r := &Policy{Mode: cmp.Or(args.Mode, Refuse)}
-	p, err := args.Cluster.NewPart(ctx, "awslab:index:ReplacementPolicy", name, &r.ResourceState, opts...)
+	self, err := args.Cluster.NewComponent(ctx, "awslab:index:ReplacementPolicy", name, &r.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}
 	rules := fields.Admission("system:serviceaccount:" + kube.CrossplaneNamespace + ":" + kube.ProviderAccount)
-	created, err := admission.NewPolicy(ctx, p, admission.Policy{
+	created, err := admission.NewPolicy(ctx, self, admission.Policy{
 		Name: "awslab-replacements", Operations: []string{"UPDATE"}, Groups: rules.Groups, Resources: []string{"*"},
 		Conditions: rules.Conditions, Variables: rules.Variables, Validations: rules.Validations,
 		// An edit that the policy cannot judge is left to the provider.
 		FailOpen: true,
 		Warn:     r.Mode == Warn,
-	}, p.Child())
+	}, self.Child())
 	if err != nil {
 		return nil, err
 	}
 	r.Ready = cluster.Join(created)
-	r.Usable, err = p.Finish(r.Ready, pulumi.Map{"mode": pulumi.String(r.Mode)})
+	r.Usable, err = self.Finish(r.Ready, pulumi.Map{"mode": pulumi.String(r.Mode)})
 	return r, err
 }
 

@@ -39,7 +39,7 @@ const ProductionCPU = "50m"
 // LabCrossplaneCPULimit lets a lab's Crossplane start and install packages without being throttled.
 const LabCrossplaneCPULimit = "2"
 
-// The resources of each part that users can size.
+// The resources of each component that users can size.
 var (
 	Crossplane = Resources{"100m", "256Mi", "500m", "1Gi"}
 	// Every provider pod loads the whole Terraform provider, so a limit of 512Mi is too low.

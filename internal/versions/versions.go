@@ -64,7 +64,7 @@ const (
 const (
 	Pulumi           = "3.277.0"
 	PulumiKubernetes = "4.32.0"
-	// PulumiOldest is the first version with the engine features that the program uses.
+	// PulumiOldest is the first version with the features that the program uses.
 	PulumiOldest = "3.217.0"
 	// KindNode is Kubernetes 1.34, the last that starts on cgroup v1.
 	KindNode = "docker.io/kindest/node:v1.34.3@sha256:08497ee19eace7b4b5348db5c6a1591d7752b164530a36f855cb0f2bdcbadd48"
@@ -101,7 +101,7 @@ func KnownFunction(name string) string {
 	return ""
 }
 
-// PackageName is the last part of a package's repository.
+// PackageName is the last segment of a package's repository.
 func PackageName(source string) string {
 	name, _, _ := strings.Cut(path.Base(source), "@")
 	name, _, _ = strings.Cut(name, ":")

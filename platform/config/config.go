@@ -29,7 +29,7 @@ type Config struct {
 	Services       []string      `key:"services" doc:"The provider packages to install, besides those that the catalog's engines need. Any service of the provider will do."`
 	Functions      []Function    `key:"functions"`
 	RegistryMirror string        `key:"registryMirror" doc:"Takes the place of the registry host of every image and package."`
-	StandIns       []string      `key:"standIns" doc:"Parts that the mirror serves as stand-ins. They are named in the outputs."`
+	StandIns       []string      `key:"standIns" doc:"Programs that the mirror serves as stand-ins. They are named in the outputs."`
 	LoadedPackages []Package     `key:"loadedPackages"`
 	LoadedImages   []string      `key:"loadedImages" doc:"The images that awslab up --load has put into the cluster, which knows them only by their tags."`
 	Pods
@@ -93,7 +93,7 @@ type LocalStack struct {
 	Image         string       `key:"image" doc:"The image, with a tag or digest. With authToken it defaults to the Pro image."`
 	AuthToken     Secret       `key:"authToken" doc:"A LocalStack auth token, which selects the Pro image. Unset: LOCALSTACK_AUTH_TOKEN."`
 	Debug         bool         `key:"debug" doc:"Debug logs."`
-	DockerSidecar bool         `key:"dockerSidecar" doc:"Runs the privileged Docker engine that Lambda needs. On by default only on the kind cluster that awslab makes."`
+	DockerSidecar bool         `key:"dockerSidecar" doc:"Runs the privileged container runtime that Lambda needs. On by default only on the kind cluster that awslab makes."`
 	NetworkPolicy bool         `key:"networkPolicy" doc:"Limits provider pods to DNS, the API server and LocalStack."`
 	Persistence   Persistence  `key:"persistence"`
 	Capabilities  Capabilities `key:"capabilities"`

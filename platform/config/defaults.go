@@ -114,7 +114,7 @@ func (c *Config) applyDefaults(r *report, stack string) {
 // defaultImage is LocalStack's. It has its digest, unless a stand-in or a loaded image goes by its tag.
 func (c *Config) defaultImage() string {
 	image := versions.LocalStackImageFor(c.LocalStack.AuthToken != "")
-	standIn := func(part string) bool { return strings.HasPrefix(part, "LocalStack") }
+	standIn := func(name string) bool { return strings.HasPrefix(name, "LocalStack") }
 	// A mirror serves an image by its path, whatever its host.
 	same := func(loaded string) bool { return versions.Mirrored("any", loaded) == versions.Mirrored("any", image) }
 	if slices.ContainsFunc(c.StandIns, standIn) || slices.ContainsFunc(c.LoadedImages, same) {

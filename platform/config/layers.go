@@ -45,7 +45,7 @@ type Layer struct {
 // Keys lists the top-level keys, without the namespace.
 func Keys() []string { return fieldKeys(reflect.TypeFor[Config]()) }
 
-// FromPulumi makes a layer from the values that the engine gives a program:
+// FromPulumi makes a layer from the values that Pulumi gives a program:
 // full keys, and JSON for anything that is not a single value.
 func FromPulumi(file string, values map[string]string) Layer {
 	layer := Layer{File: file}
@@ -68,7 +68,7 @@ func (l *Layer) add(key, value *yaml.Node) {
 		}
 		return
 	}
-	// An object may arrive as JSON text, from the engine or from `pulumi config set`.
+	// An object may arrive as JSON text, from Pulumi itself or from `pulumi config set`.
 	if value.Kind == yaml.ScalarNode && strings.IndexAny(value.Value, "{[") == 0 {
 		var doc yaml.Node
 		if yaml.Unmarshal([]byte(value.Value), &doc) == nil && yamlsafe.Check(&doc) == nil {
@@ -175,7 +175,7 @@ func load(stack string, r *report, own Layer, cluster []Layer) (*Config, error) 
 	for _, layer := range cluster {
 		layer.decode(r, c)
 	}
-	// What a cluster offers does not turn a part on.
+	// What a cluster offers does not turn a component on.
 	if alone.AWS != nil {
 		c.LocalStack = nil
 	}

@@ -48,17 +48,17 @@ func (c *Config) validatePods(r *report) {
 	}
 }
 
-func (r *report) pods(part string, p Pods) {
+func (r *report) pods(component string, p Pods) {
 	for _, name := range slices.Sorted(maps.Keys(p.NodeSelector)) {
-		key := childKey(childKey(part, "nodeSelector"), name)
+		key := childKey(childKey(component, "nodeSelector"), name)
 		r.labelKey(key, name)
 		r.labelValue(key, p.NodeSelector[name])
 	}
 	for i, t := range p.Tolerations {
-		r.toleration(indexKey(childKey(part, "tolerations"), i), t)
+		r.toleration(indexKey(childKey(component, "tolerations"), i), t)
 	}
-	r.objectName(childKey(part, "priorityClassName"), p.PriorityClassName)
-	r.secretNames(childKey(part, "imagePullSecrets"), p.ImagePullSecrets)
+	r.objectName(childKey(component, "priorityClassName"), p.PriorityClassName)
+	r.secretNames(childKey(component, "imagePullSecrets"), p.ImagePullSecrets)
 }
 
 func (r *report) toleration(key string, t Toleration) {

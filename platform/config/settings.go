@@ -49,7 +49,7 @@ func settingsOf(key, doc string, v reflect.Value) []Setting {
 			case !field.Anonymous:
 				all = append(all, settingsOf(childKey(key, field.Tag.Get("key")), field.Tag.Get("doc"), value)...)
 			case key == "":
-				// Every part embeds the same keys as the stack, so they are listed once.
+				// Every component embeds the same keys as the stack, so they are listed once.
 				all = append(all, settingsOf("", "", value)...)
 			}
 		}

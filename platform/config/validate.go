@@ -188,9 +188,9 @@ func (r *report) host(key, value string) {
 	}
 }
 
-func (r *report) resources(part string, res Resources, equal bool) {
+func (r *report) resources(component string, res Resources, equal bool) {
 	check := func(name, request, limit string) {
-		key := part + ".resources.requests." + name
+		key := component + ".resources.requests." + name
 		switch {
 		case exceeds(request, limit):
 			r.add(key, "%q is above the limit of %s; lower it, or raise the limit", request, limit)

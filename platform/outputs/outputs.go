@@ -35,13 +35,13 @@ type Outputs struct {
 	Poll         string       `json:"poll"`
 	Versions     Versions     `json:"versions"`
 	Capabilities Capabilities `json:"capabilities"`
-	// StandIns names the parts that are not the real program.
+	// StandIns names the programs that a stand-in replaces.
 	StandIns []string `json:"standIns"`
 	// Provisioner is set on real AWS.
 	Provisioner Provisioner `json:"provisioner"`
 }
 
-// Namespaces holds each part's namespace, or "" for a part that is off.
+// Namespaces holds each component's namespace, or "" for one that is off.
 type Namespaces struct {
 	Crossplane string `json:"crossplane"`
 	LocalStack string `json:"localstack"`
@@ -59,7 +59,7 @@ type Endpoints struct {
 	IngressHost string `json:"ingressHost"`
 }
 
-// Versions are the installed versions, or "" for a part that is off.
+// Versions are the installed versions, or "" for one that is off.
 type Versions struct {
 	Crossplane      string `json:"crossplane"`
 	Provider        string `json:"provider"`

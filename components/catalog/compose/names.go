@@ -80,6 +80,6 @@ type Entry struct{ Region, Kind, Namespace, Name, Entry string }
 
 // NameHash is how the AWS name of an entry ends.
 func (c Catalog) NameHash(e Entry) string {
-	parts := []string{c.AccountID, c.NamePrefix, e.Region, e.Kind, e.Namespace, e.Name, e.Entry}
-	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(literal(parts))))
+	values := []string{c.AccountID, c.NamePrefix, e.Region, e.Kind, e.Namespace, e.Name, e.Entry}
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(literal(values))))
 }

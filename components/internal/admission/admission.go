@@ -31,10 +31,10 @@ type Policy struct {
 
 // NewPolicy adds a policy and the binding that enforces it.
 func NewPolicy(
-	ctx *pulumi.Context, p *cluster.Part, policy Policy, child pulumi.ResourceOption,
+	ctx *pulumi.Context, self *cluster.Component, policy Policy, child pulumi.ResourceOption,
 ) (pulumi.ResourceArrayInput, error) {
-	created, err := v1.NewValidatingAdmissionPolicy(ctx, p.Name("", policy.Name), &v1.ValidatingAdmissionPolicyArgs{
-		Metadata: p.Meta("", policy.Name),
+	created, err := v1.NewValidatingAdmissionPolicy(ctx, self.Name("", policy.Name), &v1.ValidatingAdmissionPolicyArgs{
+		Metadata: self.Meta("", policy.Name),
 		Spec:     policy.spec(),
 	}, child)
 	if err != nil {
@@ -51,8 +51,8 @@ func NewPolicy(
 	if policy.Warn {
 		name, spec.ValidationActions = name+"-warn", pods.Strings("Warn")
 	}
-	binding, err := v1.NewValidatingAdmissionPolicyBinding(ctx, p.Name("", name),
-		&v1.ValidatingAdmissionPolicyBindingArgs{Metadata: p.Meta("", name), Spec: spec}, child)
+	binding, err := v1.NewValidatingAdmissionPolicyBinding(ctx, self.Name("", name),
+		&v1.ValidatingAdmissionPolicyBindingArgs{Metadata: self.Meta("", name), Spec: spec}, child)
 	if err != nil {
 		return nil, err
 	}

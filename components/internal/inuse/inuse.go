@@ -1,4 +1,4 @@
-// Package inuse finds the users' objects that would be lost with a part of the stack.
+// Package inuse finds the users' objects that would be lost with a component.
 package inuse
 
 import (

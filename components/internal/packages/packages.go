@@ -33,7 +33,7 @@ type Runtime struct {
 }
 
 // Config describes the runtime's DeploymentRuntimeConfig.
-func (r Runtime) Config(p *cluster.Part) *apiextensions.CustomResourceArgs {
+func (r Runtime) Config(self *cluster.Component) *apiextensions.CustomResourceArgs {
 	r.Container.Name = pulumi.String("package-runtime")
 	r.Container.SecurityContext = pods.Restricted(2000)
 	r.Container.TerminationMessagePolicy = pods.LogsOnError
@@ -51,7 +51,7 @@ func (r Runtime) Config(p *cluster.Part) *apiextensions.CustomResourceArgs {
 		spec["replicas"] = r.Replicas
 	}
 	apiVersion := kube.RuntimeConfigs.GroupVersion().String()
-	return p.CustomArgs(apiVersion, "DeploymentRuntimeConfig", "", r.Name, map[string]any{
+	return self.CustomArgs(apiVersion, "DeploymentRuntimeConfig", "", r.Name, map[string]any{
 		"deploymentTemplate": map[string]any{"spec": spec},
 	})
 }

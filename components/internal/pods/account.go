@@ -15,24 +15,24 @@ func Rule(groups, resources []string, verbs ...string) rbacv1.PolicyRuleArgs {
 
 // NewAccount adds a service account with rights in the whole cluster.
 func NewAccount(
-	ctx *pulumi.Context, p *cluster.Part, namespace, name string,
+	ctx *pulumi.Context, self *cluster.Component, namespace, name string,
 	rules rbacv1.PolicyRuleArray, child pulumi.ResourceOption,
 ) (pulumi.ResourceArrayInput, error) {
-	account, err := corev1.NewServiceAccount(ctx, p.Name(namespace, name), &corev1.ServiceAccountArgs{
-		Metadata: p.Meta(namespace, name),
+	account, err := corev1.NewServiceAccount(ctx, self.Name(namespace, name), &corev1.ServiceAccountArgs{
+		Metadata: self.Meta(namespace, name),
 	}, child)
 	if err != nil {
 		return nil, err
 	}
-	role, err := rbacv1.NewClusterRole(ctx, p.Name("", name), &rbacv1.ClusterRoleArgs{
-		Metadata: p.Meta("", name),
+	role, err := rbacv1.NewClusterRole(ctx, self.Name("", name), &rbacv1.ClusterRoleArgs{
+		Metadata: self.Meta("", name),
 		Rules:    rules,
 	}, child)
 	if err != nil {
 		return nil, err
 	}
-	binding, err := rbacv1.NewClusterRoleBinding(ctx, p.Name("", name), &rbacv1.ClusterRoleBindingArgs{
-		Metadata: p.Meta("", name),
+	binding, err := rbacv1.NewClusterRoleBinding(ctx, self.Name("", name), &rbacv1.ClusterRoleBindingArgs{
+		Metadata: self.Meta("", name),
 		RoleRef: rbacv1.RoleRefArgs{
 			ApiGroup: pulumi.String("rbac.authorization.k8s.io"),
 			Kind:     pulumi.String("ClusterRole"),

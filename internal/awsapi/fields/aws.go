@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// awsDefaults has values that AWS itself gives a field that is not set. The engine cannot tell them.
+// awsDefaults has values that AWS itself gives a field that is not set. Terraform cannot tell them.
 var awsDefaults = map[string]any{
 	"s3/Bucket.objectLockEnabled":                 false,
 	"sqs/Queue.sqsManagedSseEnabled":              true,

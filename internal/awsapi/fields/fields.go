@@ -93,8 +93,8 @@ func (f *Field) add(path string, t Type, flags []string) {
 			// The generator wrote it with the same library, and with no space.
 			_ = json.Unmarshal([]byte(value), &added.Default)
 		case "ref":
-			parts := strings.Split(value, ",")
-			added.Ref = &Ref{parts[0], parts[1], parts[2], parts[3]}
+			words := strings.Split(value, ",")
+			added.Ref = &Ref{words[0], words[1], words[2], words[3]}
 		}
 	}
 	names := strings.Split(path, ".")

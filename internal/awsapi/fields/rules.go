@@ -15,7 +15,7 @@ type Rule struct {
 	When string
 	// Cannot completes "<field> cannot ...".
 	Cannot string
-	// ByAWS is true if the engine plans an update, which AWS then refuses or ignores.
+	// ByAWS is true if the provider sends an update, which AWS then refuses or ignores.
 	ByAWS bool
 }
 
@@ -57,7 +57,7 @@ var rules = slices.Concat([]Rule{
 		"change before version 7", false},
 	{"rds/Cluster", "engineVersion", goesBack, older, true},
 	{"rds/Cluster", "storageType", differs + " && !AFTER.?engine.orValue('').startsWith('aurora')", "change outside Aurora", false},
-	// With autoscaling, the engine ignores a size below the volume's.
+	// With autoscaling, the provider ignores a size below the volume's.
 	{"rds/Instance", "allocatedStorage", shrinks + " && AFTER.?maxAllocatedStorage.orValue(0) == 0", "shrink", true},
 	{"rds/Instance", "allocatedStorage", both + "NEW > OLD && int(NEW) * 10 < int(OLD) * 11", "grow by less than 10%", true},
 	{"rds/Instance", "engineVersion", goesBack, older, true},
