@@ -258,7 +258,8 @@ func TestAClusterKeepsTheNamesAndThePlaceThatTheStateHas(t *testing.T) {
 			}
 			var prefixes []string
 			for _, r := range m.objects() {
-				if prefix, ok := strings.CutSuffix(r.Name, object); ok {
+				prefix, ok := strings.CutSuffix(r.Name, object)
+				if ok {
 					prefixes = append(prefixes, prefix)
 				}
 			}

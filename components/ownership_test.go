@@ -216,7 +216,8 @@ func TestAWaitOutlastsItsTimeoutOnlyWhileMorePodsGetReady(t *testing.T) {
 				for i := range ready {
 					items[i].State = health.Healthy
 				}
-				if waited = !waited; !waited {
+				waited = !waited
+				if !waited {
 					<-ctx.Done()
 					ready = min(ready+1, stuckAt)
 				}

@@ -1,7 +1,6 @@
 package platform
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -69,12 +68,17 @@ func deploy(ctx *pulumi.Context, cfg *config.Config, opts Options) (s *stack, er
 
 // refuseLoss runs the components' own refusals, also for a component that the config has turned off.
 func (s *stack) refuseLoss() error {
-	return cmp.Or(
-		providerconfig.RefuseSwitch(s.ctx.Context(), s.cluster, s.cfg.Lab()),
-		catalog.RefuseLoss(s.ctx.Context(), s.cluster, s.cfg.Compose()),
-		awsprovider.RefuseRemoval(s.ctx.Context(), s.cluster, s.cfg.Packages()),
-		crossplane.RefuseRemoval(s.ctx.Context(), s.cluster, s.extraPackages()),
-	)
+	ctx := s.ctx.Context()
+	if err := providerconfig.RefuseSwitch(ctx, s.cluster, s.cfg.Lab()); err != nil {
+		return err
+	}
+	if err := catalog.RefuseLoss(ctx, s.cluster, s.cfg.Compose()); err != nil {
+		return err
+	}
+	if err := awsprovider.RefuseRemoval(ctx, s.cluster, s.cfg.Packages()); err != nil {
+		return err
+	}
+	return crossplane.RefuseRemoval(ctx, s.cluster, s.extraPackages())
 }
 
 func (s *stack) extraPackages() (all []crossplane.Package) {
@@ -90,10 +94,11 @@ func (s *stack) addPackages() error {
 		return nil
 	}
 	packages, err := crossplane.NewPackages(s.ctx, "packages", args, pulumi.DependsOnInputs(s.crossplane.Ready))
-	if err == nil {
-		s.ready = append(s.ready, packages.Ready)
+	if err != nil {
+		return err
 	}
-	return err
+	s.ready = append(s.ready, packages.Ready)
+	return nil
 }
 
 func (s *stack) addCrossplane() (err error) {
@@ -128,13 +133,15 @@ func (s *stack) addLocalStack() (err error) {
 		// Whoever made the cluster has forwarded that port to the node port.
 		args.CheckURL = s.cfg.Outputs().Endpoints.External
 	}
-	if s.localstack, err = localstack.New(s.ctx, "localstack", args); err != nil {
+	s.localstack, err = localstack.New(s.ctx, "localstack", args)
+	if err != nil {
 		return err
 	}
 	s.ready = append(s.ready, s.localstack.Ready)
 
 	persisted := func(service string) bool { return slices.Contains(l.Capabilities.Persisted, service) }
-	if lost := slices.DeleteFunc(s.cfg.Packages(), persisted); len(lost) > 0 {
+	lost := slices.DeleteFunc(s.cfg.Packages(), persisted)
+	if len(lost) > 0 {
 		s.cluster.Warn("this LocalStack image is not known to keep the data of %s over a restart; "+
 			"such resources come back empty", strings.Join(lost, ", "))
 	}
@@ -151,8 +158,9 @@ func (s *stack) addProvider() (err error) {
 		Poll: p.Poll, MaxReconcileRate: p.MaxReconcileRate, Debug: p.Debug,
 		Resources: p.Resources.Kubernetes(), Pods: podsOf(p.Pods), PackagePullSecrets: p.PackagePullSecrets,
 	}
-	if c := s.cfg.Compose(); c != nil {
-		args.Activate = slices.Concat(args.Activate, catalog.Activations(*c))
+	offer := s.cfg.Compose()
+	if offer != nil {
+		args.Activate = slices.Concat(args.Activate, catalog.Activations(*offer))
 	}
 	if s.cfg.Lab() {
 		args.Emulator = &awsprovider.Emulator{
@@ -169,7 +177,8 @@ func (s *stack) addProvider() (err error) {
 func (s *stack) addConfigs() error {
 	args := providerconfig.Args{Cluster: s.cluster, Services: s.provider.Services, Region: s.cfg.Region}
 	after := []pulumi.ResourceOption{pulumi.DependsOnInputs(s.provider.Ready)}
-	if aws := s.cfg.AWS; aws != nil {
+	aws := s.cfg.AWS
+	if aws != nil {
 		args.AWS = &providerconfig.AWS{
 			AccountID: string(aws.AccountID), PodIdentity: aws.Identity == config.IdentityPodIdentity,
 			RoleARNInput: pulumi.String(aws.RoleARN),
@@ -201,7 +210,8 @@ func (s *stack) addCatalog() error {
 		Cluster: s.cluster, Catalog: *offer, Provider: s.provider.Ready, Replicas: c.Replicas,
 		Resources: c.Resources.Kubernetes(), Pods: podsOf(c.Pods), PackagePullSecrets: c.PackagePullSecrets,
 	}
-	if aws := s.cfg.AWS; aws != nil {
+	aws := s.cfg.AWS
+	if aws != nil {
 		args.OIDCIssuer, args.ClusterName = pulumi.String(aws.OIDCIssuer), pulumi.String(aws.ClusterName)
 		args.PermissionsBoundaryARN = pulumi.String(aws.PermissionsBoundaryARN)
 		args.SubnetIDs, args.SecurityGroupIDs = optionalList(aws.SubnetIDs), optionalList(aws.SecurityGroupIDs)

@@ -33,7 +33,8 @@ func (s *stack) addGitOps() error {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.cfg.Teams)) {
-		if t := s.cfg.Teams[name]; t.RepoURL != "" {
+		t := s.cfg.Teams[name]
+		if t.RepoURL != "" {
 			source := argocd.Source{
 				RepoURLInput: pulumi.String(t.RepoURL), Path: t.Path, Revision: t.Revision,
 				TokenInput: pulumi.String(t.Token), SSHKeyInput: pulumi.String(t.SSHKey),

@@ -62,10 +62,13 @@ func removeCopies(kubeconfig string, earlier []string) error {
 			continue
 		}
 		// Any other content is another program's.
-		if content, err := os.ReadFile(file); err == nil && bytes.Equal(content, copied) {
-			if err := os.Remove(file); err != nil && !os.IsNotExist(err) {
-				return fmt.Errorf("cannot remove a copy of the kubeconfig: %w", err)
-			}
+		content, err := os.ReadFile(file)
+		if err != nil || !bytes.Equal(content, copied) {
+			continue
+		}
+		err = os.Remove(file)
+		if err != nil && !os.IsNotExist(err) {
+			return fmt.Errorf("cannot remove a copy of the kubeconfig: %w", err)
 		}
 	}
 	return nil

@@ -50,7 +50,8 @@ func (p *program) NewResource(args pulumi.MockResourceArgs) (string, resource.Pr
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	rpc, parent := args.RegisterRPC, ""
-	if urn := resource.URN(rpc.Parent); rpc.Parent != "" && urn.Type() != resource.RootStackType {
+	urn := resource.URN(rpc.Parent)
+	if rpc.Parent != "" && urn.Type() != resource.RootStackType {
 		parent = string(urn.QualifiedType()) + "$"
 	}
 	p.resources = append(p.resources, registered{

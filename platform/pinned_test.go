@@ -30,7 +30,8 @@ func TestStacksRegisterWhatTheGoldenFilesHold(t *testing.T) {
 		for i, r := range resources {
 			assert.False(t, i > 0 && resources[i-1].urn == r.urn, "two resources of %s share a URN", name)
 			fmt.Fprintf(&text, "%s\n  options: %s\n", r.urn, options(r))
-			if after := dependencies(r); firstWith[after] != "" {
+			after := dependencies(r)
+			if firstWith[after] != "" {
 				fmt.Fprintf(&text, "  after: the same as %s\n", firstWith[after])
 			} else if after != "" {
 				firstWith[after] = r.kind + " " + r.name
@@ -88,7 +89,8 @@ var (
 // inputs has a line for each of a resource's inputs.
 func (g *golden) inputs(stack string, r registered) string {
 	all := randomValues.ReplaceAllString(string(r.json(true)), `"$1":"random"`)
-	if id := stackID.FindStringSubmatch(all); id != nil {
+	id := stackID.FindStringSubmatch(all)
+	if id != nil {
 		// A Composition's template has it too.
 		all = strings.ReplaceAll(all, id[1], "random")
 	}

@@ -61,13 +61,15 @@ func run(ctx *pulumi.Context, opts Options, checkFile func(*pulumi.Context, *con
 func load(ctx *pulumi.Context, clusterFile, dir string) (*config.Config, error) {
 	// The SDK cannot list keys, and a misspelt one must be seen to be refused.
 	values := map[string]string{}
-	if all := os.Getenv(pulumi.EnvConfig); all != "" {
+	all := os.Getenv(pulumi.EnvConfig)
+	if all != "" {
 		if err := json.Unmarshal([]byte(all), &values); err != nil {
 			return nil, fmt.Errorf("cannot read %s: %w", pulumi.EnvConfig, err)
 		}
 	}
 	for _, key := range config.Keys() {
-		if value, ok := ctx.GetConfig(config.Namespace + ":" + key); ok {
+		value, ok := ctx.GetConfig(config.Namespace + ":" + key)
+		if ok {
 			values[config.Namespace+":"+key] = value
 		}
 	}
@@ -75,7 +77,8 @@ func load(ctx *pulumi.Context, clusterFile, dir string) (*config.Config, error) 
 	own.Dir, own.Getenv = dir, os.Getenv
 	if !own.Has("aws") {
 		var err error
-		if own.Stored, err = cluster.StoredSecrets(ctx); err != nil {
+		own.Stored, err = cluster.StoredSecrets(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -21,7 +21,8 @@ func refuseExposedSecrets(ctx *pulumi.Context, cfg *config.Config) error {
 	problems, encrypted := file.PublicSecrets(), file.EncryptedKeys()
 	if len(encrypted) == 0 && cfg.Lab() && passphrase() == config.PublicPassphrase {
 		for _, key := range cfg.SecretKeys() {
-			if top, _, _ := strings.Cut(key, "."); ctx.IsConfigSecret(top) {
+			top, _, _ := strings.Cut(key, ".")
+			if ctx.IsConfigSecret(top) {
 				problems = append(problems, config.PublicSecret("", 0, key, true))
 			}
 		}
@@ -42,9 +43,10 @@ func refuseExposedSecrets(ctx *pulumi.Context, cfg *config.Config) error {
 
 // passphrase is the one that Pulumi takes from the environment.
 func passphrase() string {
-	if phrase, set := os.LookupEnv("PULUMI_CONFIG_PASSPHRASE"); set {
+	phrase, set := os.LookupEnv("PULUMI_CONFIG_PASSPHRASE")
+	if set {
 		return phrase
 	}
-	phrase, _ := os.ReadFile(os.Getenv("PULUMI_CONFIG_PASSPHRASE_FILE"))
-	return strings.TrimSpace(string(phrase))
+	content, _ := os.ReadFile(os.Getenv("PULUMI_CONFIG_PASSPHRASE_FILE"))
+	return strings.TrimSpace(string(content))
 }

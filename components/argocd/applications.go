@@ -49,7 +49,8 @@ func newApplications(
 			return nil, err
 		}
 		setup = append(setup, appProject)
-		if data := j.credentials(); data != nil {
+		data := j.credentials()
+		if data != nil {
 			repository := cluster.Extra{Labels: pulumi.StringMap{"argocd.argoproj.io/secret-type": pulumi.String("repository")}}
 			secret, err := corev1.NewSecret(ctx, self.Name(args.Namespace, j.name+"-repository"), &corev1.SecretArgs{
 				Metadata: self.Meta(args.Namespace, j.name+"-repository", repository),

@@ -53,10 +53,12 @@ func install(
 		}
 	}
 
-	if configured, err = apply(self, first, self.Namespace(args.Namespace)); err != nil {
+	configured, err = apply(self, first, self.Namespace(args.Namespace))
+	if err != nil {
 		return nil, nil, err
 	}
-	if workloads, err = apply(self, second, configured); err != nil || !hasUI || args.Host == "" {
+	workloads, err = apply(self, second, configured)
+	if err != nil || !hasUI || args.Host == "" {
 		return configured, workloads, err
 	}
 	class := args.IngressOutput
@@ -170,7 +172,8 @@ func adjust(pod *corev1.PodSpec, args Args) {
 			c.Image, c.ImagePullPolicy = args.Cluster.Image(c.Image), corev1.PullIfNotPresent
 			c.Resources = pods.OrDefault(args.Resources, defaults.ArgoCD)
 			c.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
-			if probe := c.ReadinessProbe; probe != nil {
+			probe := c.ReadinessProbe
+			if probe != nil {
 				probe.InitialDelaySeconds, probe.PeriodSeconds, probe.TimeoutSeconds = 0, 2, 5
 			}
 			if c.Name == "argocd-application-controller" {

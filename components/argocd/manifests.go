@@ -3,7 +3,6 @@ package argocd
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -28,20 +27,27 @@ var unused = regexp.MustCompile(`-dex-|-notifications-controller|-applicationset
 // manifests reads Argo CD's objects, typed where client-go knows the kind.
 func manifests(ctx context.Context, source string) ([]runtime.Object, error) {
 	data, err := download.Read(ctx, source)
-	if sum := sha256.Sum256(data); err == nil && source == pinnedManifests {
-		err = download.Verify(source, sum[:], versions.ArgoCDManifestsSum)
-	}
 	if err != nil {
 		return nil, err
 	}
+	if source == pinnedManifests {
+		sum := sha256.Sum256(data)
+		if err := download.Verify(source, sum[:], versions.ArgoCDManifestsSum); err != nil {
+			return nil, err
+		}
+	}
 	var objects []runtime.Object
-	for reader := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(data))); ; {
+	reader := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(data)))
+	for {
 		document, err := reader.Read()
 		if errors.Is(err, io.EOF) {
 			return objects, nil
 		}
+		if err != nil {
+			return nil, err
+		}
 		u := &unstructured.Unstructured{}
-		if err := cmp.Or(err, utilyaml.Unmarshal(document, &u.Object)); err != nil {
+		if err := utilyaml.Unmarshal(document, &u.Object); err != nil {
 			return nil, err
 		}
 		if len(u.Object) == 0 || unused.MatchString(u.GetName()) {

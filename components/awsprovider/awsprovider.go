@@ -116,10 +116,9 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	setup := []pulumi.Resource{account, config, activation}
 
 	if args.Emulator != nil && args.Emulator.Isolate {
-		policy, err := networkingv1.NewNetworkPolicy(ctx, self.Name(namespace, serviceAccount), &networkingv1.NetworkPolicyArgs{
-			Metadata: self.Meta(namespace, serviceAccount),
-			Spec:     isolation(self),
-		}, self.Child())
+		policy, err := networkingv1.NewNetworkPolicy(ctx, self.Name(namespace, serviceAccount),
+			&networkingv1.NetworkPolicyArgs{Metadata: self.Meta(namespace, serviceAccount), Spec: isolation(self)},
+			self.Child())
 		if err != nil {
 			return nil, err
 		}

@@ -1,9 +1,7 @@
 package awsprovider
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -39,8 +37,8 @@ const (
 
 // patienceFor knows that a supported kind is no typo: the active revision is an older one that lacks it.
 func patienceFor(pattern string) time.Duration {
-	if labels := strings.Split(pattern, "."); len(labels) > 1 && !strings.Contains(pattern, "*") &&
-		slices.Contains(awsapi.Activations(labels[1]), pattern) {
+	labels := strings.Split(pattern, ".")
+	if len(labels) > 1 && !strings.Contains(pattern, "*") && slices.Contains(awsapi.Activations(labels[1]), pattern) {
 		return renewal
 	}
 	return typo
@@ -72,7 +70,8 @@ func activated(names, patterns []string) cluster.Check {
 		}
 		for _, pattern := range patterns {
 			if len(matching(all, []string{pattern})) == 0 {
-				return fault("activation", fmt.Sprintf("%q matches no kind of the installed packages", pattern), patienceFor(pattern))
+				return fault("activation", fmt.Sprintf("%q matches no kind of the installed packages", pattern),
+					patienceFor(pattern))
 			}
 		}
 		return nil
@@ -87,19 +86,29 @@ func retryRevisions(names []string) cluster.Action {
 	touched := map[string]bool{}
 	return func(ctx context.Context, client *kube.Client) error {
 		revisions, err := kube.List[inuse.Revision](ctx, client, kube.ProviderRevisions, "")
+		if err != nil {
+			return err
+		}
+		api := client.Dynamic.Resource(kube.ProviderRevisions)
+		var waiting []string
 		for _, r := range revisions {
 			if r.Spec.DesiredState != "Active" || len(r.Status.ObjectRefs) > 0 ||
 				!slices.Contains(names, r.Labels[kube.PackageLabel]) {
 				continue
 			}
-			if !touched[r.Name] {
-				touched[r.Name] = true
-				api := client.Dynamic.Resource(kube.ProviderRevisions)
-				err = errors.Join(err, kube.Annotate(ctx, api, r.Name, kube.RetryAnnotation, new(time.Now().String())))
+			waiting = append(waiting, r.Name)
+			if touched[r.Name] {
+				continue
 			}
-			err = cmp.Or(err, fmt.Errorf("%s has not listed its kinds yet", r.Name))
+			touched[r.Name] = true
+			if err := kube.Annotate(ctx, api, r.Name, kube.RetryAnnotation, new(time.Now().String())); err != nil {
+				return err
+			}
 		}
-		return err
+		if len(waiting) > 0 {
+			return fmt.Errorf("%s has not listed its kinds yet", waiting[0])
+		}
+		return nil
 	}
 }
 

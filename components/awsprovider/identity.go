@@ -55,12 +55,19 @@ func associated(ctx context.Context, client *cluster.Client) error {
 		}.Err()
 	}
 	pods, err := api.List(ctx, metav1.ListOptions{LabelSelector: providerLabel + "=aws"})
-	for i := 0; err == nil && i < len(pods.Items); i++ {
-		if !hasPodIdentity(&pods.Items[i]) {
-			err = kube.IgnoreNotFound(api.Delete(ctx, pods.Items[i].Name, metav1.DeleteOptions{}))
+	if err != nil {
+		return err
+	}
+	for _, pod := range pods.Items {
+		if hasPodIdentity(&pod) {
+			continue
+		}
+		err := api.Delete(ctx, pod.Name, metav1.DeleteOptions{})
+		if kube.IgnoreNotFound(err) != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // trialPod meets the restricted Pod Security level, which the namespace may enforce.

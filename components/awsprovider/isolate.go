@@ -72,7 +72,8 @@ func toAPIServer(
 		var peers networkingv1.NetworkPolicyPeerArray
 		for _, endpoint := range slice.Endpoints {
 			for _, address := range endpoint.Addresses {
-				if ip, err := netip.ParseAddr(address); err == nil {
+				ip, err := netip.ParseAddr(address)
+				if err == nil {
 					block := networkingv1.IPBlockArgs{Cidr: pulumi.String(netip.PrefixFrom(ip, ip.BitLen()).String())}
 					peers = append(peers, networkingv1.NetworkPolicyPeerArgs{IpBlock: block})
 				}

@@ -41,13 +41,15 @@ func refuseRemoval(services []string) cluster.Check {
 		}
 		for name, problem := range s.Unreadable {
 			_, group, _ := strings.Cut(name, ".")
-			if service, _ := awsapi.ServiceOf(group); slices.Contains(dropped, service) {
+			service, _ := awsapi.ServiceOf(group)
+			if slices.Contains(dropped, service) {
 				return arg.Errorf("%s: cannot tell whether %s still has resources: %s", arg.Services, service, problem)
 			}
 		}
 		var alive []string
 		for _, o := range s.Resources {
-			if service, _ := awsapi.ServiceOf(o.GroupVersionKind().Group); slices.Contains(dropped, service) {
+			service, _ := awsapi.ServiceOf(o.GroupVersionKind().Group)
+			if slices.Contains(dropped, service) {
 				alive = append(alive, o.Ref())
 			}
 		}

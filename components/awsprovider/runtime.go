@@ -30,14 +30,14 @@ func runtime(args Args) packages.Runtime {
 	}
 	env := corev1.EnvVarArray{pods.Env("AWS_EC2_METADATA_DISABLED", "true")}
 	pod := corev1.PodSpecArgs{ServiceAccountName: pulumi.String(serviceAccount)}
-	if e := args.Emulator; e != nil {
+	if args.Emulator != nil {
 		// S3 Control, which serves bucket tags, puts the account's ID before the host name.
 		pod.HostAliases = corev1.HostAliasArray{corev1.HostAliasArgs{
-			Ip:        e.IP,
-			Hostnames: pods.Strings(awsapi.LabAccountID + "." + e.Host),
+			Ip:        args.Emulator.IP,
+			Hostnames: pods.Strings(awsapi.LabAccountID + "." + args.Emulator.Host),
 		}}
 		// This catches any call that the ProviderConfig's list of services misses.
-		env = append(env, pods.Env("AWS_ENDPOINT_URL", e.URL))
+		env = append(env, pods.Env("AWS_ENDPOINT_URL", args.Emulator.URL))
 	}
 	return packages.Runtime{
 		Name:        serviceAccount,

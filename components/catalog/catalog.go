@@ -61,7 +61,8 @@ type Catalog struct {
 
 // New installs the catalog. Make it depend on Crossplane.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Catalog, error) {
-	if c := args.Catalog; c.AccountID == "" || c.NamePrefix == "" || c.Region == "" || len(c.Engines) == 0 {
+	offer := args.Catalog
+	if offer.AccountID == "" || offer.NamePrefix == "" || offer.Region == "" || len(offer.Engines) == 0 {
 		return nil, errors.New("catalog: Args.Catalog needs AccountID, NamePrefix, Region and Engines, such as engine.All()")
 	}
 	c := &Catalog{FunctionVersion: versions.Function}
@@ -126,7 +127,8 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	running := self.Wait(fmt.Sprintf("catalog, %d engines", len(c.Engines)),
 		cluster.All(packages.Running(kube.Function), established, cluster.Serving(served...)),
 		cluster.Created(definitions...))
-	if c.Ready, err = newNamePolicies(ctx, self, args.Catalog, self.Child(running)); err != nil {
+	c.Ready, err = newNamePolicies(ctx, self, args.Catalog, self.Child(running))
+	if err != nil {
 		return nil, err
 	}
 	if keepsTables {

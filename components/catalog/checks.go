@@ -92,7 +92,8 @@ func refuseLoss(next *compose.Catalog) cluster.Check {
 		if next == nil {
 			return refuse(arg.Errorf("%s: cannot remove the catalog", arg.Catalog), users[""])
 		}
-		if was := definitions[0].Annotations[namingAnnotation]; was != next.Naming() && len(users[""]) > 0 {
+		was := definitions[0].Annotations[namingAnnotation]
+		if was != next.Naming() && len(users[""]) > 0 {
 			return refuse(fmt.Errorf("AWS names come from %s, which cannot change", was), users[""])
 		}
 		for _, e := range next.Engines {

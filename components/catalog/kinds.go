@@ -15,7 +15,9 @@ import (
 // nameOf is the name of a kind's definition and of its Composition.
 func nameOf(kind compose.Kind) string { return kind.GVR().GroupResource().String() }
 
-func composition(self *cluster.Component, kind compose.Kind, template pulumi.StringInput) *apiextensions.CustomResourceArgs {
+func composition(
+	self *cluster.Component, kind compose.Kind, template pulumi.StringInput,
+) *apiextensions.CustomResourceArgs {
 	return self.CustomArgs("apiextensions.crossplane.io/v1", "Composition", "", nameOf(kind), map[string]any{
 		"compositeTypeRef": map[string]any{"apiVersion": kind.GVR().GroupVersion().String(), "kind": kind.Name},
 		"mode":             "Pipeline",

@@ -110,7 +110,8 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	c.moved, c.declared = &atomic.Bool{}, &declared{}
 	c.waits, c.abort = context.WithCancelCause(ctx.Context())
 	var err error
-	if c.state, err = c.readState(); err != nil {
+	c.state, err = c.readState()
+	if err != nil {
 		return nil, err
 	}
 	c.prefix = c.state.prefixFor(ctx, name)

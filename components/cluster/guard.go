@@ -18,14 +18,15 @@ func (co *Component) Guard(check Check) { co.guards.add(co.pass(check)) }
 // and the error is the check's. Otherwise it runs when the kubeconfig is known.
 func (c *Cluster) Guard(ctx context.Context, check Check) error {
 	run := func() error {
-		if client := c.connection.clients().reader; client != nil {
-			err := check(ctx, client)
-			if err != nil {
-				c.declared.refused.Store(true)
-			}
-			return ui.Error(c.translate(err))
+		client := c.connection.clients().reader
+		if client == nil {
+			return nil
 		}
-		return nil
+		err := check(ctx, client)
+		if err != nil {
+			c.declared.refused.Store(true)
+		}
+		return ui.Error(c.translate(err))
 	}
 	if c.connection == nil || c.connection.immediate {
 		return run()

@@ -51,7 +51,8 @@ func (co *Component) Object(object runtime.Object, opts ...pulumi.ResourceOption
 	for field, value := range u.Object {
 		inputs[field] = pulumi.ToOutput(value)
 	}
-	if data, ok := inputs["data"]; ok && u.GetKind() == "Secret" {
+	data, ok := inputs["data"]
+	if ok && u.GetKind() == "Secret" {
 		inputs["data"] = pulumi.ToSecret(data)
 		opts = append(opts, pulumi.AdditionalSecretOutputs([]string{"data"}))
 	}
@@ -70,7 +71,8 @@ func toUnstructured(object runtime.Object) (*unstructured.Unstructured, error) {
 		return nil, err
 	}
 	u := &unstructured.Unstructured{}
-	if u.Object, err = runtime.DefaultUnstructuredConverter.ToUnstructured(object); err != nil {
+	u.Object, err = runtime.DefaultUnstructuredConverter.ToUnstructured(object)
+	if err != nil {
 		return nil, err
 	}
 	delete(u.Object, "status")

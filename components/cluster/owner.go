@@ -89,7 +89,8 @@ func metadataOf(
 	}
 	gvr, _ := meta.UnsafeGuessKindToResource(gvk)
 	namespace, name := path.Split(name)
-	found, err := c.Metadata.Resource(gvr).Namespace(strings.TrimSuffix(namespace, "/")).Get(ctx, name, metav1.GetOptions{})
+	objects := c.Metadata.Resource(gvr).Namespace(strings.TrimSuffix(namespace, "/"))
+	found, err := objects.Get(ctx, name, metav1.GetOptions{})
 	if err != nil {
 		return nil, kube.IgnoreNotFound(err)
 	}

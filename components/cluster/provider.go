@@ -51,7 +51,8 @@ func (c *Cluster) newProvider(name string, opts []pulumi.ResourceOption) (err er
 			return c.connect(name, raw, cmp.Or(c.Context, raw.CurrentContext))
 		})).(pulumi.StringOutput)
 		args.ClusterIdentifier = c.UID
-		if id := c.state.clusters[c.recordName(name)]; id != "" && cmp.Or(c.Confirm, id) == id {
+		id := c.state.clusters[c.recordName(name)]
+		if id != "" && cmp.Or(c.Confirm, id) == id {
 			// connect refuses any other cluster. An unknown ID would make a preview replace every object.
 			args.ClusterIdentifier = pulumi.String(id)
 		}
@@ -64,12 +65,14 @@ func (c *Cluster) newProvider(name string, opts []pulumi.ResourceOption) (err er
 		if err != nil {
 			return fmt.Errorf("cannot read the kubeconfig: %w", err)
 		}
-		if c.ID, err = c.connect(name, raw, c.Context); err != nil {
+		c.ID, err = c.connect(name, raw, c.Context)
+		if err != nil {
 			return err
 		}
 		c.UID, args.ClusterIdentifier = pulumi.String(c.ID).ToStringOutput(), pulumi.String(c.ID)
 	}
-	if c.Provider, err = kubernetes.NewProvider(c.ctx, c.recordName(name), args, opts...); err != nil {
+	c.Provider, err = kubernetes.NewProvider(c.ctx, c.recordName(name), args, opts...)
+	if err != nil {
 		return err
 	}
 	c.applier = c.Provider

@@ -33,7 +33,8 @@ func (co *Component) keptValue(namespace, name, key string, mayStartAnew Check) 
 		if err != nil {
 			return "", err
 		}
-		if kept := cmp.Or(live, co.cluster.state.secrets[storedAs]); kept != "" {
+		kept := cmp.Or(live, co.cluster.state.secrets[storedAs])
+		if kept != "" {
 			return kept, nil
 		}
 		if client != nil && mayStartAnew != nil {
@@ -74,7 +75,8 @@ func (co *Component) KeptSecret(
 	}
 	return Join(value.ApplyT(func(value string) pulumi.ResourceArrayOutput {
 		return co.Step("restore Secret "+name, func(ctx context.Context, client *Client) error {
-			if live, err := liveValue(ctx, client, namespace, name, key); err != nil || live != "" {
+			live, err := liveValue(ctx, client, namespace, name, key)
+			if err != nil || live != "" {
 				return err
 			}
 			restored := apply.Secret(name, namespace).WithData(map[string][]byte{key: []byte(value)}).
@@ -101,8 +103,8 @@ func storedSecrets(secrets map[string]string, resourceType, name string, outputs
 	kept, _ := outputs[keptOutput].(map[string]any)
 	for key, value := range kept {
 		// The Secret's own copy is the newer one if an update was interrupted.
-		if text, _ := value.(string); secrets[key] == "" {
-			secrets[key] = text
+		if secrets[key] == "" {
+			secrets[key], _ = value.(string)
 		}
 	}
 	if resourceType != "kubernetes:core/v1:Secret" {
@@ -111,7 +113,8 @@ func storedSecrets(secrets map[string]string, resourceType, name string, outputs
 	data, _ := outputs["data"].(map[string]any)
 	for key, value := range data {
 		text, _ := value.(string)
-		if plain, err := base64.StdEncoding.DecodeString(text); err == nil && len(plain) > 0 {
+		plain, err := base64.StdEncoding.DecodeString(text)
+		if err == nil && len(plain) > 0 {
 			secrets[path.Join(name, key)] = string(plain)
 		}
 	}

@@ -75,8 +75,8 @@ func readState(ctx *pulumi.Context) (state, error) {
 	request := struct {
 		StackName string `pulumi:"stackName"`
 	}{ctx.Stack()}
-	if org := ctx.Organization(); org != "" {
-		request.StackName = org + "/" + ctx.Project() + "/" + ctx.Stack()
+	if ctx.Organization() != "" {
+		request.StackName = ctx.Organization() + "/" + ctx.Project() + "/" + ctx.Stack()
 	}
 	var stored struct {
 		Outputs map[string]struct {
@@ -130,7 +130,8 @@ func (s state) prefixFor(ctx *pulumi.Context, name string) string {
 		return prefix
 	}
 	_, taken := unprefixed.LoadOrStore(weak.Make(ctx), true)
-	if _, stored := s.clusters[name]; stored || !taken {
+	_, stored := s.clusters[name]
+	if stored || !taken {
 		return ""
 	}
 	return prefix

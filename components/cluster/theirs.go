@@ -116,7 +116,8 @@ func (c *Cluster) newTwin(
 // reach connects as the caller's provider does, and chooses the settings by which Pulumi
 // decides whether objects have to be replaced.
 func (c *Cluster) reach(t twin, urn pulumi.URN) (r reached, err error) {
-	if r.settings, err = c.settingsOf(urn); err != nil {
+	r.settings, err = c.settingsOf(urn)
+	if err != nil {
 		return r, err
 	}
 	moved := false
@@ -125,7 +126,8 @@ func (c *Cluster) reach(t twin, urn pulumi.URN) (r reached, err error) {
 		if err != nil {
 			return r, err
 		}
-		if r.id, moved, err = t.connect(raw, contextName); err != nil {
+		r.id, moved, err = t.connect(raw, contextName)
+		if err != nil {
 			return r, err
 		}
 	}
@@ -140,7 +142,8 @@ func (c *Cluster) reach(t twin, urn pulumi.URN) (r reached, err error) {
 		identifier = c.state.identifiers[string(urn)]
 	}
 	delete(r.settings, idOutput)
-	if identifier = cmp.Or(identifier, r.id); identifier != "" {
+	identifier = cmp.Or(identifier, r.id)
+	if identifier != "" {
 		r.settings[idOutput] = identifier
 	}
 	// Objects that were made with no identifier are replaced if the old and the new kubeconfig differ in their
@@ -236,7 +239,8 @@ func (s settings) text(key string) string {
 // known reports whether the settings say yet where objects go.
 func (s settings) known() bool {
 	for _, key := range []string{"kubeconfig", "context", "cluster", "renderYamlToDirectory"} {
-		if value, set := s[key]; set && value == nil {
+		value, set := s[key]
+		if set && value == nil {
 			return false
 		}
 	}
@@ -246,7 +250,8 @@ func (s settings) known() bool {
 func (s settings) kubeconfig() (raw *api.Config, contextName string, err error) {
 	// The provider takes a path or the content under the same key.
 	rules := kube.Rules(s.text("kubeconfig"))
-	if _, notAFile := os.Stat(rules.ExplicitPath); notAFile != nil && rules.ExplicitPath != "" {
+	_, notAFile := os.Stat(rules.ExplicitPath)
+	if notAFile != nil && rules.ExplicitPath != "" {
 		raw, err = parseKubeconfig(s.text("kubeconfig"))
 	} else {
 		raw, err = rules.Load()
@@ -255,7 +260,8 @@ func (s settings) kubeconfig() (raw *api.Config, contextName string, err error) 
 		return nil, "", err
 	}
 	contextName = cmp.Or(s.text("context"), raw.CurrentContext)
-	if chosen := raw.Contexts[contextName]; chosen != nil {
+	chosen := raw.Contexts[contextName]
+	if chosen != nil {
 		chosen.Cluster = cmp.Or(s.text("cluster"), chosen.Cluster)
 	}
 	return raw, contextName, nil

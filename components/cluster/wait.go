@@ -35,7 +35,8 @@ func (co *Component) Step(name string, action Action, after ...pulumi.ResourceAr
 
 func (co *Component) then(after []pulumi.ResourceArrayInput, run func(clients) error) pulumi.ResourceArrayOutput {
 	return Join(co.after(after), co.guards.passed()).ApplyT(func(resources []pulumi.Resource) ([]pulumi.Resource, error) {
-		if c := co.connection.clients(); c.reader != nil && !co.cluster.ctx.DryRun() {
+		c := co.connection.clients()
+		if c.reader != nil && !co.cluster.ctx.DryRun() {
 			return resources, ui.Error(run(c))
 		}
 		return resources, nil
@@ -51,7 +52,8 @@ func (co *Component) retry(name string, report bool, client *Client, try func(co
 		if err == nil || ctx.Err() != nil {
 			return err
 		}
-		if report = true; err.Error() != shown {
+		report = true
+		if err.Error() != shown {
 			shown = err.Error()
 			co.progress(name, shown)
 		}
@@ -74,7 +76,8 @@ func (co *Component) retry(name string, report bool, client *Client, try func(co
 		ready = readyAtTimeout(err)
 		err = kube.Poll(c.waits, c.Timeout, attempt)
 	}
-	if timeout, ok := errors.AsType[*kube.TimeoutError](err); ok {
+	timeout, ok := errors.AsType[*kube.TimeoutError](err)
+	if ok {
 		err = c.timedOut(timeout.Last)
 	}
 	switch {
@@ -101,15 +104,16 @@ func (c *Cluster) timedOut(last error) error {
 // readyAtTimeout counts what was ready when a wait ran out of time with the rest still starting.
 func readyAtTimeout(err error) int {
 	_, late := errors.AsType[*kube.TimeoutError](err)
-	if fault, ok := errors.AsType[*health.Fault](err); late && ok && fault.State == health.Progressing {
+	fault, ok := errors.AsType[*health.Fault](err)
+	if late && ok && fault.State == health.Progressing {
 		return fault.ReadyPeers
 	}
 	return 0
 }
 
 func (co *Component) progress(name, why string) {
-	if observer := co.cluster.Observer; observer != nil {
-		observer.Waiting(name, why)
+	if co.cluster.Observer != nil {
+		co.cluster.Observer.Waiting(name, why)
 		return
 	}
 	_ = co.cluster.ctx.Log.Info("waiting: "+ui.Line(why), &pulumi.LogArgs{Resource: co.resource, Ephemeral: true})

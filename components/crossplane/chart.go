@@ -82,7 +82,8 @@ func unpack(archive []byte) (chart, error) {
 		return nil, err
 	}
 	files := chart{}
-	for entries := tar.NewReader(io.LimitReader(plain, maxChartSize)); ; {
+	entries := tar.NewReader(io.LimitReader(plain, maxChartSize))
+	for {
 		header, err := entries.Next()
 		if errors.Is(err, io.EOF) {
 			return files, nil
@@ -94,7 +95,8 @@ func unpack(archive []byte) (chart, error) {
 		if header.Typeflag == tar.TypeDir || slices.Contains(unsummed, name) {
 			continue
 		}
-		if files[name], err = io.ReadAll(entries); err != nil {
+		files[name], err = io.ReadAll(entries)
+		if err != nil {
 			return nil, err
 		}
 	}

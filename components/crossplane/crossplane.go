@@ -80,10 +80,9 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	installed := []pulumi.Resource{release}
 
 	if args.Replicas > 1 {
-		budget, err := policyv1.NewPodDisruptionBudget(ctx, self.Name(Namespace, releaseName), &policyv1.PodDisruptionBudgetArgs{
-			Metadata: self.Meta(Namespace, releaseName),
-			Spec:     pods.OneAtATime(corePods),
-		}, self.Child(cleared))
+		budget, err := policyv1.NewPodDisruptionBudget(ctx, self.Name(Namespace, releaseName),
+			&policyv1.PodDisruptionBudgetArgs{Metadata: self.Meta(Namespace, releaseName), Spec: pods.OneAtATime(corePods)},
+			self.Child(cleared))
 		if err != nil {
 			return nil, err
 		}
@@ -94,11 +93,11 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		cluster.Serving(kube.Providers.GroupResource().String(), kube.RuntimeConfigs.GroupResource().String()),
 	), cluster.Created(installed...))
 
-	if mirror := args.Cluster.RegistryMirror; mirror != "" {
+	if args.Cluster.RegistryMirror != "" {
 		config, err := apiextensions.NewCustomResource(ctx, self.Name("", "awslab-mirror"),
 			self.CustomArgs("pkg.crossplane.io/v1beta1", "ImageConfig", "", "awslab-mirror", map[string]any{
 				"matchImages":  []any{map[string]any{"type": "Prefix", "prefix": versions.PackageRegistry}},
-				"rewriteImage": map[string]any{"prefix": mirror},
+				"rewriteImage": map[string]any{"prefix": args.Cluster.RegistryMirror},
 			}), self.Child(c.Ready))
 		if err != nil {
 			return nil, err

@@ -36,11 +36,16 @@ func refuseForeign(c *cluster.Cluster) cluster.Check {
 				found.Items[0].Namespace)
 		}
 		records, err := helmRecords(ctx, client)
-		for i := 0; i < len(records) && err == nil; i++ {
-			err = c.RefuseForeign("Helm release "+Namespace+"/"+releaseName, ownerOf(c, records[i]),
-				c.Stored(releaseType, releaseName))
+		if err != nil {
+			return err
 		}
-		return err
+		const what = "Helm release " + Namespace + "/" + releaseName
+		for _, record := range records {
+			if err := c.RefuseForeign(what, ownerOf(c, record), c.Stored(releaseType, releaseName)); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 }
 
@@ -83,11 +88,18 @@ func clearInterrupted(c *cluster.Cluster) cluster.Action {
 	inState := c.Stored(releaseType, releaseName)
 	return func(ctx context.Context, client *cluster.Client) error {
 		records, err := helmRecords(ctx, client)
-		for i := 0; i < len(records) && err == nil; i++ {
-			if !inState || strings.HasPrefix(records[i].Labels["status"], "pending") {
-				err = kube.IgnoreNotFound(client.CoreV1().Secrets(Namespace).Delete(ctx, records[i].Name, metav1.DeleteOptions{}))
+		if err != nil {
+			return err
+		}
+		for _, record := range records {
+			if inState && !strings.HasPrefix(record.Labels["status"], "pending") {
+				continue
+			}
+			err := client.CoreV1().Secrets(Namespace).Delete(ctx, record.Name, metav1.DeleteOptions{})
+			if kube.IgnoreNotFound(err) != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	}
 }

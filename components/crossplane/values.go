@@ -47,8 +47,9 @@ func values(name string, args Args) pulumi.Map {
 		// list can be lost on the way to Helm, so this names a kind that does not exist.
 		"provider": pulumi.Map{"defaultActivations": pods.Strings("none.k8s-lab.local")},
 	}
-	if flags := flags(args); flags != nil {
-		v["args"] = pods.Strings(flags...)
+	tuning := flags(args)
+	if tuning != nil {
+		v["args"] = pods.Strings(tuning...)
 	}
 	if args.Replicas > 1 {
 		v["deploymentStrategy"], v["topologySpreadConstraints"] = pulumi.String("RollingUpdate"), pods.Spread(corePods)
@@ -93,7 +94,8 @@ func place(v, rbacManager pulumi.Map, settings cluster.Pods) {
 	if pod.PriorityClassName != nil {
 		v["priorityClassName"] = pod.PriorityClassName
 	}
-	if names := settings.ImagePullSecrets; len(names) > 0 {
+	names := settings.ImagePullSecrets
+	if len(names) > 0 {
 		v["imagePullSecrets"] = pods.Strings(names...)
 		// The chart puts them on the service accounts, and only new pods get them from there.
 		v["customAnnotations"] = pulumi.Map{"k8s-lab.local/pull-secrets": pulumi.String(strings.Join(names, ","))}

@@ -26,12 +26,14 @@ func refuseDataLoss(size resource.Quantity, storageClass string) cluster.Check {
 		if err != nil || live.Status.Phase != corev1.ClaimBound {
 			return kube.IgnoreNotFound(err)
 		}
-		if was := live.Spec.StorageClassName; was != nil && storageClass != "" && *was != storageClass {
+		oldClass := live.Spec.StorageClassName
+		if oldClass != nil && storageClass != "" && *oldClass != storageClass {
 			return arg.Errorf("%s: changing %q to %q would lose LocalStack's data; %s",
-				arg.StorageClass, *was, storageClass, advice)
+				arg.StorageClass, *oldClass, storageClass, advice)
 		}
-		if was := live.Spec.Resources.Requests.Storage(); was.Cmp(size) > 0 {
-			return arg.Errorf("%s: a volume cannot shrink from %s to %s; %s", arg.Size, was, &size, advice)
+		oldSize := live.Spec.Resources.Requests.Storage()
+		if oldSize.Cmp(size) > 0 {
+			return arg.Errorf("%s: a volume cannot shrink from %s to %s; %s", arg.Size, oldSize, &size, advice)
 		}
 		return nil
 	}
@@ -53,7 +55,8 @@ func hosts(class ingress.ClassOutput, host string) pulumi.StringArrayOutput {
 func reachable(class ingress.Class, args Args) cluster.Check {
 	return func(ctx context.Context, client *cluster.Client) error {
 		if args.CheckURL != "" {
-			if result := health.Call(ctx, args.CheckURL); result.Error != "" {
+			result := health.Call(ctx, args.CheckURL)
+			if result.Error != "" {
 				return fmt.Errorf("%s does not reach LocalStack: %s", args.CheckURL, result.Error)
 			}
 			return nil

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -28,6 +29,8 @@ const provedAnnotation = "k8s-lab.local/proved"
 
 // attempts leaves a new IAM role or Service some time to take effect.
 const attempts = 5
+
+var errRemoving = errors.New("removing the probe")
 
 // probe makes the provider call its backend through a short-lived resource,
 // since a config by itself is never tested.
@@ -64,7 +67,7 @@ func emulatorProbe(args Args) *probe {
 	// An answer of "no such resource" is a call that succeeded.
 	p.policies = []string{"Observe"}
 	p.passed = func(o *health.Object) (bool, error) {
-		return strings.Contains(o.Condition("Synced").Message, "external resource does not exist"), nil
+		return health.Resource(o).NotInAWS(), nil
 	}
 	for _, kind := range awsapi.ProbeKinds() {
 		if slices.Contains(args.Services, kind.Service) {
@@ -113,57 +116,100 @@ func (p *probe) run(ctx context.Context, client *kube.Client) error {
 		cause := errors.New("no installed service has a kind to test it with; add s3 to Args.Services")
 		return p.fault(cause, time.Second)
 	}
-	resources := client.Dynamic.Resource(p.kind.GVR(false))
-	live, err := resources.Get(ctx, kube.Probe, metav1.GetOptions{})
+	live, err := client.Dynamic.Resource(p.kind.GVR(false)).Get(ctx, kube.Probe, metav1.GetOptions{})
 	switch {
 	case apierrors.IsNotFound(err) && p.done:
 		configs := client.Dynamic.Resource(kube.ProviderConfigs)
 		return kube.Annotate(ctx, configs, awsapi.DefaultConfig, provedAnnotation, &setup)
-	case apierrors.IsNotFound(err) && p.failures >= attempts:
-		return p.fault(p.failure, time.Millisecond)
-	case apierrors.IsNotFound(err) && time.Now().Before(p.retryAt):
-		return p.failure
 	case apierrors.IsNotFound(err):
-		_, err := resources.Create(ctx, p.object(), metav1.CreateOptions{})
-		if apierrors.IsNotFound(err) {
-			cause := fmt.Errorf("it does not serve %s; add %s to its services",
-				p.kind.GVR(false).GroupResource(), p.kind.Service)
-			return p.fault(cause, 30*time.Second)
-		}
-		p.started = p.started || err == nil
-		return cmp.Or(err, p.failure, errors.New("making a first call"))
+		return p.start(ctx, client)
 	case err != nil:
 		return err
 	case !p.started:
 		// An interrupted update left this one, and its status may be old.
-		return cmp.Or(discard(ctx, client, p.kind, live), errors.New("removing an earlier probe"))
+		if err := discard(ctx, client, p.kind); err != nil {
+			return err
+		}
+		return errors.New("removing an earlier probe")
 	case p.done:
-		return errors.New("removing the probe")
+		return errRemoving
 	}
+	return p.judge(ctx, client, live)
+}
 
+// start makes the probe's resource, unless it is too early or too late for another attempt.
+func (p *probe) start(ctx context.Context, client *kube.Client) error {
+	if p.failures >= attempts {
+		return p.fault(p.failure, time.Millisecond)
+	}
+	if time.Now().Before(p.retryAt) {
+		return p.failure
+	}
+	_, err := client.Dynamic.Resource(p.kind.GVR(false)).Create(ctx, p.object(), metav1.CreateOptions{})
+	if apierrors.IsNotFound(err) {
+		cause := fmt.Errorf("it does not serve %s; add %s to its services",
+			p.kind.GVR(false).GroupResource(), p.kind.Service)
+		return p.fault(cause, 30*time.Second)
+	}
+	if err != nil {
+		return err
+	}
+	p.started = true
+	return p.pending()
+}
+
+// judge reads the result of the provider's call, and removes the resource once there is one.
+func (p *probe) judge(ctx context.Context, client *kube.Client, live *unstructured.Unstructured) error {
 	var o health.Object
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(live.Object, &o); err != nil {
 		return err
 	}
 	// The probe must never count as a resource that keeps the stack in use.
 	_ = client.Dynamic.Resource(kube.ConfigUsages).Delete(ctx, string(o.UID), metav1.DeleteOptions{})
-	p.done, err = p.passed(&o)
-	if p.done {
-		// With these, the provider would wait 30 seconds after the create before it believed the resource gone.
-		forget := kube.AnnotateAll(ctx, resources, kube.Probe, map[string]*string{
-			"crossplane.io/external-create-pending": nil, "crossplane.io/external-create-succeeded": nil,
-		})
-		return cmp.Or(resources.Delete(ctx, kube.Probe, metav1.DeleteOptions{}), forget, errors.New("removing the probe"))
+	passed, failure := p.passed(&o)
+	if passed {
+		p.done = true
+		return p.remove(ctx, client)
 	}
-	if item := health.Resource(&o); err == nil && item.State == health.Failed {
-		err = errors.New(item.Cause)
+	item := health.Resource(&o)
+	if failure == nil && item.State == health.Failed {
+		failure = errors.New(item.Cause)
 	}
-	if err == nil {
-		return cmp.Or(p.failure, errors.New("making a first call"))
+	if failure == nil {
+		return p.pending()
 	}
 	// Each attempt starts afresh, so that none is left behind when the wait gives up.
-	p.failure, p.failures, p.retryAt = err, p.failures+1, time.Now().Add(5*time.Second)
-	return cmp.Or(discard(ctx, client, p.kind, live), p.failure)
+	p.failure, p.retryAt = failure, time.Now().Add(5*time.Second)
+	p.failures++
+	if err := discard(ctx, client, p.kind); err != nil {
+		return err
+	}
+	return failure
+}
+
+// remove deletes the resource of a probe that has passed.
+func (p *probe) remove(ctx context.Context, client *kube.Client) error {
+	resources := client.Dynamic.Resource(p.kind.GVR(false))
+	// With these, the provider would wait 30 seconds after the create before it believed the resource gone.
+	// It is deleted even if they stay, since that is tried only once.
+	forgetErr := kube.AnnotateAll(ctx, resources, kube.Probe, map[string]*string{
+		meta.AnnotationKeyExternalCreatePending: nil, meta.AnnotationKeyExternalCreateSucceeded: nil,
+	})
+	if err := resources.Delete(ctx, kube.Probe, metav1.DeleteOptions{}); err != nil {
+		return err
+	}
+	if forgetErr != nil {
+		return forgetErr
+	}
+	return errRemoving
+}
+
+// pending is the reason to go on waiting while the provider has not answered.
+func (p *probe) pending() error {
+	if p.failure != nil {
+		return p.failure
+	}
+	return errors.New("making a first call")
 }
 
 func (p *probe) object() *unstructured.Unstructured {
@@ -183,12 +229,12 @@ func (p *probe) fault(cause error, hopeless time.Duration) error {
 }
 
 // discard removes our own probe without waiting for a provider that may not work.
-func discard(ctx context.Context, client *kube.Client, kind awsapi.Kind, live *unstructured.Unstructured) error {
+func discard(ctx context.Context, client *kube.Client, kind awsapi.Kind) error {
 	resources := client.Dynamic.Resource(kind.GVR(false))
-	if err := resources.Delete(ctx, live.GetName(), metav1.DeleteOptions{}); err != nil {
+	if err := resources.Delete(ctx, kube.Probe, metav1.DeleteOptions{}); err != nil {
 		return kube.IgnoreNotFound(err)
 	}
-	return kube.StripFinalizers(ctx, resources, live.GetName())
+	return kube.StripFinalizers(ctx, resources, kube.Probe)
 }
 
 // fingerprint sums up what a probe tests, and returns the sum that last passed.

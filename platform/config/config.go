@@ -223,11 +223,11 @@ func (r Resources) Kubernetes() corev1.ResourceRequirements {
 
 func (a Amounts) list() corev1.ResourceList {
 	list := corev1.ResourceList{}
-	if q, err := resource.ParseQuantity(string(a.CPU)); err == nil {
-		list[corev1.ResourceCPU] = q
-	}
-	if q, err := resource.ParseQuantity(string(a.Memory)); err == nil {
-		list[corev1.ResourceMemory] = q
+	for name, text := range map[corev1.ResourceName]string{"cpu": string(a.CPU), "memory": string(a.Memory)} {
+		quantity, err := resource.ParseQuantity(text)
+		if err == nil {
+			list[name] = quantity
+		}
 	}
 	return list
 }

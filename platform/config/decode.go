@@ -129,7 +129,8 @@ func (d decoder) structure(key string, n *yaml.Node, v reflect.Value) {
 	}
 	for _, pair := range d.pairs(key, n) {
 		name, child := pair[0].Value, childKey(key, pair[0].Value)
-		if i := slices.Index(keys, name); i >= 0 {
+		i := slices.Index(keys, name)
+		if i >= 0 {
 			d.decode(child, pair[1], v.FieldByIndex(keyedFields(v.Type())[i].Index))
 			continue
 		}
@@ -140,7 +141,8 @@ func (d decoder) structure(key string, n *yaml.Node, v reflect.Value) {
 }
 
 func unknownKeyHint(parent, name string, siblings []string) string {
-	if i := strings.IndexAny(name, ".:"); i > 0 && slices.Contains(siblings, name[:i]) {
+	i := strings.IndexAny(name, ".:")
+	if i > 0 && slices.Contains(siblings, name[:i]) {
 		path := childKey(parent, strings.ReplaceAll(name, ":", "."))
 		return "nest it under " + name[:i] + ", or set it with " +
 			"`pulumi config set --path " + Namespace + ":" + path + " VALUE`"
@@ -187,7 +189,8 @@ func (d decoder) list(key string, n *yaml.Node, v reflect.Value) {
 	}
 	v.Set(reflect.MakeSlice(v.Type(), len(items), len(items)))
 	for i, item := range items {
-		if name, ok := secretReference(key, item); ok {
+		name, ok := secretReference(key, item)
+		if ok {
 			item = name
 		}
 		d.decode(indexKey(key, i), item, v.Index(i))

@@ -95,7 +95,8 @@ func (c *Config) applyDefaults(r *report, stack string) {
 	c.namedServices = r.isSet("services")
 	c.defaultEngines()
 
-	if g := c.GitOps; g != nil {
+	g := c.GitOps
+	if g != nil {
 		g.Path, g.Revision = cmp.Or(g.Path, defaults.GitPath), cmp.Or(g.Revision, defaults.GitRevision)
 		g.Namespace = cmp.Or(g.Namespace, defaults.ArgoCDNamespace)
 		g.Prune, g.Install = cmp.Or(g.Prune, new(c.Lab())), cmp.Or(g.Install, new(true))

@@ -76,10 +76,13 @@ func readEngine(file string) (engine.Engine, []byte, error) {
 
 // validateAdmission refuses more teams than the catalog's admission policy can hold.
 func (c *Config) validateAdmission(r *report) {
-	if catalog := c.Compose(); catalog != nil {
-		if size := catalog.GateSize(); size > compose.MaxGateSize {
-			r.add("teams", "has too many teams or namespaces: their list takes %d characters in the admission policy, and "+
-				"Kubernetes allows %d; use fewer or shorter names, or a second cluster", size, compose.MaxGateSize)
-		}
+	catalog := c.Compose()
+	if catalog == nil {
+		return
+	}
+	size := catalog.GateSize()
+	if size > compose.MaxGateSize {
+		r.add("teams", "has too many teams or namespaces: their list takes %d characters in the admission policy, and "+
+			"Kubernetes allows %d; use fewer or shorter names, or a second cluster", size, compose.MaxGateSize)
 	}
 }

@@ -17,7 +17,8 @@ var packageForm = regexp.MustCompile(
 func (c *Config) defaultFunctions() {
 	for i := range c.Functions {
 		f := &c.Functions[i]
-		if known := versions.KnownFunction(f.Name); known != "" {
+		known := versions.KnownFunction(f.Name)
+		if known != "" {
 			f.Package = cmp.Or(f.Package, versions.PackageSource+known+":"+versions.Functions[known])
 		}
 		for _, loaded := range c.LoadedPackages {

@@ -64,7 +64,8 @@ func (l *Layer) add(key, value *yaml.Node) {
 		name = namespace
 	case namespace != Namespace:
 		if suggest.Nearest(namespace, []string{Namespace}) != "" && slices.Contains(Keys(), name) {
-			l.problems = append(l.problems, Problem{l.File, key.Line, key.Value, fmt.Sprintf("unknown namespace; did you mean %q?", Namespace+":"+name)})
+			l.problems = append(l.problems,
+				Problem{l.File, key.Line, key.Value, fmt.Sprintf("unknown namespace; did you mean %q?", Namespace+":"+name)})
 		}
 		return
 	}
@@ -185,7 +186,8 @@ func load(stack string, r *report, own Layer, cluster []Layer) (*Config, error) 
 	given := c.KubeContext
 	own.decode(r, c)
 	if given != "" && c.KubeContext != given {
-		r.add("kubeContext", "%q conflicts with context %q of the cluster that awslab made; remove the key, or unset %s", c.KubeContext, given, ClusterFileEnv)
+		r.add("kubeContext", "%q conflicts with context %q of the cluster that awslab made; remove the key, or unset %s",
+			c.KubeContext, given, ClusterFileEnv)
 	}
 
 	c.readEngines(r, own.Dir)

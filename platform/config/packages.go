@@ -24,7 +24,8 @@ func (c *Config) ExtraPackages() []Package {
 	})
 	for _, f := range c.Functions {
 		p := Package{"Function", f.Name, f.Package}
-		if i := slices.IndexFunc(all, func(l Package) bool { return l.Name == versions.PackageName(f.Package) }); i >= 0 {
+		i := slices.IndexFunc(all, func(l Package) bool { return l.Name == versions.PackageName(f.Package) })
+		if i >= 0 {
 			// A loaded function is installed under the name that the stack gives it.
 			all[i].Name = f.Name
 		} else if f.Name != versions.FunctionName || !*c.Catalog.Enabled {

@@ -32,19 +32,19 @@ func (c *Config) validatePods(r *report) {
 	r.pods("crossplane", c.Crossplane.Pods)
 	r.pods("provider", c.Provider.Pods)
 	r.pods("catalog", c.Catalog.Pods)
-	if l := c.LocalStack; l != nil {
-		r.pods("localstack", l.Pods)
-		r.pods("localstack.ingress", l.Ingress.Pods)
+	if c.LocalStack != nil {
+		r.pods("localstack", c.LocalStack.Pods)
+		r.pods("localstack.ingress", c.LocalStack.Ingress.Pods)
 	}
 	if c.GitOps != nil {
 		r.pods("gitops", c.GitOps.Pods)
 	}
 	r.secretNames("packagePullSecrets", c.PackagePullSecrets)
-	if key := "provider.packagePullSecrets"; r.isSet(key) {
-		r.secretNames(key, c.Provider.PackagePullSecrets)
+	if r.isSet("provider.packagePullSecrets") {
+		r.secretNames("provider.packagePullSecrets", c.Provider.PackagePullSecrets)
 	}
-	if key := "catalog.packagePullSecrets"; r.isSet(key) {
-		r.secretNames(key, c.Catalog.PackagePullSecrets)
+	if r.isSet("catalog.packagePullSecrets") {
+		r.secretNames("catalog.packagePullSecrets", c.Catalog.PackagePullSecrets)
 	}
 }
 

@@ -97,7 +97,8 @@ func (l Layer) PublicSecrets() (problems Problems) {
 // PublicSecret is the problem of a value that is encrypted under the public passphrase.
 func PublicSecret(file string, line int, key string, lab bool) Problem {
 	move := "run `pulumi stack change-secrets-provider` before you set the new one"
-	if variable := variableFor(strings.TrimPrefix(key, Namespace+":")); variable != "" && lab {
+	variable := variableFor(strings.TrimPrefix(key, Namespace+":"))
+	if variable != "" && lab {
 		move = "export the new one as " + variable
 	}
 	return Problem{file, line, key, "is encrypted under the public passphrase, so anyone who has this file or its " +

@@ -49,7 +49,8 @@ var (
 func parseScalar(n *yaml.Node, kind any) (any, error) {
 	text := strings.TrimSpace(n.Value)
 	isText := n.ShortTag() == "!!str"
-	if _, secret := kind.(Secret); !secret && placeholder.MatchString(text) {
+	_, secret := kind.(Secret)
+	if !secret && placeholder.MatchString(text) {
 		return nil, errors.New("is a placeholder; fill in your own value")
 	}
 	switch kind.(type) {
@@ -71,7 +72,8 @@ func parseScalar(n *yaml.Node, kind any) (any, error) {
 		text = strings.ReplaceAll(text, "-", "")
 		switch {
 		case !twelveDigits.MatchString(text):
-			return nil, errors.New("is not twelve digits; write them all, in quotes, since YAML drops leading zeros from a number")
+			return nil, errors.New("is not twelve digits; write them all, in quotes, " +
+				"since YAML drops leading zeros from a number")
 		case !isText && text[0] == '0':
 			return nil, fmt.Errorf("is not in quotes; write it as %q, since YAML drops leading zeros from a number", text)
 		}
@@ -95,7 +97,8 @@ func parseBool(text string) (bool, error) {
 }
 
 func parseDuration(text string) (time.Duration, error) {
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
+	_, err := strconv.ParseFloat(text, 64)
+	if err == nil {
 		return 0, fmt.Errorf("has no unit; write %ss or %sm", text, text)
 	}
 	duration, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
@@ -127,7 +130,8 @@ func checkBytes(text string) error {
 		return nil
 	}
 	example := "one such as 512Mi or 10Gi"
-	if m := looseBytes.FindStringSubmatch(text); m != nil {
+	m := looseBytes.FindStringSubmatch(text)
+	if m != nil {
 		example = m[1] + strings.ToUpper(m[2]) + "i"
 	}
 	if err == nil {

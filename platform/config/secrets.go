@@ -40,7 +40,8 @@ func variableFor(key string) string {
 
 // howToSet says how a stack is given the secret of a key.
 func howToSet(key string, lab bool) string {
-	if variable := variableFor(key); variable != "" && lab {
+	variable := variableFor(key)
+	if variable != "" && lab {
 		return "export it as " + variable
 	}
 	return "set it with `pulumi config set --secret --path " + Namespace + ":" + key + "`"
@@ -59,9 +60,9 @@ func (c *Config) SecretKeys() (keys []string) {
 	if c.LocalStack != nil {
 		add("localstack.authToken", c.LocalStack.AuthToken)
 	}
-	if g := c.GitOps; g != nil {
-		add("gitops.token", g.Token)
-		add("gitops.sshKey", g.SSHKey)
+	if c.GitOps != nil {
+		add("gitops.token", c.GitOps.Token)
+		add("gitops.sshKey", c.GitOps.SSHKey)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Teams)) {
 		add("teams."+name+".token", c.Teams[name].Token)
@@ -76,8 +77,8 @@ func (c *Config) readSecrets(r *report, from Layer) {
 		return
 	}
 	c.readAuthToken(from)
-	if g := c.GitOps; g != nil {
-		c.readRepositorySecret(r, from, repository{"gitops", "awslab", g.RepoURL, &g.Token, &g.SSHKey})
+	if c.GitOps != nil {
+		c.readRepositorySecret(r, from, repository{"gitops", "awslab", c.GitOps.RepoURL, &c.GitOps.Token, &c.GitOps.SSHKey})
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Teams)) {
 		t := c.Teams[name]
@@ -136,7 +137,8 @@ func (c *Config) readRepositorySecret(r *report, from Layer, repo repository) {
 	}
 	kept := c.readSecret(from, key, secret, stored(field))
 	// While a local folder is served in the repository's place, the Secret has the URL of that server.
-	if was := stored("url"); kept && was != repo.url && !strings.HasPrefix(was, "git://") {
+	was := stored("url")
+	if kept && was != repo.url && !strings.HasPrefix(was, "git://") {
 		r.add(repo.key+".repoURL", "has changed, and the lab's secret is for %s; export %s for the new one, or as %q",
 			redact(was), variableFor(key), noSecret)
 	}

@@ -33,7 +33,8 @@ func settingsOf(key, doc string, v reflect.Value) []Setting {
 		return settingsOf(key, doc, v.Elem())
 	case t == reflect.TypeFor[Resources]():
 		value := ""
-		if r, _ := reflect.TypeAssert[Resources](v); !v.IsZero() {
+		r, _ := reflect.TypeAssert[Resources](v)
+		if !v.IsZero() {
 			value = fmt.Sprintf("%s, %s / %s, %s", r.Requests.CPU, r.Requests.Memory, r.Limits.CPU, r.Limits.Memory)
 		}
 		return []Setting{{key, "resources", value, "Requests / limits, each with cpu and memory."}}

@@ -31,7 +31,8 @@ const aService = "a service of the AWS provider"
 
 func (c *Config) validate(r *report) {
 	r.region("region", c.Region)
-	if rule, _ := awsapi.NameRuleOf("s3", "Bucket"); len(c.NamePrefix) > maxPrefix ||
+	rule, _ := awsapi.NameRuleOf("s3", "Bucket")
+	if len(c.NamePrefix) > maxPrefix ||
 		!prefixForm.MatchString(c.NamePrefix) || rule.Check(c.NamePrefix+"-name") != nil {
 		r.add("namePrefix", "%q cannot start every AWS name; write up to %d lower-case letters, "+
 			"digits and single hyphens, with a letter first, such as acme-prod", c.NamePrefix, maxPrefix)
@@ -100,7 +101,8 @@ func (c *Config) validateCatalog(r *report) {
 	r.resources("catalog", c.Catalog.Resources, c.Production)
 	r.choices("catalog.engines", c.Catalog.Engines, c.engineNames(), "an engine")
 	for _, e := range c.Engines() {
-		if i := slices.Index(c.Catalog.Engines, e.Name); i >= 0 && c.whyNot(e) != "" {
+		i := slices.Index(c.Catalog.Engines, e.Name)
+		if i >= 0 && c.whyNot(e) != "" {
 			r.add(indexKey("catalog.engines", i),
 				"%q cannot be offered, because %s; remove it, or fix that", e.Name, c.whyNot(e))
 		}

@@ -22,8 +22,8 @@ var (
 
 // ProvisionerARN is the role that makes resources: the last of the chain.
 func (a *AWS) ProvisionerARN() string {
-	if n := len(a.AssumeRoleChain); n > 0 {
-		return a.AssumeRoleChain[n-1].RoleARN
+	if len(a.AssumeRoleChain) > 0 {
+		return a.AssumeRoleChain[len(a.AssumeRoleChain)-1].RoleARN
 	}
 	return a.RoleARN
 }
@@ -55,12 +55,15 @@ func (c *Config) validateAWS(r *report) {
 		key := indexKey("aws.assumeRoleChain", i)
 		last = key + ".roleArn"
 		r.match(last, step.RoleARN, roleForm, "a role's ARN", role)
-		if id := step.ExternalID; id != "" && id != Encrypted && !externalForm.MatchString(string(id)) {
+		id := step.ExternalID
+		if id != "" && id != Encrypted && !externalForm.MatchString(string(id)) {
 			r.add(key+".externalId", "is not an external id; write 2 to 1000 letters, digits and +=,.@:/_-")
 		}
 	}
-	if want := "arn:" + awsapi.Partition(c.Region) + ":iam::" + string(a.AccountID) + ":"; !r.failed["aws.accountId"] && !strings.HasPrefix(a.ProvisionerARN(), want) {
-		r.add(last, "%q does not start with %s; correct it or accountId, or reach that account with assumeRoleChain", a.ProvisionerARN(), want)
+	want := "arn:" + awsapi.Partition(c.Region) + ":iam::" + string(a.AccountID) + ":"
+	if !r.failed["aws.accountId"] && !strings.HasPrefix(a.ProvisionerARN(), want) {
+		r.add(last, "%q does not start with %s; correct it or accountId, or reach that account with assumeRoleChain",
+			a.ProvisionerARN(), want)
 	}
 
 	identities := []string{IdentityIRSA, IdentityPodIdentity}
@@ -68,16 +71,21 @@ func (c *Config) validateAWS(r *report) {
 		r.add("aws.identity", "%q is not an identity; %s", a.Identity, suggest.Hint(a.Identity, identities))
 	}
 	if a.Identity == IdentityIRSA || a.OIDCIssuer != "" {
-		r.match("aws.oidcIssuer", a.OIDCIssuer, issuerForm, "the cluster's OIDC issuer", "oidc.eks.us-east-1.amazonaws.com/id/0123ABCD")
+		r.match("aws.oidcIssuer", a.OIDCIssuer, issuerForm, "the cluster's OIDC issuer",
+			"oidc.eks.us-east-1.amazonaws.com/id/0123ABCD")
 	}
 	if a.Identity == IdentityPodIdentity || a.ClusterName != "" {
 		r.match("aws.clusterName", a.ClusterName, clusterForm, "an EKS cluster's name", "prod")
 	}
-	if a.Identity == IdentityPodIdentity && *c.Catalog.Enabled && roleForm.MatchString(a.RoleARN) && !r.failed["aws.accountId"] && !strings.Contains(a.RoleARN, "::"+string(a.AccountID)+":") {
-		r.add("aws.identity", "%q cannot tie workloads to roles in another account than the cluster's; use irsa, or set awslab:catalog.enabled to false", a.Identity)
+	if a.Identity == IdentityPodIdentity && *c.Catalog.Enabled && roleForm.MatchString(a.RoleARN) &&
+		!r.failed["aws.accountId"] && !strings.Contains(a.RoleARN, "::"+string(a.AccountID)+":") {
+		r.add("aws.identity", "%q cannot tie workloads to roles in another account than the cluster's; use irsa, "+
+			"or set awslab:catalog.enabled to false", a.Identity)
 	}
 	if slices.Contains(c.Services, "iam") || *c.Catalog.Enabled || a.PermissionsBoundaryARN != "" {
-		r.match("aws.permissionsBoundaryArn", a.PermissionsBoundaryARN, policyForm, "the ARN of the policy that bounds new roles (`awslab iam boundary` prints it)", "arn:aws:iam::012345678901:policy/workload-boundary")
+		r.match("aws.permissionsBoundaryArn", a.PermissionsBoundaryARN, policyForm,
+			"the ARN of the policy that bounds new roles (`awslab iam boundary` prints it)",
+			"arn:aws:iam::012345678901:policy/workload-boundary")
 	}
 
 	for i, id := range a.SubnetIDs {

@@ -41,7 +41,8 @@ func (r *report) repository(key, url, folder, revision string, token, sshKey Sec
 		r.add(key+".repoURL", "%q holds credentials; take the token out, and %s",
 			redact(url), howToSet(key+".token", r.lab))
 	case !ssh && !webRepository.MatchString(url):
-		r.add(key+".repoURL", "%q is not a Git URL; write one such as https://git.example.com/infra.git or git@git.example.com:infra.git", url)
+		r.add(key+".repoURL", "%q is not a Git URL; write one such as https://git.example.com/infra.git or "+
+			"git@git.example.com:infra.git", url)
 	case token != "" && !strings.HasPrefix(url, "https://"):
 		r.add(key+".token", "needs an https:// repoURL; change the URL, or use sshKey")
 	case sshKey != "" && !ssh:

@@ -56,12 +56,12 @@ func (c *Config) validateLab(r *report) {
 	if r.isSet("localstack.ingress.nodePort") {
 		r.between("localstack.ingress.nodePort", l.Ingress.NodePort, 30000, 32767)
 	}
-	if raw := l.Ingress.URL; raw != "" {
-		u, err := url.Parse(raw)
+	if l.Ingress.URL != "" {
+		u, err := url.Parse(l.Ingress.URL)
 		if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || u.User != nil ||
 			strings.Trim(u.Path, "/") != "" || strings.HasSuffix(u.Hostname(), "amazonaws.com") {
 			r.add("localstack.ingress.url", "%q is not the URL of a lab; "+
-				"write a scheme, a host and perhaps a port, such as https://aws.example.com", redact(raw))
+				"write a scheme, a host and perhaps a port, such as https://aws.example.com", redact(l.Ingress.URL))
 		}
 	}
 }

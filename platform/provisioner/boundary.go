@@ -18,7 +18,8 @@ func Boundary(cfg *config.Config) (string, error) {
 		return "", errors.New("a lab needs no permissions boundary")
 	}
 	var all []statement
-	if catalog := cfg.Compose(); catalog != nil {
+	catalog := cfg.Compose()
+	if catalog != nil {
 		for _, e := range catalog.Offered() {
 			resources, err := catalog.ARNPatterns(e)
 			if err != nil {
@@ -43,7 +44,8 @@ func Boundary(cfg *config.Config) (string, error) {
 			"write the boundary yourself")
 	}
 	// A bucket's ARN has no account.
-	if i := slices.IndexFunc(all, func(s statement) bool { return serviceOf(s.Action[0]) == "s3" }); i >= 0 {
+	i := slices.IndexFunc(all, func(s statement) bool { return serviceOf(s.Action[0]) == "s3" })
+	if i >= 0 {
 		all[i].Condition = with(nil, "StringEquals", "s3:ResourceAccount", string(cfg.AWS.AccountID))
 	}
 	for i, s := range all {

@@ -16,9 +16,13 @@ import (
 // others are the services that no engine has.
 var others = map[string][]engine.Permission{
 	"lambda": {
-		{Resources: []string{"arn:{partition}:lambda:*:{account}:function:{prefix}-*"}, Actions: actions("lambda", `CreateFunction DeleteFunction GetFunction
-			GetFunctionConfiguration GetFunctionCodeSigningConfig ListVersionsByFunction UpdateFunctionCode UpdateFunctionConfiguration PublishVersion
-			PutFunctionConcurrency DeleteFunctionConcurrency AddPermission RemovePermission GetPolicy ListTags TagResource UntagResource`)},
+		{
+			Resources: []string{"arn:{partition}:lambda:*:{account}:function:{prefix}-*"},
+			Actions: actions("lambda", `CreateFunction DeleteFunction GetFunction GetFunctionConfiguration
+				GetFunctionCodeSigningConfig ListVersionsByFunction UpdateFunctionCode UpdateFunctionConfiguration
+				PublishVersion PutFunctionConcurrency DeleteFunctionConcurrency AddPermission RemovePermission
+				GetPolicy ListTags TagResource UntagResource`),
+		},
 		// AWS names a mapping, so only its function can limit it.
 		{
 			Resources: []string{"*"},
@@ -33,10 +37,14 @@ var others = map[string][]engine.Permission{
 		},
 	},
 	"apigateway": {{
-		Resources: []string{"arn:{partition}:apigateway:*::/restapis*", "arn:{partition}:apigateway:*::/tags/*"}, Actions: actions("apigateway", "GET POST PUT PATCH DELETE"),
+		Resources: []string{"arn:{partition}:apigateway:*::/restapis*", "arn:{partition}:apigateway:*::/tags/*"},
+		Actions:   actions("apigateway", "GET POST PUT PATCH DELETE"),
 	}},
 	"eks": {{
-		Resources: []string{"arn:{partition}:eks:*:{account}:cluster/{cluster}", "arn:{partition}:eks:*:{account}:podidentityassociation/{cluster}/*"},
+		Resources: []string{
+			"arn:{partition}:eks:*:{account}:cluster/{cluster}",
+			"arn:{partition}:eks:*:{account}:podidentityassociation/{cluster}/*",
+		},
 		Actions: actions("eks", `CreatePodIdentityAssociation DescribePodIdentityAssociation UpdatePodIdentityAssociation
 			DeletePodIdentityAssociation TagResource UntagResource`),
 	}},
@@ -47,16 +55,21 @@ func Policies(cfg *config.Config) outputs.Provisioner {
 	if cfg.Lab() {
 		return outputs.Provisioner{}
 	}
-	return outputs.Provisioner{TrustPolicy: document(trust(cfg)), Policy: document(slices.Concat(services(cfg), roles(cfg))...)}
+	return outputs.Provisioner{
+		TrustPolicy: document(trust(cfg)),
+		Policy:      document(slices.Concat(services(cfg), roles(cfg))...),
+	}
 }
 
 func trust(cfg *config.Config) statement {
 	a := cfg.AWS
 	if a.Identity == config.IdentityPodIdentity {
 		return statement{
-			Effect: "Allow", Principal: map[string]string{"Service": "pods.eks.amazonaws.com"}, Action: actions("sts", "AssumeRole TagSession"),
+			Effect: "Allow", Principal: map[string]string{"Service": "pods.eks.amazonaws.com"},
+			Action: actions("sts", "AssumeRole TagSession"),
 			Condition: conditions{"StringEquals": {
-				"aws:RequestTag/eks-cluster-name": {a.ClusterName}, "aws:RequestTag/kubernetes-namespace": {kube.CrossplaneNamespace},
+				"aws:RequestTag/eks-cluster-name":           {a.ClusterName},
+				"aws:RequestTag/kubernetes-namespace":       {kube.CrossplaneNamespace},
 				"aws:RequestTag/kubernetes-service-account": {kube.ProviderAccount},
 			}},
 		}
@@ -64,9 +77,11 @@ func trust(cfg *config.Config) statement {
 	// The pods' own role may be in another account than the resources.
 	account, _, _ := strings.Cut(a.RoleARN, ":role/")
 	return statement{
-		Effect: "Allow", Principal: map[string]string{"Federated": account + ":oidc-provider/" + a.OIDCIssuer}, Action: actions("sts", "AssumeRoleWithWebIdentity"),
+		Effect: "Allow", Principal: map[string]string{"Federated": account + ":oidc-provider/" + a.OIDCIssuer},
+		Action: actions("sts", "AssumeRoleWithWebIdentity"),
 		Condition: conditions{"StringEquals": {
-			a.OIDCIssuer + ":sub": {"system:serviceaccount:" + kube.CrossplaneNamespace + ":" + kube.ProviderAccount}, a.OIDCIssuer + ":aud": {"sts.amazonaws.com"},
+			a.OIDCIssuer + ":sub": {"system:serviceaccount:" + kube.CrossplaneNamespace + ":" + kube.ProviderAccount},
+			a.OIDCIssuer + ":aud": {"sts.amazonaws.com"},
 		}},
 	}
 }
@@ -110,7 +125,9 @@ func services(cfg *config.Config) []statement {
 	var all []statement
 	for _, service := range cfg.Packages() {
 		for _, p := range slices.Concat(permissions(cfg, service), extraPermissions(cfg, service)) {
-			s := statement{Effect: "Allow", Action: p.Actions, Resource: filled(p.Resources), NotResource: filled(p.NotResources)}
+			s := statement{
+				Effect: "Allow", Action: p.Actions, Resource: filled(p.Resources), NotResource: filled(p.NotResources),
+			}
 			for operator, keys := range p.Condition {
 				for key, values := range keys {
 					s.Condition = with(s.Condition, operator, key, filled(values)...)

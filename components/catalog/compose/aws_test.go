@@ -65,7 +65,8 @@ func kinds(objects []*unstructured.Unstructured) (all []string) {
 func TestOnlyAPartWhoseNameAWSAssignsIsLateInitialised(t *testing.T) {
 	for name, text := range cases() {
 		for _, o := range render(t, stacks(t)["aws"], text).Objects {
-			if _, managed := awsapi.ServiceOf(o.GroupVersionKind().Group); managed {
+			_, managed := awsapi.ServiceOf(o.GroupVersionKind().Group)
+			if managed {
 				policies := fmt.Sprint(spec(o, "managementPolicies"))
 				assert.Equal(t, o.GetAnnotations()[awsapi.ExternalName] == "", strings.ContainsAny(policies, "*L"), "%s: %s", name, o.GetKind())
 			}
@@ -214,7 +215,8 @@ func TestTheRuleOnCollisionsKnowsEveryNameThatCanCollide(t *testing.T) {
 		rendered := render(t, cfg, text)
 		var shared []string
 		for _, o := range rendered.Objects {
-			if ref := o.GetKind() + " " + o.GetName(); o.GetAPIVersion() == "v1" && o.GetKind() != "Service" && ref != "ConfigMap app-resources" && ref != "Secret app-credentials" {
+			ref := o.GetKind() + " " + o.GetName()
+			if o.GetAPIVersion() == "v1" && o.GetKind() != "Service" && ref != "ConfigMap app-resources" && ref != "Secret app-credentials" {
 				shared = append(shared, ref)
 			}
 		}

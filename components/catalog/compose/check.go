@@ -1,7 +1,6 @@
 package compose
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -74,7 +73,10 @@ func CheckEngine(e engine.Engine, others []engine.Engine) error {
 			return fmt.Errorf("resources: %s has no %q; %s", e.Service, plural, suggest.Hint(plural, plurals))
 		}
 	}
-	return cmp.Or(checkOptions(e, others), checkTemplate(e))
+	if err := checkOptions(e, others); err != nil {
+		return err
+	}
+	return checkTemplate(e)
 }
 
 func checkOptions(e engine.Engine, others []engine.Engine) error {

@@ -129,7 +129,8 @@ func TestEachEngineGrantsOnlyNamedActionsOnItsOwnARNAndComposesOnlyWhatItDeclare
 		}
 		assert.Equal(t, cfg.AWS.PermissionsBoundaryARN, field(part(t, objects, "Role"), "spec.forProvider.permissionsBoundary"))
 		for _, o := range objects {
-			if service, _ := awsapi.ServiceOf(o.GroupVersionKind().Group); service == e.Service {
+			service, _ := awsapi.ServiceOf(o.GroupVersionKind().Group)
+			if service == e.Service {
 				assert.Contains(t, e.Resources, awsapi.Kind{Name: o.GetKind()}.Plural())
 				assert.NotRegexp(t, `\*|Delete`, fmt.Sprint(o.Object["spec"].(map[string]any)["managementPolicies"]), "its data is kept by default")
 			}
@@ -240,7 +241,8 @@ func TestGeneratedNamesAreValidAndNeverCollide(t *testing.T) {
 		}})
 		require.NoError(t, err, "%q", r)
 		for _, o := range result.Objects {
-			if rules, ok, _ := unstructured.NestedSlice(o.Object, "spec", "forProvider", "corsRule"); ok {
+			rules, ok, _ := unstructured.NestedSlice(o.Object, "spec", "forProvider", "corsRule")
+			if ok {
 				assert.Equal(t, []any{r.origin}, rules[0].(map[string]any)["allowedOrigins"])
 			}
 			service, _ := awsapi.ServiceOf(o.GroupVersionKind().Group)
@@ -250,7 +252,8 @@ func TestGeneratedNamesAreValidAndNeverCollide(t *testing.T) {
 			}
 			name, owner := cmp.Or(field(o, "spec.forProvider."+rule.Field), o.GetAnnotations()["crossplane.io/external-name"]), r
 			require.NoError(t, rule.Check(name), name)
-			if owner.origin = ""; o.GetKind() == "Role" {
+			owner.origin = ""
+			if o.GetKind() == "Role" {
 				owner.entry = ""
 			}
 			assert.Equal(t, cmp.Or(owners[name], fmt.Sprint(owner)), fmt.Sprint(owner), name)

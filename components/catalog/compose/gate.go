@@ -37,36 +37,44 @@ func (c Catalog) Gate() ([]admissionv1.Variable, []admissionv1.Validation) {
 	// removed after its team has lost an engine.
 	variables := []admissionv1.Variable{
 		{Name: "view", Expression: literal(views) + "[string(object.kind)]"},
-		{Name: "entries", Expression: "variables.view != '' ? (oldObject == null ? [dyn(object.spec)] : []) : !has(object.spec.resources) ? [] : " +
-			"object.spec.resources.filter(n, oldObject == null || !has(oldObject.spec.resources) || !(n in oldObject.spec.resources)).map(n, dyn(object.spec.resources[n]))"},
+		{Name: "entries", Expression: "variables.view != '' ? (oldObject == null ? [dyn(object.spec)] : []) : " +
+			"!has(object.spec.resources) ? [] : " +
+			"object.spec.resources.filter(n, oldObject == null || !has(oldObject.spec.resources) || " +
+			"!(n in oldObject.spec.resources)).map(n, dyn(object.spec.resources[n]))"},
 		{Name: "engines", Expression: "variables.entries.map(e, variables.view != '' ? variables.view : string(e.engine))"},
 		{Name: "team", Expression: "dyn(" + literal(owners) + ")[?request.namespace].orValue('')"},
 		{Name: "open", Expression: fmt.Sprintf("%t && request.namespace == 'default'", open)},
 		{Name: "lacking", Expression: "variables.engines.filter(e, e in " + literal(unavailable) + ")"},
-		{Name: "denied", Expression: "variables.open ? [] : variables.engines.filter(e, !(e in dyn(" + literal(allowed) + ")[?variables.team].orValue([])))"},
+		{Name: "denied", Expression: "variables.open ? [] : variables.engines.filter(e, !(e in dyn(" + literal(allowed) +
+			")[?variables.team].orValue([])))"},
 		{Name: "uses", Expression: "has(object.spec.uses) || (oldObject != null && " + oldUses + ")"},
-		{Name: "regions", Expression: "variables.entries.filter(e, has(e.region) && !(e.region in " + literal(regions) + ")).map(e, string(e.region))"},
+		{Name: "regions", Expression: "variables.entries.filter(e, has(e.region) && !(e.region in " + literal(regions) +
+			")).map(e, string(e.region))"},
 	}
 	return variables, []admissionv1.Validation{
 		{
-			Expression:        "oldObject != null || variables.open || variables.team != ''",
-			MessageExpression: "'namespace ' + string(request.namespace) + ' belongs to no team; add it to awslab:teams.<team>.namespaces'",
+			Expression: "oldObject != null || variables.open || variables.team != ''",
+			MessageExpression: "'namespace ' + string(request.namespace) + ' belongs to no team; " +
+				"add it to awslab:teams.<team>.namespaces'",
 		},
 		{
-			Expression:        "size(variables.lacking) == 0",
-			MessageExpression: "'engine ' + string(variables.lacking[0]) + ' is not available, because ' + " + literal(unavailable) + "[string(variables.lacking[0])]",
+			Expression: "size(variables.lacking) == 0",
+			MessageExpression: "'engine ' + string(variables.lacking[0]) + ' is not available, because ' + " +
+				literal(unavailable) + "[string(variables.lacking[0])]",
 		},
 		{
-			Expression:        "size(variables.denied) == 0",
-			MessageExpression: "'team ' + string(variables.team) + ' may not use engine ' + string(variables.denied[0]) + '; add it to awslab:teams.' + string(variables.team) + '.allowedEngines'",
+			Expression: "size(variables.denied) == 0",
+			MessageExpression: "'team ' + string(variables.team) + ' may not use engine ' + string(variables.denied[0]) + '; " +
+				"add it to awslab:teams.' + string(variables.team) + '.allowedEngines'",
 		},
 		{
 			Expression:        "size(variables.regions) == 0",
 			MessageExpression: "'region ' + string(variables.regions[0]) + ' is not allowed; use one of " + advice,
 		},
 		{
-			Expression: "object.spec.?crossplane.?compositionUpdatePolicy.orValue('Automatic') == 'Automatic' && !object.spec.?crossplane.?compositionRevisionSelector.hasValue()",
-			Message:    "a catalog object follows the current composition; remove spec.crossplane",
+			Expression: "object.spec.?crossplane.?compositionUpdatePolicy.orValue('Automatic') == 'Automatic' && " +
+				"!object.spec.?crossplane.?compositionRevisionSelector.hasValue()",
+			Message: "a catalog object follows the current composition; remove spec.crossplane",
 		},
 		// Crossplane takes access back only while it composes the object.
 		{
@@ -116,13 +124,16 @@ func (c Catalog) Judge() (Judge, error) {
 	}
 	programs := map[string]cel.Program{}
 	for _, source := range slices.DeleteFunc(sources, func(s string) bool { return s == "" }) {
-		if programs[source], err = compile(env, source); err != nil {
+		programs[source], err = compile(env, source)
+		if err != nil {
 			return nil, err
 		}
 	}
 	return func(object map[string]any, namespace string) error {
 		values := map[string]any{}
-		input := map[string]any{"object": object, "oldObject": nil, "request": map[string]any{"namespace": namespace}, "variables": values}
+		input := map[string]any{
+			"object": object, "oldObject": nil, "request": map[string]any{"namespace": namespace}, "variables": values,
+		}
 		for _, v := range variables {
 			value, _, err := programs[v.Expression].Eval(input)
 			if err != nil {

@@ -16,7 +16,8 @@ func KeeperTemplate() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("{{- $resets := fromJson %q }}\n%s%s", literal(resets("dynamodb", "Table")), others, keeperTemplate), nil
+	data := literal(resets("dynamodb", "Table"))
+	return fmt.Sprintf("{{- $resets := fromJson %q }}\n%s%s", data, others, keeperTemplate), nil
 }
 
 // KeeperSchema is the keeper's OpenAPI schema, less what Crossplane adds.

@@ -24,7 +24,8 @@ func (c Catalog) writes(object string) string {
 	}
 	return strings.NewReplacer("OBJECT", object, "VIEWS", literal(views), "ENGINES", literal(withSecret)).Replace(
 		`(VIEWS[string(OBJECT.kind)] != '' ` +
-			`? [VIEWS[string(OBJECT.kind)]].filter(e, e in ENGINES).map(e, 'Secret ' + string(OBJECT.metadata.name) + '-conn') ` +
+			`? [VIEWS[string(OBJECT.kind)]].filter(e, e in ENGINES)` +
+			`.map(e, 'Secret ' + string(OBJECT.metadata.name) + '-conn') ` +
 			`: ['ServiceAccount ' + string(OBJECT.spec.?serviceAccount.orValue(OBJECT.metadata.name))] + ` +
 			`OBJECT.spec.?resources.orValue({}).filter(n, OBJECT.spec.resources[n].engine in ENGINES)` +
 			`.map(n, 'Secret ' + string(OBJECT.metadata.name) + '-' + string(n) + '-conn'))`)

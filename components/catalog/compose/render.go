@@ -33,7 +33,8 @@ type Renderer struct {
 func (r *Renderer) With(owners ...*unstructured.Unstructured) *Renderer {
 	with := &Renderer{r.catalog, r.templates, map[string]any{}}
 	for _, o := range owners {
-		with.owners["workload/"+o.GetNamespace()+"/"+o.GetName()] = map[string]any{"items": []any{map[string]any{"resource": o.Object}}}
+		items := []any{map[string]any{"resource": o.Object}}
+		with.owners["workload/"+o.GetNamespace()+"/"+o.GetName()] = map[string]any{"items": items}
 	}
 	return with
 }
@@ -91,14 +92,17 @@ type mode struct {
 	imagined map[string]any
 }
 
-func (r *Renderer) run(composite *unstructured.Unstructured, observed []*unstructured.Unstructured, m mode) (Result, error) {
+func (r *Renderer) run(
+	composite *unstructured.Unstructured, observed []*unstructured.Unstructured, m mode,
+) (Result, error) {
 	resources := map[string]any{}
 	for _, object := range observed {
 		resources[object.GetAnnotations()[PartAnnotation]] = map[string]any{"resource": object.Object}
 	}
-	request := map[string]any{"requiredResources": r.owners, "imagined": m.imagined, "outline": m.outline, "observed": map[string]any{
+	request := map[string]any{"requiredResources": r.owners, "imagined": m.imagined, "outline": m.outline}
+	request["observed"] = map[string]any{
 		"composite": map[string]any{"resource": composite.DeepCopy().Object}, "resources": resources,
-	}}
+	}
 	var out strings.Builder
 	if err := r.templates[composite.GetKind()].Execute(&out, request); err != nil {
 		return Result{}, fmt.Errorf("cannot render %s %s: %w", composite.GetKind(), composite.GetName(), err)
@@ -150,11 +154,14 @@ func (r *Renderer) placeholders() map[string]any {
 
 // RenderOver is Render for an object that has these parts in a cluster. It uses what AWS has told them,
 // and runs the template until the parts stop changing, as Crossplane does.
-func (r *Renderer) RenderOver(composite *unstructured.Unstructured, existing []*unstructured.Unstructured) (Result, error) {
+func (r *Renderer) RenderOver(
+	composite *unstructured.Unstructured, existing []*unstructured.Unstructured,
+) (Result, error) {
 	placeholders, seen := r.placeholders(), map[string]map[string]any{}
 	var observed []*unstructured.Unstructured
 	for _, object := range existing {
-		if atProvider, _, _ := unstructured.NestedMap(object.Object, "status", "atProvider"); atProvider["id"] != nil {
+		atProvider, _, _ := unstructured.NestedMap(object.Object, "status", "atProvider")
+		if atProvider["id"] != nil {
 			seen[object.GetAnnotations()[PartAnnotation]] = atProvider
 		}
 		observed = append(observed, object.DeepCopy())
@@ -180,7 +187,8 @@ func (r *Renderer) RenderOver(composite *unstructured.Unstructured, existing []*
 
 // settle makes an object look as it does once its controller has done all that it asks for.
 func (r *Renderer) settle(object *unstructured.Unstructured, atProvider map[string]any) {
-	if password, _, _ := unstructured.NestedString(object.Object, "data", "password"); password != "" {
+	password, _, _ := unstructured.NestedString(object.Object, "data", "password")
+	if password != "" {
 		placeholder := base64.StdEncoding.EncodeToString([]byte("generated-in-the-cluster"))
 		_ = unstructured.SetNestedField(object.Object, placeholder, "data", "password")
 	}

@@ -55,22 +55,24 @@ func require(p *props, rule, format string, args ...any) {
 
 func freeze(p *props, names ...string) {
 	for _, name := range names {
-		require(p, fmt.Sprintf("has(self.%s) == has(oldSelf.%[1]s) && (!has(self.%[1]s) || self.%[1]s == oldSelf.%[1]s)", name),
-			"%s cannot be changed; ask for a new resource under another name", name)
+		rule := fmt.Sprintf("has(self.%s) == has(oldSelf.%[1]s) && (!has(self.%[1]s) || self.%[1]s == oldSelf.%[1]s)", name)
+		require(p, rule, "%s cannot be changed; ask for a new resource under another name", name)
 	}
 }
 
 // Schema is a kind's OpenAPI schema, less what Crossplane adds.
 func (c Catalog) Schema(kind Kind) *extv1.JSONSchemaProps {
 	spec := props{Type: "object", Default: &extv1.JSON{Raw: []byte("{}")}, Properties: fields{
-		"deletionPolicy": defaulted(oneOf("With Delete, removing the object deletes its data too.", "Retain", "Delete"), "Retain"),
+		"deletionPolicy": defaulted(
+			oneOf("With Delete, removing the object deletes its data too.", "Retain", "Delete"), "Retain"),
 	}}
 	status := fields{
 		"deletionPolicy":     {Type: "string", Description: "The deletion policy that is in force, or Changing."},
 		"observedGeneration": {Type: "integer", Description: "The metadata.generation that the status describes."},
 	}
 	if kind.Engine == "" {
-		spec.Properties["serviceAccount"] = objectName("The ServiceAccount that is made and given the role. Unset: the Workload's name.")
+		spec.Properties["serviceAccount"] = objectName(
+			"The ServiceAccount that is made and given the role. Unset: the Workload's name.")
 		entries := c.entries()
 		// Server-side apply leaves a null when it removes the last entry, and only a default replaces that.
 		entries.Default = &extv1.JSON{Raw: []byte("{}")}
@@ -106,7 +108,10 @@ func (c Catalog) Schema(kind Kind) *extv1.JSONSchemaProps {
 		}
 		status["policyArn"] = props{Type: "string", Description: "The IAM policy that gives access."}
 	}
-	return &props{Type: "object", Description: kind.Summary, Properties: fields{"spec": spec, "status": {Type: "object", Properties: status}}}
+	return &props{
+		Type: "object", Description: kind.Summary,
+		Properties: fields{"spec": spec, "status": {Type: "object", Properties: status}},
+	}
 }
 
 func (c Catalog) entries() props {
@@ -122,14 +127,17 @@ func (c Catalog) entries() props {
 			regional = append(regional, e.Name)
 		}
 		addOptions(&entry, e, users)
-		require(&entry, fmt.Sprintf("self.engine != %q || !has(self.kind) || self.kind == %q", e.Name, e.Kind), "the kind of engine %s is %s; write that, or leave kind out", e.Name, e.Kind)
+		require(&entry, fmt.Sprintf("self.engine != %q || !has(self.kind) || self.kind == %q", e.Name, e.Kind),
+			"the kind of engine %s is %s; write that, or leave kind out", e.Name, e.Kind)
 		if len(e.Read) == 0 {
-			require(&entry, fmt.Sprintf("self.engine != %q || self.access == 'readwrite'", e.Name), "engine %s hands out a password that can write; set access: readwrite", e.Name)
+			require(&entry, fmt.Sprintf("self.engine != %q || self.access == 'readwrite'", e.Name),
+				"engine %s hands out a password that can write; set access: readwrite", e.Name)
 		}
 	}
 	users["region"] = regional
 	for _, option := range slices.Sorted(maps.Keys(users)) {
-		require(&entry, fmt.Sprintf("!has(self.%s) || self.engine in %s", option, literal(users[option])), "%s is an option of %s only; remove it", option, strings.Join(users[option], ", "))
+		require(&entry, fmt.Sprintf("!has(self.%s) || self.engine in %s", option, literal(users[option])),
+			"%s is an option of %s only; remove it", option, strings.Join(users[option], ", "))
 	}
 	c.addGrants(&entry)
 	slices.Sort(kinds)
@@ -137,7 +145,8 @@ func (c Catalog) entries() props {
 	entry.Properties["kind"] = oneOf("If given, it must match the engine.", slices.Compact(kinds)...)
 
 	all := props{
-		Type: "object", Description: "The resources, by a name that also starts their variables.", MaxProperties: new(int64(maxEntries)),
+		Type: "object", Description: "The resources, by a name that also starts their variables.",
+		MaxProperties:        new(int64(maxEntries)),
 		AdditionalProperties: &extv1.JSONSchemaPropsOrBool{Allows: true, Schema: &entry},
 	}
 	requireEntryNames(&all)
@@ -161,7 +170,8 @@ func addOptions(entry *props, e engine.Engine, users map[string][]string) {
 		// Engines share one schema, so the template applies the defaults.
 		option.Default = nil
 		users[name] = append(users[name], e.Name)
-		if other, shared := entry.Properties[name]; shared && other.Description != option.Description {
+		other, shared := entry.Properties[name]
+		if shared && other.Description != option.Description {
 			option.Description = "See the engine."
 		}
 		entry.Properties[name] = option

@@ -39,7 +39,8 @@ func TestTheFreeEmulatorNeedsNoPackageForDatabasesWhichHaveProdsVariables(t *tes
 			assert.Regexp(t, "^mirror.example.com/", statefulSet(t, here).Spec.Template.Spec.Containers[0].Image)
 			keys := func(objects []*unstructured.Unstructured) (all []string) {
 				for _, o := range objects {
-					if data, _ := o.Object["data"].(map[string]any); !strings.HasSuffix(o.GetName(), "-credentials") {
+					data, _ := o.Object["data"].(map[string]any)
+					if !strings.HasSuffix(o.GetName(), "-credentials") {
 						delete(data, "AWS_ENDPOINT_URL")
 						all = slices.AppendSeq(all, maps.Keys(data))
 					}

@@ -25,9 +25,11 @@ func otherWorkload(who, access string) props {
 
 // addGrants adds the owner's side of sharing to the schema of an entry.
 func (c Catalog) addGrants(entry *props) {
+	grant := otherWorkload("The Workload that may use it.", "The most that it may do.")
 	entry.Properties["grants"] = props{
-		Type: "array", Description: "The other Workloads that may name this entry in their uses.", MaxItems: new(int64(maxGrants)),
-		Items: &extv1.JSONSchemaPropsOrArray{Schema: new(otherWorkload("The Workload that may use it.", "The most that it may do."))},
+		Type: "array", Description: "The other Workloads that may name this entry in their uses.",
+		MaxItems: new(int64(maxGrants)),
+		Items:    &extv1.JSONSchemaPropsOrArray{Schema: &grant},
 	}
 	for _, e := range c.Engines {
 		if e.Secret {
@@ -39,7 +41,8 @@ func (c Catalog) addGrants(entry *props) {
 
 // addUses adds the user's side of sharing to the schema of a Workload's spec.
 func addUses(spec *props) {
-	use := otherWorkload("The Workload that has the resource.", "What this Workload's role may do, if the owner grants it.")
+	use := otherWorkload("The Workload that has the resource.",
+		"What this Workload's role may do, if the owner grants it.")
 	use.Properties["resource"] = text("The resource's name in that Workload.", entryName, 63)
 	use.Required = append(use.Required, "resource")
 	uses := props{
@@ -52,7 +55,8 @@ func addUses(spec *props) {
 	spec.Properties["uses"] = uses
 	require(spec, "!has(self.uses) || !has(self.resources) || self.uses.all(name, !(name in self.resources))",
 		"uses and resources have the same name, and so the same variables; rename the one in uses")
-	require(spec, "!has(self.uses) || !has(self.resources) || size(self.uses) + size(self.resources) <= "+literal(maxEntries),
+	require(spec, "!has(self.uses) || !has(self.resources) || "+
+		"size(self.uses) + size(self.resources) <= "+literal(maxEntries),
 		"a role's policy has room for %d resources and uses together; split the Workload", maxEntries)
 }
 

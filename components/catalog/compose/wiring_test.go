@@ -100,7 +100,8 @@ func TestWhatTheWiringAddsGoesWithItUnlessItHoldsData(t *testing.T) {
 			stays[o.GetAnnotations()[compose.PartAnnotation]] = true
 		}
 		for _, o := range render(t, stacks(t)[stack], cases()["wired"]).Objects {
-			if name := o.GetAnnotations()[compose.PartAnnotation]; !stays[name] {
+			name := o.GetAnnotations()[compose.PartAnnotation]
+			if !stays[name] {
 				deleted := strings.ContainsAny(fmt.Sprint(spec(o, "managementPolicies")), "*D")
 				assert.Equal(t, !strings.Contains(name, ".dead") && name != "events.key", deleted, name)
 			}

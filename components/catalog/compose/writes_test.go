@@ -100,7 +100,8 @@ func (w *world) compose() (changed bool) {
 			o.Object["status"] = status
 		}
 		o.SetGeneration(was.GetGeneration())
-		if started := was.GetAnnotations()[createPending]; started != "" {
+		started := was.GetAnnotations()[createPending]
+		if started != "" {
 			annotate(o, createPending, started)
 		}
 		if !reflect.DeepEqual(o.Object["spec"], was.Object["spec"]) {
@@ -160,7 +161,8 @@ func update(resource, wanted, ignored map[string]any, kind *fields.Field) {
 		}
 	}
 	for name := range resource {
-		if f := kind.Child(name); f != nil && !f.Kept && ignored[name] == nil {
+		f := kind.Child(name)
+		if f != nil && !f.Kept && ignored[name] == nil {
 			delete(resource, name)
 		}
 	}
@@ -246,7 +248,8 @@ func TestAPartThatIsToldOfEveryOtherFieldPassesTheRealCRDs(t *testing.T) {
 	}
 	w := newWorld(t, "pod-identity", "resources: {"+everything+"}")
 	for name, o := range w.parts {
-		if service, managed := awsapi.ServiceOf(o.GroupVersionKind().Group); managed {
+		service, managed := awsapi.ServiceOf(o.GroupVersionKind().Group)
+		if managed {
 			for child, f := range fields.Of(service, o.GetKind()).Children {
 				if w.aws[name][child] == nil && !f.Kept && !f.Replaces && !f.Is(fields.Secret) {
 					require.NoError(t, unstructured.SetNestedField(o.Object, sample(f), "status", "atProvider", child))
@@ -258,7 +261,8 @@ func TestAPartThatIsToldOfEveryOtherFieldPassesTheRealCRDs(t *testing.T) {
 	w.compose()
 	told := 0
 	for _, o := range w.result.Objects {
-		if initial, _, _ := unstructured.NestedMap(o.Object, "spec", "initProvider"); initial != nil {
+		initial, _, _ := unstructured.NestedMap(o.Object, "spec", "initProvider")
+		if initial != nil {
 			told++
 			result, err := (&validate.Checker{Config: w.cfg, Schemas: schemas}).Check(t.Context(), parsed(t, asYAML(t, []*unstructured.Unstructured{o})))
 			require.NoError(t, err)
@@ -344,7 +348,8 @@ func TestAPasswordIsSentAgainUntilTheStatusShowsThatAWSHasIt(t *testing.T) {
 			ready := w.result.Ready
 			w.poll()
 			for name, lever := range map[string]string{"db.main": "passwordWoVersion", "cache.main": "authTokenUpdateStrategy"} {
-				if now := w.aws[name][lever]; now != last[name] {
+				now := w.aws[name][lever]
+				if now != last[name] {
 					assert.False(t, ready, "it is Ready before the password works")
 					sent = append(sent, fmt.Sprint(now))
 				}

@@ -90,7 +90,8 @@ func (p Policy) spec() v1.ValidatingAdmissionPolicySpecArgs {
 	}
 	var conditions v1.MatchConditionArray
 	for _, c := range p.Conditions {
-		conditions = append(conditions, v1.MatchConditionArgs{Name: pulumi.String(c.Name), Expression: pulumi.String(c.Expression)})
+		conditions = append(conditions,
+			v1.MatchConditionArgs{Name: pulumi.String(c.Name), Expression: pulumi.String(c.Expression)})
 	}
 	if conditions != nil {
 		spec.MatchConditions = conditions

@@ -42,7 +42,8 @@ func none(ctx context.Context, client *kube.Client, counts func(group string) bo
 		return err
 	}
 	for name, problem := range s.Unreadable {
-		if _, group, _ := strings.Cut(name, "."); counts(group) {
+		_, group, _ := strings.Cut(name, ".")
+		if counts(group) {
 			return fmt.Errorf("cannot tell whether there are %s: %s", name, problem)
 		}
 	}

@@ -61,7 +61,8 @@ func (r Runtime) Spec(image string) map[string]any {
 	spec := map[string]any{"package": image, "runtimeConfigRef": map[string]any{"name": r.Name}}
 	// Crossplane replaces the pod's imagePullSecrets with the package's, so the package lists both.
 	names := slices.Concat(r.PullSecrets, r.Pods.ImagePullSecrets)
-	if slices.Sort(names); len(names) > 0 {
+	slices.Sort(names)
+	if len(names) > 0 {
 		spec["packagePullSecrets"] = pods.SecretRefs(slices.Compact(names))
 	}
 	return spec

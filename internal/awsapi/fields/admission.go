@@ -34,7 +34,8 @@ func Admission(provider string) Policy {
 	p := Policy{Conditions: []admissionv1.MatchCondition{
 		{Name: "by-a-user", Expression: "!request.userInfo.username.startsWith(" + literal(provider) + ")"},
 		{Name: "edited", Expression: "object.spec.forProvider != oldObject.spec.forProvider"},
-		{Name: "exists", Expression: "oldObject.?status.?atProvider.?id.orValue('') != '' && !has(object.metadata.deletionTimestamp)"},
+		{Name: "exists", Expression: "oldObject.?status.?atProvider.?id.orValue('') != '' && " +
+			"!has(object.metadata.deletionTimestamp)"},
 		{Name: "same-resource", Expression: "object" + externalName + " == oldObject" + externalName},
 		{Name: "updates", Expression: "object.spec.?managementPolicies.orValue(['*']).exists(p, p in ['*', 'Update'])"},
 	}}
@@ -80,7 +81,8 @@ func Admission(provider string) Policy {
 	}}
 	for _, rule := range rules {
 		p.Validations = append(p.Validations, admissionv1.Validation{
-			Expression: fmt.Sprintf("!(variables.kind == %q && %s != null && (%s) && (%s))", rule.Kind, rule.value("variables.was"),
+			Expression: fmt.Sprintf("!(variables.kind == %q && %s != null && (%s) && (%s))",
+				rule.Kind, rule.value("variables.was"),
 				rule.Expression("variables.was", "variables.now"), rule.Expression("variables.seen", "variables.now")),
 			Message: rule.Message(),
 		})

@@ -78,7 +78,8 @@ var table = sync.OnceValue(func() map[string]*Field {
 })
 
 func (f *Field) add(path string, t Type, flags []string) {
-	added := &Field{Kind: f.Kind, Path: path, Type: t, Children: map[string]*Field{}, Default: awsDefaults[f.Kind+"."+path]}
+	added := &Field{Kind: f.Kind, Path: path, Type: t, Children: map[string]*Field{}}
+	added.Default = awsDefaults[f.Kind+"."+path]
 	for _, flag := range flags {
 		switch name, value, _ := strings.Cut(flag, "="); name {
 		case "required":

@@ -22,7 +22,8 @@ type expiry struct {
 // covers reports whether the rule deletes all that another does, and no later.
 func (e expiry) covers(other expiry) bool {
 	for key, value := range e.tags {
-		if theirs, found := other.tags[key]; !found || theirs != value {
+		theirs, found := other.tags[key]
+		if !found || theirs != value {
 			return false
 		}
 	}
@@ -37,7 +38,8 @@ func (e expiry) covers(other expiry) bool {
 func selection(rule map[string]any) expiry {
 	e := expiry{tags: map[string]string{}, below: math.Inf(1)}
 	for _, filter := range slices.Concat(blocks(rule), blocks(rule["filter"]), blocks(valueAt(rule, "filter.and"))) {
-		if prefix, _ := filter["prefix"].(string); prefix != "" {
+		prefix, _ := filter["prefix"].(string)
+		if prefix != "" {
 			e.prefix = prefix
 		}
 		for _, tag := range blocks(filter["tag"]) {

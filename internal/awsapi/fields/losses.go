@@ -52,7 +52,8 @@ var losses = []Loss{
 	{"kinesis/Stream", "retentionPeriod", "records older than the new period", shorter(24), ""},
 	{"kinesisvideo/Stream", "dataRetentionInHours", "video older than the new period", shorter(0), ""},
 	{"lambda/EventSourceMapping", "maximumRecordAgeInSeconds", "unread records past the new age", expiresSooner, ""},
-	{"lambda/Function", "durableConfig.retentionPeriod", "history older than the new period", shorter(14), "durableConfig"},
+	{"lambda/Function", "durableConfig.retentionPeriod", "history older than the new period",
+		shorter(14), "durableConfig"},
 	{"memorydb/Cluster", "snapshotRetentionLimit", snapshots, shorter(0), ""},
 	{"neptune/Cluster", "backupRetentionPeriod", backups, shorter(1), ""},
 	{"rds/Cluster", "backtrackWindow", "the records for backtracking past the new window", shorter(0), ""},
@@ -86,7 +87,8 @@ func LossesOf(service, kind string) (own []Loss) {
 // Happens reports whether an edit from one spec.forProvider to another deletes the data. Numbers are float64.
 func (l Loss) Happens(before, after map[string]any) bool {
 	if l.while != "" {
-		if on := valueAt(before, l.while); on == nil || on == false {
+		on := valueAt(before, l.while)
+		if on == nil || on == false {
 			return false
 		}
 	}
@@ -121,7 +123,8 @@ func itemName(block map[string]any) any {
 			return name
 		}
 	}
-	if name, ok := block["name"].(string); ok && block["retainRule"] != nil {
+	name, ok := block["name"].(string)
+	if ok && block["retainRule"] != nil {
 		return name
 	}
 	return nil
@@ -167,7 +170,8 @@ func shorter(unset float64) func(before, after any) bool {
 
 // limit is a number for which zero, less or none means that there is no limit.
 func limit(value any) float64 {
-	if n := number(value, 0); n > 0 {
+	n := number(value, 0)
+	if n > 0 {
 		return n
 	}
 	return math.Inf(1)

@@ -24,14 +24,16 @@ const (
 	differs = both + "OLD != NEW"
 	shrinks = both + "NEW < OLD"
 	// goesBack compares the numbers that both versions have, so "16" is not behind "16.3".
-	goesBack = both + "[OLD.split('.')].exists(o, [NEW.split('.')].exists(n, [0, 1, 2].exists(i, i < size(o) && i < size(n) && " +
-		"(o[i] + '.' + n[i]).matches('^[0-9]+[.][0-9]+$') && int(n[i]) < int(o[i]) && [0, 1].all(j, j >= i || n[j] == o[j]))))"
+	goesBack = both + "[OLD.split('.')].exists(o, [NEW.split('.')].exists(n, [0, 1, 2].exists(i, " +
+		"i < size(o) && i < size(n) && (o[i] + '.' + n[i]).matches('^[0-9]+[.][0-9]+$') && " +
+		"int(n[i]) < int(o[i]) && [0, 1].all(j, j >= i || n[j] == o[j]))))"
 	older = "go back to an older version"
 )
 
 var rules = slices.Concat([]Rule{
-	{"dynamodb/Table", "attribute", both + "OLD.exists(a, a.name in [BEFORE.?hashKey.orValue(''), BEFORE.?rangeKey.orValue('')] && " +
-		"NEW.exists(b, b.name == a.name && b.type != a.type))", "give a key of the table another type", true},
+	{"dynamodb/Table", "attribute",
+		both + "OLD.exists(a, a.name in [BEFORE.?hashKey.orValue(''), BEFORE.?rangeKey.orValue('')] && " +
+			"NEW.exists(b, b.name == a.name && b.type != a.type))", "give a key of the table another type", true},
 	{"dynamodb/Table", "localSecondaryIndex", both + "OLD.exists(a, NEW.exists(b, b.name == a.name && " +
 		"(b.rangeKey != a.rangeKey || b.projectionType != a.projectionType)))", "change an index", true},
 	{"dynamodb/Table", "restoreSourceName", "NEW != null && NEW != OLD", "change", false},
@@ -56,10 +58,12 @@ var rules = slices.Concat([]Rule{
 		"NEW != null && (OLD == true) != NEW && BEFORE.?engineVersion.orValue('').matches('^[1-6][.]')",
 		"change before version 7", false},
 	{"rds/Cluster", "engineVersion", goesBack, older, true},
-	{"rds/Cluster", "storageType", differs + " && !AFTER.?engine.orValue('').startsWith('aurora')", "change outside Aurora", false},
+	{"rds/Cluster", "storageType", differs + " && !AFTER.?engine.orValue('').startsWith('aurora')",
+		"change outside Aurora", false},
 	// With autoscaling, the provider ignores a size below the volume's.
 	{"rds/Instance", "allocatedStorage", shrinks + " && AFTER.?maxAllocatedStorage.orValue(0) == 0", "shrink", true},
-	{"rds/Instance", "allocatedStorage", both + "NEW > OLD && int(NEW) * 10 < int(OLD) * 11", "grow by less than 10%", true},
+	{"rds/Instance", "allocatedStorage", both + "NEW > OLD && int(NEW) * 10 < int(OLD) * 11",
+		"grow by less than 10%", true},
 	{"rds/Instance", "engineVersion", goesBack, older, true},
 	{"s3/BucketVersioning", "versioningConfiguration.status", "OLD in ['Enabled', 'Suspended'] && NEW == 'Disabled'",
 		"go back to Disabled, only to Suspended", true},
@@ -88,7 +92,8 @@ func (f *Field) Rules() (own []Rule) {
 
 // Expression is When, for the two expressions that give spec.forProvider before and after the edit.
 func (r Rule) Expression(before, after string) string {
-	return strings.NewReplacer("OLD", r.value(before), "NEW", r.value(after), "BEFORE", before, "AFTER", after).Replace(r.When)
+	names := strings.NewReplacer("OLD", r.value(before), "NEW", r.value(after), "BEFORE", before, "AFTER", after)
+	return names.Replace(r.When)
 }
 
 // value is CEL for the rule's field, or null.

@@ -26,7 +26,8 @@ func New(t testing.TB, policy fields.Policy) Judge {
 	require.NoError(t, err)
 	var none cel.OptionalVariableDeclarations
 	for _, v := range policy.Variables {
-		compiled := compiler.CompileAndStoreVariable(&validating.Variable{Name: v.Name, Expression: v.Expression}, none, environment.NewExpressions)
+		variable := &validating.Variable{Name: v.Name, Expression: v.Expression}
+		compiled := compiler.CompileAndStoreVariable(variable, none, environment.NewExpressions)
 		require.Nil(t, compiled.Error, v.Name)
 	}
 	compile := func(expressions []cel.ExpressionAccessor) cel.ConditionEvaluator {
@@ -53,9 +54,12 @@ func New(t testing.TB, policy fields.Policy) Judge {
 		resource := kind.GroupVersion().WithResource("any")
 		request := admission.NewAttributesRecord(after, before, kind, after.GetNamespace(), after.GetName(), resource, "",
 			admission.Update, nil, false, &user.DefaultInfo{Name: username})
-		versioned := &admission.VersionedAttributes{Attributes: request, VersionedKind: kind, VersionedObject: after, VersionedOldObject: before}
+		versioned := &admission.VersionedAttributes{
+			Attributes: request, VersionedKind: kind, VersionedObject: after, VersionedOldObject: before,
+		}
 		refusal := ""
-		for _, d := range validator.Validate(t.Context(), resource, versioned, nil, nil, celconfig.RuntimeCELCostBudget, nil).Decisions {
+		result := validator.Validate(t.Context(), resource, versioned, nil, nil, celconfig.RuntimeCELCostBudget, nil)
+		for _, d := range result.Decisions {
 			require.NotEqual(t, validating.EvalError, d.Evaluation, d.Message)
 			if d.Action == validating.ActionDeny && refusal == "" {
 				refusal = d.Message
