@@ -1,8 +1,9 @@
 package fields
 
 import (
-	"slices"
 	"strings"
+
+	"k8s-lab.local/awslab/internal/awsapi"
 )
 
 // awsDefaults has values that AWS itself gives a field that is not set. Terraform cannot tell them.
@@ -25,10 +26,12 @@ var awsDefaults = map[string]any{
 	"ssm/Parameter.tier":                          "Standard",
 }
 
-// dataKinds are those in the table whose deletion loses data, or the means to read it.
-var dataKinds = strings.Fields(`cloudwatchlogs/Group dynamodb/GlobalTable dynamodb/Table dynamodb/TableItem ec2/Instance
-	ecr/Repository eks/Cluster elasticache/ReplicationGroup kinesis/Stream kms/Key rds/Cluster rds/Instance route53/Zone
-	s3/Bucket s3/Object secretsmanager/Secret secretsmanager/SecretVersion sqs/Queue ssm/Parameter`)
-
 // HoldsData reports whether data goes with a resource of this field's kind.
-func (f *Field) HoldsData() bool { return f != nil && slices.Contains(dataKinds, f.Kind) }
+func (f *Field) HoldsData() bool {
+	if f == nil {
+		return false
+	}
+	service, name, _ := strings.Cut(f.Kind, "/")
+	kind, _ := awsapi.FindKind(service, name)
+	return kind.HoldsData
+}

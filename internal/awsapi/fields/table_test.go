@@ -23,7 +23,4 @@ func TestWhatIsWrittenByHandNamesFieldsOfTheTable(t *testing.T) {
 	for name := range awsDefaults {
 		assert.True(t, known[name], name)
 	}
-	for _, kind := range dataKinds {
-		assert.True(t, known[kind], kind)
-	}
 }
