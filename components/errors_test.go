@@ -72,7 +72,7 @@ func TestAnErrorNamesTheArgumentUnlessTheProgramTranslatesIt(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			args := s.args()
+			args := cluster.Args{Kubeconfig: s.file(t), Context: "fake", ConnectUnderMocks: true}
 			args.Timeout = 300 * time.Millisecond
 			err := c.run(args)
 			require.ErrorContains(t, err, c.plain)

@@ -29,17 +29,17 @@ func TestOptionsReachEveryChild(t *testing.T) {
 					provider, err := kubernetes.NewProvider(ctx, "mine", nil)
 					require.NoError(t, err)
 					keep := func(context.Context, *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult { return nil }
-					return errOf(install(ctx, "mine", c, pulumi.Parent(&team), pulumi.Provider(provider), pulumi.Protect(true),
+					return errOf(install(ctx, "subject", c, pulumi.Parent(&team), pulumi.Provider(provider), pulumi.Protect(true),
 						pulumi.RetainOnDelete(true), pulumi.Transforms([]pulumi.ResourceTransform{keep})))
 				})))
 			component := m.resources[slices.IndexFunc(m.refs(),
-				func(ref string) bool { return strings.HasSuffix(ref, " mine") })]
+				func(ref string) bool { return strings.HasSuffix(ref, " subject") })]
 			assert.False(t, component.Custom)
 			// Pulumi applies a component's transforms to each resource that has it as parent.
 			assert.Len(t, component.RegisterRPC.Transforms, 1)
 			require.NotEmpty(t, m.objects())
 			for _, r := range m.objects() {
-				assert.Regexp(t, `example:index:Team\$awslab:index:\w+::mine$`, r.RegisterRPC.Parent, ref(r))
+				assert.Regexp(t, `example:index:Team\$awslab:index:\w+::subject$`, r.RegisterRPC.Parent, ref(r))
 				assert.Contains(t, r.Provider, "::mine::", ref(r))
 				assert.True(t, r.RegisterRPC.GetProtect(), ref(r))
 				assert.True(t, r.RegisterRPC.GetRetainOnDelete(), ref(r))
@@ -70,14 +70,14 @@ func TestPlainDependsOnComesAfterEveryChild(t *testing.T) {
 	for name, install := range constructors() {
 		m := &pulumiMocks{}
 		require.NoError(t, m.run(onCluster(cluster.Args{Context: "any"}, func(ctx *pulumi.Context, c *cluster.Cluster) error {
-			component, err := install(ctx, "mine", c)
+			component, err := install(ctx, "subject", c)
 			require.NoError(t, err)
 			return newDependent(ctx, component)
 		})), name)
 		last := m.resources[len(m.resources)-1]
 		require.Equal(t, "App app", ref(last), name)
 		require.Len(t, last.RegisterRPC.Dependencies, 1, name)
-		assert.Regexp(t, `awslab:index:\w+::mine$`, last.RegisterRPC.Dependencies[0], name)
+		assert.Regexp(t, `awslab:index:\w+::subject$`, last.RegisterRPC.Dependencies[0], name)
 	}
 }
 
@@ -122,7 +122,7 @@ func TestAnUnknownDependencyHidesNothingFromAPreview(t *testing.T) {
 			after := dependency.ToStringOutput().ApplyT(func(string) []pulumi.Resource { return nil })
 			require.NoError(t, m.run(onCluster(cluster.Args{Context: "any"},
 				func(ctx *pulumi.Context, c *cluster.Cluster) error {
-					component, err := install(ctx, "mine", c, pulumi.DependsOnInputs(after.(pulumi.ResourceArrayOutput)))
+					component, err := install(ctx, "subject", c, pulumi.DependsOnInputs(after.(pulumi.ResourceArrayOutput)))
 					return errors.Join(err, newDependent(ctx, component))
 				})), name)
 			assert.NotContains(t, m.find(t, "App app").RegisterRPC.Dependencies, "", name)

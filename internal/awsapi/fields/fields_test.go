@@ -21,12 +21,16 @@ import (
 
 // object has some fields, and AWS has those that are seen. More is YAML for the object's metadata and spec.
 func object(t *testing.T, kind, spec, seen string, more ...string) *unstructured.Unstructured {
+	return document(t, kind, spec, seen, more...).Unstructured
+}
+
+func document(t *testing.T, kind, spec, seen string, more ...string) input.Document {
 	service, name, _ := strings.Cut(kind, "/")
 	more = append(more, "", "")
 	documents, faults := input.Parse("a", fmt.Appendf(nil, "apiVersion: %s.aws.m.upbound.io/v1beta1\nkind: %s\nmetadata: {name: a, %s}\n"+
 		"spec: {forProvider: {%s}, %s}\nstatus: {atProvider: {%s}}", service, name, more[0], spec, more[1], seen))
 	require.Empty(t, faults)
-	return documents[0].Unstructured
+	return documents[0]
 }
 
 // edit is a change of spec.forProvider, with a piece of the message that refuses it, or "".
@@ -76,9 +80,9 @@ var onlyThePlanRefuses = []edit{
 }
 
 // planRefusal is the notes of a plan that refuses an edit, or "".
-func planRefusal(cfg *config.Config, before, after *unstructured.Unstructured) string {
-	side := func(o *unstructured.Unstructured) *plan.Side {
-		return plan.NewSide(cfg, []validate.Rendered{{Document: input.Document{Unstructured: o}, Written: o}})
+func planRefusal(cfg *config.Config, before, after input.Document) string {
+	side := func(d input.Document) *plan.Side {
+		return plan.NewSide(cfg, []validate.Rendered{{Document: d, Written: d.Unstructured}})
 	}
 	for _, change := range plan.Compare(side(before), side(after)).Changes {
 		if change.Action == plan.Refused {
@@ -91,8 +95,8 @@ func planRefusal(cfg *config.Config, before, after *unstructured.Unstructured) s
 func TestTheClusterAndThePlanRefuseWhatAWSCannotDo(t *testing.T) {
 	cfg, judge := testutil.Config(t, "lab"), admit.New(t, fields.Admission("provider"))
 	for _, e := range slices.Concat(edits, onlyThePlanRefuses) {
-		before, after := object(t, e.kind, e.before, "id: a, "+e.before), object(t, e.kind, e.after, "")
-		byCluster, byPlan := judge(t, "me", before, after), planRefusal(cfg, before, after)
+		before, after := document(t, e.kind, e.before, "id: a, "+e.before), document(t, e.kind, e.after, "")
+		byCluster, byPlan := judge(t, "me", before.Unstructured, after.Unstructured), planRefusal(cfg, before, after)
 		assert.Equal(t, e.refusal == "", byPlan == "", "the plan, of %q: %s", e, byPlan)
 		assert.Contains(t, byPlan, e.refusal, e)
 		if e.refusal == "" || slices.Contains(onlyThePlanRefuses, e) {
