@@ -47,7 +47,7 @@ test-full:
 	go test -tags disruptive -count=1 -timeout 240m -v ./tests/disruptive
 
 bench:
-	go test -run '^$$' -bench . ./internal/check/validate ./internal/check/plan ./internal/check/input
+	go test -run '^$$' -bench . ./internal/check ./internal/check/plan ./internal/check/input
 	go test -run '^$$' -bench . -benchtime 1x ./internal/offline/emulator
 	go test -tags disruptive -run '^$$' -bench . -benchtime 1x -timeout 120m ./tests/disruptive
 

@@ -4,8 +4,10 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -28,32 +30,60 @@ func list(t *testing.T, template string) (lines [][]string) {
 	return lines
 }
 
-func TestInternalPackagesImportOnlyTheirOwnGroupOrALowerOne(t *testing.T) {
-	groups := []string{"testutil", "cli", "check", "offline", "lab", "kube", "awsapi"}
-	leaves := []string{"defaults", "run", "suggest", "ui", "versions", "yamlsafe"}
-	rank := func(pkg string) int {
-		group := strings.Split(pkg, "/")[1]
-		require.Contains(t, slices.Concat(groups, leaves), group, "docs/architecture.md lists the groups")
-		if slices.Contains(leaves, group) {
-			return len(groups)
+// layers reads the table of packages in docs/architecture.md. It has the row of each folder that the table names.
+func layers(t *testing.T) map[string]int {
+	page, err := os.ReadFile("docs/architecture.md")
+	require.NoError(t, err)
+	_, table, _ := strings.Cut(string(page), "| Folder | Job |\n| --- | --- |\n")
+	table, _, _ = strings.Cut(table, "\n\n")
+	rows := map[string]int{}
+	for row, line := range strings.Split(table, "\n") {
+		for folder := range strings.SplitSeq(strings.Split(line, "|")[1], ",") {
+			folder = strings.Trim(folder, " `")
+			require.DirExists(t, folder)
+			rows[folder] = row
 		}
-		return slices.Index(groups, group)
 	}
+	return rows
+}
+
+func TestAPackageImportsOnlyItsOwnRowOfTheArchitectureOrALowerOne(t *testing.T) {
+	rows := layers(t)
+	rowOf := func(pkg string) int {
+		for folder := pkg; folder != "."; folder = path.Dir(folder) {
+			if row, ok := rows[folder]; ok {
+				return row
+			}
+		}
+		require.Failf(t, "no row", "docs/architecture.md lacks %s", pkg)
+		return 0
+	}
+	checked := 0
 	for _, line := range list(t, `{{join .Imports " "}}`) {
 		pkg := line[0]
+		if pkg == path.Clean(module) || strings.HasPrefix(pkg, "examples/") {
+			continue
+		}
 		for _, imported := range line[1:] {
-			internal := strings.HasPrefix(imported, "internal/")
-			switch {
-			case imported == "internal/testutil":
-				assert.Regexp(t, "^tests/", pkg, "only tests import testutil")
-			case strings.HasPrefix(imported, "internal/offline"):
-				assert.Regexp(t, "^(cmd/awslab|internal/offline)", pkg, "only the choice of a cluster imports offline")
-			case internal && strings.HasPrefix(pkg, "internal/"):
-				assert.LessOrEqual(t, rank(pkg), rank(imported), "%s imports %s", pkg, imported)
-			case strings.HasPrefix(pkg, "internal/") && rank(pkg) > rank("internal/check"):
-				assert.NotRegexp(t, "^(platform|components)", imported, pkg)
-			case strings.HasPrefix(pkg, "components"):
-				assert.NotRegexp(t, "^(platform|internal/(cli|check|lab))", imported, pkg)
+			if !regexp.MustCompile("^(internal|platform|components)(/|$)").MatchString(imported) {
+				continue
+			}
+			checked++
+			assert.LessOrEqual(t, rowOf(pkg), rowOf(imported), "%s imports %s", pkg, imported)
+		}
+	}
+	assert.Greater(t, checked, 100)
+}
+
+func TestTheStepsOfACheckImportOnlyEarlierOnes(t *testing.T) {
+	steps := []string{"input", "schema", "render", "rules", "plan"}
+	stepOf := func(pkg string) int {
+		return slices.IndexFunc(steps, func(step string) bool { return strings.HasPrefix(pkg+"/", "internal/check/"+step+"/") })
+	}
+	for _, line := range list(t, `{{join .Imports " "}}`) {
+		for _, imported := range line[1:] {
+			if step := stepOf(line[0]); step >= 0 {
+				assert.LessOrEqual(t, stepOf(imported), step, "%s imports %s", line[0], imported)
 			}
 		}
 	}

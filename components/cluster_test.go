@@ -269,9 +269,9 @@ func TestAClusterKeepsTheNamesAndThePlaceThatTheStateHas(t *testing.T) {
 }
 
 // withComponent runs body as the constructor of a user's own component.
-func withComponent(args cluster.Args, body func(*cluster.Component) pulumi.ResourceArrayOutput) error {
+func withComponent(args cluster.Args, body func(*cluster.Part) pulumi.ResourceArrayOutput) error {
 	return new(pulumiMocks).run(onCluster(args, func(ctx *pulumi.Context, c *cluster.Cluster) error {
-		self, err := c.NewComponent(ctx, "example:index:Mine", "mine", &pulumi.ResourceState{})
+		self, err := c.NewPart(ctx, "example:index:Mine", "mine", &pulumi.ResourceState{})
 		if err != nil {
 			return err
 		}
@@ -287,19 +287,19 @@ func TestACheckCanOnlyReadAndAStepCanWrite(t *testing.T) {
 		return errOf(client.CoreV1().ConfigMaps("default").Create(ctx, &corev1.ConfigMap{}, metav1.CreateOptions{}))
 	}
 	s := newAPIServer(t, "one")
-	err := withComponent(s.args(), func(self *cluster.Component) pulumi.ResourceArrayOutput { return self.Wait("mine", create) })
+	err := withComponent(s.args(), func(self *cluster.Part) pulumi.ResourceArrayOutput { return self.Wait("mine", create) })
 	assert.ErrorContains(t, err, "a check may only read")
 	assert.NotContains(t, s.seen(), write)
 
 	require.NoError(t, withComponent(s.args(),
-		func(self *cluster.Component) pulumi.ResourceArrayOutput { return self.Step("mine", create) }))
+		func(self *cluster.Part) pulumi.ResourceArrayOutput { return self.Step("mine", create) }))
 	assert.Contains(t, s.seen(), write)
 }
 
 func TestAWaitThatTimesOutFailsWithItsLastReason(t *testing.T) {
 	args := newAPIServer(t, "one").args()
 	args.Timeout = 300 * time.Millisecond
-	err := withComponent(args, func(self *cluster.Component) pulumi.ResourceArrayOutput {
+	err := withComponent(args, func(self *cluster.Part) pulumi.ResourceArrayOutput {
 		return self.Wait("mine", pods.Running(health.Workload{Component: "web", Namespace: "shop", Name: "web"}))
 	})
 	assert.ErrorContains(t, err, "not ready after 300ms (cluster.Args.Timeout): web: shop/web does not exist")

@@ -63,7 +63,7 @@ func TestAnErrorNamesTheArgumentUnlessTheProgramTranslatesIt(t *testing.T) {
 		"a wait with a diagnosis": {
 			func(args cluster.Args) error {
 				fault := health.Item{Name: "web", State: health.Failed, Code: health.CodeOutOfMemory, Cause: "killed", Next: "raise awslab:web"}
-				return withComponent(args, func(self *cluster.Component) pulumi.ResourceArrayOutput {
+				return withComponent(args, func(self *cluster.Part) pulumi.ResourceArrayOutput {
 					return self.Wait("web", func(context.Context, *cluster.Client) error { return fault.Err() })
 				})
 			},

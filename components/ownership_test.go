@@ -210,7 +210,7 @@ func TestAWaitOutlastsItsTimeoutOnlyWhileMorePodsGetReady(t *testing.T) {
 		args.Timeout = 500 * time.Millisecond
 		// The items get ready one at a time, each as a check outlasts the timeout.
 		ready, waited := 1, false
-		err := withComponent(args, func(self *cluster.Component) pulumi.ResourceArrayOutput {
+		err := withComponent(args, func(self *cluster.Part) pulumi.ResourceArrayOutput {
 			return self.Wait("pods", func(ctx context.Context, _ *cluster.Client) error {
 				items := []health.Item{health.Waiting("a", "pulling"), health.Waiting("b", "pulling"), health.Waiting("c", "pulling")}
 				for i := range ready {

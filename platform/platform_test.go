@@ -19,7 +19,7 @@ import (
 
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/internal/check/input"
-	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/check/schema"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/internal/versions"
@@ -51,7 +51,7 @@ func stacks(t *testing.T) map[string]*program {
 
 func TestEveryObjectPassesTheRealCRDs(t *testing.T) {
 	dirs := []string{testutil.Provider(t, "crds"), testutil.Module(t, "github.com/crossplane/crossplane/v2@v"+versions.Crossplane) + "/cluster/crds", argoCD(t) + "/manifests/crds"}
-	checks := map[string]func(input.Document) []validate.Finding{}
+	checks := map[string]*schema.Kind{}
 	for _, dir := range dirs {
 		files, _ := filepath.Glob(dir + "/*.yaml")
 		for _, file := range slices.DeleteFunc(files, regexp.MustCompile(`/\w+\.aws\.[^/]*$|applicationset`).MatchString) {
@@ -60,12 +60,12 @@ func TestEveryObjectPassesTheRealCRDs(t *testing.T) {
 			var crd extv1.CustomResourceDefinition
 			require.NoError(t, yaml.Unmarshal(data, &crd))
 			for _, version := range crd.Spec.Versions {
-				checks[crd.Spec.Group+"/"+version.Name+crd.Spec.Names.Kind], err = validate.Against(version.Schema.OpenAPIV3Schema)
+				checks[crd.Spec.Group+"/"+version.Name+crd.Spec.Names.Kind], err = schema.Compile(version.Schema.OpenAPIV3Schema)
 				require.NoError(t, err)
 			}
 		}
 	}
-	keeper, err := validate.Against(compose.KeeperSchema())
+	keeper, err := schema.Compile(compose.KeeperSchema())
 	require.NoError(t, err)
 	checks[kube.Keepers.GroupVersion().String()+kube.KeeperKind] = keeper
 	for name, p := range stacks(t) {
@@ -79,7 +79,9 @@ func TestEveryObjectPassesTheRealCRDs(t *testing.T) {
 				continue
 			}
 			require.Contains(t, checks, d.GetAPIVersion()+d.GetKind())
-			assert.Empty(t, checks[d.GetAPIVersion()+d.GetKind()](d), r.urn)
+			o := input.NewObject(d)
+			checks[d.GetAPIVersion()+d.GetKind()].Check(o)
+			assert.Empty(t, o.Findings, r.urn)
 			checked++
 		}
 		assert.Greater(t, checked, 25, name)

@@ -31,7 +31,7 @@ func refuseExposedSecrets(ctx *pulumi.Context, cfg *config.Config) error {
 	// Pulumi says only whether awslab:aws has any secret. The file says which.
 	for _, key := range slices.Sorted(maps.Keys(cfg.PlainExternalIDs())) {
 		if !ctx.IsConfigSecret(config.Namespace+":aws") || (len(encrypted) > 0 && !slices.Contains(encrypted, key)) {
-			problems = append(problems, config.Problem{File: name, Key: key, Message: "is not encrypted, and Pulumi " +
+			problems = append(problems, config.Problem{File: name, Path: key, Message: "is not encrypted, and Pulumi " +
 				"would copy it into the backend's history; run `pulumi config set --secret --path '" + key + "'`"})
 		}
 	}

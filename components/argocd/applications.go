@@ -28,7 +28,7 @@ type project struct {
 }
 
 func newApplications(
-	ctx *pulumi.Context, self *cluster.Component, args Args, after pulumi.ResourceArrayInput,
+	ctx *pulumi.Context, self *cluster.Part, args Args, after pulumi.ResourceArrayInput,
 ) (pulumi.ResourceArrayInput, error) {
 	var projects []project
 	if inputs.IsSet(args.Source.RepoURLInput) {

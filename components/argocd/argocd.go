@@ -77,7 +77,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	}
 	args.Namespace = cmp.Or(args.Namespace, defaults.ArgoCDNamespace)
 	a := &ArgoCD{}
-	self, err := args.Cluster.NewComponent(ctx, "awslab:index:ArgoCD", name, &a.ResourceState, opts...)
+	self, err := args.Cluster.NewPart(ctx, "awslab:index:ArgoCD", name, &a.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // configure adds our keys to the argocd-cm of an existing Argo CD, and overwrites none of its own.
-func configure(ctx *pulumi.Context, self *cluster.Component, args Args) (pulumi.ResourceArrayInput, error) {
+func configure(ctx *pulumi.Context, self *cluster.Part, args Args) (pulumi.ResourceArrayInput, error) {
 	checks := cluster.Read(self, func(ctx context.Context, client *cluster.Client) (map[string]string, error) {
 		return missingChecks(ctx, client, args)
 	}).(pulumi.StringMapOutput)

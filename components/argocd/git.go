@@ -23,7 +23,7 @@ func gitServerURL(namespace string) string {
 
 // newGitServer serves a repository of the node, read-only, to the pods of Argo CD's namespace.
 func newGitServer(
-	ctx *pulumi.Context, self *cluster.Component, args Args, child pulumi.ResourceOption,
+	ctx *pulumi.Context, self *cluster.Part, args Args, child pulumi.ResourceOption,
 ) (pulumi.ResourceArrayInput, error) {
 	name := self.Name(args.Namespace, gitServer)
 	partOfArgoCD := cluster.Extra{Labels: pulumi.StringMap{"app.kubernetes.io/part-of": pulumi.String("argocd")}}

@@ -28,7 +28,7 @@ const serverName = "argocd-server"
 
 // install applies Argo CD's manifests: first its settings and rights, then its workloads.
 func install(
-	ctx *pulumi.Context, self *cluster.Component, args Args,
+	ctx *pulumi.Context, self *cluster.Part, args Args,
 ) (configured, workloads pulumi.ResourceArrayInput, _ error) {
 	objects, err := manifests(ctx.Context(), cmp.Or(args.Manifests, versions.ArgoCDManifests))
 	if err != nil && !args.Cluster.PlanOnly {
@@ -76,7 +76,7 @@ func install(
 func nameOf(object runtime.Object) string { return object.(metav1.Object).GetName() }
 
 func apply(
-	self *cluster.Component, objects []runtime.Object, after pulumi.ResourceArrayInput,
+	self *cluster.Part, objects []runtime.Object, after pulumi.ResourceArrayInput,
 ) (pulumi.ResourceArrayInput, error) {
 	if len(objects) == 0 {
 		return after, nil
@@ -93,7 +93,7 @@ func apply(
 }
 
 // adapt fits one object of the manifests to this installation.
-func adapt(self *cluster.Component, object runtime.Object, args Args) (_ runtime.Object, isWorkload bool, err error) {
+func adapt(self *cluster.Part, object runtime.Object, args Args) (_ runtime.Object, isWorkload bool, err error) {
 	meta, isObject := object.(metav1.Object)
 	kind := object.GetObjectKind().GroupVersionKind().Kind
 	if !isObject {
@@ -124,7 +124,7 @@ func adapt(self *cluster.Component, object runtime.Object, args Args) (_ runtime
 }
 
 // withSigningKey adds the key that Argo CD's API server would generate, since the core install has no API server.
-func withSigningKey(self *cluster.Component, secret *corev1.Secret) (runtime.Object, error) {
+func withSigningKey(self *cluster.Part, secret *corev1.Secret) (runtime.Object, error) {
 	const key = "server.secretkey"
 	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(secret)
 	if err != nil {

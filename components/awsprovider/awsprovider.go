@@ -78,7 +78,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	}
 	args.Version, args.Poll = cmp.Or(args.Version, versions.Provider), cmp.Or(args.Poll, defaults.Poll)
 	a := &AWSProvider{Version: args.Version, Services: args.Services, Poll: args.Poll}
-	self, err := args.Cluster.NewComponent(ctx, "awslab:index:AWSProvider", name, &a.ResourceState, opts...)
+	self, err := args.Cluster.NewPart(ctx, "awslab:index:AWSProvider", name, &a.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 // isolation lets the provider's pods reach only DNS, LocalStack and the API server.
-func isolation(self *cluster.Component) networkingv1.NetworkPolicySpecArgs {
+func isolation(self *cluster.Part) networkingv1.NetworkPolicySpecArgs {
 	return networkingv1.NetworkPolicySpecArgs{
 		PodSelector: metav1.LabelSelectorArgs{MatchLabels: providerPods},
 		PolicyTypes: pods.Strings("Egress"),

@@ -22,7 +22,7 @@ const teamRole = "awslab-team"
 // newNamePolicies refuses an object that would write what another of its namespace writes. A policy
 // compares with objects of one kind only, and that kind must be served first.
 func newNamePolicies(
-	ctx *pulumi.Context, self *cluster.Component, c compose.Catalog, child pulumi.ResourceOption,
+	ctx *pulumi.Context, self *cluster.Part, c compose.Catalog, child pulumi.ResourceOption,
 ) (all pulumi.ResourceArrayOutput, _ error) {
 	variables, validations := c.Exclusive()
 	for _, kind := range compose.Kinds() {
@@ -51,7 +51,7 @@ func catalogResources() (resources []string) {
 
 // newAccess adds the policies and the role that say what teams may do.
 func newAccess(
-	ctx *pulumi.Context, self *cluster.Component, c compose.Catalog, child pulumi.ResourceOption,
+	ctx *pulumi.Context, self *cluster.Part, c compose.Catalog, child pulumi.ResourceOption,
 ) (pulumi.ResourceArrayInput, error) {
 	resources := catalogResources()
 	variables, validations := c.Gate()
@@ -102,7 +102,7 @@ func newAccess(
 
 // newServerRole lets Crossplane compose the StatefulSets of a lab's databases and caches.
 func newServerRole(
-	ctx *pulumi.Context, self *cluster.Component, c compose.Catalog, child pulumi.ResourceOption,
+	ctx *pulumi.Context, self *cluster.Part, c compose.Catalog, child pulumi.ResourceOption,
 ) (pulumi.ResourceArrayInput, error) {
 	if !slices.ContainsFunc(c.Offered(), c.RunsServer) {
 		return cluster.Created(), nil

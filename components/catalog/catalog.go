@@ -69,7 +69,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	for _, e := range args.Catalog.Offered() {
 		c.Engines = append(c.Engines, e.Name)
 	}
-	self, err := args.Cluster.NewComponent(ctx, "awslab:index:Catalog", name, &c.ResourceState, opts...)
+	self, err := args.Cluster.NewPart(ctx, "awslab:index:Catalog", name, &c.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}

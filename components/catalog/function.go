@@ -17,7 +17,7 @@ import (
 // newFunction installs the composition function. configured resolves when its
 // runtime config exists.
 func newFunction(
-	ctx *pulumi.Context, self *cluster.Component, args Args,
+	ctx *pulumi.Context, self *cluster.Part, args Args,
 ) (function pulumi.Resource, configured pulumi.ResourceArrayInput, err error) {
 	labels := pods.Labels(kube.Function)
 	runtime := packages.Runtime{

@@ -13,7 +13,7 @@ var keeperKind = compose.Kind{Name: kube.KeeperKind, Group: kube.Keepers.Group}
 
 // newKeeperKind adds the Composition and the definition of the keeper, and returns the definition.
 func newKeeperKind(
-	ctx *pulumi.Context, self *cluster.Component, c compose.Catalog, child pulumi.ResourceOption,
+	ctx *pulumi.Context, self *cluster.Part, c compose.Catalog, child pulumi.ResourceOption,
 ) (pulumi.Resource, error) {
 	text, err := compose.KeeperTemplate()
 	if err != nil {
@@ -32,7 +32,7 @@ func newKeeperKind(
 }
 
 // newKeeper adds the composite that switches off the expiry of retained tables. Its kind must be served.
-func newKeeper(ctx *pulumi.Context, self *cluster.Component, child pulumi.ResourceOption) (pulumi.Resource, error) {
+func newKeeper(ctx *pulumi.Context, self *cluster.Part, child pulumi.ResourceOption) (pulumi.Resource, error) {
 	const name = "awslab"
 	return apiextensions.NewCustomResource(ctx, self.Name(namespace, name),
 		self.CustomArgs(kube.Keepers.GroupVersion().String(), kube.KeeperKind, namespace, name, map[string]any{}), child)

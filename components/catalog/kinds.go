@@ -16,7 +16,7 @@ import (
 func nameOf(kind compose.Kind) string { return kind.GVR().GroupResource().String() }
 
 func composition(
-	self *cluster.Component, kind compose.Kind, template pulumi.StringInput,
+	self *cluster.Part, kind compose.Kind, template pulumi.StringInput,
 ) *apiextensions.CustomResourceArgs {
 	return self.CustomArgs("apiextensions.crossplane.io/v1", "Composition", "", nameOf(kind), map[string]any{
 		"compositeTypeRef": map[string]any{"apiVersion": kind.GVR().GroupVersion().String(), "kind": kind.Name},
@@ -53,7 +53,7 @@ func template(args Args, kind compose.Kind) pulumi.StringOutput {
 }
 
 func definition(
-	self *cluster.Component, c compose.Catalog, kind compose.Kind, typed *extv1.JSONSchemaProps, categories ...any,
+	self *cluster.Part, c compose.Catalog, kind compose.Kind, typed *extv1.JSONSchemaProps, categories ...any,
 ) (*apiextensions.CustomResourceArgs, error) {
 	schema, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
 	if err != nil {

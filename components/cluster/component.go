@@ -23,13 +23,13 @@ const (
 	skipAwait  = "pulumi.com/skipAwait"
 )
 
-// Component is what a component has of the cluster while its constructor runs.
+// Part is what a component has of the cluster while its constructor runs.
 // It supplies the names, metadata and options of the component's children:
 //
 //	account, err := corev1.NewServiceAccount(ctx, self.Name("ops", "backup"), &corev1.ServiceAccountArgs{
 //		Metadata: self.Meta("ops", "backup"),
 //	}, self.Child(namespace))
-type Component struct {
+type Part struct {
 	// Start resolves to what the caller made the component depend on.
 	Start pulumi.ResourceArrayOutput
 
@@ -50,10 +50,10 @@ type Component struct {
 	kept pulumi.StringMap
 }
 
-// NewComponent registers a component of the type token.
-func (c *Cluster) NewComponent(
+// NewPart registers a component of the type token.
+func (c *Cluster) NewPart(
 	ctx *pulumi.Context, token, name string, resource pulumi.ComponentResource, opts ...pulumi.ResourceOption,
-) (*Component, error) {
+) (*Part, error) {
 	if c == nil || c.connection == nil {
 		return nil, errors.New(token + " needs Args.Cluster, from cluster.New")
 	}
@@ -65,7 +65,7 @@ func (c *Cluster) NewComponent(
 	if err := ctx.RegisterComponentResource(token, name, resource, opts...); err != nil {
 		return nil, err
 	}
-	co := &Component{
+	p := &Part{
 		cluster: c, name: name, resource: resource, retain: options.RetainOnDelete,
 		provider: c.applier, connection: c.connection, kept: pulumi.StringMap{},
 	}
@@ -76,41 +76,31 @@ func (c *Cluster) NewComponent(
 		}
 	}
 	if theirs != nil && theirs != c.Provider {
-		if err := co.useProviderOption(token, theirs); err != nil {
+		if err := p.useProviderOption(token, theirs); err != nil {
 			return nil, err
 		}
 	}
-	c.declared.declare(token, co.connection)
-	co.Start = Join(append(options.DependsOnInputs, Created(options.DependsOn...))...)
-	co.readable = co.connection.settled
-	if !co.connection.immediate {
-		co.readable = co.delayed(co.readable, co.Start)
+	c.declared.declare(token, p.connection)
+	p.Start = Join(append(options.DependsOnInputs, Created(options.DependsOn...))...)
+	p.readable = p.connection.settled
+	if !p.connection.immediate {
+		p.readable = p.delayed(p.readable, p.Start)
 	}
-	co.guards.add(c.guards.passed())
+	p.guards.add(c.guards.passed())
 	// Even a component with no guards of its own waits until the cluster can be read.
-	co.Guard(func(context.Context, *Client) error { return nil })
-	return co, nil
-}
-
-// Part is Component under the name that the first manual gave it.
-type Part = Component
-
-// NewPart is NewComponent under the name that the first manual gave it.
-func (c *Cluster) NewPart(
-	ctx *pulumi.Context, token, name string, resource pulumi.ComponentResource, opts ...pulumi.ResourceOption,
-) (*Component, error) {
-	return c.NewComponent(ctx, token, name, resource, opts...)
+	p.Guard(func(context.Context, *Client) error { return nil })
+	return p, nil
 }
 
 // Name is the Pulumi name of a child. The namespace is empty for an object that has none.
-func (co *Component) Name(namespace, name string) string {
-	return co.cluster.prefix + path.Join(namespace, name)
+func (p *Part) Name(namespace, name string) string {
+	return p.cluster.prefix + path.Join(namespace, name)
 }
 
 // Meta is a child's metadata, which marks it as this stack's.
-func (co *Component) Meta(namespace, name string, extra ...Extra) *metav1.ObjectMetaArgs {
-	labels := pulumi.StringMap{kube.PartLabel: pulumi.String(co.name)}
-	annotations := pulumi.ToStringMap(co.annotations())
+func (p *Part) Meta(namespace, name string, extra ...Extra) *metav1.ObjectMetaArgs {
+	labels := pulumi.StringMap{kube.PartLabel: pulumi.String(p.name)}
+	annotations := pulumi.ToStringMap(p.annotations())
 	for _, e := range extra {
 		maps.Copy(labels, e.Labels)
 		maps.Copy(annotations, e.Annotations)
@@ -122,8 +112,8 @@ func (co *Component) Meta(namespace, name string, extra ...Extra) *metav1.Object
 	return meta
 }
 
-func (co *Component) annotations() map[string]string {
-	annotations := co.cluster.Owner()
+func (p *Part) annotations() map[string]string {
+	annotations := p.cluster.Owner()
 	annotations[patchForce] = "true"
 	return annotations
 }
@@ -133,7 +123,7 @@ type Extra struct{ Labels, Annotations pulumi.StringMap }
 
 // SkipAwait turns off Pulumi's own wait for a workload, Service, Ingress or
 // claim. That wait cannot name a cause, and an address or a volume may only come
-// after later objects exist. Use Component.Wait instead.
+// after later objects exist. Use Part.Wait instead.
 func SkipAwait() Extra {
 	return Extra{Annotations: pulumi.StringMap{skipAwait: pulumi.String("true")}}
 }
@@ -141,17 +131,17 @@ func SkipAwait() Extra {
 // Child is the option for an object of this component: its parent, its provider, and
 // what it comes after, which defaults to Start. The object is applied only when
 // the component's guards have passed, and only if no one else owns an object of that name.
-func (co *Component) Child(after ...pulumi.ResourceArrayInput) pulumi.ResourceOption {
-	return pulumi.Composite(co.Unowned(after...), pulumi.Transformations([]pulumi.ResourceTransformation{co.guardOwner}))
+func (p *Part) Child(after ...pulumi.ResourceArrayInput) pulumi.ResourceOption {
+	return pulumi.Composite(p.Unowned(after...), pulumi.Transformations([]pulumi.ResourceTransformation{p.guardOwner}))
 }
 
 // Unowned is Child without the ownership guard, for a Helm release or a patch.
-func (co *Component) Unowned(after ...pulumi.ResourceArrayInput) pulumi.ResourceOption {
+func (p *Part) Unowned(after ...pulumi.ResourceArrayInput) pulumi.ResourceOption {
 	opts := []pulumi.ResourceOption{
-		pulumi.Parent(co.resource), pulumi.Provider(co.provider),
-		pulumi.DependsOnInputs(afterGuards{component: co}), pulumi.DependsOnInputs(co.after(after)),
+		pulumi.Parent(p.resource), pulumi.Provider(p.provider),
+		pulumi.DependsOnInputs(afterGuards{component: p}), pulumi.DependsOnInputs(p.after(after)),
 	}
-	if co.retain {
+	if p.retain {
 		opts = append(opts, pulumi.RetainOnDelete(true))
 	}
 	return pulumi.Composite(opts...)
@@ -159,8 +149,8 @@ func (co *Component) Unowned(after ...pulumi.ResourceArrayInput) pulumi.Resource
 
 // Protected makes Pulumi refuse to delete a child in production. Elsewhere the
 // child inherits the component's setting.
-func (co *Component) Protected() pulumi.ResourceOption {
-	if co.cluster.Production {
+func (p *Part) Protected() pulumi.ResourceOption {
+	if p.cluster.Production {
 		return pulumi.Protect(true)
 	}
 	return pulumi.Composite()
@@ -168,49 +158,49 @@ func (co *Component) Protected() pulumi.ResourceOption {
 
 // Finish registers the component's outputs. ready resolves when it is usable.
 // The error is the first of the component's guards that could run at once.
-func (co *Component) Finish(ready pulumi.ResourceArrayInput, outputs pulumi.Map) (Usable, error) {
-	if err := co.fail(nil); err != nil {
+func (p *Part) Finish(ready pulumi.ResourceArrayInput, outputs pulumi.Map) (Usable, error) {
+	if err := p.fail(nil); err != nil {
 		return Usable{}, err
 	}
-	ctx, urn := co.cluster.ctx, co.resource.URN()
-	done := Join(ready, co.guards.passed())
-	co.cluster.declared.finish(done)
+	ctx, urn := p.cluster.ctx, p.resource.URN()
+	done := Join(ready, p.guards.passed())
+	p.cluster.declared.finish(done)
 	all := pulumi.Map{"ready": done.ApplyT(func([]pulumi.Resource) bool { return true })}
 	maps.Copy(all, outputs)
-	if len(co.kept) > 0 {
-		all[keptOutput] = pulumi.ToSecret(co.kept)
+	if len(p.kept) > 0 {
+		all[keptOutput] = pulumi.ToSecret(p.kept)
 	}
 	// RegisterResourceOutputs blocks until the component's dependencies are ready,
 	// which would keep the program from declaring the next component.
-	urn.ApplyT(func(pulumi.URN) (bool, error) { return true, ctx.RegisterResourceOutputs(co.resource, all) })
-	return Usable{&pulumi.CustomResourceState{}, co.delayed(urn, done)}, nil
+	urn.ApplyT(func(pulumi.URN) (bool, error) { return true, ctx.RegisterResourceOutputs(p.resource, all) })
+	return Usable{&pulumi.CustomResourceState{}, p.delayed(urn, done)}, nil
 }
 
 // delayed holds urn back until ready has resolved. A preview waits for nothing,
 // because ready may be unknown there and a URN must not be.
-func (co *Component) delayed(urn pulumi.URNOutput, ready pulumi.ResourceArrayOutput) pulumi.URNOutput {
-	if co.cluster.ctx.DryRun() {
+func (p *Part) delayed(urn pulumi.URNOutput, ready pulumi.ResourceArrayOutput) pulumi.URNOutput {
+	if p.cluster.ctx.DryRun() {
 		return urn
 	}
 	first := func(values []any) pulumi.URN { return values[0].(pulumi.URN) }
 	return pulumi.All(urn, ready).ApplyT(first).(pulumi.URNOutput)
 }
 
-func (co *Component) after(inputs []pulumi.ResourceArrayInput) pulumi.ResourceArrayOutput {
+func (p *Part) after(inputs []pulumi.ResourceArrayInput) pulumi.ResourceArrayOutput {
 	if len(inputs) == 0 {
-		return co.Start
+		return p.Start
 	}
 	return Join(inputs...)
 }
 
 // fail ends the cluster's waits if err is not nil, and returns the component's first error.
-func (co *Component) fail(err error) error {
-	co.mu.Lock()
-	defer co.mu.Unlock()
-	if co.err == nil && err != nil {
+func (p *Part) fail(err error) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.err == nil && err != nil {
 		// If another component has failed first, its error is the one to report.
-		co.cluster.abort(fmt.Errorf("cannot install %s: %w", co.name, co.cluster.translate(err)))
-		co.err = context.Cause(co.cluster.waits)
+		p.cluster.abort(fmt.Errorf("cannot install %s: %w", p.name, p.cluster.translate(err)))
+		p.err = context.Cause(p.cluster.waits)
 	}
-	return co.err
+	return p.err
 }

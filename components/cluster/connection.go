@@ -54,17 +54,17 @@ func (c *connection) open(ctx context.Context, writer *Client) (string, error) {
 // The client is read-only. It is nil with PlanOnly, under mocks and in a preview
 // that does not know the kubeconfig, where read should answer as for an empty
 // cluster. An error fails the component.
-func Read[T any](co *Component, read func(context.Context, *Client) (T, error)) pulumi.Output {
+func Read[T any](p *Part, read func(context.Context, *Client) (T, error)) pulumi.Output {
 	call := func() (T, error) {
-		value, err := read(co.cluster.waits, co.connection.clients().reader)
-		return value, ui.Error(co.fail(err))
+		value, err := read(p.cluster.waits, p.connection.clients().reader)
+		return value, ui.Error(p.fail(err))
 	}
-	if !co.connection.immediate {
-		return co.readable.ApplyT(func(pulumi.URN) (T, error) { return call() })
+	if !p.connection.immediate {
+		return p.readable.ApplyT(func(pulumi.URN) (T, error) { return call() })
 	}
 	value, err := call()
-	return co.readable.ApplyT(func(pulumi.URN) (T, error) { return value, err })
+	return p.readable.ApplyT(func(pulumi.URN) (T, error) { return value, err })
 }
 
 // ReadsAtOnce reports whether Read calls its function before it returns.
-func (co *Component) ReadsAtOnce() bool { return co.connection.immediate }
+func (p *Part) ReadsAtOnce() bool { return p.connection.immediate }

@@ -11,7 +11,7 @@ import (
 
 // Guard runs check once, in previews too, at the time that Read describes.
 // If it fails, no child or step that is declared after it changes anything.
-func (co *Component) Guard(check Check) { co.guards.add(co.pass(check)) }
+func (p *Part) Guard(check Check) { p.guards.add(p.pass(check)) }
 
 // Guard runs check once, in previews too. If it fails, no component that is
 // declared after it changes anything. With a kubeconfig file it runs at once,
@@ -74,7 +74,7 @@ func (g *guards) passed() pulumi.ResourceArrayOutput {
 // has run a child's transformations, so it includes the guard that guardOwner adds.
 type afterGuards struct {
 	pulumi.ResourceArray
-	component *Component
+	component *Part
 }
 
 // ToResourceArrayOutput implements pulumi.ResourceArrayInput.
@@ -84,8 +84,8 @@ func (a afterGuards) ToResourceArrayOutput() pulumi.ResourceArrayOutput {
 }
 
 // pass resolves, to no resources, if check holds or there is no cluster to read.
-func (co *Component) pass(check Check) pulumi.ResourceArrayOutput {
-	return Read(co, func(ctx context.Context, client *Client) ([]pulumi.Resource, error) {
+func (p *Part) pass(check Check) pulumi.ResourceArrayOutput {
+	return Read(p, func(ctx context.Context, client *Client) ([]pulumi.Resource, error) {
 		if client == nil {
 			return nil, nil
 		}

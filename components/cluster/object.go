@@ -18,13 +18,13 @@ import (
 
 // CustomArgs are the arguments of apiextensions.NewCustomResource for an object
 // with a spec, which may hold Inputs.
-func (co *Component) CustomArgs(
+func (p *Part) CustomArgs(
 	apiVersion, kind, namespace, name string, spec map[string]any, extra ...Extra,
 ) *apiextensions.CustomResourceArgs {
 	return &apiextensions.CustomResourceArgs{
 		ApiVersion:  pulumi.String(apiVersion),
 		Kind:        pulumi.String(kind),
-		Metadata:    co.Meta(namespace, name, extra...),
+		Metadata:    p.Meta(namespace, name, extra...),
 		OtherFields: kubernetes.UntypedArgs{"spec": spec},
 	}
 }
@@ -32,13 +32,13 @@ func (co *Component) CustomArgs(
 // Object adds an object of any kind that arrived as YAML, given as a struct of
 // k8s.io/api or unstructured. Pass Child among the options. For an object that
 // the program itself describes, use the SDK's constructor.
-func (co *Component) Object(object runtime.Object, opts ...pulumi.ResourceOption) (pulumi.Resource, error) {
+func (p *Part) Object(object runtime.Object, opts ...pulumi.ResourceOption) (pulumi.Resource, error) {
 	u, err := toUnstructured(object)
 	if err != nil {
 		return nil, err
 	}
-	labels := map[string]string{kube.PartLabel: co.name}
-	annotations := co.annotations()
+	labels := map[string]string{kube.PartLabel: p.name}
+	annotations := p.annotations()
 	if slices.Contains([]string{"Deployment", "StatefulSet", "Service", "Ingress", "PersistentVolumeClaim"}, u.GetKind()) {
 		annotations[skipAwait] = "true"
 	}
@@ -59,7 +59,7 @@ func (co *Component) Object(object runtime.Object, opts ...pulumi.ResourceOption
 	gvk := u.GroupVersionKind()
 	token := fmt.Sprintf("kubernetes:%s/%s:%s", cmp.Or(gvk.Group, "core"), gvk.Version, gvk.Kind)
 	r := &pulumi.CustomResourceState{}
-	return r, co.cluster.ctx.RegisterResource(token, co.Name(u.GetNamespace(), u.GetName()), inputs, r, opts...)
+	return r, p.cluster.ctx.RegisterResource(token, p.Name(u.GetNamespace(), u.GetName()), inputs, r, opts...)
 }
 
 func toUnstructured(object runtime.Object) (*unstructured.Unstructured, error) {

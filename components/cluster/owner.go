@@ -65,17 +65,17 @@ func (c *Cluster) RefuseForeign(what string, annotations map[string]string, stor
 // guardOwner adds a guard that no one else owns an object of a child's name. It
 // is a transformation only to learn the kind and name from the constructor's call.
 // It changes nothing, since the SDK would drop its change for that of a later one.
-func (co *Component) guardOwner(child *pulumi.ResourceTransformationArgs) *pulumi.ResourceTransformationResult {
+func (p *Part) guardOwner(child *pulumi.ResourceTransformationArgs) *pulumi.ResourceTransformationResult {
 	// A type token has the form kubernetes:<group>/<version>:<Kind>.
 	apiVersion, kind, _ := strings.Cut(strings.TrimPrefix(child.Type, "kubernetes:"), ":")
 	gvk := schema.FromAPIVersionAndKind(strings.TrimPrefix(apiVersion, "core/"), kind)
-	name, token := strings.TrimPrefix(child.Name, co.cluster.prefix), child.Type
-	co.Guard(func(ctx context.Context, client *Client) error {
+	name, token := strings.TrimPrefix(child.Name, p.cluster.prefix), child.Type
+	p.Guard(func(ctx context.Context, client *Client) error {
 		live, err := metadataOf(ctx, client, gvk, name)
 		if live == nil {
 			return err
 		}
-		return co.cluster.RefuseForeign(kind+" "+name, live.Annotations, co.cluster.Stored(token, name))
+		return p.cluster.RefuseForeign(kind+" "+name, live.Annotations, p.cluster.Stored(token, name))
 	})
 	return nil
 }
@@ -99,23 +99,23 @@ func metadataOf(
 
 // Namespace adds a namespace, and resolves when it exists. A namespace that no
 // stack owns is used as it is, so that a destroy leaves it alone.
-func (co *Component) Namespace(name string, opts ...pulumi.ResourceOption) pulumi.ResourceArrayOutput {
-	opts = append(opts, co.Child())
+func (p *Part) Namespace(name string, opts ...pulumi.ResourceOption) pulumi.ResourceArrayOutput {
+	opts = append(opts, p.Child())
 	add := func(ctx context.Context, client *Client) (pulumi.ResourceArrayOutput, error) {
 		live, err := metadataOf(ctx, client, schema.GroupVersionKind{Version: "v1", Kind: "Namespace"}, name)
 		// Pulumi would delete a namespace that is in the state and not in the program.
-		stored := co.cluster.Stored("kubernetes:core/v1:Namespace", name) && !co.cluster.moved.Load()
+		stored := p.cluster.Stored("kubernetes:core/v1:Namespace", name) && !p.cluster.moved.Load()
 		if err != nil || (live != nil && !stored &&
 			live.Annotations[kube.StackAnnotation]+live.Annotations[kube.StackIDAnnotation] == "") {
-			return co.Start, err
+			return p.Start, err
 		}
 		// Installed stacks have the empty spec in their state, and would show a change without it.
-		args := &corev1.NamespaceArgs{Metadata: co.Meta("", name), Spec: corev1.NamespaceSpecArgs{}}
-		namespace, err := corev1.NewNamespace(co.cluster.ctx, co.Name("", name), args, opts...)
+		args := &corev1.NamespaceArgs{Metadata: p.Meta("", name), Spec: corev1.NamespaceSpecArgs{}}
+		namespace, err := corev1.NewNamespace(p.cluster.ctx, p.Name("", name), args, opts...)
 		if err != nil {
-			return co.Start, err
+			return p.Start, err
 		}
 		return Created(namespace), nil
 	}
-	return Read(co, add).(pulumi.ResourceArrayOutput)
+	return Read(p, add).(pulumi.ResourceArrayOutput)
 }

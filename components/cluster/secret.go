@@ -22,18 +22,18 @@ const keptOutput = "kept"
 
 // RandomValue is the value for one key of a Secret: the one that the cluster
 // has, else the one that the stack's state has, else a new random one.
-func (co *Component) RandomValue(namespace, name, key string) pulumi.StringOutput {
-	return co.keptValue(namespace, name, key, nil)
+func (p *Part) RandomValue(namespace, name, key string) pulumi.StringOutput {
+	return p.keptValue(namespace, name, key, nil)
 }
 
-func (co *Component) keptValue(namespace, name, key string, mayStartAnew Check) pulumi.StringOutput {
-	storedAs := path.Join(co.Name(namespace, name), key)
-	value := pulumi.ToSecret(Read(co, func(ctx context.Context, client *Client) (string, error) {
+func (p *Part) keptValue(namespace, name, key string, mayStartAnew Check) pulumi.StringOutput {
+	storedAs := path.Join(p.Name(namespace, name), key)
+	value := pulumi.ToSecret(Read(p, func(ctx context.Context, client *Client) (string, error) {
 		live, err := liveValue(ctx, client, namespace, name, key)
 		if err != nil {
 			return "", err
 		}
-		kept := cmp.Or(live, co.cluster.state.secrets[storedAs])
+		kept := cmp.Or(live, p.cluster.state.secrets[storedAs])
 		if kept != "" {
 			return kept, nil
 		}
@@ -42,9 +42,9 @@ func (co *Component) keptValue(namespace, name, key string, mayStartAnew Check) 
 		}
 		return rand.Text() + rand.Text(), err
 	})).(pulumi.StringOutput)
-	co.mu.Lock()
-	defer co.mu.Unlock()
-	co.kept[storedAs] = value
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.kept[storedAs] = value
 	return value
 }
 
@@ -62,30 +62,30 @@ func liveValue(ctx context.Context, client *Client, namespace, name, key string)
 // KeptSecret adds a Secret with one RandomValue, and resolves when the cluster has it.
 // Every update puts it back if it is missing, which Pulumi would notice only in a refresh.
 // If neither the cluster nor the state has a value, mayStartAnew must pass.
-func (co *Component) KeptSecret(
+func (p *Part) KeptSecret(
 	namespace, name, key string, mayStartAnew Check, opts ...pulumi.ResourceOption,
 ) (pulumi.ResourceArrayOutput, error) {
-	value := co.keptValue(namespace, name, key, mayStartAnew)
-	secret, err := corev1.NewSecret(co.cluster.ctx, co.Name(namespace, name), &corev1.SecretArgs{
-		Metadata: co.Meta(namespace, name),
+	value := p.keptValue(namespace, name, key, mayStartAnew)
+	secret, err := corev1.NewSecret(p.cluster.ctx, p.Name(namespace, name), &corev1.SecretArgs{
+		Metadata: p.Meta(namespace, name),
 		Data:     pulumi.StringMap{key: inputs.Base64(value)},
 	}, opts...)
 	if err != nil {
 		return pulumi.ResourceArrayOutput{}, err
 	}
 	return Join(value.ApplyT(func(value string) pulumi.ResourceArrayOutput {
-		return co.Step("restore Secret "+name, func(ctx context.Context, client *Client) error {
+		return p.Step("restore Secret "+name, func(ctx context.Context, client *Client) error {
 			live, err := liveValue(ctx, client, namespace, name, key)
 			if err != nil || live != "" {
 				return err
 			}
 			restored := apply.Secret(name, namespace).WithData(map[string][]byte{key: []byte(value)}).
-				WithLabels(map[string]string{kube.PartLabel: co.name}).WithAnnotations(co.cluster.Owner())
+				WithLabels(map[string]string{kube.PartLabel: p.name}).WithAnnotations(p.cluster.Owner())
 			options := metav1.ApplyOptions{FieldManager: kube.FieldManager, Force: true}
 			if _, err := client.CoreV1().Secrets(namespace).Apply(ctx, restored, options); err != nil {
 				return err
 			}
-			co.cluster.Warn("Secret %s/%s was missing, and is restored from the stack's state", namespace, name)
+			p.cluster.Warn("Secret %s/%s was missing, and is restored from the stack's state", namespace, name)
 			return nil
 		}, Created(secret))
 	}).(pulumi.ResourceArrayOutput)), nil

@@ -35,23 +35,23 @@ func (c *Cluster) useProvider(name string, opts []pulumi.ResourceOption) (err er
 }
 
 // useProviderOption connects a component through a provider that was given to it as an option.
-func (co *Component) useProviderOption(token string, provider pulumi.ProviderResource) (err error) {
-	c, name := co.cluster, co.cluster.prefix+co.name+":connection"
-	co.connection = &connection{}
+func (p *Part) useProviderOption(token string, provider pulumi.ProviderResource) (err error) {
+	c, name := p.cluster, p.cluster.prefix+p.name+":connection"
+	p.connection = &connection{}
 	t := twin{
-		name: name, of: provider, connection: co.connection,
-		takesOver: c.state.resources[token+"::"+co.name],
+		name: name, of: provider, connection: p.connection,
+		takesOver: c.state.resources[token+"::"+p.name],
 		connect: func(raw *api.Config, contextName string) (id string, moved bool, err error) {
 			client, err := c.newClient(raw, contextName)
 			if err != nil {
 				return "", false, err
 			}
-			id, err = co.connection.open(c.waits, client)
+			id, err = p.connection.open(c.waits, client)
 			was := c.state.identifiers[connectionType+"::"+name]
 			return id, was != "" && was != id, err
 		},
 	}
-	co.provider, _, err = c.newTwin(t, connectionType, pulumi.Parent(co.resource))
+	p.provider, _, err = c.newTwin(t, connectionType, pulumi.Parent(p.resource))
 	return err
 }
 

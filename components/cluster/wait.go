@@ -23,28 +23,28 @@ type Action func(context.Context, *Client) error
 // Pulumi's own waits run only when an object changes, name no cause and never
 // give up early. This one runs on every update, shows the check's last error,
 // and ends on a fault that cannot heal.
-func (co *Component) Wait(name string, check Check, after ...pulumi.ResourceArrayInput) pulumi.ResourceArrayOutput {
-	return co.then(after, func(c clients) error { return co.retry(name, true, c.reader, check) })
+func (p *Part) Wait(name string, check Check, after ...pulumi.ResourceArrayInput) pulumi.ResourceArrayOutput {
+	return p.then(after, func(c clients) error { return p.retry(name, true, c.reader, check) })
 }
 
 // Step is Wait for a write that no Pulumi resource can express. A step that
 // succeeds at its first attempt is not reported.
-func (co *Component) Step(name string, action Action, after ...pulumi.ResourceArrayInput) pulumi.ResourceArrayOutput {
-	return co.then(after, func(c clients) error { return co.retry(name, false, c.writer, action) })
+func (p *Part) Step(name string, action Action, after ...pulumi.ResourceArrayInput) pulumi.ResourceArrayOutput {
+	return p.then(after, func(c clients) error { return p.retry(name, false, c.writer, action) })
 }
 
-func (co *Component) then(after []pulumi.ResourceArrayInput, run func(clients) error) pulumi.ResourceArrayOutput {
-	return Join(co.after(after), co.guards.passed()).ApplyT(func(resources []pulumi.Resource) ([]pulumi.Resource, error) {
-		c := co.connection.clients()
-		if c.reader != nil && !co.cluster.ctx.DryRun() {
+func (p *Part) then(after []pulumi.ResourceArrayInput, run func(clients) error) pulumi.ResourceArrayOutput {
+	return Join(p.after(after), p.guards.passed()).ApplyT(func(resources []pulumi.Resource) ([]pulumi.Resource, error) {
+		c := p.connection.clients()
+		if c.reader != nil && !p.cluster.ctx.DryRun() {
 			return resources, ui.Error(run(c))
 		}
 		return resources, nil
 	}).(pulumi.ResourceArrayOutput)
 }
 
-func (co *Component) retry(name string, report bool, client *Client, try func(context.Context, *Client) error) error {
-	c, start := co.cluster, time.Now()
+func (p *Part) retry(name string, report bool, client *Client, try func(context.Context, *Client) error) error {
+	c, start := p.cluster, time.Now()
 	var shown string
 	var hopelessSince time.Time
 	attempt := func(ctx context.Context) error {
@@ -55,7 +55,7 @@ func (co *Component) retry(name string, report bool, client *Client, try func(co
 		report = true
 		if err.Error() != shown {
 			shown = err.Error()
-			co.progress(name, shown)
+			p.progress(name, shown)
 		}
 		fault, _ := errors.AsType[*health.Fault](err)
 		switch {
@@ -111,10 +111,10 @@ func readyAtTimeout(err error) int {
 	return 0
 }
 
-func (co *Component) progress(name, why string) {
-	if co.cluster.Observer != nil {
-		co.cluster.Observer.Waiting(name, why)
+func (p *Part) progress(name, why string) {
+	if p.cluster.Observer != nil {
+		p.cluster.Observer.Waiting(name, why)
 		return
 	}
-	_ = co.cluster.ctx.Log.Info("waiting: "+ui.Line(why), &pulumi.LogArgs{Resource: co.resource, Ephemeral: true})
+	_ = p.cluster.ctx.Log.Info("waiting: "+ui.Line(why), &pulumi.LogArgs{Resource: p.resource, Ephemeral: true})
 }

@@ -55,7 +55,7 @@ type Crossplane struct {
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Crossplane, error) {
 	args.Version, args.Replicas = cmp.Or(args.Version, versions.Crossplane), max(args.Replicas, 1)
 	c := &Crossplane{Version: args.Version}
-	self, err := args.Cluster.NewComponent(ctx, "awslab:index:Crossplane", name, &c.ResourceState, opts...)
+	self, err := args.Cluster.NewPart(ctx, "awslab:index:Crossplane", name, &c.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +111,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 }
 
 // locateChart tells a release where its chart is.
-func locateChart(ctx *pulumi.Context, self *cluster.Component, args Args, release *helm.ReleaseArgs) {
+func locateChart(ctx *pulumi.Context, self *cluster.Part, args Args, release *helm.ReleaseArgs) {
 	switch {
 	case strings.HasPrefix(args.Chart, "oci://"):
 		release.Chart, release.Version = pulumi.String(args.Chart), pulumi.String(args.Version)

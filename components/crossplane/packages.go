@@ -44,7 +44,7 @@ func NewPackages(
 	ctx *pulumi.Context, name string, args PackagesArgs, opts ...pulumi.ResourceOption,
 ) (*Packages, error) {
 	all := &Packages{}
-	self, err := args.Cluster.NewComponent(ctx, "awslab:index:Packages", name, &all.ResourceState, opts...)
+	self, err := args.Cluster.NewPart(ctx, "awslab:index:Packages", name, &all.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}

@@ -39,7 +39,7 @@ type Guard struct {
 // New installs the guard.
 func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOption) (*Guard, error) {
 	g := &Guard{}
-	self, err := args.Cluster.NewComponent(ctx, "awslab:index:Guard", name, &g.ResourceState, opts...)
+	self, err := args.Cluster.NewPart(ctx, "awslab:index:Guard", name, &g.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}

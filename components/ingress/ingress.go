@@ -49,7 +49,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	}
 	args.Timeout = cmp.Or(args.Timeout, defaults.IngressTimeout)
 	i := &Ingress{}
-	self, err := args.Cluster.NewComponent(ctx, "awslab:index:Ingress", name, &i.ResourceState, opts...)
+	self, err := args.Cluster.NewPart(ctx, "awslab:index:Ingress", name, &i.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 // RouteArgs describe an Ingress of this class that sends hosts to the port named
 // "http" of a Service. It has the name of that Service.
 func (o ClassOutput) RouteArgs(
-	self *cluster.Component, namespace, service string, hosts pulumi.StringArrayInput,
+	self *cluster.Part, namespace, service string, hosts pulumi.StringArrayInput,
 ) *networkingv1.IngressArgs {
 	meta := self.Meta(namespace, service, cluster.SkipAwait())
 	meta.Annotations = pulumi.All(meta.Annotations, o).ApplyT(func(values []any) map[string]string {

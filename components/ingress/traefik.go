@@ -25,7 +25,7 @@ const (
 
 // newTraefik installs Traefik as the controller of a class, and resolves when it runs.
 func newTraefik(
-	ctx *pulumi.Context, self *cluster.Component, className string, args Args,
+	ctx *pulumi.Context, self *cluster.Part, className string, args Args,
 ) (none pulumi.ResourceArrayOutput, _ error) {
 	inNamespace := self.Child(self.Namespace(namespace))
 

@@ -84,7 +84,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		return nil, fmt.Errorf("cannot use %q as LocalStack's volume size; set Args.Size to one such as 10Gi", args.Size)
 	}
 	l := &LocalStack{}
-	self, err := args.Cluster.NewComponent(ctx, "awslab:index:LocalStack", name, &l.ResourceState, opts...)
+	self, err := args.Cluster.NewPart(ctx, "awslab:index:LocalStack", name, &l.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}

@@ -76,7 +76,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	args.Region = cmp.Or(args.Region, defaults.Region)
 	lab := args.Emulator != nil
 	c := &ProviderConfig{Names: kube.ConfigNames(lab), Region: args.Region}
-	self, err := args.Cluster.NewComponent(ctx, "awslab:index:ProviderConfig", name, &c.ResourceState, opts...)
+	self, err := args.Cluster.NewPart(ctx, "awslab:index:ProviderConfig", name, &c.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}

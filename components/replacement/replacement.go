@@ -46,7 +46,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		return nil, fmt.Errorf("replacement: Args.Mode is %q; write %q or %q", args.Mode, Refuse, Warn)
 	}
 	r := &Policy{Mode: cmp.Or(args.Mode, Refuse)}
-	self, err := args.Cluster.NewComponent(ctx, "awslab:index:ReplacementPolicy", name, &r.ResourceState, opts...)
+	self, err := args.Cluster.NewPart(ctx, "awslab:index:ReplacementPolicy", name, &r.ResourceState, opts...)
 	if err != nil {
 		return nil, err
 	}

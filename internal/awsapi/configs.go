@@ -20,6 +20,9 @@ const (
 	DefaultConfig = "default"
 )
 
+// IsConfigGroup reports whether an API group is that of the config kinds.
+func IsConfigGroup(group string) bool { return group == ClusterGroup || group == NamespacedGroup }
+
 // ClusterWideConfigs lists the cluster-wide config kind of each API scope.
 func ClusterWideConfigs() []schema.GroupVersionKind {
 	return []schema.GroupVersionKind{

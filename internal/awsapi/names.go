@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
-
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 // NameRule is what AWS accepts as the name of one kind.
@@ -42,23 +40,6 @@ var (
 func NameRuleOf(service, kind string) (NameRule, bool) {
 	k, _ := FindKind(service, kind)
 	return k.Naming, k.Naming.max > 0
-}
-
-// NameOf is a managed resource's name in AWS, and path the field that gives it. Both are "" if AWS chooses it.
-func NameOf(u *unstructured.Unstructured) (name, path string) {
-	service, _ := ServiceOf(u.GroupVersionKind().Group)
-	rule, named := NameRuleOf(service, u.GetKind())
-	field, _, _ := unstructured.NestedString(u.Object, "spec", "forProvider", rule.Field)
-	annotated := u.GetAnnotations()[ExternalName]
-	switch {
-	case field != "":
-		return field, "spec.forProvider." + rule.Field
-	case annotated != "":
-		return annotated, "metadata.annotations." + ExternalName
-	case named && rule.Field == "":
-		return u.GetName(), "metadata.name"
-	}
-	return "", ""
 }
 
 // Check says why AWS would refuse name.

@@ -1,30 +1,21 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/check/input"
-	"k8s-lab.local/awslab/internal/check/render/pipeline"
-	"k8s-lab.local/awslab/internal/check/validate"
 	"k8s-lab.local/awslab/internal/defaults"
-	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/live/labparts"
+	"k8s-lab.local/awslab/internal/live/prove"
 	"k8s-lab.local/awslab/internal/live/trial"
 	"k8s-lab.local/awslab/internal/stack"
 )
 
 func (a *app) test() *cobra.Command {
-	run := &trial.Trial{Step: a.ui.Step, Waiting: a.ui.Waiting, Placeholder: pipeline.Unknown}
+	run := &trial.Trial{}
 	var junit string
 	var allowUnrendered bool
 	cmd := &cobra.Command{
@@ -72,74 +63,19 @@ func writeJUnit(file string, cases []trial.Case, failure error) error {
 		return nil
 	}
 	data, err := trial.JUnit(cases, failure)
-	if err = cmp.Or(err, os.WriteFile(file, data, 0o644)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(file, data, 0o644); err != nil {
 		return fmt.Errorf("--junit: %w", err)
 	}
 	return nil
 }
 
-func (a *app) runTrial(
-	ctx context.Context, run *trial.Trial, paths []string, allowUnrendered bool,
-) ([]trial.Case, error) {
-	const onlyLab = "test makes and deletes resources; name a lab with --stack"
-	t, err := stack.ReachLab(ctx, a.options(), onlyLab)
+func (a *app) runTrial(ctx context.Context, run *trial.Trial, paths []string, allowUnrendered bool) ([]trial.Case, error) {
+	s, err := stack.ReachLab(ctx, a.options(), prove.OnlyInALab)
 	if err != nil {
 		return nil, err
 	}
-	run.Client = t.Client
-	var in *input.Input
-	if err := interruptible(ctx, func() (err error) {
-		in, err = a.read(paths)
-		return err
-	}); err != nil {
-		return nil, err
-	}
-	// The stack file may say lab while its context leads to another stack's cluster.
-	config, err := run.Client.Dynamic.Resource(kube.ProviderConfigs).Get(ctx, awsapi.DefaultConfig, metav1.GetOptions{})
-	if err != nil {
-		return nil, fmt.Errorf("the lab is not installed: %w; run `%s`", err, a.command("up"))
-	} else if !kube.LeadsToEmulator(config) {
-		return nil, fmt.Errorf("stack %s uses real AWS, and %s", a.stack, onlyLab)
-	}
-	checker := &validate.Checker{Config: t.Config, Schemas: validate.FromCluster(run.Client)}
-	if checker.Configs, err = liveConfigs(ctx, run.Client); err != nil {
-		return nil, err
-	}
-	result, err := checker.Check(ctx, in.Copy(run.Namespace))
-	if err := cmp.Or(err, a.refuse(result)); err != nil {
-		return nil, fmt.Errorf("nothing was applied:\n%w", err)
-	}
-	if run.Stack, err = t.Expected(ctx); err != nil {
-		return nil, err
-	}
-	run.AWS, err = t.AWS(ctx)
-	if err != nil {
-		return nil, err
-	}
-	platform, err := labparts.ReadPlatform(ctx, run.Client)
-	if err != nil {
-		return nil, err
-	}
-	checker.Runner = &pipeline.Runner{Programs: func(ctx context.Context, name string) (string, error) {
-		return a.Program(ctx, a.ui, name)
-	}}
-	defer checker.Runner.Close()
-	renderer := labparts.Renderer{Checker: checker, Platform: slices.Concat(in.Copy(run.Namespace).Documents, platform)}
-	run.Render = func(ctx context.Context, d input.Document) ([]*unstructured.Unstructured, error) {
-		composed, err := renderer.Of(ctx, d)
-		switch {
-		case err == nil || ctx.Err() != nil:
-			return composed, err
-		case allowUnrendered:
-			a.ui.Warn(fmt.Sprintf("the parts of %s %s are not checked:\n%s", d.GetKind(), d.GetName(), err))
-			return composed, nil
-		}
-		return nil, fmt.Errorf("%w\nso the test cannot tell whether %s %s would change what the lab has; correct that, "+
-			"or pass --allow-unrendered on a lab that has nothing to lose", err, d.GetKind(), d.GetName())
-	}
-	t.SayStandIns()
-	if !run.Keep && !run.DryRun {
-		defer context.AfterFunc(ctx, func() { a.ui.Say("removing what the test made; a second Ctrl-C leaves it") })()
-	}
-	return run.Run(ctx, in.Documents)
+	return prove.Run(ctx, s, a.job(paths, "", ""), run, allowUnrendered)
 }

@@ -1,33 +1,19 @@
 package testutil
 
 import (
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	"k8s-lab.local/awslab/internal/iam"
 )
 
 // Policy evaluates an IAM policy: wildcards, explicit denial, and the condition operators that awslab writes.
-type Policy struct {
-	Version   string
-	Statement []struct {
-		Sid, Effect                              string
-		Principal                                any
-		Action, NotAction, Resource, NotResource words
-		Condition                                map[string]map[string]words
-	}
-}
+type Policy struct{ iam.Policy }
 
 type words []string
-
-func (w *words) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		data = slices.Concat([]byte("["), data, []byte("]"))
-	}
-	return json.Unmarshal(data, (*[]string)(w))
-}
 
 var wildcards = strings.NewReplacer(`\*`, ".*", `\?`, ".")
 
@@ -59,11 +45,11 @@ var operators = map[string]func(w words, value string, set bool) bool{
 // ParsePolicy reads a policy. It fails the test if that has an element or operator that Allows does not know.
 func ParsePolicy(t testing.TB, document string) (p Policy) {
 	t.Helper()
-	decoder := json.NewDecoder(strings.NewReader(document))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&p); err != nil || len(p.Statement) == 0 {
-		t.Fatalf("%q is not a policy that the evaluator knows: %v", document, err)
+	policy, err := iam.Parse(document)
+	if err != nil || len(policy.Statement) == 0 {
+		t.Fatalf("%q is not a policy: %v", document, err)
 	}
+	p.Policy = policy
 	for _, s := range p.Statement {
 		for operator := range s.Condition {
 			if operators[operator] == nil {
@@ -76,9 +62,9 @@ func ParsePolicy(t testing.TB, document string) (p Policy) {
 
 // For is the part of a resource's policy that applies to an AWS service.
 func (p Policy) For(service string) Policy {
-	own := Policy{Version: p.Version}
+	var own Policy
 	for _, s := range p.Statement {
-		if principal, _ := s.Principal.(map[string]any); s.Principal == "*" || principal["AWS"] == "*" || principal["Service"] == service {
+		if slices.Contains(s.Principal["AWS"], "*") || slices.Contains(s.Principal["Service"], service) {
 			own.Statement = append(own.Statement, s)
 		}
 	}
@@ -89,8 +75,8 @@ func (p Policy) For(service string) Policy {
 func (p Policy) Allows(action, resource string, context map[string]string) bool {
 	allowed := false
 	for _, s := range p.Statement {
-		applies := (s.Resource.match(resource) || (s.NotResource != nil && !s.NotResource.match(resource))) &&
-			(s.Action.match(action) || (s.NotAction != nil && !s.NotAction.match(action)))
+		applies := (words(s.Resource).match(resource) || (s.NotResource != nil && !words(s.NotResource).match(resource))) &&
+			(words(s.Action).match(action) || (s.NotAction != nil && !words(s.NotAction).match(action)))
 		for operator, keys := range s.Condition {
 			for key, values := range keys {
 				value, set := context[key]

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 
 	"go.yaml.in/yaml/v3"
@@ -55,53 +54,14 @@ func (b *Budget) spend(line, values, size int) error {
 	return nil
 }
 
-// Decode parses the documents of a text. After a syntax error it returns those before it, and past a limit none.
-func (b *Budget) Decode(data []byte) (documents []*yaml.Node, _ error) {
-	err := b.Each(data, func(doc *yaml.Node) { documents = append(documents, doc) })
-	if IsLimit(err) {
-		return nil, err
-	}
-	return documents, err
-}
-
 // IsLimit reports whether an error is that an input is past a limit.
 func IsLimit(err error) bool { return errors.As(err, new(*LimitError)) }
-
-// Each visits the documents of a text that are within the limits, up to the first fault. It holds one at a time.
-func (b *Budget) Each(data []byte, visit func(*yaml.Node)) error {
-	if err := b.spend(1, 0, len(data)); err != nil {
-		return err
-	}
-	if err := checkItems(data); err != nil {
-		return err
-	}
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
-		doc := &yaml.Node{}
-		if err := decoder.Decode(doc); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		if err := b.check(doc); err != nil {
-			return err
-		}
-		visit(doc)
-	}
-}
-
-// Text holds a text that another parser will read to the limits. It need not be YAML.
-func (b *Budget) Text(data []byte) error {
-	if err := b.Each(data, func(*yaml.Node) {}); IsLimit(err) {
-		return err
-	}
-	return nil
-}
 
 var documentStart = regexp.MustCompile(`\n---\s`)
 
 // checkItems refuses a document that has too many values to parse. The parser cannot be stopped
 // inside a document, so this counts the marks that can start a value.
-func checkItems(data []byte) error {
+func checkItems(data []byte, firstLine int) error {
 	for start := 0; len(data)-start > MaxItems; {
 		document := data[start:]
 		if next := documentStart.FindIndex(document); next != nil {
@@ -112,7 +72,7 @@ func checkItems(data []byte) error {
 			items += bytes.Count(document, []byte(mark))
 		}
 		if items > MaxItems {
-			return past(bytes.Count(data[:start], []byte("\n"))+1,
+			return past(firstLine+bytes.Count(data[:start], []byte("\n")),
 				"one document has more than %d lines and list items; split it with ---", MaxItems)
 		}
 		start += len(document)

@@ -63,8 +63,8 @@ func TestEachMistakeNamesItsKeyAndAFix(t *testing.T) {
 	} {
 		found := problems(t, testutil.StackFile(entry))
 		require.Len(t, found, 1, entry)
-		assert.Contains(t, found[0].String(), "Pulumi.lab.yaml:2: awslab:")
-		assert.Contains(t, found[0].String(), want)
+		assert.Contains(t, found[0].Error(), "Pulumi.lab.yaml:2: awslab:")
+		assert.Contains(t, found[0].Error(), want)
 	}
 }
 
@@ -72,7 +72,7 @@ func TestAllProblemsComeAtOnceAndOtherPackagesKeysAreLeftAlone(t *testing.T) {
 	found := problems(t, testutil.StackFile("region: mars", "timeout: soon", "provider: {pol: 1m, maxReconcileRate: x}")+"  kubernetes:anything: [1]\n")
 	var keys []string
 	for _, p := range found {
-		keys = append(keys, p.Key)
+		keys = append(keys, p.Path)
 	}
 	assert.Equal(t, []string{"awslab:region", "awslab:timeout", "awslab:provider.pol", "awslab:provider.maxReconcileRate"}, keys)
 }

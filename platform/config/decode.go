@@ -136,7 +136,7 @@ func (d decoder) structure(key string, n *yaml.Node, v reflect.Value) {
 		}
 		// The parent's other keys are still worth checking.
 		message := "unknown key; " + unknownKeyHint(key, name, keys)
-		d.problems = append(d.problems, Problem{d.layer.File, pair[0].Line, Namespace + ":" + child, message})
+		d.problems = append(d.problems, Problem{File: d.layer.File, Line: pair[0].Line, Path: Namespace + ":" + child, Message: message})
 	}
 }
 

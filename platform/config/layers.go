@@ -64,8 +64,8 @@ func (l *Layer) add(key, value *yaml.Node) {
 		name = namespace
 	case namespace != Namespace:
 		if suggest.Nearest(namespace, []string{Namespace}) != "" && slices.Contains(Keys(), name) {
-			l.problems = append(l.problems,
-				Problem{l.File, key.Line, key.Value, fmt.Sprintf("unknown namespace; did you mean %q?", Namespace+":"+name)})
+			l.problems = append(l.problems, Problem{File: l.File, Line: key.Line, Path: key.Value,
+				Message: fmt.Sprintf("unknown namespace; did you mean %q?", Namespace+":"+name)})
 		}
 		return
 	}
@@ -112,8 +112,7 @@ func Parse(file string, data []byte) Layer {
 		return layer
 	}
 	if err != nil {
-		line, message := yamlsafe.Explain(err)
-		fail(line, "%s", message)
+		layer.problems = Problems{yamlsafe.Explain(file, err)}
 		return layer
 	}
 	if reader.Decode(&next) == nil && next.Content[0].ShortTag() != "!!null" {

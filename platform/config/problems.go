@@ -3,32 +3,12 @@ package config
 import (
 	"fmt"
 	"strings"
+
+	"k8s-lab.local/awslab/internal/finding"
 )
 
-// Problem is one thing wrong with the configuration.
-type Problem struct {
-	// File and Line say where, when that is known.
-	File string
-	Line int
-	// Key is the full key, such as awslab:provider.poll.
-	Key string
-	// Message has the value and a way to write it.
-	Message string
-}
-
-func (p Problem) String() string {
-	where := ""
-	if p.File != "" {
-		where = p.File + ": "
-	}
-	if p.File != "" && p.Line > 0 {
-		where = fmt.Sprintf("%s:%d: ", p.File, p.Line)
-	}
-	if p.Key == "" {
-		return where + p.Message
-	}
-	return where + p.Key + ": " + p.Message
-}
+// Problem is one thing wrong with the configuration. Its Path is the full key, such as awslab:provider.poll.
+type Problem = finding.Finding
 
 // Problems is everything wrong with the configuration.
 type Problems []Problem
@@ -36,7 +16,7 @@ type Problems []Problem
 func (ps Problems) Error() string {
 	lines := []string{"the stack's configuration is not valid:"}
 	for _, p := range ps {
-		lines = append(lines, "  "+p.String())
+		lines = append(lines, "  "+p.Error())
 	}
 	return strings.Join(lines, "\n")
 }
@@ -76,7 +56,9 @@ func (r *report) add(key, format string, args ...any) {
 		}
 	}
 	r.failed[key] = true
-	r.problems = append(r.problems, Problem{where.file, where.line, Namespace + ":" + key, fmt.Sprintf(format, args...)})
+	r.problems = append(r.problems, Problem{
+		File: where.file, Line: where.line, Path: Namespace + ":" + key, Message: fmt.Sprintf(format, args...),
+	})
 }
 
 func (r *report) isSet(key string) bool {

@@ -21,8 +21,7 @@ func ParseProject(file string, data []byte) Layer {
 		err = yaml.Unmarshal(data, &project)
 	}
 	if err != nil {
-		line, message := yamlsafe.Explain(err)
-		layer.problems = Problems{{File: file, Line: line, Message: message}}
+		layer.problems = Problems{yamlsafe.Explain(file, err)}
 	}
 	if project.Config.Kind != yaml.MappingNode {
 		return layer

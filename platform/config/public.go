@@ -101,6 +101,6 @@ func PublicSecret(file string, line int, key string, lab bool) Problem {
 	if variable != "" && lab {
 		move = "export the new one as " + variable
 	}
-	return Problem{file, line, key, "is encrypted under the public passphrase, so anyone who has this file or its " +
+	return Problem{File: file, Line: line, Path: key, Message: "is encrypted under the public passphrase, so anyone who has this file or its " +
 		"Git history can read it; revoke it where it was issued, remove it from the file, and " + move}
 }

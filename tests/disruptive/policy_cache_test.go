@@ -21,8 +21,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/zclconf/go-cty/cty"
 
+	"k8s-lab.local/awslab/internal/check"
 	"k8s-lab.local/awslab/internal/check/input"
-	"k8s-lab.local/awslab/internal/check/validate"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
 	"k8s-lab.local/awslab/internal/offline/provider/terraform"
 	"k8s-lab.local/awslab/internal/offline/tools"
@@ -151,11 +151,11 @@ func arguments(t *testing.T, row table.Row, fields []table.Field, stack, object 
 	documents, faults := input.Parse("test.yaml", []byte(object))
 	require.Empty(t, faults)
 	cfg := testutil.Config(t, "prod", stack, "teams: {a: {namespaces: [default], allowedEngines: [redis, postgres]}}")
-	rendered, result, err := (&validate.Checker{Config: cfg}).Render(t.Context(), &input.Input{Documents: documents})
+	rendered, result, err := check.Checker{Config: cfg}.Render(t.Context(), &input.Input{Documents: documents})
 	require.NoError(t, err)
 	require.Empty(t, result.Findings)
 	all := map[string]any{}
-	for _, part := range rendered[0].Objects {
+	for _, part := range rendered[0].Objects() {
 		if part.GroupVersionKind() == row.Kind.GVK(true) {
 			all[row.Fills], all["auth_token"] = part.GetAnnotations()["crossplane.io/external-name"], "a-token-of-some-length"
 			spec := part.Object["spec"].(map[string]any)["forProvider"].(map[string]any)

@@ -19,8 +19,9 @@ import (
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/check"
 	"k8s-lab.local/awslab/internal/check/input"
-	"k8s-lab.local/awslab/internal/check/validate"
+	checkrender "k8s-lab.local/awslab/internal/check/render"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/config"
 )
@@ -46,12 +47,12 @@ func parsed(t testing.TB, text string) *input.Input {
 	return &input.Input{Documents: documents}
 }
 
-func render(t *testing.T, cfg *config.Config, text string) validate.Rendered {
+func render(t *testing.T, cfg *config.Config, text string) checkrender.Composite {
 	t.Helper()
-	all, result, err := (&validate.Checker{Config: cfg}).Render(t.Context(), parsed(t, text))
+	all, result, err := check.Checker{Config: cfg}.Render(t.Context(), parsed(t, text))
 	require.NoError(t, err)
 	require.Empty(t, result.Findings)
-	return all[0]
+	return all[0].Composites[0]
 }
 
 func asYAML(t *testing.T, objects []*unstructured.Unstructured) (text string) {
@@ -93,16 +94,16 @@ func TestGolden(t *testing.T) {
 }
 
 func TestEveryRenderedObjectPassesTheRealCRDs(t *testing.T) {
-	schemas, err := validate.FromFolder(testutil.Provider(t, "crds"))
+	schemas, err := schema.FromFolder(testutil.Provider(t, "crds"))
 	require.NoError(t, err)
 	for _, cfg := range stacks(t) {
 		var text string
 		for name, object := range cases() {
 			text += "\n---\n" + strings.Replace(object, "name: app, namespace", "name: "+strings.ToLower(name)+", namespace", 1)
 		}
-		result, err := (&validate.Checker{Config: cfg, Schemas: schemas}).Check(t.Context(), parsed(t, text))
+		result, err := check.Checker{Config: cfg, Schemas: schemas}.Check(t.Context(), parsed(t, text))
 		require.NoError(t, err)
-		assert.Equal(t, validate.Result{Passed: len(cases())}, result)
+		assert.Equal(t, check.Result{Passed: len(cases())}, result)
 	}
 }
 
@@ -281,10 +282,10 @@ func TestRefusals(t *testing.T) {
 		object("PostgresInstance", "version: 16"):                                      "put it in quotes",
 		object("AppWorkloadDatabase", "highAvailability: false"):                       "unknown field",
 	} {
-		_, result, err := (&validate.Checker{Config: cfg}).Render(t.Context(), parsed(t, text))
+		_, result, err := check.Checker{Config: cfg}.Render(t.Context(), parsed(t, text))
 		require.NoError(t, err)
 		require.Len(t, result.Findings, 1, text)
-		assert.Contains(t, result.Findings[0].String(), want)
+		assert.Contains(t, result.Findings[0].Error(), want)
 	}
 }
 

@@ -1,7 +1,6 @@
 package compose
 
 import (
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"k8s-lab.local/awslab/components/catalog/engine"
+	"k8s-lab.local/awslab/internal/iam"
 )
 
 // grantedARNs lists the resources in the policy among a Workload's parts.
@@ -18,8 +18,8 @@ func grantedARNs(parts []*unstructured.Unstructured) (arns []string, _ error) {
 			continue
 		}
 		text, _, _ := unstructured.NestedString(part.Object, "spec", "forProvider", "policy")
-		var policy struct{ Statement []struct{ Resource []string } }
-		if err := json.Unmarshal([]byte(text), &policy); err != nil {
+		policy, err := iam.Parse(text)
+		if err != nil {
 			return nil, err
 		}
 		for _, statement := range policy.Statement {

@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
-	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/check"
 	"k8s-lab.local/awslab/internal/testutil"
 )
 
@@ -39,10 +39,10 @@ func TestAUserGetsOnlyWhatItAsksForAndItsOwnerGrants(t *testing.T) {
 	} {
 		text := workload(c.namespace, "reports", "uses: {my-files: {workload: orders, resource: uploads, "+c.use+"}}") +
 			workload("shop", "orders", "resources: {private: {engine: s3}, uploads: {engine: s3, region: eu-west-1, grants: ["+c.grants+"]}}")
-		all, result, err := (&validate.Checker{Config: cfg}).Render(t.Context(), parsed(t, text))
+		all, result, err := check.Checker{Config: cfg}.Render(t.Context(), parsed(t, text))
 		require.NoError(t, err)
 		require.Zero(t, result.Failed, result.Findings)
-		user, owners := all[0], variables(t, all[1].Objects)
+		user, owners := all[0].Composites[0], variables(t, all[1].Objects())
 		assert.Equal(t, c.ready, user.Ready, c)
 		assert.Equal(t, !c.ready, strings.Contains(user.Error, "has not granted"), c)
 		assert.Equal(t, !c.ready, len(result.Findings) == 1 && result.Findings[0].Path == "spec.uses.my-files", c)
@@ -100,9 +100,9 @@ func TestUsesThatCannotWorkAreRefused(t *testing.T) {
 			"annotations: {crossplane.io/paused: 'true'}, labels", 1): "cannot be paused",
 		strings.Replace(object("Workload", "uses: {a: {workload: b, resource: c}}"), "labels", "finalizers: [example.com/a], labels", 1): "a finalizer of yours",
 	} {
-		_, result, err := (&validate.Checker{Config: stacks(t)["aws"]}).Render(t.Context(), parsed(t, text))
+		_, result, err := check.Checker{Config: stacks(t)["aws"]}.Render(t.Context(), parsed(t, text))
 		require.NoError(t, err)
 		require.Len(t, result.Findings, 1, text)
-		assert.Contains(t, result.Findings[0].String(), want)
+		assert.Contains(t, result.Findings[0].Error(), want)
 	}
 }

@@ -16,7 +16,7 @@ import (
 
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/check"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/config"
 )
@@ -179,12 +179,12 @@ func TestWiringThatCannotWorkIsRefused(t *testing.T) {
 		"{engine: postgres, access: readwrite, grants: [{workload: b}]}":                 "cannot be taken back",
 		"{engine: secret}": "does not list secretsmanager in awslab:services",
 	} {
-		_, result, err := (&validate.Checker{Config: cfg}).Render(t.Context(), parsed(t, object("Workload", "resources: {"+targets+entry+"}")))
+		_, result, err := check.Checker{Config: cfg}.Render(t.Context(), parsed(t, object("Workload", "resources: {"+targets+entry+"}")))
 		require.NoError(t, err)
 		if want == "" {
 			assert.Empty(t, result.Findings, entry)
 		} else if assert.Len(t, result.Findings, 1, entry) {
-			assert.Contains(t, result.Findings[0].String(), want)
+			assert.Contains(t, result.Findings[0].Error(), want)
 		}
 	}
 }

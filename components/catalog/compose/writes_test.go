@@ -15,7 +15,7 @@ import (
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/awsapi/fields"
-	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/check/schema"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/config"
 )
@@ -233,7 +233,7 @@ func TestWhatOthersSetInAWSOutlastsPollsRepairsAndEdits(t *testing.T) {
 }
 
 func TestAPartThatIsToldOfEveryOtherFieldPassesTheRealCRDs(t *testing.T) {
-	schemas, err := validate.FromFolder(testutil.Provider(t, "crds"))
+	schemas, err := schema.FromFolder(testutil.Provider(t, "crds"))
 	require.NoError(t, err)
 	var sample func(f *fields.Field) any
 	sample = func(f *fields.Field) any {
@@ -264,7 +264,7 @@ func TestAPartThatIsToldOfEveryOtherFieldPassesTheRealCRDs(t *testing.T) {
 		initial, _, _ := unstructured.NestedMap(o.Object, "spec", "initProvider")
 		if initial != nil {
 			told++
-			result, err := (&validate.Checker{Config: w.cfg, Schemas: schemas}).Check(t.Context(), parsed(t, asYAML(t, []*unstructured.Unstructured{o})))
+			result, err := check.Checker{Config: w.cfg, Schemas: schemas}.Check(t.Context(), parsed(t, asYAML(t, []*unstructured.Unstructured{o})))
 			require.NoError(t, err)
 			for _, finding := range result.Findings {
 				assert.NotContains(t, finding.String(), "unknown field", o.GetKind())

@@ -31,7 +31,7 @@ type Policy struct {
 
 // NewPolicy adds a policy and the binding that enforces it.
 func NewPolicy(
-	ctx *pulumi.Context, self *cluster.Component, policy Policy, child pulumi.ResourceOption,
+	ctx *pulumi.Context, self *cluster.Part, policy Policy, child pulumi.ResourceOption,
 ) (pulumi.ResourceArrayInput, error) {
 	created, err := v1.NewValidatingAdmissionPolicy(ctx, self.Name("", policy.Name), &v1.ValidatingAdmissionPolicyArgs{
 		Metadata: self.Meta("", policy.Name),

@@ -33,7 +33,7 @@ type Runtime struct {
 }
 
 // Config describes the runtime's DeploymentRuntimeConfig.
-func (r Runtime) Config(self *cluster.Component) *apiextensions.CustomResourceArgs {
+func (r Runtime) Config(self *cluster.Part) *apiextensions.CustomResourceArgs {
 	r.Container.Name = pulumi.String("package-runtime")
 	r.Container.SecurityContext = pods.Restricted(2000)
 	r.Container.TerminationMessagePolicy = pods.LogsOnError

@@ -15,7 +15,7 @@ func Rule(groups, resources []string, verbs ...string) rbacv1.PolicyRuleArgs {
 
 // NewAccount adds a service account with rights in the whole cluster.
 func NewAccount(
-	ctx *pulumi.Context, self *cluster.Component, namespace, name string,
+	ctx *pulumi.Context, self *cluster.Part, namespace, name string,
 	rules rbacv1.PolicyRuleArray, child pulumi.ResourceOption,
 ) (pulumi.ResourceArrayInput, error) {
 	account, err := corev1.NewServiceAccount(ctx, self.Name(namespace, name), &corev1.ServiceAccountArgs{

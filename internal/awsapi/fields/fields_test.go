@@ -13,7 +13,8 @@ import (
 	"k8s-lab.local/awslab/internal/awsapi/fields"
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/plan"
-	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/check/render"
+	"k8s-lab.local/awslab/internal/check/schema"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/internal/testutil/admit"
 	"k8s-lab.local/awslab/platform/config"
@@ -82,7 +83,7 @@ var onlyThePlanRefuses = []edit{
 // planRefusal is the notes of a plan that refuses an edit, or "".
 func planRefusal(cfg *config.Config, before, after input.Document) string {
 	side := func(d input.Document) *plan.Side {
-		return plan.NewSide(cfg, []validate.Rendered{{Document: d, Written: d.Unstructured}})
+		return plan.NewSide(cfg, []render.Tree{{Object: &schema.Object{Object: input.NewObject(d), Class: schema.ManagedResource}}})
 	}
 	for _, change := range plan.Compare(side(before), side(after)).Changes {
 		if change.Action == plan.Refused {

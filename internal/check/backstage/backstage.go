@@ -10,6 +10,7 @@ import (
 
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/components/catalog/engine"
+	"k8s-lab.local/awslab/internal/check/render"
 )
 
 // Entity is a Backstage Resource.
@@ -30,7 +31,16 @@ type Entity struct {
 }
 
 // Entities has one entity for each resource that a catalog object asks for.
-func Entities(engines []engine.Engine, object *unstructured.Unstructured, parts []*unstructured.Unstructured) []Entity {
+func Entities(engines []engine.Engine, trees []render.Tree) (all []Entity) {
+	for _, tree := range trees {
+		for _, composite := range tree.Composites {
+			all = append(all, entitiesOf(engines, composite.Unstructured, composite.Objects)...)
+		}
+	}
+	return all
+}
+
+func entitiesOf(engines []engine.Engine, object *unstructured.Unstructured, parts []*unstructured.Unstructured) []Entity {
 	workload, _, _ := unstructured.NestedString(object.Object, "spec", "workloadRef", "name")
 	if object.GetKind() == "Workload" {
 		workload = object.GetName()

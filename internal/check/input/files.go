@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-lab.local/awslab/internal/finding"
 	"k8s-lab.local/awslab/internal/yamlsafe"
 )
 
@@ -19,7 +20,8 @@ const Stdin = "<stdin>"
 // Input is all that some paths hold.
 type Input struct {
 	Documents []Document
-	Faults    []*Error
+	// Faults keep a file, or some of it, from being read.
+	Faults []finding.Finding
 	// StackFiles are the paths of the Pulumi.<stack>.yaml files.
 	StackFiles []string
 	// Charts are the folders of the Helm charts, whose templates were not read.
@@ -31,8 +33,10 @@ type Input struct {
 	seen, listed map[string]bool
 	// links to folders and the folders that were built wait for the end of the reading.
 	links, built []Subfolder
-	lastWins     bool
-	budget       yamlsafe.Budget
+	// wide has the faults that keep other files from being read too, as those of a kustomization do.
+	wide     map[finding.Finding]bool
+	lastWins bool
+	budget   yamlsafe.Budget
 }
 
 // Copy returns the input with objects of its own. Those that name no namespace get this one.
@@ -65,6 +69,16 @@ func StackOf(path string) string {
 	return stack
 }
 
+// FileOf returns the path of a stack's file, or "" if the input has none.
+func (in *Input) FileOf(stack string) string {
+	for _, path := range in.StackFiles {
+		if StackOf(path) == stack {
+			return path
+		}
+	}
+	return ""
+}
+
 // Read reads files, folders and standard input. A folder with a kustomization
 // is built instead.
 func Read(paths []string, stdin io.Reader) (*Input, error) {
@@ -80,7 +94,7 @@ func ReadApplied(paths []string) (*Input, error) {
 }
 
 func (in *Input) read(paths []string, stdin io.Reader) error {
-	in.seen, in.listed = map[string]bool{}, map[string]bool{}
+	in.seen, in.listed, in.wide = map[string]bool{}, map[string]bool{}, map[finding.Finding]bool{}
 	for _, path := range paths {
 		if in.budget.Spent() {
 			break
@@ -138,10 +152,15 @@ func (in *Input) finish() error {
 	if in.budget.Spent() {
 		// A verdict on the part that was read could be wrong, and would take long.
 		last := in.Faults[len(in.Faults)-1]
-		last.ofAll = true
-		*in = Input{Faults: []*Error{last}, budget: in.budget}
+		*in = Input{budget: in.budget, wide: in.wide}
+		in.failWidely(last)
 	}
 	return nil
+}
+
+func (in *Input) failWidely(fault finding.Finding) {
+	in.Faults = append(in.Faults, fault)
+	in.wide[fault] = true
 }
 
 func (in *Input) walk(top Subfolder) error {
@@ -183,10 +202,12 @@ func isFolder(path string) bool {
 }
 
 func (in *Input) file(path string) {
-	if path = filepath.Clean(path); in.seen[path] {
+	path = filepath.Clean(path)
+	if in.seen[path] {
 		return
 	}
-	if in.seen[path] = true; StackOf(path) != "" {
+	in.seen[path] = true
+	if StackOf(path) != "" {
 		in.StackFiles = append(in.StackFiles, path)
 		return
 	}
@@ -202,7 +223,7 @@ func (in *Input) file(path string) {
 
 func (in *Input) parse(name string, data []byte, err error) {
 	if err != nil {
-		in.Faults = append(in.Faults, &Error{File: name, Line: 1, Message: err.Error()})
+		in.Faults = append(in.Faults, finding.Finding{File: name, Line: 1, Message: err.Error()})
 		return
 	}
 	documents, faults := parse(&in.budget, name, data, in.lastWins)

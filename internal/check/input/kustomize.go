@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/yaml"
 
+	"k8s-lab.local/awslab/internal/finding"
 	"k8s-lab.local/awslab/internal/yamlsafe"
 )
 
@@ -34,7 +35,7 @@ type tracing struct {
 	written map[string][]Document
 	objects int
 	// fault says more than Kustomize's own error does.
-	fault *Error
+	fault *finding.Finding
 }
 
 func (t *tracing) ReadFile(path string) ([]byte, error) {
@@ -45,7 +46,8 @@ func (t *tracing) ReadFile(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.fault = t.check(path, data); t.fault != nil {
+	t.fault = t.check(path, data)
+	if t.fault != nil {
 		return nil, t.fault
 	}
 	var k types.Kustomization
@@ -60,59 +62,71 @@ func (t *tracing) ReadFile(path string) ([]byte, error) {
 	return yaml.Marshal(k)
 }
 
-func (t *tracing) check(path string, data []byte) *Error {
+func (t *tracing) check(path string, data []byte) *finding.Finding {
 	if t.data[path] {
-		return explain(path, t.budget.Text(data), 0)
+		if err := t.budget.Text(data); err != nil {
+			return new(explain(path, err))
+		}
+		return nil
 	}
 	documents, faults := parse(t.budget, path, data, false)
 	if len(faults) > 0 {
-		return faults[0]
+		return &faults[0]
 	}
-	hasPatches := false
+	t.written[path] = documents
 	for _, d := range documents {
 		if slices.Contains(kustomizations, filepath.Base(path)) || d.GetAPIVersion() == "builtin" {
-			hasPatches = true
+			if fault := t.checkInline(d); fault != nil {
+				return fault
+			}
 		} else if d.GetKind() != "" {
 			t.objects++
 		}
 	}
-	if hasPatches {
-		nodes, _ := new(yamlsafe.Budget).Decode(data)
-		for _, n := range nodes {
-			if fault := t.checkInline(path, n); fault != nil {
-				return fault
-			}
-		}
-	}
-	if t.written[path] = documents; t.objects > MaxKustomized {
-		return &Error{File: t.root, Line: 1, Message: fmt.Sprintf("it reads more than %d objects, and Kustomize's time grows with the square of "+
-			"their number; split it, or check the output of `kubectl kustomize` with - as the path", MaxKustomized)}
+	if t.objects > MaxKustomized {
+		return &finding.Finding{File: t.root, Line: 1, Message: fmt.Sprintf("it reads more than %d objects, and "+
+			"Kustomize's time grows with the square of their number; split it, or check the output of "+
+			"`kubectl kustomize` with - as the path", MaxKustomized)}
 	}
 	return nil
 }
 
 // checkInline holds the YAML inside a kustomization's texts, such as its patches, to the limits.
-func (t *tracing) checkInline(path string, n *yamlnode.Node) *Error {
-	if strings.ContainsAny(n.Value, "*[{\n") {
-		if fault := explain(path, t.budget.Text([]byte(n.Value)), n.Line); fault != nil {
-			return fault
-		}
-		// An inline transformer has a patch inside it in turn.
-		inner, _ := new(yamlsafe.Budget).Decode([]byte(n.Value))
-		for _, doc := range inner {
-			for _, child := range doc.Content[0].Content {
-				if fault := t.checkInline(path, child); fault != nil {
-					return &Error{File: path, Line: n.Line, Message: fault.Message}
-				}
-			}
-		}
-	}
-	for _, child := range n.Content {
-		if fault := t.checkInline(path, child); fault != nil {
-			return fault
+func (t *tracing) checkInline(d Document) *finding.Finding {
+	for _, field := range Fields("", d.Object) {
+		text, _ := field.Value.(string)
+		if err := t.checkText(text); err != nil {
+			fault := explain(d.File, err)
+			fault.Line = d.Line(field.Path)
+			return &fault
 		}
 	}
 	return nil
+}
+
+// checkText also looks at the texts inside a text, since an inline transformer has a patch inside it in turn.
+func (t *tracing) checkText(text string) error {
+	if !strings.ContainsAny(text, "*[{\n") {
+		return nil
+	}
+	var inner []string
+	err := t.budget.Each([]byte(text), func(doc *yamlnode.Node) { inner = append(inner, textsBelow(doc.Content[0])...) })
+	if yamlsafe.IsLimit(err) {
+		return err
+	}
+	for _, text := range inner {
+		if err := t.checkText(text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func textsBelow(n *yamlnode.Node) (texts []string) {
+	for _, child := range n.Content {
+		texts = append(append(texts, child.Value), textsBelow(child)...)
+	}
+	return texts
 }
 
 func (t *tracing) noteDataFiles(dir string, k types.Kustomization) {
@@ -162,47 +176,59 @@ func (in *Input) build(file string) {
 		in.noteListed(path)
 	}
 	if fault := disk.fault; fault != nil {
-		fault.ofAll = true
 		if relative, err := filepath.Rel(resolve(dir), fault.File); err == nil {
 			fault.File = filepath.Join(dir, relative)
 		}
-		in.Faults = append(in.Faults, fault)
+		in.failWidely(*fault)
 		return
 	}
 	if err != nil {
 		message := "cannot be built: " + quotedPatch.ReplaceAllString(err.Error(), "")
-		in.Faults = append(in.Faults, &Error{File: file, Line: 1, Message: message, ofAll: true})
+		in.failWidely(finding.Finding{File: file, Line: 1, Message: message})
 		return
 	}
 	// What was built takes the place of what was read, which has been paid for.
 	var output yamlsafe.Budget
 	for _, r := range built.Resources() {
-		if in.addBuilt(&output, disk, file, r); output.Spent() {
+		if err := in.addBuilt(&output, disk, file, r); err != nil {
+			in.failWidely(finding.Finding{File: file, Line: 1, Message: err.Error()})
+		}
+		if output.Spent() {
 			return
 		}
 	}
 }
 
-func (in *Input) addBuilt(budget *yamlsafe.Budget, disk *tracing, file string, r *resource.Resource) {
+func (in *Input) addBuilt(budget *yamlsafe.Budget, disk *tracing, file string, r *resource.Resource) error {
 	origin, _ := r.GetOrigin()
-	err := r.SetOrigin(nil)
-	data, marshalErr := r.AsYAML()
-	if err := cmp.Or(err, marshalErr); err != nil {
-		in.Faults = append(in.Faults, &Error{File: file, Line: 1, Message: err.Error(), ofAll: true})
-		return
+	if err := r.SetOrigin(nil); err != nil {
+		return err
+	}
+	data, err := r.AsYAML()
+	if err != nil {
+		return err
 	}
 	documents, faults := parse(budget, file, data, false)
 	in.Faults = append(in.Faults, faults...)
 	for _, d := range documents {
-		if d.Set = file; origin != nil && origin.Repo == "" && origin.Path != "" {
-			// Lines are those of the object as it was written, whose name may have gained a prefix or suffix.
-			path, kind, built, longest := filepath.Join(filepath.Dir(file), origin.Path), d.GetKind(), d.GetName(), -1
-			for _, source := range disk.written[resolve(path)] {
-				if name := source.GetName(); len(name) > longest && strings.Contains(built, name) && source.GetKind() == kind {
-					d.File, d.outline, longest = path, source.outline, len(name)
-				}
-			}
+		d.Set = file
+		if origin != nil && origin.Repo == "" && origin.Path != "" {
+			path := filepath.Join(filepath.Dir(file), origin.Path)
+			d.takeLines(path, disk.written[resolve(path)])
 		}
 		in.Documents = append(in.Documents, d)
+	}
+	return nil
+}
+
+// takeLines gives a built object the file and lines at which it was written. Its name may have gained a prefix or
+// a suffix since, so it is the candidate with the longest name that fits.
+func (d *Document) takeLines(file string, candidates []Document) {
+	longest := -1
+	for _, written := range candidates {
+		name := written.GetName()
+		if len(name) > longest && strings.Contains(d.GetName(), name) && written.GetKind() == d.GetKind() {
+			d.File, d.outline, longest = file, written.outline, len(name)
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-lab.local/awslab/internal/finding"
 	"k8s-lab.local/awslab/internal/yamlsafe"
 )
 
@@ -89,10 +90,10 @@ func ContentOf(dir string, wanted func(name string) bool) (c Content) {
 var objectWords = regexp.MustCompile(`\b(kind|apiVersion)\b`)
 
 // MayHideObjects reports whether the file of a fault may have objects that are not in the input.
-func (e *Error) MayHideObjects() bool {
-	if e.ofAll {
+func (in *Input) MayHideObjects(fault finding.Finding) bool {
+	if in.wide[fault] {
 		return true
 	}
-	data, err := yamlsafe.ReadFile(e.File)
+	data, err := yamlsafe.ReadFile(fault.File)
 	return err != nil || objectWords.Match(data)
 }

@@ -1,6 +1,9 @@
 package plan
 
-import "k8s-lab.local/awslab/internal/awsapi"
+import (
+	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/managed"
+)
 
 func (p *Plan) add(action Action, r *resource) *Change {
 	c := newChange(action, r)
@@ -10,18 +13,18 @@ func (p *Plan) add(action Action, r *resource) *Change {
 
 // create is a new object. Doubtful, if set, is its version in a base where it is invalid.
 func (p *Plan) create(r, doubtful *resource) *Change {
-	if !r.manages() || r.paused() {
+	if !r.Policies().Manages() || r.paused() {
 		return nil
 	}
 	c := p.add(Create, r)
 	switch {
 	case r.was != nil && !r.was.missing():
 		c.note("adopts the resource of %s", r.was.label())
-		if r.policies().ShouldUpdate() {
+		if r.Policies().May(managed.Update) {
 			p.judge(c, r.was)
 		}
 		return c
-	case !r.policies().ShouldCreate():
+	case !r.Policies().May(managed.Create):
 		c.note("adopts the resource of that external name, and fails if there is none")
 	case r.annotated() != "" && r.part == "":
 		c.note("adopts the resource of that external name if AWS has one")
@@ -31,7 +34,7 @@ func (p *Plan) create(r, doubtful *resource) *Change {
 	}
 	if doubtful != nil {
 		c.noteLosses(r.losses(doubtful))
-	} else if r.policies().ShouldCreate() || r.policies().ShouldUpdate() {
+	} else if r.Policies().May(managed.Create) || r.Policies().May(managed.Update) {
 		c.noteLosses(r.lossesOnCreation())
 	}
 	return c
@@ -46,15 +49,15 @@ func (p *Plan) repair(was, r *resource) {
 
 func (p *Plan) update(was, r *resource) {
 	switch {
-	case r.paused() || !r.manages():
-		if edits, _, _ := r.edits(was); len(edits) > 0 || (was.manages() && !was.paused()) {
+	case r.paused() || !r.Policies().Manages():
+		if edits, _, _ := r.edits(was); len(edits) > 0 || (was.Policies().Manages() && !was.paused()) {
 			p.warn("%s is paused or only observes, so nothing changes in AWS", r.label())
 		}
-		if r.paused() && r.manages() && r.losses(was) != nil {
+		if r.paused() && r.Policies().Manages() && r.losses(was) != nil {
 			p.warn("%s DELETES DATA with this edit once it is no longer paused", r.label())
 		}
 		return
-	case !was.manages():
+	case !was.Policies().Manages():
 		p.create(r, nil)
 		return
 	case was.missing():
@@ -64,7 +67,7 @@ func (p *Plan) update(was, r *resource) {
 		return
 	}
 	c := newChange(Update, r)
-	if r.policies().ShouldUpdate() {
+	if r.Policies().May(managed.Update) {
 		p.judge(c, was)
 	} else if edits, _, _ := r.edits(was); len(edits) > 0 {
 		p.warn("%s may not update its resource, so the edit of %s changes nothing in AWS", r.label(), edits[0].path)
@@ -81,7 +84,7 @@ func (p *Plan) update(was, r *resource) {
 // compareOwnFields adds the edits outside spec.forProvider that decide a resource's fate.
 func compareOwnFields(c *Change, was *resource) {
 	r := c.resource
-	if deletes := r.policies().ShouldDelete(); deletes != was.policies().ShouldDelete() {
+	if deletes := r.Policies().May(managed.Delete); deletes != was.Policies().May(managed.Delete) {
 		for _, name := range []string{"deletionPolicy", "managementPolicies"} {
 			if old, now := lookUp(was.Object, "spec", name), lookUp(r.Object, "spec", name); canonical(old) != canonical(now) {
 				c.Fields = append(c.Fields, Field{Path: "spec." + name, Old: old, New: now})
@@ -114,7 +117,7 @@ func (p *Plan) switchName(was, r *resource) {
 	if c := p.create(r, nil); c != nil {
 		c.note("the external name was %q: an edit of it makes a new resource, and leaves the old one behind", was.externalName())
 	}
-	if was.manages() && !was.missing() {
+	if was.Policies().Manages() && !was.missing() {
 		c := p.add(Retain, was)
 		c.Source, c.Fields = r.source, []Field{renamed(was, r)}
 		c.note("its object now has another external name, so this resource is left behind in AWS, with its data")
@@ -135,11 +138,11 @@ func (p *Plan) addRemoval(r *resource, owner *object) *Change {
 
 // remove is the removal of a resource's object.
 func (p *Plan) remove(r *resource, owner *object) {
-	if !r.manages() || r.missing() {
+	if !r.Policies().Manages() || r.missing() {
 		return
 	}
 	c := p.addRemoval(r, owner)
-	kept := !r.policies().ShouldDelete() || owner.retains(r)
+	kept := !r.Policies().May(managed.Delete) || owner.retains(r)
 	if kept && !owner.discards(r) {
 		c.note("the resource stays in AWS, and nothing manages it any more")
 		if r.owner.ofCatalog() && expires(r.wanted()) {
@@ -152,7 +155,7 @@ func (p *Plan) remove(r *resource, owner *object) {
 		return
 	}
 	// The only key that the catalog makes is a topic's, and a topic stores nothing.
-	c.Action, c.losesData = Delete, r.fields.HoldsData() && (!r.owner.ofCatalog() || r.service != "kms")
+	c.Action, c.losesData = Delete, r.Fields.HoldsData() && (!r.owner.ofCatalog() || r.Service != "kms")
 	for _, e := range r.describe() {
 		if e.access != nil {
 			e.before, e.after, e.access.lost, e.access.gained = e.after, e.before, e.access.gained, nil
@@ -169,7 +172,7 @@ func (p *Plan) remove(r *resource, owner *object) {
 		if spec["deletionProtection"] == true || spec["deletionProtectionEnabled"] == true {
 			c.note("it has deletion protection, so AWS refuses and the object stays, half deleted, until that is off")
 		}
-	case r.fields == nil:
+	case r.Fields == nil:
 		c.note("any data in it is deleted with it")
 	}
 }

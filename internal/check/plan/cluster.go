@@ -12,8 +12,9 @@ import (
 
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/internal/check/input"
-	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/check/render"
 	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/managed"
 )
 
 // Cluster has the managed resources, composites and claims of a running stack.
@@ -78,7 +79,7 @@ func ReadCluster(ctx context.Context, client *kube.Client, lab bool) (*Cluster, 
 			objects = append(objects, server)
 		}
 	}
-	if slices.ContainsFunc(objects, func(u *unstructured.Unstructured) bool { return validate.PinOf(u, "").Manual }) {
+	if slices.ContainsFunc(objects, func(u *unstructured.Unstructured) bool { return render.PinOf(u, "").Manual }) {
 		all, err := kube.List[*unstructured.Unstructured](ctx, client, revisions, "")
 		if err != nil {
 			return nil, err
@@ -129,15 +130,15 @@ func (c *Cluster) compositeOf(u *unstructured.Unstructured) *unstructured.Unstru
 func (c *Cluster) walk(composite *unstructured.Unstructured, at string, visit func(string, *unstructured.Unstructured)) {
 	visit(at, composite)
 	for _, part := range c.parts[composite.GetUID()] {
-		c.walk(part, validate.PartPath(at, part), visit)
+		c.walk(part, render.PartPath(at, part), visit)
 	}
 }
 
-// Composite is a Checker's Live.
+// Composite is the option Live.
 func (c *Cluster) Composite(
 	written *unstructured.Unstructured, at string,
 ) (composite *unstructured.Unstructured, parts []*unstructured.Unstructured) {
-	for _, namespace := range []string{namespaceOf(written, false), ""} {
+	for _, namespace := range []string{managed.NamespaceOf(written), ""} {
 		if live := c.objects[objectID{written.GroupVersionKind().GroupKind(), namespace, written.GetName()}]; live != nil {
 			c.walk(c.compositeOf(live), "", func(here string, u *unstructured.Unstructured) {
 				if here == at {
@@ -194,16 +195,16 @@ func (c *Cluster) addTo(s *Side, live *unstructured.Unstructured) {
 	c.walk(c.compositeOf(live), "", func(at string, u *unstructured.Unstructured) {
 		if _, ofCatalog := compose.FindKind(u.GroupVersionKind().GroupKind()); ofCatalog {
 			for _, server := range c.servers[u.GetUID()] {
-				o.addServer(server, validate.PartPath(at, server), "")
+				o.addServer(server, render.PartPath(at, server), "")
 			}
 		}
 		if at == "" {
 			u = live
 		}
-		if isManaged(u) {
+		if managed.Is(u) {
 			o.addResource(u, at, "")
 		} else {
-			o.composites = append(o.composites, validate.Rendered{Document: input.Document{Unstructured: u}, Path: at})
+			o.composites = append(o.composites, render.Composite{Document: input.Document{Unstructured: u}, Path: at})
 		}
 	})
 }

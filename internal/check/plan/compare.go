@@ -5,22 +5,25 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+
+	"k8s-lab.local/awslab/internal/managed"
 )
 
 // pair is an object or resource on both sides. One of them is nil if that side lacks it.
 type pair[T any] struct{ was, now *T }
 
-// match pairs the items that have the same key. It tries each key in turn on those that are left.
-func match[T any](before, after []*T, keys ...func(*T) string) (pairs []pair[T]) {
+// match pairs the items that have the same key, unless that is zero. It tries each key in turn on those that are left.
+func match[T any, K comparable](before, after []*T, keys ...func(*T) K) (pairs []pair[T]) {
+	var none K
 	for _, key := range keys {
-		waiting, taken := map[string][]*T{}, map[*T]bool{}
+		waiting, taken := map[K][]*T{}, map[*T]bool{}
 		for _, was := range before {
 			k := key(was)
 			waiting[k] = append(waiting[k], was)
 		}
 		after = slices.DeleteFunc(slices.Clone(after), func(now *T) bool {
 			k := key(now)
-			if k == "" || len(waiting[k]) == 0 {
+			if k == none || len(waiting[k]) == 0 {
 				return false
 			}
 			pairs, taken[waiting[k][0]] = append(pairs, pair[T]{waiting[k][0], now}), true
@@ -79,8 +82,8 @@ func Compare(base, head *Side) *Plan {
 			move.now.was, move.now.isNew = move.was, false
 		}
 	}
-	// The index has names, which may have changed since it was made.
-	base.targets, head.targets, head.named = nil, nil, nil
+	// That index has names in AWS, which a move may have changed.
+	head.named = nil
 	for _, s := range steps {
 		p.carryOut(s)
 	}
@@ -109,10 +112,10 @@ func (p *Plan) prepare(objects pair[object]) step {
 		switch {
 		case r.now == nil:
 		case r.was == nil:
-			r.now.isNew = r.now.policies().ShouldCreate() && (s.was == nil || !s.was.opaque)
+			r.now.isNew = r.now.Policies().May(managed.Create) && (s.was == nil || !s.was.opaque)
 		case s.was.invalid:
 		case s.refusals == nil && r.now.leaves(r.was):
-			r.now.isNew = r.now.policies().ShouldCreate()
+			r.now.isNew = r.now.Policies().May(managed.Create)
 		default:
 			r.now.was, r.now.isNew = r.was, r.was.missing()
 		}

@@ -217,7 +217,7 @@ func (d *differ) compareValues(at place, before, after any) {
 	oldText, _ := old.(string)
 	newText, _ := now.(string)
 	switch sort := awsapi.DocumentOf(d.service, d.kind, at.keys[len(at.keys)-1], oldText+newText); {
-	case sort >= awsapi.AnyPolicy && d.comparePolicies(at, oldText, newText):
+	case sort.IsPolicy() && d.comparePolicies(at, oldText, newText):
 	case sort != awsapi.NoDocument && sameJSON(oldText, newText):
 	default:
 		d.edits = append(d.edits, edit{place: at, before: before, after: after})

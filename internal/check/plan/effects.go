@@ -33,7 +33,7 @@ func noteEffect(c *Change, e edit, before, after settings) {
 }
 
 func (r *resource) noun() string {
-	switch r.service {
+	switch r.Service {
 	case "rds":
 		return "database"
 	case "elasticache":
@@ -51,7 +51,7 @@ func rebuiltIndexes(r *resource, before, after settings) (names []string) {
 			if was["name"] != name {
 				continue
 			}
-			d := differ{service: r.service, kind: r.GetKind()}
+			d := differ{service: r.Service, kind: r.GetKind()}
 			d.compareBlocks(r.root().child(field), was, now, 1)
 			if slices.ContainsFunc(d.edits, func(e edit) bool { return e.field.Effect(nil, nil) == fields.RebuildsIndex }) {
 				names = append(names, name)

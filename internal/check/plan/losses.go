@@ -12,7 +12,7 @@ func plainSettings(s settings) settings { return plain(s).(settings) }
 
 // losses lists the data that AWS deletes when a resource goes from what it was to what it is.
 func (r *resource) losses(was *resource) (lost []fields.Loss) {
-	candidates := fields.LossesOf(r.service, r.GetKind())
+	candidates := fields.LossesOf(r.Service, r.GetKind())
 	if candidates == nil {
 		return nil
 	}
@@ -42,7 +42,7 @@ func (r *resource) lossesOnCreation() (lost []fields.Loss) {
 		return nil
 	}
 	after := plainSettings(r.initial())
-	for _, loss := range fields.LossesOf(r.service, r.GetKind()) {
+	for _, loss := range fields.LossesOf(r.Service, r.GetKind()) {
 		if loss.IsSet(after) && loss.Happens(nil, after) {
 			lost = append(lost, loss)
 		}
@@ -61,13 +61,13 @@ func (r *resource) startsEmpty() bool {
 
 // parent is the resource that a setting belongs to, if the side has it.
 func (r *resource) parent() *resource {
-	parent, _ := awsapi.ParentOf(r.service, r.GetKind())
+	parent, _ := awsapi.ParentOf(r.Service, r.GetKind())
 	value := r.initial()[parent.Field]
 	if targets := referred(value); targets != nil {
 		return targets[0]
 	}
 	name, _ := plain(value).(string)
-	return r.owner.side.withAWSName(r.service+"/"+parent.Kind, name)
+	return r.owner.side.withAWSName(r.Service+"/"+parent.Kind, name)
 }
 
 func (c *Change) noteLosses(lost []fields.Loss) {
@@ -79,7 +79,7 @@ func (c *Change) noteLosses(lost []fields.Loss) {
 
 // removesExpiry reports whether a part is only an expiry that its catalog entry no longer asks for.
 func (r *resource) removesExpiry(owner *object) bool {
-	return owner != nil && owner.ofCatalog() && r.isSetting() && fields.LossesOf(r.service, r.GetKind()) != nil &&
+	return owner != nil && owner.ofCatalog() && r.isSetting() && fields.LossesOf(r.Service, r.GetKind()) != nil &&
 		owner.entry(r.part) != nil
 }
 
@@ -100,5 +100,5 @@ func expires(s settings) bool { return lookUp(s, "ttl", "enabled") == true }
 
 // dropsExpiry reports whether a table had expiry on, and now says nothing of it.
 func (r *resource) dropsExpiry(was *resource) bool {
-	return r.service == "dynamodb" && expires(was.wanted()) && r.initial()["ttl"] == nil && was.written()([]string{"ttl"})
+	return r.Service == "dynamodb" && expires(was.wanted()) && r.initial()["ttl"] == nil && was.written()([]string{"ttl"})
 }

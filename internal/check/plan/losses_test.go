@@ -10,9 +10,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"k8s-lab.local/awslab/internal/check"
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/plan"
-	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/check/render"
 	"k8s-lab.local/awslab/internal/testutil"
 )
 
@@ -20,9 +21,9 @@ import (
 func comparer(t *testing.T, stack ...string) func(before, after string) *plan.Plan {
 	cfg := testutil.Config(t, "lab", stack...)
 	return func(before, after string) *plan.Plan {
-		earlier := &validate.Checker{Config: cfg, Lenient: true}
+		earlier := check.Checker{Config: cfg, Options: render.Options{Lenient: true, Cache: &render.Cache{}}}
 		base, _ := read(t, earlier, before)
-		head, result := read(t, &validate.Checker{Config: cfg, Like: earlier}, after)
+		head, result := read(t, check.Checker{Config: cfg, Options: render.Options{Cache: earlier.Cache}}, after)
 		require.Zero(t, result.Failed, result.Findings)
 		return plan.Compare(base, head)
 	}
@@ -168,7 +169,7 @@ func TestAgainstAClusterALossIsMeasuredFromWhatAWSHas(t *testing.T) {
 	for _, name := range []string{"raised", "initial", "paused"} {
 		files += mr("sqs/Queue", name, retention("600"))
 	}
-	head, _ := read(t, &validate.Checker{Config: testutil.Config(t, "lab")}, files)
+	head, _ := read(t, check.Checker{Config: testutil.Config(t, "lab")}, files)
 	base, _ := cluster.Side(head, plan.Scope{})
 	p := plan.Compare(base, head)
 	assert.Equal(t, []string{"initial", "paused", "raised"}, destructive(t, p))
@@ -237,14 +238,14 @@ func TestInitProviderCountsOnlyInsideABlockThatForProviderHas(t *testing.T) {
 }
 
 func TestWhatTheCatalogAddsToAPartInAClusterIsNoChange(t *testing.T) {
-	checker := &validate.Checker{Config: testutil.Config(t, "lab")}
+	checker := check.Checker{Config: testutil.Config(t, "lab")}
 	app := workload("app", "Delete", "s: {engine: kinesis}")
 	documents, _ := input.Parse("a.yaml", []byte(app))
 	rendered, _, err := checker.Render(t.Context(), &input.Input{Documents: documents})
 	require.NoError(t, err)
 	rendered[0].SetUID("app")
 	objects := []*unstructured.Unstructured{rendered[0].Unstructured}
-	for _, part := range rendered[0].Objects {
+	for _, part := range rendered[0].Objects() {
 		if part.GetKind() != "Stream" {
 			continue
 		}

@@ -40,7 +40,8 @@ func fenced(language, text string) string {
 func abridged(lines []string, most int) string {
 	var text strings.Builder
 	for _, line := range lines[:min(len(lines), most)] {
-		if line = ui.Line(line); len(line) > maxLineLength {
+		line = ui.Line(line)
+		if len(line) > maxLineLength {
 			line = strings.ToValidUTF8(line[:maxLineLength], "") + "…"
 		}
 		text.WriteString(line + "\n")
@@ -105,7 +106,8 @@ func (p *Plan) Markdown(stack string, size int) string {
 		body.WriteString(part)
 		shown++
 	}
-	if text += fenced("diff", body.String()); shown < len(changes) {
+	text += fenced("diff", body.String())
+	if shown < len(changes) {
 		text += fmt.Sprintf("\n%d more changes do not fit here. `awslab plan` prints them all.\n", len(changes)-shown)
 	}
 	return text + end

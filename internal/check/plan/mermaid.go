@@ -33,10 +33,8 @@ func quoted(lines ...string) string {
 // Mermaid draws objects, their resources, and the references between those.
 func (s *Side) Mermaid() string {
 	var all []*Change
-	for _, o := range s.objects {
-		for _, r := range o.resources {
-			all = append(all, &Change{resource: r})
-		}
+	for _, r := range s.resources() {
+		all = append(all, &Change{resource: r})
 	}
 	return picture(all, math.MaxInt)
 }
@@ -64,7 +62,8 @@ func picture(changes []*Change, most int) string {
 		if c.Action != "" {
 			text.WriteString(":::" + string(c.Action))
 		}
-		if text.WriteString("\n"); r.part == "" {
+		text.WriteString("\n")
+		if r.part == "" {
 			continue
 		}
 		if owners[r.owner.objectID] == "" {

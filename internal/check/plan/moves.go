@@ -6,36 +6,35 @@ import (
 	"strings"
 
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/managed"
 )
 
-// identity is the same for two objects that stand for one AWS resource, and "" if only AWS can tell.
-func (r *resource) identity() string {
-	name, spec := r.awsName(), r.initial()
-	if parent, ok := awsapi.ParentOf(r.service, r.GetKind()); ok && spec[parent.Field] != nil && (parent.Single || name != "") {
-		if name = canonical(spec[parent.Field]) + "/" + name; parent.Single {
-			name = canonical(spec[parent.Field])
-		}
+// identity is equal for two objects that stand for one AWS resource. It is the zero value if only AWS can tell.
+func (r *resource) identity() managed.Identity {
+	spec := r.initial()
+	identity, known := managed.Facts{
+		Service: r.Service, Kind: r.GetKind(), Account: r.account(), Name: r.awsName(),
+		Argument: func(field string) string {
+			text, _ := plain(spec[field]).(string)
+			return text
+		},
+	}.Identity()
+	if !known {
+		return managed.Identity{}
 	}
-	if name == "" {
-		return ""
-	}
-	// A bucket's name is unique across regions.
-	if r.service == "s3" {
-		spec["region"] = nil
-	}
-	return fmt.Sprintf("%q", []any{r.service, r.GetKind(), r.account(), spec["region"], name})
+	return identity
 }
 
 // likeness is the same for two resources that differ only in their names. Some settings repeat the name,
 // and with anonymous that is left out.
 func (r *resource) likeness(anonymous bool) string {
 	spec := r.initial()
-	if _, field := awsapi.NameOf(r.Unstructured); strings.HasPrefix(field, "spec.") {
+	if _, field := r.Name(); strings.HasPrefix(field, "spec.") {
 		delete(spec, strings.TrimPrefix(field, "spec.forProvider."))
 	}
 	var text strings.Builder
-	d := differ{service: r.service, kind: r.GetKind()}
-	d.compareBlocks(place{field: r.fields, whole: true}, nil, spec, 0)
+	d := differ{service: r.Service, kind: r.GetKind()}
+	d.compareBlocks(place{field: r.Fields, whole: true}, nil, spec, 0)
 	for _, e := range d.edits {
 		// The provider adds the tags that start so.
 		if _, isSecret := e.after.(*secret); !isSecret && !strings.HasPrefix(e.path, ".tags.crossplane-") {
@@ -48,7 +47,7 @@ func (r *resource) likeness(anonymous bool) string {
 			fmt.Fprintln(&text, e.path, value)
 		}
 	}
-	return r.service + "/" + r.GetKind() + "\n" + text.String()
+	return r.Kind() + "\n" + text.String()
 }
 
 // noteMoves finds each removal that has a creation beside it: of the same resource, or of one just like it.

@@ -12,8 +12,8 @@ var neverComposite = regexp.MustCompile(`^[^.]*$|(^|\.)(k8s\.io|crossplane\.io|a
 
 // noteOther keeps a document that was not rendered, if it may be a composite whose XRD is elsewhere.
 func (s *Side) noteOther(d input.Document) {
-	if kind := d.GroupVersionKind().GroupKind(); !neverComposite.MatchString(kind.Group) {
-		s.others[objectID{kind, namespaceOf(d.Unstructured, false), d.GetName()}] = canonical(d.Object["spec"])
+	if id := idOf(d.Unstructured); !neverComposite.MatchString(id.Group) {
+		s.others[id] = canonical(d.Object["spec"])
 	}
 }
 

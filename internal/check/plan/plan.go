@@ -68,7 +68,7 @@ type Field struct {
 
 func newChange(action Action, r *resource) *Change {
 	return &Change{
-		Action: action, APIVersion: r.GetAPIVersion(), Kind: r.GetKind(), Namespace: r.namespace, Name: r.GetName(),
+		Action: action, APIVersion: r.GetAPIVersion(), Kind: r.GetKind(), Namespace: r.Namespace, Name: r.GetName(),
 		ExternalName: r.externalName(), Source: r.source, Fields: []Field{}, resource: r,
 	}
 }
@@ -108,6 +108,23 @@ func (p *Plan) DestructiveEdits() (n int) {
 		}
 	}
 	return n
+}
+
+// Verdict is an error if the plan has a refusal, or a change with one of some other actions. Delete stands for the
+// edits that delete data too.
+func (p *Plan) Verdict(failOn []Action) error {
+	if n := p.Count(Refused); n > 0 {
+		return fmt.Errorf("the change cannot be applied: %d refused", n)
+	}
+	for _, action := range failOn {
+		if n := p.Count(action); n > 0 {
+			return fmt.Errorf("--fail-on: the plan has %d to %s", n, action)
+		}
+		if n := p.DestructiveEdits(); n > 0 && action == Delete {
+			return fmt.Errorf("--fail-on: the plan has edits that delete data: %d", n)
+		}
+	}
+	return nil
 }
 
 // Summary is the line of counts.

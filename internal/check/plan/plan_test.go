@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,9 +13,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"k8s-lab.local/awslab/internal/check"
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/plan"
-	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/check/render"
 	"k8s-lab.local/awslab/internal/testutil"
 )
 
@@ -45,20 +47,21 @@ const (
 	keep    = "managementPolicies: [Observe, Create, Update, LateInitialize]"
 )
 
-func read(t testing.TB, checker *validate.Checker, text string) (*plan.Side, validate.Result) {
+func read(t testing.TB, checker check.Checker, text string) (*plan.Side, check.Result) {
 	documents, faults := input.Parse("a.yaml", []byte(text))
 	require.Empty(t, faults)
-	side, result, err := plan.Read(t.Context(), checker, &input.Input{Documents: documents})
+	side, result, err := checker.Side(t.Context(), &input.Input{Documents: documents})
 	require.NoError(t, err)
 	return side, result
 }
 
 // compare plans a change. The stack's entries are those after it.
 func compare(t testing.TB, before, after string, stack ...string) *plan.Plan {
-	checker := &validate.Checker{Config: testutil.Config(t, "lab", stack...)}
+	shared := render.Options{Cache: &render.Cache{}}
+	checker := check.Checker{Config: testutil.Config(t, "lab", stack...), Options: shared}
 	head, result := read(t, checker, after)
 	require.Zero(t, result.Failed, result.Findings)
-	base, _ := read(t, &validate.Checker{Config: testutil.Config(t, "lab"), Like: checker}, before)
+	base, _ := read(t, check.Checker{Config: testutil.Config(t, "lab"), Options: shared}, before)
 	return plan.Compare(base, head)
 }
 
@@ -145,7 +148,7 @@ func TestEachEditGetsItsActionAndItsExplanation(t *testing.T) {
 
 func TestATopicsKeyIsNoData(t *testing.T) {
 	side := func(options string) *plan.Side {
-		s, _ := read(t, &validate.Checker{Config: testutil.Config(t, "lab", "services: [iam, kms, s3, sns]")},
+		s, _ := read(t, check.Checker{Config: testutil.Config(t, "lab", "services: [iam, kms, s3, sns]")},
 			workload("a", "Retain", "t: {engine: sns}, b: {engine: s3, "+options+"}"))
 		return s
 	}
@@ -186,7 +189,7 @@ func TestAgainstAClusterOnlyWhatWasWrittenCanBeRemovedAndARepairIsAllowed(t *tes
 	for _, d := range documents {
 		objects = append(objects, d.Unstructured)
 	}
-	head, _ := read(t, &validate.Checker{Config: testutil.Config(t, "lab")}, rule("")+database("200")+mr("sqs/Queue", "q", "name: q")+site)
+	head, _ := read(t, check.Checker{Config: testutil.Config(t, "lab")}, rule("")+database("200")+mr("sqs/Queue", "q", "name: q")+site)
 	for prune, want := range map[bool]string{false: "", true: ", delete Topic"} {
 		base, _ := plan.NewCluster(objects).Side(head, plan.Scope{Prune: prune})
 		p := plan.Compare(base, head)
@@ -261,10 +264,11 @@ func againstItself(t *testing.T, paths ...string) {
 	for range 2 {
 		in, err := input.Read(paths, nil)
 		require.NoError(t, err)
-		var rendered []validate.Rendered
-		checker := &validate.Checker{Config: testutil.Config(t, "lab")}
-		rendered, _, err = checker.Render(t.Context(), in)
+		checker := check.Checker{Config: testutil.Config(t, "lab")}
+		rendered, _, err := checker.Render(t.Context(), in)
 		require.NoError(t, err)
+		// Some of the provider's examples have a placeholder for a name.
+		rendered = slices.DeleteFunc(rendered, func(tree render.Tree) bool { return tree.Failed() })
 		require.Greater(t, len(rendered), 30)
 		sides = append(sides, plan.NewSide(checker.Config, rendered))
 	}

@@ -3,12 +3,11 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"path"
-	"slices"
+	"math"
 	"strings"
 
-	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/awsapi/fields"
+	"k8s-lab.local/awslab/internal/managed"
 )
 
 // These start the text that stands for a value which no file has.
@@ -29,24 +28,6 @@ type reference struct {
 	targets []*resource
 }
 
-// referenceNames lists what the reference and the selector of a field may be called.
-func referenceNames(field string) (refs, selectors []string) {
-	one := strings.TrimSuffix(field, "s")
-	return []string{field + "Ref", field + "Refs", one + "Refs"}, []string{field + "Selector", one + "Selector"}
-}
-
-// referredTo returns the field of a block that one of that name refers for.
-func referredTo(block *fields.Field, name string) (field string, ok bool) {
-	if block.Child(name) != nil || !awsapi.IsReference(name) {
-		return "", false
-	}
-	field = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(name, "Refs"), "Ref"), "Selector")
-	if block.Child(field) == nil {
-		field += "s"
-	}
-	return field, block.Child(field) != nil
-}
-
 func first(block map[string]any, names []string) any {
 	for _, name := range names {
 		if block[name] != nil {
@@ -59,7 +40,7 @@ func first(block map[string]any, names []string) any {
 // referring is the value of a field in a block that has a reference or selector for it.
 func (r *resource) referring(f *fields.Field, block map[string]any) any {
 	name := f.Path[strings.LastIndex(f.Path, ".")+1:]
-	refNames, selectorNames := referenceNames(name)
+	refNames, selectorNames := managed.ReferenceNames(name)
 	given, refs, selector := r.value(f, block[name]), blocksOf(first(block, refNames)), first(block, selectorNames)
 	ref := &reference{}
 	if selector != nil && (refs == nil || r.owner.side.live) {
@@ -67,21 +48,20 @@ func (r *resource) referring(f *fields.Field, block map[string]any) any {
 		refs = blocksOf(selector)
 	}
 	var values []any
-	for _, item := range refs {
-		ref.always = ref.always || lookUp(item, "policy", "resolve") == "Always"
-		namespace, _ := item["namespace"].(string)
-		namespace = cmp.Or(namespace, r.namespace)
-		wanted := item["name"]
-		if wanted == nil {
-			wanted = "selected by " + canonical(item["matchLabels"])
+	for _, written := range refs {
+		item := managed.ReadReference(written)
+		wanted := item.Name
+		if wanted == "" {
+			wanted = "selected by " + canonical(written["matchLabels"])
 		}
-		ref.written += canonical([]any{namespace, wanted, item["matchControllerRef"] == true})
-		found := r.find(f, namespace, item)
+		ref.always = ref.always || item.Always
+		ref.written += canonical([]any{cmp.Or(item.Namespace, r.Namespace), wanted, item.SameComposite})
+		found := r.find(f, item)
 		for _, target := range found {
 			ref.targets, values = append(ref.targets, target), append(values, target.attribute(f.Ref.Value))
 		}
 		if found == nil {
-			values = append(values, fmt.Sprintf("%s %v)", elsewhere, wanted))
+			values = append(values, fmt.Sprintf("%s %s)", elsewhere, wanted))
 		}
 	}
 	switch {
@@ -97,89 +77,37 @@ func (r *resource) referring(f *fields.Field, block map[string]any) any {
 	return ref
 }
 
-// targetKey indexes resources. Its match is a name, "<label>=<value>", or "" for all of a kind.
-type targetKey struct{ set, kind, namespace, match string }
-
-// anySet is the set of all resources, whichever kustomization built them.
-const anySet = "*"
-
-func (s *Side) index() {
-	s.targets = map[targetKey][]*resource{}
-	var all []*resource
-	for _, o := range s.objects {
-		all = append(all, o.resources...)
-	}
-	// A selector takes the first by name.
-	slices.SortStableFunc(all, func(a, b *resource) int { return strings.Compare(a.GetName(), b.GetName()) })
-	for _, r := range all {
-		matches := []string{"", r.GetName()}
-		for key, value := range r.GetLabels() {
-			matches = append(matches, key+"="+value)
-		}
-		for _, match := range matches {
-			for _, set := range []string{r.owner.set, anySet} {
-				key := targetKey{set, r.service + "/" + r.GetKind(), r.namespace, match}
-				s.targets[key] = append(s.targets[key], r)
-			}
-		}
-	}
-}
-
-// withAWSName returns the resource of a <service>/<Kind> that has a name in AWS, or nil. It prefers one that exists.
-func (s *Side) withAWSName(kind, name string) *resource {
-	if s.named == nil {
-		s.named = map[targetKey]*resource{}
-		for _, o := range s.objects {
-			for _, r := range o.resources {
-				key := targetKey{kind: r.service + "/" + r.GetKind(), match: r.awsName()}
-				if key.match != "" && (s.named[key] == nil || !r.isNew) {
-					s.named[key] = r
-				}
-			}
-		}
-	}
-	return s.named[targetKey{kind: kind, match: name}]
-}
-
-// find returns what a reference or selector leads to. It prefers the resources of the same kustomization.
-func (r *resource) find(f *fields.Field, namespace string, item map[string]any) (found []*resource) {
+// find returns what the reference or selector of a field leads to.
+func (r *resource) find(f *fields.Field, ref managed.Reference) []*resource {
 	if f.Ref == nil {
 		return nil
 	}
 	side := r.owner.side
-	if side.targets == nil {
-		side.index()
+	if side.index == nil {
+		side.index = managed.NewIndex(side.resources())
 	}
-	name, _ := item["name"].(string)
-	labels, _ := item["matchLabels"].(map[string]any)
-	for _, set := range []string{r.owner.set, anySet} {
-		key := targetKey{set, f.Ref.Kind, namespace, name}
-		candidates := side.targets[key]
-		for label, value := range labels {
-			if key.match = fmt.Sprint(label, "=", value); len(side.targets[key]) < len(candidates) {
-				candidates = side.targets[key]
+	most := 1
+	if f.Is(fields.List, fields.Set) {
+		most = math.MaxInt
+	}
+	return side.index.Find(r.Resource, f.Ref.Kind, ref, most)
+}
+
+// awsName is a name in AWS, with the <service>/<Kind> that it is of.
+type awsName struct{ kind, name string }
+
+// withAWSName returns the resource of a <service>/<Kind> that has a name in AWS, or nil. It prefers one that exists.
+func (s *Side) withAWSName(kind, name string) *resource {
+	if s.named == nil {
+		s.named = map[awsName]*resource{}
+		for _, r := range s.resources() {
+			key := awsName{r.Kind(), r.awsName()}
+			if key.name != "" && (s.named[key] == nil || !r.isNew) {
+				s.named[key] = r
 			}
-		}
-		siblings := item["matchControllerRef"] == true
-		if siblings {
-			candidates = r.owner.resources
-		}
-		for _, c := range candidates {
-			matches := c.service+"/"+c.GetKind() == f.Ref.Kind && (!siblings || path.Dir(c.part) == path.Dir(r.part))
-			for label, value := range labels {
-				matches = matches && lookUp(c.Object, "metadata", "labels", label) == value
-			}
-			if matches {
-				if found = append(found, c); name != "" || !f.Is(fields.List, fields.Set) {
-					return found
-				}
-			}
-		}
-		if found != nil {
-			break
 		}
 	}
-	return found
+	return s.named[awsName{kind, name}]
 }
 
 // attribute is the value that a reference takes from its target, or a text that says which it will be.

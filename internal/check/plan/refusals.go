@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/check/render"
+	"k8s-lab.local/awslab/internal/finding"
 )
 
 // refusal is why the cluster would not take an object.
 type refusal struct {
-	validate.Finding
-	composite validate.Rendered
+	finding.Finding
+	composite render.Composite
 	old       map[string]any
 }
 
@@ -21,13 +22,13 @@ func refusalsOf(o pair[object]) (all []refusal) {
 		return nil
 	}
 	for _, now := range o.now.composites {
-		i := slices.IndexFunc(o.was.composites, func(was validate.Rendered) bool { return was.Path == now.Path })
+		i := slices.IndexFunc(o.was.composites, func(was render.Composite) bool { return was.Path == now.Path })
 		if i < 0 {
 			continue
 		}
 		was := o.was.composites[i]
-		if canonical(was.Object["spec"]) != canonical(now.Object["spec"]) {
-			for _, f := range now.Refusals(was.Unstructured) {
+		if now.Schema != nil && canonical(was.Object["spec"]) != canonical(now.Object["spec"]) {
+			for _, f := range now.Schema.Refusals(was.Unstructured, now.Unstructured) {
 				f.Message = fmt.Sprintf("the cluster refuses %s: %s", o.now.label, f.Text())
 				all = append(all, refusal{f, now, was.Object})
 			}
@@ -35,7 +36,7 @@ func refusalsOf(o pair[object]) (all []refusal) {
 	}
 	if o.now.ofCatalog() {
 		if was, now := o.was.side.naming, o.now.side.naming; was != now {
-			all = append(all, refusal{composite: o.now.composites[0], Finding: validate.Finding{Message: "AWS names come from " +
+			all = append(all, refusal{composite: o.now.composites[0], Finding: finding.Finding{Message: "AWS names come from " +
 				was + ", and `up` refuses to change that while catalog objects exist; undo it in the stack file"}})
 		}
 	}
@@ -76,7 +77,7 @@ func (p *Plan) refuse(s step, start int) {
 
 func (p *Plan) refuseComposite(s step) {
 	written := s.now.composites[0]
-	c := p.add(Refused, &resource{Unstructured: written.Unstructured, owner: s.now, namespace: s.now.namespace})
+	c := p.add(Refused, s.now.asResource(written.Unstructured, "", ""))
 	c.Source = source(written.Document, s.refusals[0].Path)
 	for _, r := range slices.CompactFunc(slices.Clone(s.refusals), func(a, b refusal) bool { return a.Path == b.Path }) {
 		if r.Path == "" {

@@ -1,44 +1,51 @@
 package plan
 
 import (
-	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/awsapi/fields"
 	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/managed"
 )
 
 // resource is a managed resource on one side.
 type resource struct {
-	*unstructured.Unstructured
+	managed.Resource
 	owner *object
 	// part is its path in the owner, or "" if it is the owner. Crossplane knows a part by that, whatever its name.
-	part                       string
-	service, namespace, source string
-	// fields is nil for a kind outside the table.
-	fields *fields.Field
+	part   string
+	source string
 	// was is the same AWS resource in the base, and isNew is true if AWS has yet to make it.
 	was   *resource
 	isNew bool
 }
 
+// controller is the composite at a path of an object.
+type controller struct {
+	owner *object
+	path  string
+}
+
 func (o *object) addResource(u *unstructured.Unstructured, part, source string) {
-	r := &resource{Unstructured: u, owner: o, part: part, source: source, namespace: namespaceOf(u, false)}
-	r.service, _ = awsapi.ServiceOf(u.GroupVersionKind().Group)
-	r.fields = fields.Of(r.service, u.GetKind())
+	r := &resource{Resource: managed.Of(u), owner: o, part: part, source: source}
+	r.Set = o.set
+	if part != "" {
+		r.Controller = controller{o, path.Dir(part)}
+	}
 	o.resources = append(o.resources, r)
 }
 
+// asResource lets a change be about an object that is no managed resource, such as a lab's server.
+func (o *object) asResource(u *unstructured.Unstructured, part, source string) *resource {
+	return &resource{Resource: managed.Resource{Unstructured: u, Namespace: o.namespace}, owner: o, part: part, source: source}
+}
+
 func (r *resource) label() string {
-	label := r.GetKind() + " " + path.Join(r.namespace, r.GetName())
+	label := r.GetKind() + " " + path.Join(r.Namespace, r.GetName())
 	if r.part != "" {
 		label += ", part " + r.part + " of " + r.owner.label
 	}
@@ -54,7 +61,7 @@ func (r *resource) externalName() string {
 		return r.annotated()
 	case r.was != nil:
 		return r.was.externalName()
-	case r.fields != nil && r.fields.Named:
+	case r.NamedByUser():
 		return r.GetName()
 	}
 	return ""
@@ -62,7 +69,7 @@ func (r *resource) externalName() string {
 
 // awsName is the name that people know the resource by, or "".
 func (r *resource) awsName() string {
-	if name, field := awsapi.NameOf(r.Unstructured); strings.HasPrefix(field, "spec.") {
+	if name, field := r.Name(); strings.HasPrefix(field, "spec.") {
 		return name
 	}
 	return r.externalName()
@@ -83,49 +90,20 @@ func (r *resource) missing() bool {
 	return r.owner.side.live && id == ""
 }
 
-// policies reads managementPolicies and deletionPolicy with Crossplane's own code.
-func (r *resource) policies() managed.ManagementPoliciesChecker {
-	names, set, _ := unstructured.NestedStringSlice(r.Object, "spec", "managementPolicies")
-	if !set {
-		names = []string{"*"}
-	}
-	var policies xpv2.ManagementPolicies
-	for _, name := range names {
-		policies = append(policies, xpv2.ManagementAction(name))
-	}
-	deletion, _ := lookUp(r.Object, "spec", "deletionPolicy").(string)
-	//nolint:staticcheck // only this resolver reads the deletionPolicy of cluster-scoped kinds
-	return managed.NewLegacyManagementPoliciesResolver(true, policies, xpv2.DeletionPolicy(cmp.Or(deletion, "Delete")))
-}
-
-// manages reports whether the object may do more than observe.
-func (r *resource) manages() bool {
-	p := r.policies()
-	return p.ShouldCreate() || p.ShouldUpdate() || p.ShouldDelete()
-}
-
-func (r *resource) paused() bool { return meta.IsPaused(r) || r.policies().IsPaused() }
+func (r *resource) paused() bool { return meta.IsPaused(r) || r.Policies().Paused() }
 
 // enforces reports whether the provider keeps AWS at the object's settings.
 func (r *resource) enforces() bool {
-	return r.guarded() || (r.policies().ShouldUpdate() && !r.paused())
+	return r.guarded() || (r.Policies().May(managed.Update) && !r.paused())
 }
 
-// account names the provider config, and is "" for the stack's own, which all lead to one account.
 func (r *resource) account() string {
-	name, _ := lookUp(r.Object, "spec", "providerConfigRef", "name").(string)
-	if lookUp(r.Object, "spec", "providerConfigRef", "kind") == awsapi.ConfigKind {
-		return r.namespace + "/" + name
-	}
-	if slices.Contains(kube.ConfigNames(r.owner.side.config.Lab()), name) {
-		return ""
-	}
-	return name
+	return r.Config().Account(r.Namespace, kube.ConfigNames(r.owner.side.config.Lab()))
 }
 
 // isSetting reports whether the resource is a setting of another, such as a bucket's versioning.
 func (r *resource) isSetting() bool {
-	parent, _ := awsapi.ParentOf(r.service, r.GetKind())
+	parent, _ := awsapi.ParentOf(r.Service, r.GetKind())
 	return parent.Single
 }
 
@@ -134,7 +112,7 @@ func (r *resource) howToKeep() string {
 	switch {
 	case r.owner.ofCatalog():
 		return "spec.deletionPolicy: Retain"
-	case r.namespace == "":
+	case r.Namespace == "":
 		return "spec.deletionPolicy: Orphan"
 	}
 	return "spec.managementPolicies: [Observe, Create, Update, LateInitialize]"

@@ -6,23 +6,23 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/check/render"
 )
 
-// Pinned is a Checker's Pinned for a base in files. A composite is taken to be on the Composition that they have.
-func (s *Side) Pinned(written *unstructured.Unstructured, path string, pin validate.Pin) *unstructured.Unstructured {
+// Pinned is the option Pinned for a base in files. A composite is taken to be on the Composition that they have.
+func (s *Side) Pinned(written *unstructured.Unstructured, path string, pin render.Pin) *unstructured.Unstructured {
 	if s.byID == nil {
 		s.byID = map[objectID][]*object{}
 		for _, o := range s.objects {
 			s.byID[o.objectID] = append(s.byID[o.objectID], o)
 		}
 	}
-	kind, name := written.GroupVersionKind().GroupKind(), written.GetName()
-	found := slices.Concat(s.byID[objectID{kind, namespaceOf(written, false), name}], s.byID[objectID{kind, "", name}])
+	id := idOf(written)
+	found := slices.Concat(s.byID[id], s.byID[objectID{id.GroupKind, "", id.name}])
 	var pinned *unstructured.Unstructured
 	// Several environments may have the object. Unless they agree, it takes the new Composition, which hides nothing.
 	for _, o := range found {
-		i := slices.IndexFunc(o.composites, func(was validate.Rendered) bool { return was.Path == path })
+		i := slices.IndexFunc(o.composites, func(was render.Composite) bool { return was.Path == path })
 		if i < 0 || !o.composites[i].Pin.Holds(pin) {
 			return nil
 		}
@@ -35,11 +35,11 @@ func (s *Side) Pinned(written *unstructured.Unstructured, path string, pin valid
 	return pinned
 }
 
-// Pinned is a Checker's Pinned for a running stack, which knows each composite's revision.
-func (c *Cluster) Pinned(written *unstructured.Unstructured, path string, pin validate.Pin) *unstructured.Unstructured {
-	var was validate.Pin
+// Pinned is the option Pinned for a running stack, which knows each composite's revision.
+func (c *Cluster) Pinned(written *unstructured.Unstructured, path string, pin render.Pin) *unstructured.Unstructured {
+	var was render.Pin
 	if live, _ := c.Composite(written, path); live != nil {
-		was = validate.PinOf(live, "")
+		was = render.PinOf(live, "")
 	}
 	if pin.Revision == "" && !was.Manual {
 		return nil
@@ -62,7 +62,7 @@ func sameComposition(a, b *unstructured.Unstructured) bool {
 }
 
 // checkRevision looks at a composite whose compositionUpdatePolicy is or was Manual.
-func (p *Plan) checkRevision(label string, was, now validate.Rendered) {
+func (p *Plan) checkRevision(label string, was, now render.Composite) {
 	switch {
 	case now.Newer != nil && !sameComposition(now.Newer, now.Composition):
 		p.warn("%s has compositionUpdatePolicy: Manual, so it stays on its revision, and the files' Composition %s "+

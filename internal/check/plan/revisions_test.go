@@ -8,9 +8,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"k8s-lab.local/awslab/internal/check"
 	"k8s-lab.local/awslab/internal/check/plan"
+	"k8s-lab.local/awslab/internal/check/render"
 	"k8s-lab.local/awslab/internal/check/render/pipeline"
-	"k8s-lab.local/awslab/internal/check/validate"
 	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/internal/versions"
@@ -66,8 +67,8 @@ func TestAManualCompositeStaysOnItsRevision(t *testing.T) {
 	t.Cleanup(runner.Close)
 	cfg := testutil.Config(t, "lab", "functions: [function-patch-and-transform]")
 	compare := func(before, after string) *plan.Plan {
-		base, _ := read(t, &validate.Checker{Config: cfg, Runner: runner}, storeDefinition+before)
-		head, result := read(t, &validate.Checker{Config: cfg, Runner: runner, Pinned: base.Pinned}, storeDefinition+after)
+		base, _ := read(t, check.Checker{Config: cfg, Options: render.Options{Runner: runner}}, storeDefinition+before)
+		head, result := read(t, check.Checker{Config: cfg, Options: render.Options{Runner: runner, Pinned: base.Pinned}}, storeDefinition+after)
 		require.Zero(t, result.Failed, result.Findings)
 		return plan.Compare(base, head)
 	}
@@ -90,7 +91,7 @@ func TestAManualCompositeStaysOnItsRevision(t *testing.T) {
 			"annotations: {crossplane.io/composition-resource-name: s3, crossplane.io/external-name: a-1}")+
 		"status: {atProvider: {id: a-1}}\n")
 	for composite, want := range map[string]string{store(manual): "", on("two"): "delete Bucket, create Topic"} {
-		checker := &validate.Checker{Config: cfg, Runner: runner, Pinned: cluster.Pinned}
+		checker := check.Checker{Config: cfg, Options: render.Options{Runner: runner, Pinned: cluster.Pinned}}
 		head, result := read(t, checker, storeDefinition+topic+composite)
 		require.Zero(t, result.Failed, result.Findings)
 		base, _ := cluster.Side(head, plan.Scope{})

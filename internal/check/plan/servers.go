@@ -15,7 +15,7 @@ func isServer(u *unstructured.Unstructured) bool {
 }
 
 func (o *object) addServer(u *unstructured.Unstructured, part, source string) {
-	o.servers = append(o.servers, &resource{Unstructured: u, owner: o, part: part, source: source, namespace: o.namespace})
+	o.servers = append(o.servers, o.asResource(u, part, source))
 }
 
 // compareServers adds what happens to the databases and caches that an object has in a lab's cluster.

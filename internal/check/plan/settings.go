@@ -8,6 +8,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/awsapi/fields"
 	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/managed"
 )
 
 // settings are the fields under spec.forProvider in one form, whatever the API version. A single block is a
@@ -26,7 +27,7 @@ func (r *resource) section(keys ...string) settings {
 }
 
 func (r *resource) settingsOf(raw map[string]any) settings {
-	all := r.block(r.fields, raw)
+	all := r.block(r.Fields, raw)
 	if tags, ok := all["tags"].(settings); ok && r.owner.ofCatalog() {
 		// That tag is on each part in a cluster, and on none that is rendered without one.
 		delete(tags, kube.StackTag)
@@ -36,7 +37,7 @@ func (r *resource) settingsOf(raw map[string]any) settings {
 
 // wanted is what the provider keeps AWS at.
 func (r *resource) wanted() settings {
-	return withInitial(r.fields, r.section("spec", "forProvider"), r.initProvider())
+	return withInitial(r.Fields, r.section("spec", "forProvider"), r.initProvider())
 }
 
 // initProvider leaves out that of a guarded part, which only mirrors what others have set in AWS.
@@ -83,9 +84,12 @@ func merged(under, over settings) settings {
 func (r *resource) block(f *fields.Field, raw map[string]any) settings {
 	out := settings{}
 	for name, value := range raw {
-		if child, isReference := referredTo(f, name); isReference {
-			out[child] = r.referring(f.Child(child), raw)
-		} else if value = r.value(f.Child(name), value); value != nil && out[name] == nil {
+		if filled := managed.FilledBy(f, name); filled != "" {
+			out[filled] = r.referring(f.Child(filled), raw)
+			continue
+		}
+		value = r.value(f.Child(name), value)
+		if value != nil && out[name] == nil {
 			out[name] = value
 		}
 	}
@@ -101,7 +105,7 @@ func (r *resource) value(f *fields.Field, raw any) any {
 			name, _ := v["name"].(string)
 			key, _ := v["key"].(string)
 			namespace, _ := v["namespace"].(string)
-			s := &secret{name: strings.TrimSuffix(cmp.Or(namespace, r.namespace)+"/"+name+"/"+key, "/")}
+			s := &secret{name: strings.TrimSuffix(cmp.Or(namespace, r.Namespace)+"/"+name+"/"+key, "/")}
 			s.value = r.owner.side.secrets[s.name]
 			return s
 		}

@@ -8,7 +8,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/awsapi/fields"
-	"k8s-lab.local/awslab/internal/check/render/pipeline"
+	"k8s-lab.local/awslab/internal/managed"
 )
 
 var (
@@ -20,7 +20,7 @@ var (
 	// standIn matches what a plan prints in place of a value.
 	standIn = regexp.MustCompile(`^\((sensitive|(changed, )?\d+ bytes?|known (after creation|only to AWS)\b.*)\)$`)
 
-	placeholders = strings.NewReplacer(pipeline.Unknown, afterCreation+")", "db-KNOWNAFTERCREATION", afterCreation+")")
+	placeholders = strings.NewReplacer(managed.Unknown, afterCreation+")", "db-KNOWNAFTERCREATION", afterCreation+")")
 )
 
 var (

@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"cmp"
-	"context"
 	"encoding/base64"
 	"fmt"
 	"path"
@@ -12,9 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
-	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/check/input"
-	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/check/render"
+	"k8s-lab.local/awslab/internal/managed"
 	"k8s-lab.local/awslab/platform/config"
 )
 
@@ -30,10 +28,10 @@ type Side struct {
 	naming string
 	// live is true for the side of a cluster.
 	live bool
-	// targets finds the resource that a reference leads to.
-	targets map[targetKey][]*resource
+	// index finds the resource that a reference leads to.
+	index *managed.Index[*resource]
 	// named finds a resource by its name in AWS, and byID the objects of one name.
-	named map[targetKey]*resource
+	named map[awsName]*resource
 	byID  map[objectID][]*object
 }
 
@@ -41,6 +39,11 @@ type Side struct {
 type objectID struct {
 	schema.GroupKind
 	namespace, name string
+}
+
+// idOf takes an object of an unknown kind to be namespaced.
+func idOf(u *unstructured.Unstructured) objectID {
+	return objectID{u.GroupVersionKind().GroupKind(), managed.NamespaceOf(u), u.GetName()}
 }
 
 func (id objectID) String() string { return id.GroupKind.String() + " " + id.namespace + "/" + id.name }
@@ -55,69 +58,59 @@ type object struct {
 	// invalid is true for an object with faults, and opaque if they keep its resources from being known.
 	invalid, opaque bool
 	// composites has the object itself, if it is one, and those that it composes.
-	composites []validate.Rendered
+	composites []render.Composite
 	resources  []*resource
 	// servers are the databases and caches that a lab runs for it.
 	servers []*resource
 }
 
-// maxRendered keeps two sides within 2 GB of memory. A few lines of a Workload become hundreds of values.
-const maxRendered = 3_000_000
-
-// Read renders the documents. A side with faults is only good as a base.
-func Read(ctx context.Context, checker *validate.Checker, in *input.Input) (*Side, validate.Result, error) {
-	checker.InPlace, checker.MaxRendered = true, cmp.Or(checker.MaxRendered, maxRendered)
-	rendered, result, err := checker.Render(ctx, in)
-	return newSide(checker.Config, in.Documents, rendered, result), result, err
-}
-
-// NewSide is the side of objects that are known to be valid.
-func NewSide(cfg *config.Config, rendered []validate.Rendered) *Side {
-	return newSide(cfg, nil, rendered, validate.Result{})
-}
-
-func newSide(cfg *config.Config, documents []input.Document, rendered []validate.Rendered, result validate.Result) *Side {
-	s := &Side{config: cfg, secrets: secretsOf(documents), others: map[objectID]string{}}
+// NewSide is the side of what some documents have become.
+func NewSide(cfg *config.Config, trees []render.Tree) *Side {
+	s := &Side{config: cfg, secrets: map[string]string{}, others: map[objectID]string{}}
 	if offer := cfg.Compose(); offer != nil {
 		s.naming = offer.Naming()
 	}
-	objects := map[*unstructured.Unstructured]*object{}
-	for _, r := range rendered {
-		if objects[r.Written] == nil {
-			objects[r.Written] = s.add(r.Document, r.ClusterScoped())
+	for _, tree := range trees {
+		s.noteSecret(tree.Source)
+		switch {
+		case tree.IsRendered() || (tree.Failed() && tree.GetName() != ""):
+			s.addTree(tree)
+		case tree.GetName() != "":
+			s.noteOther(tree.Source)
 		}
-		o := objects[r.Written]
-		o.invalid, o.opaque = result.Invalid[r.Written], result.Opaque[r.Written]
-		if isManaged(r.Unstructured) {
-			o.addResource(r.Unstructured, "", source(r.Document, ""))
-			continue
-		}
-		o.composites = append(o.composites, r)
-		for _, part := range r.Objects {
-			partPath, field := validate.PartPath(r.Path, part), ""
+	}
+	return s
+}
+
+func (s *Side) addTree(tree render.Tree) {
+	clusterScoped := tree.Composites != nil && tree.Schema != nil && !tree.Schema.Namespaced
+	o := s.add(tree.Source, clusterScoped)
+	o.invalid, o.opaque, o.composites = tree.Failed(), tree.Opaque, tree.Composites
+	if managed.Is(tree.Unstructured) {
+		o.addResource(tree.Unstructured, "", source(tree.Source, ""))
+	}
+	for _, composite := range tree.Composites {
+		_, ofCatalog := compose.FindKind(composite.GroupVersionKind().GroupKind())
+		for _, part := range composite.Objects {
+			partPath, field := render.PartPath(composite.Path, part), ""
 			entry, _, _ := strings.Cut(partPath, ".")
 			if o.ofCatalog() && o.entries()[entry] != nil {
 				field = "spec.resources." + entry
 			}
-			_, ofCatalog := compose.FindKind(r.GroupVersionKind().GroupKind())
-			if isManaged(part) {
-				o.addResource(part, partPath, source(r.Document, field))
+			if managed.Is(part) {
+				o.addResource(part, partPath, source(tree.Source, field))
 			} else if ofCatalog && isServer(part) {
-				o.addServer(part, partPath, source(r.Document, field))
+				o.addServer(part, partPath, source(tree.Source, field))
 			}
 		}
 	}
-	for _, d := range documents {
-		switch {
-		case objects[d.Unstructured] != nil || d.GetName() == "":
-		case result.Invalid[d.Unstructured]:
-			o := s.add(d, false)
-			o.invalid, o.opaque = true, result.Opaque[d.Unstructured]
-		default:
-			s.noteOther(d)
-		}
+}
+
+func (s *Side) resources() (all []*resource) {
+	for _, o := range s.objects {
+		all = append(all, o.resources...)
 	}
-	return s
+	return all
 }
 
 // Empty reports whether the side has no object that could stand for a resource.
@@ -127,21 +120,11 @@ func source(d input.Document, field string) string {
 	return fmt.Sprintf("%s:%d", d.File, d.Line(field))
 }
 
-func isManaged(u *unstructured.Unstructured) bool {
-	_, managed := awsapi.ServiceOf(u.GroupVersionKind().Group)
-	return managed
-}
-
-// namespaceOf is the namespace that a cluster gives an object.
-func namespaceOf(u *unstructured.Unstructured, clusterScoped bool) string {
-	if clusterScoped || strings.HasSuffix(u.GroupVersionKind().Group, "."+awsapi.ClusterGroup) {
-		return ""
-	}
-	return cmp.Or(u.GetNamespace(), "default")
-}
-
 func (s *Side) add(d input.Document, clusterScoped bool) *object {
-	id := objectID{d.GroupVersionKind().GroupKind(), namespaceOf(d.Unstructured, clusterScoped), d.GetName()}
+	id := idOf(d.Unstructured)
+	if clusterScoped {
+		id.namespace = ""
+	}
 	o := &object{objectID: id, side: s, label: id.Kind + " " + path.Join(id.namespace, id.name), file: d.File, set: d.Set}
 	o.written = d.Unstructured
 	s.objects = append(s.objects, o)
@@ -153,23 +136,19 @@ func (o *object) ofCatalog() bool {
 	return found
 }
 
-func secretsOf(documents []input.Document) map[string]string {
-	all := map[string]string{}
-	for _, d := range documents {
-		if d.GetAPIVersion() != "v1" || d.GetKind() != "Secret" {
-			continue
-		}
-		prefix := namespaceOf(d.Unstructured, false) + "/" + d.GetName() + "/"
-		data, _, _ := unstructured.NestedStringMap(d.Object, "data")
-		for key, value := range data {
-			all[prefix+key] = value
-		}
-		data, _, _ = unstructured.NestedStringMap(d.Object, "stringData")
-		for key, value := range data {
-			all[prefix+key] = base64.StdEncoding.EncodeToString([]byte(value))
-		}
+func (s *Side) noteSecret(d input.Document) {
+	if d.GetAPIVersion() != "v1" || d.GetKind() != "Secret" {
+		return
 	}
-	return all
+	prefix := managed.NamespaceOf(d.Unstructured) + "/" + d.GetName() + "/"
+	data, _, _ := unstructured.NestedStringMap(d.Object, "data")
+	for key, value := range data {
+		s.secrets[prefix+key] = value
+	}
+	data, _, _ = unstructured.NestedStringMap(d.Object, "stringData")
+	for key, value := range data {
+		s.secrets[prefix+key] = base64.StdEncoding.EncodeToString([]byte(value))
+	}
 }
 
 // lookUp returns the value under some keys, or nil.

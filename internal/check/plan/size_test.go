@@ -8,9 +8,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"k8s-lab.local/awslab/internal/check"
 	"k8s-lab.local/awslab/internal/check/input"
-	"k8s-lab.local/awslab/internal/check/plan"
-	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/check/render"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/internal/yamlsafe"
 )
@@ -18,8 +18,8 @@ import (
 func TestASideWhosePartsAreTooManyIsRefused(t *testing.T) {
 	text := mr("sqs/Queue", "q", "") + workload("a", "Retain", "b: {engine: s3}")
 	documents, _ := input.Parse("a.yaml", []byte(text))
-	checker := &validate.Checker{Config: testutil.Config(t, "lab"), MaxRendered: 10}
-	_, _, err := plan.Read(t.Context(), checker, &input.Input{Documents: documents})
+	checker := check.Checker{Config: testutil.Config(t, "lab"), Options: render.Options{MaxValues: 10}}
+	_, _, err := checker.Side(t.Context(), &input.Input{Documents: documents})
 	require.ErrorContains(t, err, "Workload default/a (a.yaml:9): the parts of the objects up to this one have more than 10 values")
 }
 

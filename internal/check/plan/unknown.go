@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/check/render"
 )
 
 // Unknown is the error of a plan whose old side cannot be known. It is nil if there is no reason.
@@ -29,7 +29,7 @@ func (p *Plan) checkKnown(o pair[object]) {
 		p.doNotKnow("%s (%s) cannot be rendered in the base, where it or its Composition has a fault", o.was.label, o.was.file)
 	case o.now != nil:
 		for _, now := range o.now.composites {
-			i := slices.IndexFunc(o.was.composites, func(was validate.Rendered) bool { return was.Path == now.Path })
+			i := slices.IndexFunc(o.was.composites, func(was render.Composite) bool { return was.Path == now.Path })
 			if i >= 0 {
 				p.checkRevision(o.now.label, o.was.composites[i], now)
 			}

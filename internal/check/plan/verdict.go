@@ -9,14 +9,14 @@ import (
 	"github.com/google/cel-go/ext"
 
 	"k8s-lab.local/awslab/internal/awsapi/fields"
-	"k8s-lab.local/awslab/internal/check/render/pipeline"
+	"k8s-lab.local/awslab/internal/managed"
 )
 
-func (r *resource) root() place { return place{path: "spec.forProvider", field: r.fields} }
+func (r *resource) root() place { return place{path: "spec.forProvider", field: r.Fields} }
 
 // describe lists a resource's settings as a creation gives them.
 func (r *resource) describe() []edit {
-	d := differ{service: r.service, kind: r.GetKind()}
+	d := differ{service: r.Service, kind: r.GetKind()}
 	at := r.root()
 	at.whole = true
 	d.compareBlocks(at, nil, r.initial(), 0)
@@ -31,7 +31,7 @@ func (r *resource) edits(was *resource) (_ []edit, before, after settings) {
 		// The catalog switches it off, once it sees in the cluster that it is on.
 		after["ttl"] = merged(before["ttl"].(settings), settings{"enabled": false})
 	}
-	d := differ{service: r.service, kind: r.GetKind(), removes: func(keys []string) bool {
+	d := differ{service: r.Service, kind: r.GetKind(), removes: func(keys []string) bool {
 		// The provider no longer enforces a field that has moved to initProvider.
 		return lookUp(initial, keys...) == nil && written(keys)
 	}}
@@ -56,8 +56,8 @@ func (p *Plan) judge(c *Change, was *resource) {
 	r := c.resource
 	edits, before, after := r.edits(was)
 	for _, e := range edits {
-		field, refusal := e.shown(), brokenRule(e, r.fields, before, after)
-		if refusal != "" && was.seen() != nil && brokenRule(e, r.fields, was.observed(), after) == "" {
+		field, refusal := e.shown(), brokenRule(e, r.Fields, before, after)
+		if refusal != "" && was.seen() != nil && brokenRule(e, r.Fields, was.observed(), after) == "" {
 			// The cluster's value has never reached AWS.
 			refusal = ""
 		}
@@ -68,7 +68,7 @@ func (p *Plan) judge(c *Change, was *resource) {
 			p.warn("%s: the provider ignores an edit of %s, so AWS keeps the old value", r.label(), e.path)
 			continue
 		// The file of an object that only observes need not say what AWS has.
-		case replaces && (!e.certain() || (!was.manages() && was.seen() == nil)):
+		case replaces && (!e.certain() || (!was.Policies().Manages() && was.seen() == nil)):
 			c.note("%s cannot change, and only AWS knows whether this is the value that it has; if not, the edit is refused",
 				e.path)
 		case replaces && e.block != nil && e.block.Replaces:
@@ -76,7 +76,8 @@ func (p *Plan) judge(c *Change, was *resource) {
 		case replaces:
 			refusal = e.field.Message()
 		}
-		if field.Replaces = refusal != ""; field.Replaces {
+		field.Replaces = refusal != ""
+		if field.Replaces {
 			c.Action = Refused
 			c.note("%s", refusal)
 		} else {
@@ -94,7 +95,7 @@ func (p *Plan) judge(c *Change, was *resource) {
 	if !r.owner.ofCatalog() && r.dropsExpiry(was) {
 		p.warn("%s no longer has ttl, but AWS goes on expiring its items; to stop that, keep ttl with enabled: false", r.label())
 	}
-	if r.fields == nil && len(edits) > 0 {
+	if r.Fields == nil && len(edits) > 0 {
 		c.note("replacement was not checked, since awslab has no table for this kind")
 	}
 }
@@ -108,7 +109,7 @@ func noteCatches(c *Change, e edit) {
 	if e.after != nil && lookUp(written, e.keys...) == nil && lookUp(c.resource.initProvider(), e.keys...) != nil {
 		c.note("the provider enforces %s although it is in initProvider, since forProvider has that block too", e.path)
 	}
-	if e.after == nil && len(e.keys) == 1 && c.resource.policies().ShouldLateInitialize() {
+	if e.after == nil && len(e.keys) == 1 && c.resource.Policies().May(managed.LateInitialize) {
 		c.note("the provider may copy a removed field back from AWS; to be sure of %s, write its new value out", e.path)
 	}
 }
@@ -126,7 +127,7 @@ func (e edit) certain() bool {
 	case e.before == nil:
 		return e.field == nil || !e.field.Kept || e.field.Default != nil
 	}
-	return !strings.Contains(before+after, pipeline.Unknown) && !strings.Contains(before+after, elsewhere) &&
+	return !strings.Contains(before+after, managed.Unknown) && !strings.Contains(before+after, elsewhere) &&
 		strings.Contains(before, onlyInAWS) == strings.Contains(after, onlyInAWS)
 }
 

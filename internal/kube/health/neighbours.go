@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/managed"
 )
 
 // neighbours indexes a snapshot's managed resources, to diagnose each by the others.
@@ -18,14 +19,14 @@ type neighbours struct {
 	// names has the external names of each "<service>/<Kind>".
 	names map[string]map[string]bool
 	// writers has the objects that may change each AWS resource.
-	writers map[string][]*Object
+	writers map[managed.Identity][]*Object
 	// configs are the stack's own, which all lead to one account.
 	configs []string
 }
 
 func (s *Snapshot) neighbours(configs []string) *neighbours {
 	n := &neighbours{
-		Snapshot: s, now: s.Time, names: map[string]map[string]bool{}, writers: map[string][]*Object{}, configs: configs,
+		Snapshot: s, now: s.Time, names: map[string]map[string]bool{}, writers: map[managed.Identity][]*Object{}, configs: configs,
 	}
 	for i := range s.Resources {
 		o := &s.Resources[i]
@@ -38,36 +39,25 @@ func (s *Snapshot) neighbours(configs []string) *neighbours {
 		if s.Time.Sub(o.CreationTimestamp.Time) < longestBackoff {
 			n.recent = append(n.recent, o)
 		}
-		id := n.identity(o)
-		if id != "" {
+		if id, ok := n.written(o); ok {
 			n.writers[id] = append(n.writers[id], o)
 		}
 	}
 	return n
 }
 
-// identity names the AWS resource that an object may change or delete. It is "" for one that only observes.
-func (n *neighbours) identity(o *Object) string {
-	writes := func(policy string) bool { return policy == "*" || policy == "Update" || policy == "Delete" }
-	policies, seen := o.Spec.ManagementPolicies, o.Status.AtProvider
-	onlyObserves := policies != nil && !slices.ContainsFunc(policies, writes) && !o.guarded()
-	if seen.ID == "" || o.DeletionTimestamp != nil || onlyObserves {
-		return ""
+// written returns the AWS resource that an object may change or delete. It is false for one that only observes.
+func (n *neighbours) written(o *Object) (managed.Identity, bool) {
+	seen := o.Status.AtProvider
+	writes := o.Policies().May(managed.Update) || o.Policies().May(managed.Delete) || o.guarded()
+	if seen.ID == "" || o.DeletionTimestamp != nil || !writes {
+		return managed.Identity{}, false
 	}
 	service, _ := awsapi.ServiceOf(o.GroupVersionKind().Group)
-	account := ""
-	ref := o.Spec.ProviderConfigRef
-	if ref.Kind == awsapi.ConfigKind {
-		account = o.Namespace + "/" + ref.Name
-	} else if !slices.Contains(n.configs, ref.Name) {
-		account = ref.Name
-	}
-	// An id may be unique only under a parent, as a permission's is under its function. The ARN is unique alone.
-	scope := account + " " + o.Argument("region") + " " + o.Argument("functionName") + " " + o.Argument("qualifier")
-	if seen.ARN != "" {
-		scope = ""
-	}
-	return strings.Join([]string{service, o.Kind, seen.ARN, seen.ID, scope}, " ")
+	return managed.Facts{
+		Service: service, Kind: o.Kind, Account: o.Spec.ProviderConfigRef.Account(o.Namespace, n.configs),
+		Name: seen.ID, ARN: seen.ARN, Argument: o.Argument,
+	}.Identity()
 }
 
 // diagnose adds to Resource what only the rest of the cluster shows.
@@ -81,9 +71,8 @@ func (n *neighbours) diagnose(o *Object) Item {
 			return found
 		}
 	}
-	rivals := n.writers[n.identity(o)]
-	if len(rivals) > 1 {
-		return duplicate(o, rivals)
+	if id, ok := n.written(o); ok && len(n.writers[id]) > 1 {
+		return duplicate(o, n.writers[id])
 	}
 	switch {
 	case item.State != Failed && o.Spec.ForProvider != nil && fought(o, n.now):

@@ -15,6 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+
+	"k8s-lab.local/awslab/internal/managed"
 )
 
 // Snapshot is a cluster at one moment. Its JSON form is what tests store.
@@ -60,17 +62,14 @@ type Object struct {
 	// Changed is when something other than its status was last written.
 	Changed metav1.Time `json:"changed,omitzero"`
 	Spec    struct {
-		ForProvider        map[string]any `json:"forProvider,omitempty"`
-		InitProvider       map[string]any `json:"initProvider,omitempty"`
-		ManagementPolicies []string       `json:"managementPolicies,omitempty"`
-		DeletionPolicy     string         `json:"deletionPolicy,omitempty"`
-		Package            string         `json:"package,omitempty"`
-		Image              string         `json:"image,omitempty"`
-		DesiredState       string         `json:"desiredState,omitempty"`
-		ProviderConfigRef  struct {
-			Kind string `json:"kind,omitempty"`
-			Name string `json:"name,omitempty"`
-		} `json:"providerConfigRef,omitzero"`
+		ForProvider        map[string]any    `json:"forProvider,omitempty"`
+		InitProvider       map[string]any    `json:"initProvider,omitempty"`
+		ManagementPolicies []string          `json:"managementPolicies,omitempty"`
+		DeletionPolicy     string            `json:"deletionPolicy,omitempty"`
+		Package            string            `json:"package,omitempty"`
+		Image              string            `json:"image,omitempty"`
+		DesiredState       string            `json:"desiredState,omitempty"`
+		ProviderConfigRef  managed.ConfigRef `json:"providerConfigRef,omitzero"`
 		// A composite that may have a claim has these two in its spec. Any other has its parts under Crossplane.
 		ClaimRef     corev1.ObjectReference   `json:"claimRef,omitzero"`
 		ResourceRefs []corev1.ObjectReference `json:"resourceRefs,omitempty"`
@@ -86,6 +85,11 @@ type Object struct {
 		// ObservedGeneration is, for a catalog object, the generation that was last composed.
 		ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 	} `json:"status,omitzero"`
+}
+
+// Policies says what the provider may do to a managed resource.
+func (o *Object) Policies() managed.Policies {
+	return managed.Policies{Management: o.Spec.ManagementPolicies, Deletion: o.Spec.DeletionPolicy}
 }
 
 // ignoreOwnFields drops the error for a field of the wrong type, after which the rest has been decoded all the same.

@@ -10,9 +10,6 @@ import (
 	"k8s-lab.local/awslab/internal/kube"
 )
 
-// PartOfPackage is the old name of ComponentOf.
-func PartOfPackage(name string) string { return ComponentOf(name) }
-
 // ComponentOf is the short name of a Provider or Function object.
 func ComponentOf(name string) string {
 	switch name {

@@ -139,7 +139,7 @@ func (o *Object) ofCatalog() bool {
 
 // Observer reports whether the object is one with which `awslab test` looks into AWS. It stands for nothing.
 func (o *Object) Observer() bool {
-	return o.GenerateName == kube.ObserverPrefix && slices.Equal(o.Spec.ManagementPolicies, []string{"Observe"})
+	return o.GenerateName == kube.ObserverPrefix && o.Policies().OnlyObserves()
 }
 
 // Config diagnoses a provider config by the Ready condition that the prober sets.

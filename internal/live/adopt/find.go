@@ -15,6 +15,7 @@ import (
 	"k8s-lab.local/awslab/internal/awsapi/calls"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/managed"
 )
 
 // found is a resource in AWS.
@@ -158,20 +159,18 @@ func (f *finder) complete(ctx context.Context, kind awsapi.Kind, l awsapi.Listin
 	return err
 }
 
-// identity tells one resource of a kind from the others.
-func identity(kind awsapi.Kind, externalName, region string, argument func(field string) string) string {
-	// An alias has one name with or without its prefix, and a record with or without its last dot.
-	keys := []string{region, strings.ReplaceAll(strings.TrimPrefix(externalName, "alias/"), "._", "_")}
+// identity tells one resource of a kind from the others. Its region is among its arguments.
+func identity(kind awsapi.Kind, name string, argument func(field string) string) managed.Identity {
 	if kind.Listing.BySpec {
-		keys = keys[:1]
-	}
-	for entry := range strings.FieldsSeq(kind.Listing.Spec) {
-		field, _, _ := strings.Cut(entry, "=")
-		if kind.String() != "route53/Record" && field != "path" {
-			keys = append(keys, argument(field))
+		var values []string
+		for entry := range strings.FieldsSeq(kind.Listing.Spec) {
+			field, _, _ := strings.Cut(entry, "=")
+			values = append(values, argument(field))
 		}
+		name = fmt.Sprintf("%q", values)
 	}
-	return fmt.Sprintf("%q", keys)
+	id, _ := managed.Facts{Service: kind.Service, Kind: kind.Name, Name: name, Argument: argument}.Identity()
+	return id
 }
 
 // unmanaged returns a kind's resources that have no object, each with a free Kubernetes name.
@@ -180,7 +179,7 @@ func (f *finder) unmanaged(ctx context.Context, kind awsapi.Kind) (all []found, 
 	if len(records) == 0 {
 		return nil, nil
 	}
-	managed, taken := map[string]bool{}, map[string]bool{}
+	hasObject, taken := map[managed.Identity]bool{}, map[string]bool{}
 	for _, namespaced := range []bool{false, true} {
 		objects, err := kube.List[health.Object](ctx, f.Client, kind.GVR(namespaced), "")
 		if err != nil {
@@ -190,7 +189,7 @@ func (f *finder) unmanaged(ctx context.Context, kind awsapi.Kind) (all []found, 
 			taken[o.Name] = taken[o.Name] || o.Namespace == f.Namespace
 			// A queue that is being made has no external name yet.
 			externalName := cmp.Or(o.Annotations[awsapi.ExternalName], o.Argument("name"), o.Name)
-			managed[identity(kind, externalName, o.Argument("region"), o.Argument)] = true
+			hasObject[identity(kind, externalName, o.Argument)] = true
 		}
 	}
 	for _, r := range records {
@@ -199,9 +198,13 @@ func (f *finder) unmanaged(ctx context.Context, kind awsapi.Kind) (all []found, 
 			field, value, _ := strings.Cut(entry, "=")
 			one.spec[field] = r.expand(value)
 		}
-		argument := func(field string) string { return one.spec[field] }
-		r.managed = managed[identity(kind, one.externalName, r.region, argument)] ||
-			managed[identity(kind, one.name, r.region, argument)]
+		argument := func(field string) string {
+			if field == "region" {
+				return r.region
+			}
+			return one.spec[field]
+		}
+		r.managed = hasObject[identity(kind, one.externalName, argument)] || hasObject[identity(kind, one.name, argument)]
 		switch {
 		case r.managed:
 		case r.ofAWS:

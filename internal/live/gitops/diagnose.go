@@ -6,8 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"k8s-lab.local/awslab/internal/check"
 	"k8s-lab.local/awslab/internal/check/input"
-	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/check/schema"
 	"k8s-lab.local/awslab/internal/kube/health"
 	"k8s-lab.local/awslab/internal/live"
 	"k8s-lab.local/awslab/internal/run"
@@ -55,13 +56,13 @@ func faultsOfCommit(ctx context.Context, s *live.Stack) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	checker := &validate.Checker{Config: s.Config, Schemas: validate.FromCluster(s.Client)}
+	checker := check.Checker{Config: s.Config, Schemas: schema.FromCluster(s.Client)}
 	result, err := checker.Check(ctx, in)
 	var faults []string
 	for _, f := range result.Findings {
 		if !f.Warning && len(faults) < maxFaults {
 			f.File = strings.TrimPrefix(f.File, clone+"/")
-			faults = append(faults, f.String())
+			faults = append(faults, f.Error())
 		}
 	}
 	return faults, err

@@ -60,9 +60,7 @@ func (t Teardown) Inventory(ctx context.Context) ([]health.Object, error) {
 func (t Teardown) RefuseForeign(objects []health.Object) error {
 	var foreign []string
 	for _, o := range objects {
-		ref := o.Spec.ProviderConfigRef
-		ours := ref.Name == "" || (ref.Kind != awsapi.ConfigKind && slices.Contains(t.Configs, ref.Name))
-		if !ours && o.Status.AtProvider.ID != "" {
+		if !o.Spec.ProviderConfigRef.IsOwn(t.Configs) && o.Status.AtProvider.ID != "" {
 			foreign = append(foreign, o.Ref())
 		}
 	}

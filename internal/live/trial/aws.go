@@ -3,7 +3,6 @@ package trial
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/dynamic"
@@ -24,9 +23,7 @@ func (t *Trial) member(o *health.Object, s *subject) member {
 }
 
 // ownConfig reports whether a member uses one of the stack's provider configs.
-func (t *Trial) ownConfig(m member) bool {
-	return m.Spec.ProviderConfigRef.Name == "" || slices.Contains(t.Stack.Configs, m.Spec.ProviderConfigRef.Name)
-}
+func (t *Trial) ownConfig(m member) bool { return m.Spec.ProviderConfigRef.IsOwn(t.Stack.Configs) }
 
 func (m member) service() string {
 	service, _ := awsapi.ServiceOf(m.GroupVersionKind().Group)
@@ -34,21 +31,11 @@ func (m member) service() string {
 }
 
 func (m member) managed() bool {
-	_, managed := awsapi.ServiceOf(m.GroupVersionKind().Group)
-	return managed
+	_, ok := awsapi.ServiceOf(m.GroupVersionKind().Group)
+	return ok
 }
 
-func (m member) may(actions ...string) bool {
-	return m.Spec.ManagementPolicies == nil || slices.ContainsFunc(m.Spec.ManagementPolicies, func(policy string) bool {
-		return policy == "*" || slices.Contains(actions, policy)
-	})
-}
-
-// deletes reports whether deleting the object deletes its resource.
-// Policies other than the default overrule deletionPolicy.
-func (m member) deletes() bool {
-	return m.may("Delete") && (m.Spec.DeletionPolicy != "Orphan" || slices.Contains(m.Spec.ManagementPolicies, "Delete"))
-}
+func (m member) may(action string) bool { return m.Policies().May(action) }
 
 // setting reports whether the resource is a setting of another, such as a bucket's versioning.
 // AWS may report such a setting for as long as the other exists.

@@ -6,12 +6,10 @@ import (
 	"path"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
-
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/awsapi/fields"
 	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/managed"
 )
 
 // danger is a resource that an object would change, and that the trial does not make. Without a name there is none.
@@ -27,14 +25,12 @@ type danger struct {
 type kin struct {
 	foreseen []foreseen
 	// live are the lab's managed resources.
-	live        []health.Object
-	placeholder string
+	live []health.Object
 }
 
 // dangerOf says what an object would touch that may not be the trial's own.
 func (k kin) dangerOf(p foreseen) danger {
-	changes := p.may("Create", "Update") || p.deletes()
-	if !p.managed() || !changes {
+	if !p.managed() || !p.Policies().Manages() {
 		return danger{}
 	}
 	p.Spec.ForProvider = p.arguments()
@@ -78,14 +74,13 @@ func (k kin) dangerOf(p foreseen) danger {
 
 // itself is the danger that AWS has an object's own resource, which the provider would take over.
 func itself(p foreseen) danger {
-	rule, hasRule := awsapi.NameRuleOf(p.service(), p.Kind)
 	root := fields.Of(p.service(), p.Kind)
 	_, overwrites := awsapi.OverwriteOf(p.service(), p.Kind)
 	name := p.Annotations[awsapi.ExternalName]
 	switch {
 	case p.service() == "sqs" && p.Kind == "Queue":
 		name = cmp.Or(name, p.Argument("name"))
-	case overwrites || (hasRule && rule.Field == "") || (root != nil && root.Named):
+	case overwrites || (root != nil && root.Named):
 		name = cmp.Or(name, p.Name)
 	}
 	o := p.Object
@@ -120,7 +115,7 @@ func (k kin) resolve(p foreseen, target awsapi.Parent) (others []*health.Object,
 	for _, candidate := range k.foreseen {
 		switch {
 		case !k.leads(p, target, &candidate.Object, candidate.subject):
-		case candidate.may("Create"):
+		case candidate.may(managed.Create):
 			ours = true
 		default:
 			others = append(others, &candidate.Object)
@@ -143,7 +138,7 @@ func (k kin) leads(p foreseen, target awsapi.Parent, o *health.Object, maker *su
 	}
 	sibling := p.part && maker == p.subject
 	value := p.Argument(target.Field)
-	if k.placeholder != "" && strings.Contains(value, k.placeholder) {
+	if strings.Contains(value, managed.Unknown) {
 		return sibling
 	}
 	if value != "" {
@@ -152,20 +147,13 @@ func (k kin) leads(p foreseen, target awsapi.Parent, o *health.Object, maker *su
 	if o.GroupVersionKind().Group != p.GroupVersionKind().Group {
 		return false
 	}
-	if ref, given := p.Spec.ForProvider[target.Field+"Ref"].(map[string]any); given {
-		namespace, _ := ref["namespace"].(string)
-		return ref["name"] == o.Name && cmp.Or(namespace, p.Namespace) == o.Namespace
-	}
-	selector, given := p.Spec.ForProvider[target.Field+"Selector"].(map[string]any)
-	namespace, _ := selector["namespace"].(string)
-	wanted, _, _ := unstructured.NestedStringMap(selector, "matchLabels")
-	inReach := sibling || selector["matchControllerRef"] != true
-	return given && inReach && cmp.Or(namespace, p.Namespace) == o.Namespace &&
-		labels.SelectorFromValidatedSet(wanted).Matches(labels.Set(o.Labels))
+	ref, given := managed.ReferenceFor(p.Spec.ForProvider, target.Field)
+	return given && ref.Matches(o) && cmp.Or(ref.Namespace, p.Namespace) == o.Namespace && (sibling || !ref.SameComposite)
 }
 
 func (m member) refers(field string) bool {
-	return m.Spec.ForProvider[field+"Ref"] != nil || m.Spec.ForProvider[field+"Selector"] != nil
+	_, given := managed.ReferenceFor(m.Spec.ForProvider, field)
+	return given
 }
 
 // arguments is a copy of spec.forProvider, with what spec.initProvider adds to it.

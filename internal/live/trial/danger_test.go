@@ -12,6 +12,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/managed"
 )
 
 // object is a managed resource of "<service>/<Kind>" in the namespace shop, with the label app=<name>.
@@ -43,7 +44,7 @@ func TestWhatAnObjectWouldTouchIsFoundHoweverItNamesIt(t *testing.T) {
 		policy   = "s3/BucketPolicy"
 	)
 	composite, watcher := &subject{}, &subject{}
-	among := kin{placeholder: "later", foreseen: []foreseen{
+	among := kin{foreseen: []foreseen{
 		{member{Object: object(t, "s3/Bucket", "new", "", ""), subject: composite}, true},
 		{member{Object: object(t, "s3/Bucket", "watched", "", observes), subject: watcher}, true},
 		{member{Object: object(t, "sqs/Queue", "q", "name: jobs", ""), subject: composite}, true},
@@ -81,8 +82,8 @@ func TestWhatAnObjectWouldTouchIsFoundHoweverItNamesIt(t *testing.T) {
 		{composite, policy, "bucketSelector: {}", "", "refuse Bucket watched"},
 		{composite, policy, "bucketSelector: {matchControllerRef: true}", "", "safe"},
 		{watcher, policy, "bucketSelector: {matchControllerRef: true}", "", "refuse Bucket watched"},
-		{composite, policy, "bucket: later", "", "safe"},
-		{watcher, policy, "bucket: later", "", "refuse Bucket watched"},
+		{composite, policy, "bucket: " + managed.Unknown, "", "safe"},
+		{watcher, policy, "bucket: " + managed.Unknown, "", "refuse Bucket watched"},
 		{nil, "sqs/QueuePolicy", "queueUrl: 'http://aws/0/jobs'", "", "safe"},
 		{nil, "sqs/QueuePolicy", "queueUrl: 'http://aws/0/jobs', region: eu-west-1", "", "look for Queue jobs"},
 		{nil, "sns/TopicSubscription", "topicArn: 'arn:aws:sns:r:0:news'", "", "look for Topic news"},

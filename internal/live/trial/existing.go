@@ -10,6 +10,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/managed"
 )
 
 const neverTouched = "and a test never changes or deletes what it did not make"
@@ -20,12 +21,14 @@ func (m member) made() bool {
 }
 
 // notCreated reports whether the object would delete a resource that the provider has not created for it.
-func (m member) notCreated() bool { return m.managed() && m.deletes() && !m.setting() && !m.made() }
+func (m member) notCreated() bool {
+	return m.managed() && m.may(managed.Delete) && !m.setting() && !m.made()
+}
 
 // refuseAdopted fails each subject with a resource that someone else has made since refuseExistingInAWS looked.
 func (t *Trial) refuseAdopted() (found bool) {
 	for _, m := range t.members() {
-		owns := m.managed() && (m.deletes() || m.may("Create")) && !m.setting()
+		owns := m.managed() && (m.may(managed.Delete) || m.may(managed.Create)) && !m.setting()
 		if owns && !m.made() && m.Status.AtProvider.ID != "" {
 			found = true
 			m.subject.fail("%s found %s in AWS, which the test did not make and so leaves there; give it another name",
@@ -50,7 +53,7 @@ func (t *Trial) refuseExistingInAWS(ctx context.Context, all []foreseen) error {
 	if err := t.poll(ctx, func(ctx context.Context) error { return t.noteQueues(ctx, all) }); err != nil {
 		return err
 	}
-	among := kin{foreseen: all, live: snapshot.Resources, placeholder: t.Placeholder}
+	among := kin{foreseen: all, live: snapshot.Resources}
 	problems := make([]error, len(all))
 	var group errgroup.Group
 	group.SetLimit(16)

@@ -17,6 +17,7 @@ import (
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/managed"
 	"k8s-lab.local/awslab/internal/testutil/fakecluster"
 )
 
@@ -104,12 +105,12 @@ func (l *lab) provide(o *fakecluster.Object) {
 	m := member{Object: *health.View(o)}
 	name := cmp.Or(meta.GetExternalName(o), o.GetName())
 	is := func(word string) bool { return strings.HasPrefix(name, word) }
-	if meta.WasDeleted(o) && is("full") && m.deletes() {
+	if meta.WasDeleted(o) && is("full") && m.may(managed.Delete) {
 		fakecluster.SetStatus(o, false, "delete failed: BucketNotEmpty")
 		return
 	}
 	if meta.WasDeleted(o) {
-		if m.deletes() && !is("leaks") {
+		if m.may(managed.Delete) && !is("leaks") {
 			delete(l.aws, name)
 		}
 		o.SetFinalizers(nil)
@@ -117,7 +118,7 @@ func (l *lab) provide(o *fakecluster.Object) {
 	}
 	meta.AddFinalizer(o, "provider")
 	meta.SetExternalName(o, name)
-	if is("raced") && m.may("Create") {
+	if is("raced") && m.may(managed.Create) {
 		// Someone else makes it after the trial has looked.
 		l.aws[name] = true
 	}
@@ -125,7 +126,7 @@ func (l *lab) provide(o *fakecluster.Object) {
 	case l.aws[name]:
 		require.NoError(l.t, unstructured.SetNestedField(o.Object, name, "status", "atProvider", "id"))
 		fakecluster.SetStatus(o, true, "")
-	case !m.may("Create"):
+	case !m.may(managed.Create):
 		fakecluster.SetStatus(o, false, "observe failed: external resource does not exist")
 	case is("slow"):
 		fakecluster.SetStatus(o, false, "")

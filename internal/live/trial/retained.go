@@ -17,6 +17,7 @@ import (
 	"k8s-lab.local/awslab/internal/awsapi/fields"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/managed"
 )
 
 // A trial removes even what a policy retains, if it made that. The next could not tell it from someone's data.
@@ -24,7 +25,7 @@ import (
 // retained reports whether the trial made the member's resource, and deleting the member leaves that in AWS.
 // A setting goes with its parent.
 func (m member) retained() bool {
-	return m.made() && !m.deletes() && !m.setting() && m.Status.AtProvider.ID != ""
+	return m.made() && !m.may(managed.Delete) && !m.setting() && m.Status.AtProvider.ID != ""
 }
 
 // forced has the fields that let a resource go whole and at once, whatever it holds.
@@ -81,7 +82,7 @@ func (t *Trial) removeResource(ctx context.Context, m member) error {
 		}
 		o := health.View(live)
 		seen := o.Status.AtProvider
-		unprotected := !(member{Object: *o}).may("Update") || (seen.ID != "" && !protected(seen.All))
+		unprotected := !(member{Object: *o}).may(managed.Update) || (seen.ID != "" && !protected(seen.All))
 		if o.DeletionTimestamp == nil && unprotected {
 			if err := api.Delete(ctx, name, metav1.DeleteOptions{}); err != nil {
 				return err

@@ -35,9 +35,8 @@ type Trial struct {
 	Keep bool
 	// DryRun ends the trial before anything is applied.
 	DryRun bool
-	// Render returns all that a composite or claim would compose, with Placeholder for each value that only AWS knows.
-	Render      func(context.Context, input.Document) ([]*unstructured.Unstructured, error)
-	Placeholder string
+	// Render returns all that a composite or claim would compose. Values that only AWS knows are managed.Unknown.
+	Render func(context.Context, input.Document) ([]*unstructured.Unstructured, error)
 	// Step runs each stage, to show progress. Waiting, if set, hears what a stage waits for.
 	Step    func(name string, work func() error) error
 	Waiting func(step, why string)

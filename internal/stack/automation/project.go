@@ -2,7 +2,6 @@ package automation
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"path/filepath"
@@ -62,8 +61,7 @@ func (p Project) parse() (*workspace.Project, error) {
 		err = yaml.Unmarshal(p.Data, new(any))
 	}
 	if err != nil {
-		line, message := yamlsafe.Explain(err)
-		return nil, fmt.Errorf("%s:%d: %s", p.Path, max(line, 1), message)
+		return nil, yamlsafe.Explain(p.Path, err)
 	}
 	return workspace.LoadProjectBytes(p.Data, p.Path, encoding.YAML)
 }

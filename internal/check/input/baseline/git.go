@@ -90,10 +90,11 @@ func ofRevision(ctx context.Context, revision string, paths []string) (*Baseline
 		b.Notes = append(b.Notes, fmt.Sprintf("%s has commits that this branch lacks, so the plan starts from their merge base, %.12s",
 			revision, fork))
 	}
-	if err = b.export(ctx, gitDir, fork, b.Dir); err == nil {
-		err = b.locateAll(paths)
+	if err := b.export(ctx, gitDir, fork, b.Dir); err != nil {
+		b.Close()
+		return nil, err
 	}
-	if err != nil {
+	if err := b.locateAll(paths); err != nil {
 		b.Close()
 		return nil, err
 	}

@@ -21,7 +21,7 @@ func (b *Baseline) Read(head *input.Input) (base *input.Input, unknown []string,
 		base.Documents[i].File = b.Name(base.Documents[i].File)
 	}
 	for _, fault := range base.Faults {
-		if fault.MayHideObjects() {
+		if base.MayHideObjects(fault) {
 			unknown = append(unknown, "the base cannot be read: "+b.Reword(fault.Error()))
 		}
 	}

@@ -80,7 +80,8 @@ func (r *Runner) Run(ctx context.Context, in Input) (Output, error) {
 	}
 	addresses := map[string]string{}
 	for name, function := range in.Functions {
-		if addresses[name], err = r.start(ctx, function); err != nil {
+		addresses[name], err = r.start(ctx, function)
+		if err != nil {
 			return Output{}, fmt.Errorf("cannot run %s: %w", function, err)
 		}
 	}
@@ -95,9 +96,11 @@ func (r *Runner) Run(ctx context.Context, in Input) (Output, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, program, "internal", "render", "--timeout=30s")
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(request), &stdout, &stderr
-	if err := cmd.Run(); errors.As(err, new(*exec.ExitError)) && ctx.Err() == nil {
+	err = cmd.Run()
+	if errors.As(err, new(*exec.ExitError)) && ctx.Err() == nil {
 		return Output{}, Failure(rootCause(stderr.String()))
-	} else if err != nil {
+	}
+	if err != nil {
 		return Output{}, err
 	}
 	r.answers.Store(key, stdout.Bytes())
@@ -127,7 +130,8 @@ func (r *Runner) start(ctx context.Context, function string) (string, error) {
 		return "", context.Canceled
 	}
 	if r.started == nil {
-		if r.dir, err = os.MkdirTemp("", "awslab-"); err != nil {
+		r.dir, err = os.MkdirTemp("", "awslab-")
+		if err != nil {
 			return "", err
 		}
 		r.started = map[string]*process{}

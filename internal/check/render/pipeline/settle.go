@@ -14,10 +14,8 @@ import (
 
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/managed"
 )
-
-// Unknown stands for a value that AWS gives a resource when it creates it.
-const Unknown = "known-after-creation"
 
 // rounds is how long a chain of resources that wait for each other Settle follows.
 const rounds = 8
@@ -57,7 +55,8 @@ func (r *Runner) Settle(ctx context.Context, in Input) (Output, error) {
 		tidy(next.Composed)
 		tidy(out.Composed)
 		same := reflect.DeepEqual(next.Composed, out.Composed) && reflect.DeepEqual(ownStatus(next), ownStatus(out))
-		if out = next; same {
+		out = next
+		if same {
 			break
 		}
 	}
@@ -111,21 +110,20 @@ func asReady(composed *unstructured.Unstructured, read []string) *unstructured.U
 	}
 	status := map[string]any{"conditions": conditions}
 	object.Object["status"] = status
-	seen, managed, _ := unstructured.NestedMap(object.Object, "spec", "forProvider")
-	if managed {
+	seen, isManaged, _ := unstructured.NestedMap(object.Object, "spec", "forProvider")
+	if isManaged {
 		status["atProvider"] = seen
 	}
 	paved := fieldpath.Pave(object.Object)
 	for _, path := range read {
-		if value, _ := paved.GetValue(path); value == nil && managed == strings.HasPrefix(path, "status.atProvider") {
+		if value, _ := paved.GetValue(path); value == nil && isManaged == strings.HasPrefix(path, "status.atProvider") {
 			// A path that is meant for another kind may not fit this one.
-			_ = paved.SetValue(path, Unknown)
+			_ = paved.SetValue(path, managed.Unknown)
 		}
 	}
-	if managed && object.GetAnnotations()[awsapi.ExternalName] == "" {
-		name := Unknown
-		service, _ := awsapi.ServiceOf(object.GroupVersionKind().Group)
-		if rule, ok := awsapi.NameRuleOf(service, object.GetKind()); ok && rule.Field == "" {
+	if isManaged && object.GetAnnotations()[awsapi.ExternalName] == "" {
+		name := managed.Unknown
+		if managed.Of(object).NamedByUser() {
 			name = object.GetName()
 		}
 		_ = unstructured.SetNestedField(object.Object, name, "metadata", "annotations", awsapi.ExternalName)

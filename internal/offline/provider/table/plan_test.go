@@ -15,7 +15,8 @@ import (
 	"k8s-lab.local/awslab/internal/awsapi/fields"
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/plan"
-	"k8s-lab.local/awslab/internal/check/validate"
+	"k8s-lab.local/awslab/internal/check/render"
+	"k8s-lab.local/awslab/internal/check/schema"
 	"k8s-lab.local/awslab/internal/offline/provider/table"
 	"k8s-lab.local/awslab/internal/offline/provider/terraform"
 	"k8s-lab.local/awslab/internal/testutil"
@@ -67,7 +68,7 @@ func (o oracle) document(s, seen settings) input.Document {
 
 // side leaves out validate's checks, which know more of AWS than Terraform does.
 func side(cfg *config.Config, d input.Document) *plan.Side {
-	return plan.NewSide(cfg, []validate.Rendered{{Document: d, Written: d.Unstructured}})
+	return plan.NewSide(cfg, []render.Tree{{Object: &schema.Object{Object: input.NewObject(d), Class: schema.ManagedResource}}})
 }
 
 // randomEdit sets a few fields, and then sets, changes or removes one or two.

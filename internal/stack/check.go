@@ -1,0 +1,19 @@
+package stack
+
+import "k8s-lab.local/awslab/internal/check"
+
+// OpenToCheck is Open for validate, render and plan.
+func OpenToCheck(o Options, stackFile string) (check.Stack, error) {
+	s, err := Open(o, stackFile)
+	if err != nil {
+		return check.Stack{}, err
+	}
+	found := check.Stack{
+		Name: s.Name, Config: s.Config, File: s.File.Path, Project: s.File.Dir, GitOpsDir: s.Lab.GitOpsDir,
+		HasCluster: s.Lab.Exists() || s.Config.KubeContext != "", Connect: s.Connect,
+	}
+	if !s.MirrorIsOwn() {
+		found.Mirror = s.Config.RegistryMirror
+	}
+	return found, nil
+}
