@@ -113,7 +113,7 @@ func (p *probe) run(ctx context.Context, client *kube.Client) error {
 		return err
 	}
 	if p.kind.Name == "" {
-		cause := errors.New("no installed service has a kind to test it with; add s3 to Args.Services")
+		cause := errors.New("no installed service has a kind to test it with; add s3 to the provider's services")
 		return p.fault(cause, time.Second)
 	}
 	live, err := client.Dynamic.Resource(p.kind.GVR(false)).Get(ctx, kube.Probe, metav1.GetOptions{})

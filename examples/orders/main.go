@@ -35,7 +35,8 @@ type service struct {
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -57,7 +58,8 @@ func run(ctx context.Context) error {
 		Host: net.JoinHostPort(os.Getenv("DB_DB_HOST"), os.Getenv("DB_DB_PORT")), Path: os.Getenv("DB_DB_NAME"),
 		RawQuery: "sslmode=require",
 	}
-	if s.db, err = sql.Open("postgres", database.String()); err != nil {
+	s.db, err = sql.Open("postgres", database.String())
+	if err != nil {
 		return err
 	}
 	defer s.db.Close()

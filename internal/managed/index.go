@@ -36,7 +36,8 @@ func NewIndex[T Holder](all []T) *Index[T] {
 	for _, holder := range byName {
 		r := holder.resource()
 		for _, set := range []string{r.Set, anySet} {
-			for _, k := range narrow(key{set: set, kind: r.Kind(), namespace: r.Namespace}, r.GetName(), r.GetLabels(), r.Controller) {
+			whole := key{set: set, kind: r.Kind(), namespace: r.Namespace}
+			for _, k := range narrow(whole, r.GetName(), r.GetLabels(), r.Controller) {
 				x.lists[k] = append(x.lists[k], holder)
 			}
 		}

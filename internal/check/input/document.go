@@ -30,7 +30,9 @@ func Parse(file string, data []byte) ([]Document, []finding.Finding) {
 }
 
 // parse reads a file. With lastWins, a key may be set twice, as it may for kubectl and Argo CD.
-func parse(budget *yamlsafe.Budget, file string, data []byte, lastWins bool) (documents []Document, faults []finding.Finding) {
+func parse(
+	budget *yamlsafe.Budget, file string, data []byte, lastWins bool,
+) (documents []Document, faults []finding.Finding) {
 	err := budget.Each(data, func(doc *yaml.Node) {
 		root := doc.Content[0]
 		reader := valueReader{file: file, lastWins: lastWins}

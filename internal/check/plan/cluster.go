@@ -120,7 +120,8 @@ func NewCluster(objects []*unstructured.Unstructured) *Cluster {
 // compositeOf follows a claim to its composite.
 func (c *Cluster) compositeOf(u *unstructured.Unstructured) *unstructured.Unstructured {
 	ref, isClaim, _ := unstructured.NestedStringMap(u.Object, "spec", "resourceRef")
-	if bound := c.objects[objectID{schema.FromAPIVersionAndKind(ref["apiVersion"], ref["kind"]).GroupKind(), "", ref["name"]}]; isClaim && bound != nil {
+	kind := schema.FromAPIVersionAndKind(ref["apiVersion"], ref["kind"]).GroupKind()
+	if bound := c.objects[objectID{kind, "", ref["name"]}]; isClaim && bound != nil {
 		return bound
 	}
 	return u

@@ -108,7 +108,8 @@ func (p *Plan) prepare(objects pair[object]) step {
 	if s.was != nil && !s.was.invalid {
 		s.refusals = refusalsOf(objects)
 	}
-	for _, r := range match(before, after, func(r *resource) string { return r.part + " " + r.GroupVersionKind().GroupKind().String() }) {
+	byPart := func(r *resource) string { return r.part + " " + r.GroupVersionKind().GroupKind().String() }
+	for _, r := range match(before, after, byPart) {
 		switch {
 		case r.now == nil:
 		case r.was == nil:

@@ -84,8 +84,12 @@ func (p *Plan) noteMoves() {
 		func(c *Change) string { return c.resource.likeness(false) },
 		func(c *Change) string { return c.resource.likeness(true) },
 	) {
+		if m.was == nil || m.now == nil {
+			continue
+		}
 		// The edit of an external name has its own notes.
-		if m.was != nil && m.now != nil && (m.was.resource.part != m.now.resource.part || m.was.resource.owner.objectID != m.now.resource.owner.objectID) {
+		was, now := m.was.resource, m.now.resource
+		if was.part != now.part || was.owner.objectID != now.owner.objectID {
 			noteRename(m.was, m.now)
 		}
 	}

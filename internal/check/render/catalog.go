@@ -80,7 +80,9 @@ func (r *renderer) renderCatalogObject(ctx context.Context, tree *Tree, o *schem
 }
 
 // checkCatalogParts checks the managed resources among the parts, if their schemas need no download.
-func (r *renderer) checkCatalogParts(ctx context.Context, tree *Tree, o *schema.Object, parts []*unstructured.Unstructured) error {
+func (r *renderer) checkCatalogParts(
+	ctx context.Context, tree *Tree, o *schema.Object, parts []*unstructured.Unstructured,
+) error {
 	for _, u := range parts {
 		if !managed.Is(u) || !r.schemas.HasProvider() {
 			continue

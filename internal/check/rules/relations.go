@@ -73,7 +73,7 @@ func (x *related) valueOf(r resource, field string) string {
 	}
 	target, _ := r.TargetOf([]string{field + "Ref"})
 	found := x.Find(r.Resource, target.Kind, ref, 1)
-	if found == nil {
+	if found == nil || found[0].GetName() == "" {
 		return managed.Unknown
 	}
 	// If AWS chooses the name, the object still tells one resource from another.

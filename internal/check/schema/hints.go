@@ -19,9 +19,10 @@ var renamed = map[string]string{
 	"spec.forProvider.stageName":       "make a Stage that refers to this object",
 	"spec.forProvider.password":        "put it in a Secret, and name that in passwordSecretRef",
 	"spec.forProvider.region":          "this kind is global, so remove it",
-	"spec.deletionPolicy":              "a namespaced resource has none; to keep it in AWS, leave Delete out of spec.managementPolicies",
-	"spec.compositionSelector":         "Crossplane 2 has no claims, and keeps this under spec.crossplane.compositionSelector",
-	"spec.compositionRef":              "Crossplane 2 has no claims, and keeps this under spec.crossplane.compositionRef",
+	"spec.deletionPolicy": "a namespaced resource has none; to keep it in AWS, leave Delete out of " +
+		"spec.managementPolicies",
+	"spec.compositionSelector": "Crossplane 2 has no claims, and keeps this under spec.crossplane.compositionSelector",
+	"spec.compositionRef":      "Crossplane 2 has no claims, and keeps this under spec.crossplane.compositionRef",
 }
 
 func isManaged(root *structural.Structural) bool {

@@ -48,7 +48,8 @@ func FromFolder(dir string) (*Provider, error) {
 		return !slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(e.Name()))
 	})
 	if err != nil || len(entries) == 0 {
-		return nil, fmt.Errorf("--crds: %s is not a folder with YAML files; name package/crds of crossplane-contrib/provider-upjet-aws", dir)
+		return nil, fmt.Errorf("--crds: %s is not a folder with YAML files; name package/crds of "+
+			"crossplane-contrib/provider-upjet-aws", dir)
 	}
 	return &Provider{origin: dir, atHand: always, load: func(_ context.Context, service string) ([]crd, error) {
 		var all []crd

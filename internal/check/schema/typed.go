@@ -39,7 +39,8 @@ func shapeOf(t reflect.Type) structural.Structural {
 		s.Properties, s.ValueValidation = map[string]structural.Structural{}, &structural.ValueValidation{}
 		for _, field := range reflect.VisibleFields(t) {
 			if name, options, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
-				if s.Properties[name] = shapeOf(field.Type); options == "" {
+				s.Properties[name] = shapeOf(field.Type)
+				if options == "" {
 					s.ValueValidation.Required = append(s.ValueValidation.Required, name)
 				}
 			}
@@ -56,7 +57,8 @@ func decode[T any](o *input.Object, path string, value any) (*T, bool) {
 	shape := shapeOf(reflect.TypeFor[T]())
 	w := walker{Object: o, root: &structural.Structural{}}
 	fields, isObject := value.(map[string]any)
-	if w.walk(path, &shape, value); w.broken || !isObject {
+	w.walk(path, &shape, value)
+	if w.broken || !isObject {
 		return nil, false
 	}
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(fields, &typed); err != nil {

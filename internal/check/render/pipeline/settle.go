@@ -91,7 +91,8 @@ var statusPath = regexp.MustCompile(`\b(?:status|atProvider)(?:\.\w+|\[\d+\])+`)
 func fieldsRead(text string) []string {
 	paths := []string{"status.atProvider.id", "status.atProvider.arn"}
 	for _, path := range statusPath.FindAllString(text, -1) {
-		if path = "status." + strings.TrimPrefix(path, "status."); !strings.HasPrefix(path, "status.conditions") {
+		path = "status." + strings.TrimPrefix(path, "status.")
+		if !strings.HasPrefix(path, "status.conditions") {
 			paths = append(paths, path)
 		}
 	}
