@@ -22,6 +22,7 @@ import (
 	"k8s-lab.local/awslab/internal/check"
 	"k8s-lab.local/awslab/internal/check/input"
 	checkrender "k8s-lab.local/awslab/internal/check/render"
+	"k8s-lab.local/awslab/internal/check/schema"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/config"
 )

@@ -125,7 +125,8 @@ func TestAPasswordGenerationCannotGoBack(t *testing.T) {
 	for _, form := range []string{object("PostgresInstance", "%s"), object("Workload", "resources: {a: {engine: redis, access: readwrite, %s}}")} {
 		old := render(t, cfg, fmt.Sprintf(form, "passwordGeneration: 2")).Unstructured
 		for now, refusals := range map[string]int{"": 1, "passwordGeneration: 1": 1, "passwordGeneration: 2": 0, "passwordGeneration: 3": 0} {
-			assert.Len(t, render(t, cfg, fmt.Sprintf(form, now)).Refusals(old), refusals, now)
+			edited := render(t, cfg, fmt.Sprintf(form, now))
+			assert.Len(t, edited.Schema.Refusals(old, edited.Unstructured), refusals, now)
 		}
 	}
 }

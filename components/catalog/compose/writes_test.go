@@ -15,6 +15,7 @@ import (
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/awsapi/fields"
+	"k8s-lab.local/awslab/internal/check"
 	"k8s-lab.local/awslab/internal/check/schema"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/config"
@@ -267,7 +268,7 @@ func TestAPartThatIsToldOfEveryOtherFieldPassesTheRealCRDs(t *testing.T) {
 			result, err := check.Checker{Config: w.cfg, Schemas: schemas}.Check(t.Context(), parsed(t, asYAML(t, []*unstructured.Unstructured{o})))
 			require.NoError(t, err)
 			for _, finding := range result.Findings {
-				assert.NotContains(t, finding.String(), "unknown field", o.GetKind())
+				assert.NotContains(t, finding.Error(), "unknown field", o.GetKind())
 			}
 		}
 	}
