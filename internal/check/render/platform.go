@@ -30,7 +30,11 @@ func newPlatform(cfg *config.Config, documents []*schema.Object) *platform {
 		switch o.GroupVersionKind().GroupKind().String() {
 		case "Function.pkg.crossplane.io":
 			p.packages[o.GetName()] = o.Text("spec.package")
-		case "EnvironmentConfig.apiextensions.crossplane.io", "ConfigMap":
+		case "EnvironmentConfig.apiextensions.crossplane.io":
+			// It is cluster-scoped, so a cluster drops the namespace that its file or --namespace gives it.
+			o.SetNamespace("")
+			p.lookups = append(p.lookups, o)
+		case "ConfigMap":
 			p.lookups = append(p.lookups, o)
 		}
 	}

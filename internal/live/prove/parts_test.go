@@ -70,3 +70,9 @@ func TestAFunctionThatCannotRunIsAnErrorOnlyForKindsThatCallIt(t *testing.T) {
 		return slices.ContainsFunc(parts, func(u *unstructured.Unstructured) bool { return u.GetKind() == "Bucket" })
 	})
 }
+
+func TestAnEnvironmentConfigIsFoundThoughTheTestGivesItANamespace(t *testing.T) {
+	parts, err := partsOf(t, site, `"metadata":{"name":"where"}`, `"metadata":{"name":"where","namespace":"default"}`)
+	require.NoError(t, err)
+	assert.Equal(t, "eu-west-2", text(parts[1], "spec", "forProvider", "region"))
+}
