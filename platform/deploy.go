@@ -176,6 +176,7 @@ func (s *stack) addProvider() (err error) {
 
 func (s *stack) addConfigs() error {
 	args := providerconfig.Args{Cluster: s.cluster, Services: s.provider.Services, Region: s.cfg.Region}
+	args.MoreNames = s.cfg.ProviderConfigs
 	after := []pulumi.ResourceOption{pulumi.DependsOnInputs(s.provider.Ready)}
 	aws := s.cfg.AWS
 	if aws != nil {

@@ -4,7 +4,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log"
 	"os"
 	"os/signal"
@@ -22,7 +21,7 @@ func main() {
 		os.Exit(int(code))
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "error:", ui.Text(err.Error()))
+		ui.NewScreen(os.Stderr).Print(ui.Bad, "error: "+err.Error())
 		os.Exit(1)
 	}
 }
@@ -40,6 +39,6 @@ func run() error {
 	log.SetOutput(ui.NewWriter(os.Stderr))
 	return cli.Run(ctx, cli.Options{
 		Args: os.Args[1:], In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
-		Embedded: offline.Embedded{}, Toolchain: offline.Toolchain, Program: offline.Program,
+		Embedded: offline.Embedded{}, Toolchain: offline.Toolchain, Program: offline.Program, Built: offline.Built,
 	})
 }

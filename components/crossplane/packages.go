@@ -15,6 +15,7 @@ import (
 	"k8s-lab.local/awslab/components/internal/pods"
 	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 // Package is a provider or function besides the AWS provider and the catalog's function.
@@ -60,6 +61,12 @@ func NewPackages(
 			Name: "awslab-" + pkg.Name, Labels: pods.Labels(pkg.Name), Pods: args.Cluster.PodsOf(nil),
 			Container: corev1.ContainerArgs{Resources: pods.Resources(k8sv1.ResourceRequirements{}, size)},
 		}
+		if pkg.Kind == "Provider" {
+			runtime.Account = pkg.Name
+			if err := activate(ctx, self, pkg); err != nil {
+				return nil, err
+			}
+		}
 		config, err := apiextensions.NewCustomResource(ctx, self.Name("", runtime.Name), runtime.Config(self), self.Child())
 		if err != nil {
 			return nil, err
@@ -78,6 +85,16 @@ func NewPackages(
 	all.Ready = self.Wait(strings.Join(names, ", "), packages.Healthy(names...), cluster.Created(installed...))
 	all.Usable, err = self.Finish(all.Ready, nil)
 	return all, err
+}
+
+// activate serves the kinds of a provider whose groups are named after it, as kubernetes.crossplane.io is.
+func activate(ctx *pulumi.Context, self *cluster.Part, provider Package) error {
+	word := strings.TrimPrefix(versions.PackageName(provider.Source), "provider-")
+	spec := map[string]any{"activate": []string{"*." + word + ".crossplane.io", "*." + word + ".m.crossplane.io"}}
+	name := "awslab-" + provider.Name
+	_, err := apiextensions.NewCustomResource(ctx, self.Name("", name),
+		self.CustomArgs("apiextensions.crossplane.io/v1alpha1", "ManagedResourceActivationPolicy", "", name, spec), self.Child())
+	return err
 }
 
 // URN resolves when the component is usable, so that pulumi.DependsOn waits for that.

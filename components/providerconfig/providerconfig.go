@@ -29,8 +29,10 @@ type Args struct {
 	// Services are the installed packages.
 	Services []string
 	Region   string
-	Emulator *Emulator
-	AWS      *AWS
+	// MoreNames are further names for the same config.
+	MoreNames []string
+	Emulator  *Emulator
+	AWS       *AWS
 	// Pods applies to a lab's prober, which keeps the configs' Ready condition.
 	Pods *cluster.Pods
 }
@@ -75,7 +77,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	}
 	args.Region = cmp.Or(args.Region, defaults.Region)
 	lab := args.Emulator != nil
-	c := &ProviderConfig{Names: kube.ConfigNames(lab), Region: args.Region}
+	c := &ProviderConfig{Names: kube.ConfigNames(lab, args.MoreNames...), Region: args.Region}
 	self, err := args.Cluster.NewPart(ctx, "awslab:index:ProviderConfig", name, &c.ResourceState, opts...)
 	if err != nil {
 		return nil, err
@@ -98,7 +100,11 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		if err != nil {
 			return nil, err
 		}
-		setup = cluster.Join(setup, account, cluster.Created(secret))
+		guard, err := admission.NewPolicy(ctx, self, refuseRealAWS(args.Services), self.Child())
+		if err != nil {
+			return nil, err
+		}
+		setup = cluster.Join(setup, account, guard, cluster.Created(secret))
 	}
 
 	var created []pulumi.Resource

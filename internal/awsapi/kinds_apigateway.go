@@ -2,11 +2,12 @@ package awsapi
 
 var apigatewayKinds = service{"apigateway", []Kind{
 	{Name: "RestAPI", Versions: toBeta2, Probe: true,
+		Values: ValueRules{RandomID: true},
 		Terraform: Mapping{Type: "api_gateway_rest_api", StatusOnly: "policy",
 			Refs: "endpoint_configuration.vpc_endpoint_ids>ec2/VPCEndpoint.id"},
 		Listing: Listing{Call: "/restapis", Items: "item", Name: "{id}", Label: "{name}"}},
 	{Name: "Resource", Versions: toBeta1,
-		Values: ValueRules{Required: []string{"restApiId", "parentId"}},
+		Values: ValueRules{RandomID: true, Required: []string{"restApiId", "parentId"}},
 		Terraform: Mapping{Type: "api_gateway_resource",
 			Refs: "rest_api_id>apigateway/RestAPI.id parent_id>apigateway/RestAPI.rootResourceId"},
 		Listing: Listing{Parent: "RestAPI", Call: "/restapis/{id}/resources embed=methods", Items: "item",
@@ -35,7 +36,7 @@ var apigatewayKinds = service{"apigateway", []Kind{
 			Name: "{^^^id}/{^^id}/{^httpMethod}", Label: "{^^^name}{^^path}-{^httpMethod}",
 			Spec: "restApiId={^^^id} resourceId={^^id} httpMethod={^httpMethod}"}},
 	{Name: "Deployment", Versions: toBeta1,
-		Values:    ValueRules{Required: []string{"restApiId"}},
+		Values:    ValueRules{RandomID: true, Required: []string{"restApiId"}},
 		Terraform: Mapping{Type: "api_gateway_deployment", Refs: "rest_api_id>apigateway/RestAPI.id"},
 		Listing: Listing{Parent: "RestAPI", Call: "/restapis/{id}/deployments", Items: "item", Name: "{id}",
 			Label: "{^name}-{id}", Spec: "restApiId={^id}"}},

@@ -42,6 +42,7 @@ var iamKinds = service{"iam", []Kind{
 			Items: "AttachedPolicies.member", Name: "{^UserName}-{PolicyName}",
 			Spec: "user={^UserName} policyArn={PolicyArn}", BySpec: true}},
 	{Name: "AccessKey", Versions: toBeta1,
+		Values:    ValueRules{RandomID: true},
 		Terraform: Mapping{Type: "iam_access_key", Refs: "user>iam/User.ext", Details: "username=id password=secret"},
 		Listing: Listing{Parent: "User", Call: "ListAccessKeys UserName={UserName}",
 			Items: "AccessKeyMetadata.member", Name: "{AccessKeyId}", Spec: "user={^UserName}"}},

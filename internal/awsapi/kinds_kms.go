@@ -4,7 +4,7 @@ import "regexp"
 
 var kmsKinds = service{"kms", []Kind{
 	{Name: "Key", Versions: toBeta1, HoldsData: true,
-		Values:    ValueRules{Ranges: map[string][2]int64{"deletionWindowInDays": {7, 30}}},
+		Values:    ValueRules{RandomID: true, Ranges: map[string][2]int64{"deletionWindowInDays": {7, 30}}},
 		Terraform: Mapping{Type: "kms_key"},
 		Listing: Listing{Call: "ListKeys", Items: "Keys", Detail: "DescribeKey KeyId={KeyId}",
 			Name: "{KeyMetadata.KeyId}", None: "KeyMetadata.KeyState~^Pending.*Deletion",

@@ -2,6 +2,7 @@ package awsapi
 
 var rdsKinds = service{"rds", []Kind{
 	{Name: "Instance", Versions: toBeta3, HoldsData: true,
+		Values: ValueRules{RandomID: true},
 		Naming: NameRule{Field: "identifier", min: 1, max: 63, letters: databaseLetters},
 		Terraform: Mapping{Type: "db_instance", Generate: "auto_generate_password>password",
 			Refs: `db_subnet_group_name>rds/SubnetGroup.ext monitoring_role_arn>iam/Role.arn kms_key_id>kms/Key.arn

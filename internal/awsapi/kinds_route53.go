@@ -2,6 +2,7 @@ package awsapi
 
 var route53Kinds = service{"route53", []Kind{
 	{Name: "Zone", Versions: toBeta1, HoldsData: true,
+		Values:    ValueRules{RandomID: true},
 		Terraform: Mapping{Type: "route53_zone", Refs: "vpc.vpc_id>ec2/VPC.id"},
 		Listing: Listing{Call: "/2013-04-01/hostedzone", Items: "HostedZones.HostedZone", Name: "{$Id}",
 			Label: "{Name}"}},

@@ -64,6 +64,10 @@ type ValueRules struct {
 	Required []string
 	// FIFO is the switch that must be on exactly when the name ends in ".fifo".
 	FIFO string
+	// IDPrefix starts the ID that AWS gives a resource of this kind, which is its external name.
+	IDPrefix string
+	// RandomID is true if AWS makes up an ID that has no prefix to go by.
+	RandomID bool
 }
 
 // Mapping is how the provider makes a kind out of a Terraform type. The stand-in is built from it.

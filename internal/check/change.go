@@ -17,7 +17,6 @@ import (
 	"k8s-lab.local/awslab/internal/check/input/baseline"
 	"k8s-lab.local/awslab/internal/check/plan"
 	"k8s-lab.local/awslab/internal/check/render"
-	"k8s-lab.local/awslab/internal/check/render/pipeline"
 	"k8s-lab.local/awslab/internal/check/schema"
 )
 
@@ -55,7 +54,10 @@ func (j Job) Plan(ctx context.Context, change Change) (found *plan.Plan, stack s
 		defer old.Close()
 	}
 	p := &planner{Job: j, Change: change}
-	p.checker.Runner, p.checker.Cache = &pipeline.Runner{Programs: j.Programs}, &render.Cache{}
+	p.checker.Cache = &render.Cache{}
+	if err := j.Equip(&p.checker, ""); err != nil {
+		return nil, "", err
+	}
 	defer p.checker.Runner.Close()
 	found, err := interruptible(ctx, func() (*plan.Plan, error) {
 		if err := p.open(old); err != nil {
@@ -101,31 +103,30 @@ func (p *planner) open(old *baseline.Baseline) error {
 	if err != nil {
 		return err
 	}
-	p.checker.Config = p.stack.Config
+	p.checker.Config, p.checker.AnyStack = p.stack.Config, p.stack.File == "" && old != nil
+	p.checker.Runner.Mirror = p.stack.Mirror
 	if p.CRDs != "" {
 		p.checker.Schemas, err = schema.FromFolder(p.CRDs)
 	}
 	return err
 }
 
-func (p *planner) side(ctx context.Context, checker Checker, in *input.Input) (*plan.Side, Result, error) {
+func (p *planner) render(ctx context.Context, checker Checker, in *input.Input) ([]render.Tree, error) {
 	if p.Namespace != metav1.NamespaceDefault {
 		in.Place(p.Namespace)
 	}
-	return checker.Side(ctx, in)
+	checker.MaxValues = maxValues
+	return checker.trees(ctx, in.Documents)
 }
 
-// head renders the files after the change, which must be valid.
-func (p *planner) head(ctx context.Context) (*plan.Side, error) {
-	side, result, err := p.side(ctx, p.checker, p.in)
-	if err != nil {
-		return nil, err
-	}
+// head is the side of what the files after the change have become, which must be valid.
+func (p *planner) head(trees []render.Tree) (*plan.Side, error) {
+	result := tally(p.in.Faults, trees)
 	for i := range result.Findings {
 		f := &result.Findings[i]
 		f.Path, f.Message = plan.Redact(f.Path), plan.Redact(f.Message)
 	}
-	return side, result.Refuse(p.Out)
+	return plan.NewSide(p.checker.Config, trees), result.Refuse(p.Out)
 }
 
 // compare adds some warnings to the plan, and one if there was nothing to compare.

@@ -27,7 +27,11 @@ func (p *planner) againstCluster(ctx context.Context) (*plan.Plan, error) {
 	}
 	p.checker.Schemas, p.checker.Configs = cmp.Or(p.checker.Schemas, live.Schemas), live.Configs
 	p.checker.Live, p.checker.Pinned = cluster.Composite, cluster.Pinned
-	head, err := p.head(ctx)
+	trees, err := p.render(ctx, p.checker, p.in)
+	if err != nil {
+		return nil, err
+	}
+	head, err := p.head(trees)
 	if err != nil {
 		return nil, err
 	}

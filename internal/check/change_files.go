@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -14,12 +15,13 @@ import (
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/input/baseline"
 	"k8s-lab.local/awslab/internal/check/plan"
+	"k8s-lab.local/awslab/internal/check/render"
 	"k8s-lab.local/awslab/internal/finding"
 )
 
 // againstFiles takes the old side from a Git revision or a folder.
 func (p *planner) againstFiles(ctx context.Context, old *baseline.Baseline) (*plan.Plan, error) {
-	before, unknown, err := old.Read(p.in)
+	before, unknown, err := old.Read(p.in, p.Input)
 	if err != nil {
 		return nil, fmt.Errorf("--base: %w", err)
 	}
@@ -36,21 +38,45 @@ func (p *planner) againstFiles(ctx context.Context, old *baseline.Baseline) (*pl
 			warnings = append(warnings, "the base's stack file is invalid, so both sides use the new one: "+fault)
 		}
 	}
-	base, result, err := p.side(ctx, earlier, before)
+	was, err := p.render(ctx, earlier, before)
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(result.Findings, func(f finding.Finding) bool { return !f.Warning }); i >= 0 {
-		warnings = append(warnings, fmt.Sprintf("the base has faults (%d in all): %s",
-			result.Failed, old.Reword(result.Findings[i].Error())))
-	}
+	base := plan.NewSide(earlier.Config, was)
 	p.checker.Pinned = base.Pinned
-	head, err := p.head(ctx)
+	now, err := p.render(ctx, p.checker, p.in)
 	if err != nil {
 		return nil, err
+	}
+	spared := spareFiles(before, p.in)
+	if slices.ContainsFunc(now, func(tree render.Tree) bool { return tree.Failed() }) {
+		sameCatalog := reflect.DeepEqual(earlier.offer(), p.checker.offer())
+		var objects []finding.Finding
+		was, now, objects = spareObjects(was, now, sameCatalog)
+		spared, base = append(spared, objects...), plan.NewSide(earlier.Config, was)
+	}
+	warnings = append(warnings, summarize("what the change does not touch has faults, and is not planned", spared, old)...)
+	warnings = append(warnings, summarize("the base has faults", tally(before.Faults, was).Findings, old)...)
+	head, err := p.head(now)
+	if err != nil {
+		return nil, err
+	}
+	for _, fault := range before.Faults {
+		if before.MayHideObjects(fault) {
+			unknown = append(unknown, "the base cannot be read: "+old.Reword(fault.Error()))
+		}
 	}
 	found := p.compare(base, head, warnings)
 	return found, plan.Unknown(append(unknown, found.Unknown...))
+}
+
+// summarize gives one warning that counts the faults among some findings, and has the first. It gives none for none.
+func summarize(what string, findings []finding.Finding, old *baseline.Baseline) []string {
+	faults := slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Warning })
+	if len(faults) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s (%d in all): %s", what, len(faults), old.Reword(faults[0].Error()))}
 }
 
 // oldStackFile returns the base's version of the stack's file, or "".
@@ -80,4 +106,21 @@ func editedEngines(project string, old *baseline.Baseline) (before, after []engi
 		}
 	}
 	return before, after
+}
+
+// ReadBase returns what the job's paths held in a Git revision or a folder. It fails if some of that is not known.
+func (j Job) ReadBase(ctx context.Context, base string) (*input.Input, error) {
+	old, err := baseline.Open(ctx, base, j.Paths)
+	if err != nil {
+		return nil, fmt.Errorf("--base: %w", err)
+	}
+	defer old.Close()
+	before, unknown, err := old.ReadListed(j.Input)
+	if err != nil {
+		return nil, fmt.Errorf("--base: %w", err)
+	}
+	for _, fault := range before.Faults {
+		unknown = append(unknown, "the base cannot be read: "+old.Reword(fault.Error()))
+	}
+	return before, plan.Unknown(unknown)
 }

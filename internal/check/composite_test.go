@@ -81,16 +81,19 @@ func ownPlatform(t *testing.T, c check.Checker) check.Checker {
 }
 
 // runner uses the real Crossplane and functions, if they are built.
-func runner(t *testing.T) *pipeline.Runner {
+func runner(t testing.TB) *pipeline.Runner {
 	programs := map[string]tools.Tool{pipeline.Crossplane: tools.Crossplane}
 	for _, name := range []string{versions.FunctionName, versions.PatchAndTransformName} {
 		if programs[name] = tools.Functions[name]; !programs[name].Cached() || !tools.Crossplane.Cached() {
 			t.Skip("Crossplane and its functions are not built; `awslab up --stack ci --cluster embedded` builds them")
 		}
 	}
-	r := &pipeline.Runner{Programs: func(_ context.Context, name string) (string, error) {
-		return programs[name].Path(programs[name].Name), nil
-	}}
+	// A test may go on to move the cache.
+	paths := map[string]string{}
+	for name, tool := range programs {
+		paths[name] = tool.Path(tool.Name)
+	}
+	r := &pipeline.Runner{Means: pipeline.Means{Programs: func(_ context.Context, name string) (string, error) { return paths[name], nil }}}
 	t.Cleanup(r.Close)
 	return r
 }
@@ -147,14 +150,14 @@ func composedParts(t *testing.T, c check.Checker) {
 	c = ownPlatform(t, c)
 	c.Runner = runner(t)
 	renderAll := func(text string) ([]render.Tree, check.Result) {
-		in, err := input.Read([]string{"-"}, strings.NewReader(text))
+		in, err := input.Read([]string{"-"}, input.Options{Stdin: strings.NewReader(text)})
 		require.NoError(t, err)
 		all, result, err := c.Render(t.Context(), in)
 		require.NoError(t, err)
 		return all, result
 	}
 	all, result := renderAll(stores)
-	require.Equal(t, check.Result{Passed: 3}, result)
+	require.Equal(t, check.Result{Passed: 3, Resources: 2}, result)
 	require.Len(t, all[2].Objects(), 2, "the role follows once the bucket has an ARN")
 	assert.Contains(t, fmt.Sprint(all[2].Objects()[0]), "region:eu-west-2")
 	assert.Contains(t, fmt.Sprint(all[2].Objects()[1]), "assumeRolePolicy:"+managed.Unknown)
@@ -162,12 +165,14 @@ func composedParts(t *testing.T, c check.Checker) {
 	templated := func(template string) string {
 		head, _, _ := strings.Cut(stores, "      functionRef")
 		return head + "      functionRef: {name: function-go-templating}\n      input: {apiVersion: gotemplating.fn.crossplane.io/v1beta1, " +
-			"kind: GoTemplate, source: Inline, inline: {template: '" + template + "'}}\n" + stores[strings.LastIndex(stores, "---"):]
+			"kind: GoTemplate, source: Inline, inline: {template: '" + template + "'}}\n" +
+			"    - {step: ready, functionRef: {name: function-patch-and-transform}, input: {apiVersion: pt.fn.crossplane.io/v1beta1, " +
+			"kind: Resources, resources: [], environment: {patches: [{fromFieldPath: metadata.name, toFieldPath: name}]}}}\n" + stores[strings.LastIndex(stores, "---"):]
 	}
 	const part = `{apiVersion: %s, kind: %s, metadata: {annotations: {gotemplating.fn.crossplane.io/composition-resource-name: a}}, spec: %s}`
 	wantFindings(t, c, map[string]string{
 		edited("spec: {}\n", "spec: {region: mars}\n"):                                             `:50: spec: renders to Bucket "bucket", whose spec.forProvider.region: "mars" is not an AWS region`,
-		templated(`{{ fail "no way" }}`):                                                           `fails: .*no way`,
+		templated(`{{ fail "no way" }}`):                                                           `fails in step "one" .*: no way`,
 		templated(fmt.Sprintf(part, "s3.aws.m.upbound.io/v1beta1", "Bucket", "{forProvider: {}}")): "whose spec.forProvider.region: is missing",
 		templated(fmt.Sprintf(part, "example.org/v1", "Store", "{}")):                              "compose its own kind",
 	})
@@ -184,12 +189,12 @@ func composedParts(t *testing.T, c check.Checker) {
 		stores[:strings.LastIndex(stores, "---")]:                                      "warning: .*templates and transforms are not checked",
 		stores + "---\n{apiVersion: example.org/v1, kind: Stoer, metadata: {name: a}}": `warning: .*did you mean "Store"`,
 	})
-	assert.Equal(t, 1, run(t, c, templated(bucket(fmt.Sprintf(observed, `{{ fail "later" }}`)))).Skipped)
+	assert.Equal(t, 1, run(t, c, templated(bucket(fmt.Sprintf(observed, `{{ fail "later" }}`)))).Unchecked)
 
 	kcl := edited("function-patch-and-transform", "function-kcl")
 	_, result = renderAll(kcl)
 	assert.Equal(t, 1, result.Failed)
-	assert.Contains(t, fmt.Sprint(result.Findings), "calls function-kcl")
-	assert.Equal(t, 1, run(t, c, kcl).Skipped, "it does not pass")
-	assert.Equal(t, check.Result{Passed: 3}, run(t, c, "", filepath.Join(testutil.Root(), "examples", "own-platform")))
+	assert.Contains(t, fmt.Sprint(result.Findings), "what package function-kcl is")
+	assert.Equal(t, 1, run(t, c, kcl).Failed, "it does not pass")
+	assert.Equal(t, check.Result{Passed: 3, Resources: 5}, run(t, c, "", filepath.Join(testutil.Root(), "examples", "own-platform")))
 }

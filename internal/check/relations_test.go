@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
+	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/check"
 	"k8s-lab.local/awslab/internal/testutil"
 )
@@ -57,21 +58,21 @@ func faultsBetweenObjects(t *testing.T, c check.Checker) {
 	attachment := named("a", mr("iam", "RolePolicyAttachment", "roleRef: {name: example}", "policyArn: arn:aws:iam::aws:policy/A"))
 	inline := named("p", mr("iam", "RolePolicy", "role: example", "policy: "+policy(readAll)))
 	wantFindings(t, c, map[string]string{
-		bucket + named("v", versioning("bucketRef: {name: exampel}")):                                                    `warning: spec.forProvider.bucketRef.name: there is no Bucket "exampel".*did you mean "example"`,
-		bucket + named("v", versioning("bucketRef: {name: example}")):                                                    "",
-		inNamespace("a", bucket) + named("v", versioning("bucketRef: {name: example}")):                                  "warning: .*there is no Bucket",
-		bucket + named("v", versioning("bucketSelector: {matchLabels: {a: b}}")):                                         "warning: .*matches no Bucket",
-		mr("lambda", "Function", east, "role: r", "vpcConfig:", "  subnetIdRefs: [{name: left}]") + "---\n":              `subnetIdRefs\[0\].name: there is no Subnet "left"`,
-		inNamespace("a", bucket) + inNamespace("b", bucket):                                                              `\d: metadata.name: Bucket a/example .* and Bucket b/example .* manage the same Bucket`,
-		inNamespace("a", bucket) + inNamespace("b", bucket+observe):                                                      "",
-		inNamespace("a", bucket) + inNamespace("a", bucket):                                                              "",
-		bucket + named("v", versioning("bucketRef: {name: example}")) + named("w", versioning("bucket: example")):        "manage the same BucketVersioning",
-		named("a", mr("sqs", "Queue", east, "name: q")) + named("b", mr("sqs", "Queue", east, "name: q")):                "manage the same Queue",
-		named("a", mr("sqs", "Queue", east, "name: q")) + named("b", mr("sqs", "Queue", "region: eu-west-1", "name: q")): "",
-		mr("iam", "Role", trust, "managedPolicyArns: [arn:aws:iam::aws:policy/B]") + attachment:                          "Role example .* sets managedPolicyArns, .*RolePolicyAttachment a ",
-		mr("iam", "Role", trust, "managedPolicyArns: [arn:aws:iam::aws:policy/A]") + attachment:                          "",
-		mr("iam", "Role", trust, "inlinePolicy: [{name: q, policy: "+policy(readAll)+"}]") + inline:                      "sets inlinePolicy",
-		mr("iam", "Role", trust) + attachment + inline:                                                                   "",
+		bucket + named("v", versioning("bucketRef: {name: exampel}")):                                                      `warning: spec.forProvider.bucketRef.name: there is no Bucket "exampel".*did you mean "example"`,
+		bucket + named("v", versioning("bucketRef: {name: example}")):                                                      "",
+		inNamespace("a", bucket) + named("v", versioning("bucketRef: {name: example}")):                                    "warning: .*there is no Bucket",
+		bucket + named("v", versioning("bucketSelector: {matchLabels: {a: b}}")):                                           "warning: .*matches no Bucket",
+		mr("lambda", "Function", east, "role: r", "imageUri: i", "vpcConfig:", "  subnetIdRefs: [{name: left}]") + "---\n": `subnetIdRefs\[0\].name: there is no Subnet "left"`,
+		inNamespace("a", bucket) + inNamespace("b", bucket):                                                                `\d: metadata.name: Bucket a/example .* and Bucket b/example .* manage the same Bucket`,
+		inNamespace("a", bucket) + inNamespace("b", bucket+observe):                                                        "",
+		inNamespace("a", bucket) + inNamespace("a", bucket):                                                                "",
+		bucket + named("v", versioning("bucketRef: {name: example}")) + named("w", versioning("bucket: example")):          "manage the same BucketVersioning",
+		named("a", mr("sqs", "Queue", east, "name: q")) + named("b", mr("sqs", "Queue", east, "name: q")):                  "manage the same Queue",
+		named("a", mr("sqs", "Queue", east, "name: q")) + named("b", mr("sqs", "Queue", "region: eu-west-1", "name: q")):   "",
+		mr("iam", "Role", trust, "managedPolicyArns: [arn:aws:iam::aws:policy/B]") + attachment:                            "Role example .* sets managedPolicyArns, .*RolePolicyAttachment a ",
+		mr("iam", "Role", trust, "managedPolicyArns: [arn:aws:iam::aws:policy/A]") + attachment:                            "",
+		mr("iam", "Role", trust, "inlinePolicy: [{name: q, policy: "+policy(readAll)+"}]") + inline:                        "sets inlinePolicy",
+		mr("iam", "Role", trust) + attachment + inline:                                                                     "",
 	})
 }
 
@@ -83,12 +84,11 @@ func configsThatLeak(t *testing.T, c check.Checker) {
 	bucket := mr("s3", "Bucket", east)
 	uses := bucket + "  providerConfigRef: {kind: ClusterProviderConfig, name: mine}\n"
 	wantFindings(t, c, map[string]string{
-		providerConfig("default", "") + bucket: "1?: spec.endpoint: this config has no endpoint, and replaces the lab's own",
-		providerConfig("mine", "") + bucket:    "warning: spec.endpoint",
-		providerConfig("mine", "endpoint: {url: {type: Static, static: 'http://x'}, services: [s3, s3control]}") + uses:      "",
-		providerConfig("mine", "endpoint: {url: {type: Static, static: 'http://x'}, services: [s3]}") + uses:                 "lacks s3control in endpoint.services",
-		providerConfig("default", "endpoint: {url: {type: Static, static: 'http://x'}, services: [s3, s3control]}") + bucket: "lacks .*sqs.* replaces the lab's own",
-		providerConfig("mine", "endpoint: {url: {type: Static, static: 'http://x'}, services: [sqs]}") + uses:                "lacks s3, s3control in endpoint.services",
+		providerConfig("default", "") + bucket:                                                                  "2: spec.endpoint: this config has no endpoint, .* a lab refuses it",
+		providerConfig("mine", "") + bucket:                                                                     "2: spec.endpoint: .* list mine in awslab:providerConfigs",
+		providerConfig("mine", toLab(c)) + uses:                                                                 "",
+		providerConfig("mine", strings.Replace(toLab(c), "s3control, ", "", 1)) + uses:                          "lacks s3control in endpoint.services",
+		providerConfig("mine", strings.Replace(toLab(c), "http://x", "https://s3.us-east-1.api.aws", 1)) + uses: "a URL outside AWS",
 	})
 	for _, endpoint := range []string{"", "endpoint: {url: {type: Dynamic}, services: [s3, s3control]}", "endpoint: {url: {type: Auto}, partitionId: aws}", "endpoint: {url: {type: Static, static: 'https://s3.amazonaws.com'}, services: [s3]}"} {
 		result := run(t, c, providerConfig("mine", endpoint)+uses)
@@ -136,8 +136,6 @@ func TestARealKindIsNeverCalledUnknownAndAnObjectOfOursNeverSkipped(t *testing.T
 
 func unknownKinds(t *testing.T, c check.Checker) {
 	wantFindings(t, c, map[string]string{
-		mr("athena", "Workgroup", east):                                  "warning: kind: Workgroup is a kind of the provider.*add athena to awslab:services$",
-		mr("ec2", "TransitGateway", east):                                "warning: .*transitgateways.ec2.aws.m.upbound.io to awslab:provider.activate",
 		mr("athena", "Workgrup", east):                                   `\d: kind: .*did you mean "Workgroup"`,
 		mr("ecr", "Repository", east):                                    "warning: .*add ecr to awslab:services$",
 		"{apiVersion: platform.io/v1alpha1, Kind: Workload}":             `\d: Kind: unknown field; write kind`,
@@ -147,8 +145,9 @@ func unknownKinds(t *testing.T, c check.Checker) {
 		"{apiVersion: platform.io/v1alpha1, kind: Database}":             `\d: kind: "Database" is not a kind`,
 		"{apiVersion: apiextensions.crossplane.io/v1, kind: Comosition}": `did you mean "Composition"`,
 	})
-	result := run(t, c, mr("athena", "Workgroup", east))
-	require.Equal(t, [3]int{0, 0, 1}, [3]int{result.Passed, result.Failed, result.Skipped})
+	result := run(t, c, mr("ec2", "TransitGateway", east))
+	require.Equal(t, [3]int{0, 0, 1}, [3]int{result.Passed, result.Failed, result.Unchecked})
+	require.Regexp(t, "transitgateways.ec2.aws.m.upbound.io to awslab:provider.activate.*are not checked.*--crds", fmt.Sprint(result.Findings))
 }
 
 func TestEverySpellingOfTheDefaultConfigIsOneAccount(t *testing.T) {
@@ -158,7 +157,7 @@ func TestEverySpellingOfTheDefaultConfigIsOneAccount(t *testing.T) {
 	}
 	c := checker(t)
 	for _, c := range []check.Checker{c, {Config: c.Config}} {
-		other := providerConfig("other", "endpoint: {url: {type: Static, static: 'http://x'}, services: [sqs]}")
+		other := providerConfig("other", toLab(c))
 		wantFindings(t, c, map[string]string{
 			queue("a", "") + queue("b", spelled("default")):       "manage the same Queue",
 			queue("a", "") + queue("b", spelled("localstack")):    "manage the same Queue",
@@ -205,4 +204,9 @@ func TestARefusalOfTheCatalogNamesItsField(t *testing.T) {
 		object(single["s3"], "shop", "region: us-west-2"):                                              "spec.region: region us-west-2 is not allowed",
 		object(single["postgres"], "shop", ""):                                                         "kind: .*engine postgres",
 	})
+}
+
+// toLab is an endpoint that leads all of a stack's services away from AWS.
+func toLab(c check.Checker) string {
+	return "endpoint: {url: {type: Static, static: 'http://x'}, services: [" + strings.Join(awsapi.EndpointKeys(c.Config.Packages()), ", ") + "]}"
 }

@@ -11,16 +11,17 @@ import (
 	apischema "k8s.io/apimachinery/pkg/runtime/schema"
 
 	"k8s-lab.local/awslab/internal/check/input"
-	"k8s-lab.local/awslab/internal/check/render/pipeline"
 	"k8s-lab.local/awslab/internal/check/schema"
 	"k8s-lab.local/awslab/internal/finding"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/internal/ui"
 	"k8s-lab.local/awslab/platform/config"
 )
 
 // Validate checks the job's stack files and manifests. With an error, the result has what was found until then.
 func (j Job) Validate(ctx context.Context) (Result, error) {
+	j.Input.Unlisted = true
 	in, err := j.Read(ctx)
 	if err != nil {
 		return Result{}, err
@@ -29,7 +30,7 @@ func (j Job) Validate(ctx context.Context) (Result, error) {
 	for _, path := range in.StackFiles {
 		result.add(j.validateStackFile(path))
 	}
-	if len(in.Documents)+len(in.Faults) == 0 {
+	if len(in.Documents)+len(in.Faults)+len(in.Expectations) == 0 {
 		return result, nil
 	}
 	manifests, err := j.validateManifests(ctx, in)
@@ -57,7 +58,7 @@ func (j Job) validateStackFile(path string) Result {
 }
 
 func (j Job) validateManifests(ctx context.Context, in *input.Input) (Result, error) {
-	stack, err := j.Open(j.StackFile)
+	stack, err := j.stackFor(in)
 	if err != nil {
 		return Result{}, fmt.Errorf("cannot check the manifests, because %w", err)
 	}
@@ -65,22 +66,33 @@ func (j Job) validateManifests(ctx context.Context, in *input.Input) (Result, er
 	if err != nil {
 		return Result{}, err
 	}
-	checker.Runner = &pipeline.Runner{Programs: j.Programs}
+	checker.AnyStack = stack.File == ""
+	if err := j.Equip(&checker, stack.Mirror); err != nil {
+		return Result{}, err
+	}
 	defer checker.Runner.Close()
-	return checker.Check(ctx, in)
+	result, err := checker.Check(ctx, in)
+	if why := checker.Schemas.Unreachable(); why != nil {
+		j.Out.Say("Checked against awslab's own table of fields, since it %s", ui.Line(why.Error()))
+	}
+	return result, err
 }
 
 // checkerWithSchemas takes the provider's schemas from the job's folder, else from the running stack, else from
-// the provider's packages.
+// the provider's packages. What none of those has is held against awslab's table.
 func (j Job) checkerWithSchemas(ctx context.Context, stack Stack) (Checker, error) {
 	if j.CRDs != "" {
 		schemas, err := schema.FromFolder(j.CRDs)
 		return Checker{Config: stack.Config, Schemas: schemas}, err
 	}
-	if client := running(ctx, stack); client != nil {
-		return ForCluster(ctx, stack.Config, client)
-	}
 	schemas := schema.FromPackages(stack.Mirror, stack.Config.Provider.Version, filepath.Join(lab.CacheDir(), "schemas"))
+	if client := running(ctx, stack); client != nil {
+		checker, err := ForCluster(ctx, stack.Config, client)
+		if err == nil {
+			checker.Schemas.Or(schemas)
+		}
+		return checker, err
+	}
 	return Checker{Config: stack.Config, Schemas: schemas}, nil
 }
 

@@ -48,7 +48,7 @@ func run(t testing.TB, c check.Checker, text string, paths ...string) check.Resu
 	if paths == nil {
 		paths = []string{"-"}
 	}
-	in, err := input.Read(paths, strings.NewReader(text))
+	in, err := input.Read(paths, input.Options{Stdin: strings.NewReader(text)})
 	require.NoError(t, err)
 	result, err := c.Check(t.Context(), in)
 	require.NoError(t, err)
@@ -90,16 +90,16 @@ func mistakes(t *testing.T, c check.Checker) {
 		bucket + "  providerConfigRef: {kind: ProviderConfig, name: default}\n":                                                                              "write ClusterProviderConfig",
 		bucket + "  deletionPolicy: Orphan\n":                                                                                                                "leave Delete out of spec.managementPolicies",
 		bucket + "  managementPolicies: [observe]\n":                                                                                                         `8: spec.managementPolicies[0]: "observe" is not valid`,
-		bucket + "spec: {}\n":                                                         `8: cannot be read as YAML: key "spec" is set twice`,
-		mr("s3.aws.upbond.io/v1beta1", "Bucket", east):                                "write s3.aws.m.upbound.io/v1beta1",
-		mr("dynamo", "Table", east):                                                   `did you mean "dynamodb"?`,
-		mr("lambda", "Function", east, "role: r", "functionName: f"):                  "name it with metadata.name",
-		mr("dynamodb", "Table", east, "name: t"):                                      "name it with metadata.name",
-		mr("rds", "Instance", east, "instanceClass: c", "dbInstanceClass: c"):         "write instanceClass",
-		mr("s3", "BucketCORSConfiguration", east):                                     `did you mean "BucketCorsConfiguration"?`,
-		mr("kinesis.aws.m.upbound.io/v1beta2", "Stream", east):                        "write kinesis.aws.m.upbound.io/v1beta1, or kinesis.aws.upbound.io/v1beta2",
-		mr("kinesis", "Stream", east, "streamModeDetails: [{streamMode: ON_DEMAND}]"): "drop the dash",
-		mr("apigateway.aws.upbound.io/v1beta1", "RestAPI", east, "name: a"):           "1: warning: apiVersion: v1beta1 is deprecated",
+		bucket + "spec: {}\n":                          `8: cannot be read as YAML: key "spec" is set twice`,
+		mr("s3.aws.upbond.io/v1beta1", "Bucket", east): "write s3.aws.m.upbound.io/v1beta1",
+		mr("dynamo", "Table", east):                    `did you mean "dynamodb"?`,
+		mr("lambda", "Function", east, "role: r", "imageUri: i", "functionName: f"):                                                                                                 "name it with metadata.name",
+		mr("dynamodb", "Table", east, "name: t"):                                                                                                                                    "name it with metadata.name",
+		mr("rds", "Instance", east, "instanceClass: c", "dbInstanceClass: c", "snapshotIdentifier: s"):                                                                              "write instanceClass",
+		mr("s3", "BucketCORSConfiguration", east):                                                                                                                                   `did you mean "BucketCorsConfiguration"?`,
+		mr("kinesis.aws.m.upbound.io/v1beta2", "Stream", east):                                                                                                                      "write kinesis.aws.m.upbound.io/v1beta1, or kinesis.aws.upbound.io/v1beta2",
+		mr("kinesis", "Stream", east, "streamModeDetails: [{streamMode: ON_DEMAND}]"):                                                                                               "drop the dash",
+		mr("apigateway.aws.upbound.io/v1beta1", "RestAPI", east, "name: a"):                                                                                                         "1: warning: apiVersion: v1beta1 is deprecated",
 		strings.Replace(mr("rds", "Instance", east, "instanceClass: c"), "example", "x\n  annotations: {crossplane.io/external-name: mydb}", 1):                                     "write spec.forProvider.identifier",
 		"{apiVersion: pkg.crossplane.io/v1alpha1, kind: ControllerConfig}":                                                                                                          "DeploymentRuntimeConfig",
 		"{apiVersion: pkg.crossplane.io/v1, kind: Provider, spec: {package: 'xpkg.upbound.io/upbound/provider-aws:v1'}}":                                                            "the monolithic provider is gone",
@@ -132,7 +132,7 @@ func TestFilesAsPeopleSaveThemGiveTheSameResult(t *testing.T) {
 
 func TestOthersObjectsAreSkippedNotPassed(t *testing.T) {
 	text := "{apiVersion: apps/v1, kind: Deployment, spec: {nonsense: 1}}\n---\njust text\n---\n{apiVersion: kueue.x-k8s.io/v1beta1, kind: Workload}\n---\n" + mr("s3", "Bucket", east)
-	assert.Equal(t, check.Result{Passed: 1, Skipped: 3}, run(t, checker(t), text))
+	assert.Equal(t, check.Result{Passed: 1, Skipped: 3, Resources: 1}, run(t, checker(t), text))
 }
 
 func TestInputPastALimitIsRefused(t *testing.T) {
@@ -212,10 +212,10 @@ func TestSchemasComeFromPackagesAndThenFromTheCache(t *testing.T) {
 		assert.Equal(t, [2]int{1, 1}, [2]int{result.Passed, result.Failed})
 		server.Close()
 	}
-	in, err := input.Read([]string{"-"}, strings.NewReader(mr("sqs", "Queue", east)))
-	require.NoError(t, err)
-	_, err = c.Check(t.Context(), in)
-	assert.ErrorContains(t, err, "name a folder of CRDs with --crds", "without a schema, nothing passes")
+	assert.NoError(t, c.Schemas.Unreachable())
+	result := run(t, c, mr("sqs", "Queue", east)+"---\n"+mr("sqs", "Queue", east, "nme: a")+"---\n"+mr("athena", "Workgroup", east))
+	assert.Equal(t, [3]int{1, 1, 1}, [3]int{result.Passed, result.Failed, result.Unchecked}, "the table takes the registry's place")
+	assert.ErrorContains(t, c.Schemas.Unreachable(), "provider-aws-sqs")
 }
 
 func unknownFields(count int) string {
@@ -264,6 +264,6 @@ func BenchmarkWorkloads(b *testing.B) {
 	}
 	c := checker(b)
 	for b.Loop() {
-		require.Equal(b, check.Result{Passed: 1000}, run(b, c, text.String()))
+		require.Equal(b, 1000, run(b, c, text.String()).Passed)
 	}
 }

@@ -31,6 +31,8 @@ type Options struct {
 	Toolchain stack.Toolchain
 	// Program returns the path of Crossplane or of a composition function, for running on this machine.
 	Program func(ctx context.Context, out *ui.Printer, name string) (string, error)
+	// Built reports whether Program has one at hand, with no build.
+	Built func(name string) bool
 }
 
 type app struct {
@@ -52,7 +54,7 @@ func Run(ctx context.Context, options Options) error {
 	}
 	root.PersistentFlags().StringVarP(&a.stack, "stack", "s", lab.DefaultStack(), "the stack, as in Pulumi.<stack>.yaml")
 	root.AddCommand(a.up(), a.preview(), a.env(), a.status(), a.logs(), a.stop(), a.reset(),
-		a.down(), a.validate(), a.render(), a.plan(), a.test(), a.run(), a.adopt(), a.iam(), a.version())
+		a.down(), a.setUp(), a.validate(), a.render(), a.plan(), a.test(), a.run(), a.adopt(), a.iam(), a.version())
 	root.SetArgs(options.Args)
 	root.SetIn(options.In)
 	root.SetOut(options.Out)

@@ -18,9 +18,10 @@ import (
 // planFlags are the flags of plan.
 type planFlags struct {
 	check.Change
-	stackFile, crds, format string
-	failOn                  []string
-	size                    int
+	fileFlags
+	format string
+	failOn []string
+	size   int
 }
 
 func (a *app) plan() *cobra.Command {
@@ -39,7 +40,11 @@ func (a *app) plan() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			found, stack, err := a.job(paths, f.stackFile, f.crds).Plan(cmd.Context(), f.Change)
+			job, err := a.job(paths, f.fileFlags)
+			if err != nil {
+				return err
+			}
+			found, stack, err := job.Plan(cmd.Context(), f.Change)
 			if err != nil {
 				return a.printPlanFailure(err, f)
 			}
@@ -59,6 +64,7 @@ func (a *app) plan() *cobra.Command {
 	flags.StringVar(&f.crds, "crds", "", "a folder with the provider's CRDs, for all the checks of validate")
 	flags.StringVar(&f.stackFile, "stack-file", "", "the Pulumi.<stack>.yaml after the change")
 	namespaceFlag(cmd, &f.Namespace)
+	f.add(cmd)
 	return cmd
 }
 
@@ -102,7 +108,7 @@ func (a *app) printPlan(p *plan.Plan, stack string, f planFlags) (err error) {
 	case "markdown":
 		_, err = fmt.Fprint(a.Out, p.Markdown(stack, f.size))
 	default:
-		_, err = fmt.Fprint(a.Out, p.Text())
+		p.Print(ui.NewScreen(a.Out))
 	}
 	return err
 }

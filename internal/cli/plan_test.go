@@ -97,7 +97,7 @@ func TestEachSideOfAPlanHasItsOwnStackFile(t *testing.T) {
 	for _, base := range []string{"HEAD", "copy"} {
 		out, err := awslab(t, "plan apps --stack prod --base "+base)
 		require.NoError(t, err)
-		assert.Regexp(t, `(?s)update Role .*tags.owner = "us" -> "them".*update Bucket .*apps/app.yaml:6.*tags.owner = "us" -> "them"`, out)
+		assert.Regexp(t, `(?s)^Workload default/app .*apps/app.yaml:6.*\n  ~ update Role .*tags.owner = "us" -> "them".*update Bucket .*tags.owner = "us" -> "them"`, out)
 	}
 }
 
@@ -129,6 +129,7 @@ func TestAnInvalidBaseDoesNotBlockItsRepairAndAnInvalidChangeHasNoPlan(t *testin
 		"apps/a.yaml": queue("a", "namee: a"), "apps/b.yaml": "a: [", "Pulumi.lab.yaml": testutil.StackFile("regoin: x"),
 	})
 	write(t, "Pulumi.lab.yaml", "")
+	write(t, "apps/a.yaml", queue("a", "namee: b"))
 	out, err := awslab(t, "plan apps --base HEAD --format markdown")
 	require.ErrorContains(t, err, `apps/a.yaml:5: spec.forProvider.namee: unknown field; did you mean "name"?`)
 	assert.Regexp(t, "(?s)there is none.*namee", out)
@@ -137,7 +138,7 @@ func TestAnInvalidBaseDoesNotBlockItsRepairAndAnInvalidChangeHasNoPlan(t *testin
 	write(t, "apps/b.yaml", "")
 	out, err = awslab(t, "plan apps --base HEAD --format markdown")
 	require.NoError(t, err)
-	assert.Regexp(t, `(?s)1 to create.*stack file is invalid.*the base has faults.*: apps/b.yaml:1`, out)
+	assert.Regexp(t, `(?s)1 to create.*stack file is invalid.*the base has faults.*: apps/a.yaml:5`, out)
 }
 
 func TestPlanSaysWhatIsWrongWithItsBase(t *testing.T) {

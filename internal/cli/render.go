@@ -12,7 +12,8 @@ import (
 )
 
 func (a *app) render() *cobra.Command {
-	var stackFile, format string
+	var f fileFlags
+	var format string
 	var entities bool
 	cmd := &cobra.Command{
 		Use: "render PATH...", Short: "Print what catalog objects and your own composites become, without a cluster",
@@ -23,7 +24,11 @@ func (a *app) render() *cobra.Command {
 			if format != "yaml" && (format != "mermaid" || entities) {
 				return fmt.Errorf("--format: %q is not a format; write yaml, or without --backstage, mermaid", format)
 			}
-			trees, cfg, err := a.job(paths, stackFile, "").Render(cmd.Context())
+			job, err := a.job(paths, f)
+			if err != nil {
+				return err
+			}
+			trees, cfg, err := job.Render(cmd.Context())
 			if err != nil {
 				return err
 			}
@@ -36,14 +41,16 @@ func (a *app) render() *cobra.Command {
 			}
 			var objects []*unstructured.Unstructured
 			for _, tree := range trees {
-				objects = append(objects, tree.Objects()...)
+				objects = append(objects, tree.Shown()...)
 			}
 			return printYAML(a, objects)
 		},
 	}
 	cmd.Flags().StringVar(&format, "format", "yaml", "yaml, or mermaid for a picture")
 	cmd.Flags().BoolVar(&entities, "backstage", false, "print Backstage Resource entities instead")
-	stackFileFlag(cmd, &stackFile)
+	f.add(cmd)
+	f.addStackFile(cmd)
+	f.addObserved(cmd)
 	return cmd
 }
 

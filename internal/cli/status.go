@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +14,7 @@ import (
 	"k8s-lab.local/awslab/internal/live/status"
 	"k8s-lab.local/awslab/internal/live/unmanaged"
 	"k8s-lab.local/awslab/internal/stack"
+	"k8s-lab.local/awslab/internal/ui"
 )
 
 func (a *app) status() *cobra.Command {
@@ -27,12 +30,17 @@ func (a *app) status() *cobra.Command {
 	flags.BoolVar(&options.All, "all", false, "list every resource, however many are healthy")
 	flags.BoolVarP(&options.Watch, "watch", "w", false, "print each change until everything is healthy")
 	flags.DurationVar(&options.Timeout, "timeout", 0, "with --watch, fail after this long; unset: never")
+	flags.StringVarP(&options.Namespace, "namespace", "n", "", "show only the resources of this namespace, and the platform")
 	flags.BoolVar(&onlyRetained, "retained", false,
 		"list the resources that the catalog made and no object owns any more")
 	cmd.MarkFlagsMutuallyExclusive("watch", "retained")
+	cmd.MarkFlagsMutuallyExclusive("namespace", "retained")
 	return action(cmd, func(ctx context.Context) error {
 		if options.Timeout < 0 || (options.Timeout > 0 && !options.Watch) {
 			return errors.New("--timeout: limits --watch; pass that too, and a time such as 10m")
+		}
+		if err := checkNamespace(cmp.Or(options.Namespace, defaultNamespace)); err != nil {
+			return err
 		}
 		running, err := stack.Reach(ctx, a.options())
 		if err != nil {
@@ -53,7 +61,7 @@ func (a *app) printStatus(ctx context.Context, running *live.Stack, options stat
 	if asJSON {
 		err = a.printJSON(report)
 	} else {
-		_, err = fmt.Fprint(a.Out, report.Tree(options.All))
+		ui.NewScreen(a.Out).PrintMarked(strings.TrimSuffix(report.Tree(options.All), "\n"))
 	}
 	switch {
 	case err != nil || report.Healthy:

@@ -42,7 +42,7 @@ func (a *app) up() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		a.ui.Say("✔ stack %s is up: %s (%s)", a.stack, result.Changes.Summary(), ui.Duration(time.Since(start)))
+		a.ui.Pass(fmt.Sprintf("stack %s is up: %s (%s)", a.stack, result.Changes.Summary(), ui.Duration(time.Since(start))))
 		if result.Outputs.Lab {
 			a.ui.Say("\nAWS answers at %s. Next:\n\n  %s", result.Outputs.Endpoints.External, a.envCommand())
 		} else {

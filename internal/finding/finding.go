@@ -65,3 +65,27 @@ func Faults(all []Finding) error {
 	}
 	return errors.Join(faults...)
 }
+
+// Once returns findings with each warning that has the same message as an earlier one left out. That one says so.
+func Once(all []Finding) (fewer []Finding) {
+	count := map[string]int{}
+	for _, f := range all {
+		if f.Warning {
+			count[f.Message]++
+		}
+	}
+	for _, f := range all {
+		repeats := count[f.Message]
+		if f.Warning {
+			delete(count, f.Message)
+		}
+		switch {
+		case !f.Warning || repeats == 1:
+			fewer = append(fewer, f)
+		case repeats > 1:
+			f.Message += fmt.Sprintf(" (here and in %d more)", repeats-1)
+			fewer = append(fewer, f)
+		}
+	}
+	return fewer
+}

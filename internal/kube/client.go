@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -160,8 +161,13 @@ func LeadsToEmulator(config *unstructured.Unstructured) bool {
 func Redirects(config *unstructured.Unstructured) bool {
 	urlType, _, _ := unstructured.NestedString(config.Object, "spec", "endpoint", "url", "type")
 	url, _, _ := unstructured.NestedString(config.Object, "spec", "endpoint", "url", "static")
-	return urlType == "Static" && url != "" && !strings.Contains(url, "amazonaws.com")
+	return urlType == "Static" && !realEndpoint.MatchString(url)
 }
+
+// RealEndpoint is a pattern for the URLs that lead to AWS. An empty one does too.
+const RealEndpoint = `^$|(?i)amazonaws[.]|[.]api[.]aws`
+
+var realEndpoint = regexp.MustCompile(RealEndpoint)
 
 // Annotate sets one annotation. A nil value removes it.
 func Annotate(ctx context.Context, resource dynamic.ResourceInterface, name, key string, value *string) error {

@@ -1,6 +1,8 @@
 package kube
 
 import (
+	"slices"
+
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -77,11 +79,17 @@ const (
 )
 
 // ConfigNames lists the provider configs that a stack has in each API scope.
-func ConfigNames(lab bool) []string {
+func ConfigNames(lab bool, more ...string) []string {
+	names := []string{awsapi.DefaultConfig}
 	if lab {
-		return []string{awsapi.DefaultConfig, "localstack"}
+		names = append(names, "localstack")
 	}
-	return []string{awsapi.DefaultConfig}
+	for _, name := range more {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // IsStackObject reports whether a Pulumi URN is that of a Kubernetes object in one of awslab's components.

@@ -27,8 +27,9 @@ func nodeTools(l *lab.Lab, needs driver.Needs) []tools.Tool {
 		tools.Kubernetes, tools.Python, tools.Terraform, tools.Schemas,
 		tools.Crossplane, tools.Functions[versions.FunctionName], tools.LocalPath,
 	}
-	for _, name := range builtFunctions(l, needs) {
-		all = append(all, tools.Functions[name])
+	for _, name := range builtPackages(l, needs) {
+		tool, _ := tools.Package(name)
+		all = append(all, tool)
 	}
 	for _, image := range needs.Servers {
 		all = append(all, tools.Servers[image])
@@ -82,7 +83,7 @@ func (Embedded) Check(_ context.Context, l *lab.Lab, needs driver.Needs) error {
 	if err := driver.CheckMemory("this machine", memory(), 1536+256*int64(len(needs.Services))); err != nil {
 		problems = append(problems, err.Error())
 	}
-	problems = append(problems, missingFunctions(l, needs)...)
+	problems = append(problems, unbuiltPackages(l, needs)...)
 	if len(problems) > 0 {
 		return errors.New(strings.Join(problems, "\n"))
 	}

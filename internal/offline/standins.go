@@ -9,6 +9,7 @@ import (
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/lab/driver"
+	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/versions"
 )
 
@@ -25,16 +26,16 @@ func loaded(l *lab.Lab, image string) bool {
 // buildable returns the name of a function's package if the embedded cluster can build it, or else "".
 func buildable(source string) string {
 	name := versions.PackageName(source)
-	version, known := versions.Functions[name]
-	if known && source == versions.PackageSource+name+":"+version {
+	_, version := tools.Package(name)
+	if version != "" && source == versions.PackageSource+name+":"+version {
 		return name
 	}
 	return ""
 }
 
-// builtFunctions lists the stack's functions that the embedded cluster builds.
-func builtFunctions(l *lab.Lab, needs driver.Needs) (names []string) {
-	for _, source := range needs.Functions {
+// builtPackages lists the stack's functions and other providers that the embedded cluster builds.
+func builtPackages(l *lab.Lab, needs driver.Needs) (names []string) {
+	for _, source := range needs.Packages {
 		name := buildable(source)
 		if name != "" && !loaded(l, source) {
 			names = append(names, name)
@@ -43,13 +44,13 @@ func builtFunctions(l *lab.Lab, needs driver.Needs) (names []string) {
 	return names
 }
 
-// missingFunctions has a message for each of the stack's functions that is neither built nor loaded.
-func missingFunctions(l *lab.Lab, needs driver.Needs) (problems []string) {
-	for _, source := range needs.Functions {
+// unbuiltPackages has a message for each of the stack's functions and other providers that is neither built nor loaded.
+func unbuiltPackages(l *lab.Lab, needs driver.Needs) (problems []string) {
+	for _, source := range needs.Packages {
 		if buildable(source) == "" && !loaded(l, source) {
-			problems = append(problems, "awslab:functions: the embedded cluster cannot pull "+source+"; pass its package "+
-				"with --load, or write just the name of one that it builds: "+
-				strings.Join(slices.Sorted(maps.Keys(versions.Functions)), ", "))
+			problems = append(problems, "awslab:functions or awslab:providers: the embedded cluster cannot pull "+source+
+				"; pass its package with --load, or write just the name of one that it builds: "+
+				strings.Join(slices.Sorted(maps.Keys(versions.Functions)), ", ")+", "+versions.KubernetesProviderName)
 		}
 	}
 	return problems
@@ -72,7 +73,7 @@ func describeStandIns(v *driver.Values, l *lab.Lab, needs driver.Needs) {
 	default:
 		v.StandIns = append(v.StandIns, "AWS provider for "+strings.Join(left, ", ")+" (on terraform-provider-aws)")
 	}
-	if slices.Contains(builtFunctions(l, needs), versions.AutoReadyName) {
+	if slices.Contains(builtPackages(l, needs), versions.AutoReadyName) {
 		v.StandIns = append(v.StandIns, versions.AutoReadyName)
 	}
 	if loaded(l, needs.LocalStackImage) {

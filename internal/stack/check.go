@@ -1,6 +1,11 @@
 package stack
 
-import "k8s-lab.local/awslab/internal/check"
+import (
+	"context"
+
+	"k8s-lab.local/awslab/internal/check"
+	"k8s-lab.local/awslab/internal/lab/driver"
+)
 
 // OpenToCheck is Open for validate, render and plan.
 func OpenToCheck(o Options, stackFile string) (check.Stack, error) {
@@ -16,4 +21,10 @@ func OpenToCheck(o Options, stackFile string) (check.Stack, error) {
 		found.Mirror = s.Config.RegistryMirror
 	}
 	return found, nil
+}
+
+// ContainerEngine returns the command of an engine that answers, or "".
+func ContainerEngine(ctx context.Context) string {
+	runtime, _ := driver.FindRuntime(ctx, "")
+	return runtime.Name
 }

@@ -58,9 +58,7 @@ func loadWithCluster(s *Stack, own config.Layer) error {
 func needsOf(cfg *config.Config) driver.Needs {
 	needs := driver.Needs{Services: cfg.Packages(), ProviderVersion: cfg.Provider.Version, ArgoCD: cfg.GitOps != nil}
 	for _, p := range cfg.ExtraPackages() {
-		if p.Kind == "Function" {
-			needs.Functions = append(needs.Functions, p.Source)
-		}
+		needs.Packages = append(needs.Packages, p.Source)
 	}
 	if cfg.LocalStack != nil {
 		needs.Port = cfg.LocalStack.Ingress.Port

@@ -78,3 +78,19 @@ func ReachLab(ctx context.Context, o Options, reason string) (*live.Stack, error
 	}
 	return s.Live(ctx)
 }
+
+// StartLab is ReachLab, which first starts a lab of awslab's own that does not run.
+func StartLab(ctx context.Context, o Options, flags UpFlags, reason string) (*live.Stack, error) {
+	s, err := Open(o, "")
+	if err != nil {
+		return nil, err
+	}
+	isNew := s.Config.KubeContext == "" && !s.Lab.Exists()
+	if s.Config.Lab() && (isNew || (s.driver != nil && !s.driver.Running(ctx, s.Lab))) {
+		s.Out.Say("Stack %s is not running, so this starts it. It stays up; `%s` stops it.", s.Name, lab.Command(s.Name, "stop"))
+		if _, err := Up(ctx, o, flags); err != nil {
+			return nil, err
+		}
+	}
+	return ReachLab(ctx, o, reason)
+}

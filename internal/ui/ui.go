@@ -5,7 +5,6 @@ package ui
 import (
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -22,6 +21,7 @@ type Printer struct {
 	out io.Writer
 	// terminal is the descriptor of out, or -1 for a file or pipe.
 	terminal int
+	screen   Screen
 
 	said    sync.Map
 	mu      sync.Mutex
@@ -37,11 +37,7 @@ type step struct {
 
 // New makes a printer, which passes all that it is given through Text.
 func New(out io.Writer) *Printer {
-	p := &Printer{out: out, terminal: -1, printed: time.Now()}
-	if f, ok := out.(*os.File); ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" {
-		p.terminal = int(f.Fd())
-	}
-	return p
+	return &Printer{out: out, terminal: terminalOf(out), screen: NewScreen(out), printed: time.Now()}
 }
 
 // Step runs work as one step.
@@ -78,28 +74,31 @@ func (p *Printer) Waiting(name, why string) {
 // Done ends a step.
 func (p *Printer) Done(name string, took time.Duration) {
 	if name != "" {
-		p.line(name, fmt.Sprintf("✔ %s (%s)", Line(name), Duration(took)))
+		p.line(name, Good, fmt.Sprintf("✔ %s (%s)", Line(name), Duration(took)))
 	}
 }
 
 // Failed ends a step. The caller reports the error.
 func (p *Printer) Failed(name string, _ error) {
 	if name != "" {
-		p.line(name, "✗ "+Line(name))
+		p.line(name, Bad, "✗ "+Line(name))
 	}
 }
 
 // Warn prints something that does not stop the command.
-func (p *Printer) Warn(message string) { p.line("", "! "+message) }
+func (p *Printer) Warn(message string) { p.line("", Caution, "! "+message) }
 
 // Say prints a line.
-func (p *Printer) Say(format string, args ...any) { p.line("", fmt.Sprintf(format, args...)) }
+func (p *Printer) Say(format string, args ...any) { p.line("", Plain, fmt.Sprintf(format, args...)) }
+
+// Pass prints the verdict that all is well.
+func (p *Printer) Pass(message string) { p.line("", Good, "✔ "+message) }
 
 // SayOnce prints a line, unless it has been printed before.
 func (p *Printer) SayOnce(text string) {
 	_, said := p.said.LoadOrStore(text, true)
 	if !said {
-		p.line("", text)
+		p.line("", Plain, text)
 	}
 }
 
@@ -111,12 +110,12 @@ func (p *Printer) Abandon() {
 	p.erase()
 }
 
-func (p *Printer) line(ends, text string) {
+func (p *Printer) line(ends string, tone Tone, text string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.running = slices.DeleteFunc(p.running, func(s *step) bool { return s.name == ends })
 	p.erase()
-	fmt.Fprintln(p.out, Text(text))
+	p.screen.Print(tone, text)
 	p.printed = time.Now()
 }
 

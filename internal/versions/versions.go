@@ -38,6 +38,15 @@ const (
 	EnvironmentConfigs     = "v0.9.3"
 	AutoReadyName          = "function-auto-ready"
 	AutoReady              = "v0.7.0"
+	ExtraResourcesName     = "function-extra-resources"
+	ExtraResources         = "v0.4.1"
+
+	// The provider that awslab:providers knows by name. It has no namespaced kinds; those came with version 1.
+	KubernetesProviderName    = "provider-kubernetes"
+	KubernetesProvider        = "v0.17.1"
+	KubernetesProviderPackage = PackageSource + KubernetesProviderName + ":" + KubernetesProvider
+	// NamespacedKubernetesProvider is a version that has them.
+	NamespacedKubernetesProvider = "v1.4.1"
 
 	// LocalStack is the last release that starts without an account.
 	LocalStack = "4.14.0"
@@ -87,7 +96,7 @@ const (
 // Functions has the pinned version of each function that awslab knows.
 var Functions = map[string]string{
 	FunctionName: Function, PatchAndTransformName: PatchAndTransform,
-	EnvironmentConfigsName: EnvironmentConfigs, AutoReadyName: AutoReady,
+	EnvironmentConfigsName: EnvironmentConfigs, AutoReadyName: AutoReady, ExtraResourcesName: ExtraResources,
 }
 
 // KnownFunction returns the one of Functions that a name ends in, or "". Crossplane puts

@@ -17,21 +17,23 @@ const Namespace = "awslab"
 // Config is a stack's configuration. The `key` tag names a field in the stack
 // file, and the `doc` tag is its entry in docs/configuration.md.
 type Config struct {
-	KubeContext    string        `key:"kubeContext" doc:"The kubeconfig context to use. The current context is never used."`
-	Kubeconfig     string        `key:"kubeconfig" doc:"Path of the kubeconfig. Unset: KUBECONFIG, else ~/.kube/config."`
-	ConfirmCluster string        `key:"confirmCluster" doc:"The UID of kube-system in the cluster that an installed stack may move to."`
-	StackID        string        `key:"stackId" doc:"Marks the stack's objects. Unset: a random ID that the state keeps. Set it only to take over an installation whose state is lost."`
-	PlanOnly       bool          `key:"planOnly" doc:"Preview without contacting any cluster. An update refuses it."`
-	Production     bool          `key:"production" doc:"Protects resources in Pulumi, makes memory requests equal limits, doubles replicas, and makes down refuse."`
-	Region         string        `key:"region" doc:"The default AWS region."`
-	NamePrefix     string        `key:"namePrefix" doc:"Starts every AWS name that the catalog makes. Unset: the stack's name. It cannot change while catalog objects exist."`
-	Timeout        time.Duration `key:"timeout" doc:"The limit for each wait."`
-	Services       []string      `key:"services" doc:"The provider packages to install, besides those that the catalog's engines need. Any service of the provider will do."`
-	Functions      []Function    `key:"functions"`
-	RegistryMirror string        `key:"registryMirror" doc:"Takes the place of the registry host of every image and package."`
-	StandIns       []string      `key:"standIns" doc:"Programs that the mirror serves as stand-ins. They are named in the outputs."`
-	LoadedPackages []Package     `key:"loadedPackages"`
-	LoadedImages   []string      `key:"loadedImages" doc:"The images that awslab up --load has put into the cluster, which knows them only by their tags."`
+	KubeContext     string          `key:"kubeContext" doc:"The kubeconfig context to use. The current context is never used."`
+	Kubeconfig      string          `key:"kubeconfig" doc:"Path of the kubeconfig. Unset: KUBECONFIG, else ~/.kube/config."`
+	ConfirmCluster  string          `key:"confirmCluster" doc:"The UID of kube-system in the cluster that an installed stack may move to."`
+	StackID         string          `key:"stackId" doc:"Marks the stack's objects. Unset: a random ID that the state keeps. Set it only to take over an installation whose state is lost."`
+	PlanOnly        bool            `key:"planOnly" doc:"Preview without contacting any cluster. An update refuses it."`
+	Production      bool            `key:"production" doc:"Protects resources in Pulumi, makes memory requests equal limits, doubles replicas, and makes down refuse."`
+	Region          string          `key:"region" doc:"The default AWS region."`
+	NamePrefix      string          `key:"namePrefix" doc:"Starts every AWS name that the catalog makes. Unset: the stack's name. It cannot change while catalog objects exist."`
+	Timeout         time.Duration   `key:"timeout" doc:"The limit for each wait."`
+	Services        []string        `key:"services" doc:"The provider packages to install, besides those that the catalog's engines need. Any service of the provider will do."`
+	Functions       []Function      `key:"functions"`
+	Providers       []OtherProvider `key:"providers"`
+	ProviderConfigs []string        `key:"providerConfigs" doc:"More names for the stack's provider config, for manifests that name one of their own."`
+	RegistryMirror  string          `key:"registryMirror" doc:"Takes the place of the registry host of every image and package."`
+	StandIns        []string        `key:"standIns" doc:"Programs that the mirror serves as stand-ins. They are named in the outputs."`
+	LoadedPackages  []Package       `key:"loadedPackages"`
+	LoadedImages    []string        `key:"loadedImages" doc:"The images that awslab up --load has put into the cluster, which knows them only by their tags."`
 	Pods
 	PackagePullSecrets []string `key:"packagePullSecrets" doc:"Secrets in crossplane-system, to pull packages with."`
 
@@ -50,6 +52,12 @@ type Config struct {
 	defaultedEngines, namedServices bool
 	// keptSecrets are the variables that are not set, and whose secrets the lab has from an earlier update.
 	keptSecrets []string
+}
+
+// OtherProvider is a provider besides that for AWS.
+type OtherProvider struct {
+	Name    string `key:"name" doc:"The name of the Provider, and of its service account. Unset: that of its package. An item may be just a name or a package."`
+	Package string `key:"package" doc:"Its package, with a tag or digest. Unset: the pinned version, for provider-kubernetes."`
 }
 
 // Function is a composition function for the users' own Compositions.

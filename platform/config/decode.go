@@ -114,8 +114,8 @@ func fieldKeys(t reflect.Type) []string {
 
 func (d decoder) structure(key string, n *yaml.Node, v reflect.Value) {
 	keys := fieldKeys(v.Type())
-	if n.Kind == yaml.ScalarNode && v.Type() == reflect.TypeFor[Function]() {
-		// A function may be just its name or its package.
+	if n.Kind == yaml.ScalarNode && (v.Type() == reflect.TypeFor[Function]() || v.Type() == reflect.TypeFor[OtherProvider]()) {
+		// A function or a provider may be just its name or its package.
 		field := "Name"
 		if strings.Contains(n.Value, "/") {
 			field = "Package"
@@ -177,7 +177,7 @@ func (d decoder) mapping(key string, n *yaml.Node, v reflect.Value) {
 func (d decoder) list(key string, n *yaml.Node, v reflect.Value) {
 	items := n.Content
 	switch {
-	case n.Kind == yaml.ScalarNode && (v.Type().Elem().Kind() == reflect.String || key == "functions"):
+	case n.Kind == yaml.ScalarNode && (v.Type().Elem().Kind() == reflect.String || key == "functions" || key == "providers"):
 		// `pulumi config set awslab:services s3,sqs` is what people type.
 		items = nil
 		for word := range strings.FieldsFuncSeq(n.Value, func(r rune) bool { return strings.ContainsRune(", \n[]", r) }) {

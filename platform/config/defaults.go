@@ -50,6 +50,7 @@ func (c *Config) applyDefaults(r *report, stack string) {
 		c.Services[i] = strings.ToLower(service)
 	}
 	c.defaultFunctions()
+	c.defaultProviders()
 	c.RegistryMirror = strings.TrimRight(c.RegistryMirror, "/")
 
 	c.Crossplane.Version = strings.TrimPrefix(cmp.Or(c.Crossplane.Version, versions.Crossplane), "v")

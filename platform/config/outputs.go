@@ -18,7 +18,7 @@ func (c *Config) Outputs() outputs.Outputs {
 	out := outputs.Outputs{
 		Lab: c.Lab(), Production: c.Production, Kubeconfig: c.Kubeconfig, KubeContext: c.KubeContext,
 		Namespaces: outputs.Namespaces{Crossplane: kube.CrossplaneNamespace},
-		Region:     c.Region, NamePrefix: c.NamePrefix, ProviderConfigs: kube.ConfigNames(c.Lab()),
+		Region:     c.Region, NamePrefix: c.NamePrefix, ProviderConfigs: c.ConfigNames(),
 		Services: c.Packages(), Engines: list(c.Catalog.Engines), Poll: c.Provider.Poll.String(),
 		Versions: outputs.Versions{Crossplane: c.Crossplane.Version, Provider: c.Provider.Version},
 		Capabilities: outputs.Capabilities{

@@ -17,7 +17,7 @@ func (c *Config) Digests() map[string]string {
 	return digests
 }
 
-// ExtraPackages are the stack's functions, and the loaded packages that take the place of none of the stack's own.
+// ExtraPackages are the stack's functions and other providers, and the loaded packages that replace none of its own.
 func (c *Config) ExtraPackages() []Package {
 	all := slices.DeleteFunc(slices.Clone(c.LoadedPackages), func(p Package) bool {
 		return versions.InAWSFamily(p.Name) || p.Name == versions.FunctionName
@@ -30,6 +30,14 @@ func (c *Config) ExtraPackages() []Package {
 			all[i].Name = f.Name
 		} else if f.Name != versions.FunctionName || !*c.Catalog.Enabled {
 			all = append(all, p)
+		}
+	}
+	for _, p := range c.Providers {
+		i := slices.IndexFunc(all, func(l Package) bool { return l.Name == versions.PackageName(p.Package) })
+		if i >= 0 {
+			all[i].Name = p.Name
+		} else {
+			all = append(all, Package{"Provider", p.Name, p.Package})
 		}
 	}
 	return all

@@ -89,6 +89,7 @@ func (c *Config) validate(r *report) {
 	}
 	c.validateCatalog(r)
 	c.validateFunctions(r)
+	c.validateProviders(r)
 	c.validateGitOps(r)
 	if len(r.problems) == 0 {
 		c.validateAdmission(r)

@@ -39,7 +39,7 @@ func (l *Lab) Prove(t testing.TB, options ProveOptions, paths ...string) {
 	if !l.Lab {
 		t.Fatal("this stack uses real AWS, and Prove is for labs")
 	}
-	in, err := input.Read(paths, nil)
+	in, err := input.Read(paths, input.Options{})
 	if err != nil {
 		t.Fatal(ui.Text(err.Error()))
 	}

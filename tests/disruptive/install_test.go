@@ -182,6 +182,8 @@ func TestExistingClusterIsUsedByNameAndKeepsWhatWasThere(t *testing.T) {
 	l := newLab(t, "lab", config{
 		"kubeContext": "lab", "services": "[s3]", "timeout": "3m", "registryMirror": host.clusterValue(t, "registryMirror"),
 		"crossplane": "{chart: " + host.clusterValue(t, "chart") + "}",
+		// The mirror has a stand-in under the tag of LocalStack, and so not its digest.
+		"standIns": "[LocalStack]",
 	})
 	require.NoError(t, clientcmd.WriteToFile(*kubeconfig, filepath.Join(l.dir, "kubeconfig")))
 	l.env = append(l.env, "KUBECONFIG="+filepath.Join(l.dir, "kubeconfig"))

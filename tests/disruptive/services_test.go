@@ -85,7 +85,7 @@ func TestEveryKindWorksAndIsImported(t *testing.T) {
 // abandon removes the objects of a folder and leaves their resources in AWS. It returns their kinds.
 func abandon(t *testing.T, l *lab, dir string) (kinds []string) {
 	var objects []*labtest.Object
-	for _, d := range kit.Must(input.Read([]string{dir}, nil))(t).Documents {
+	for _, d := range kit.Must(input.Read([]string{dir}, input.Options{}))(t).Documents {
 		if service, managed := awsapi.ServiceOf(d.GroupVersionKind().Group); managed {
 			kinds, objects = append(kinds, service+"/"+d.GetKind()), append(objects, l.Ref(t, d.GetAPIVersion(), d.GetKind(), "default", d.GetName()))
 		}

@@ -104,7 +104,8 @@ func TestEveryRenderedObjectPassesTheRealCRDs(t *testing.T) {
 		}
 		result, err := check.Checker{Config: cfg, Schemas: schemas}.Check(t.Context(), parsed(t, text))
 		require.NoError(t, err)
-		assert.Equal(t, check.Result{Passed: len(cases())}, result)
+		assert.Equal(t, check.Result{Passed: len(cases()), Resources: result.Resources}, result)
+		assert.Greater(t, result.Resources, len(cases()))
 	}
 }
 

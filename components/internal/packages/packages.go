@@ -30,6 +30,8 @@ type Runtime struct {
 	Pods        cluster.Pods
 	// PullSecrets are for the package, besides those of Pods.
 	PullSecrets []string
+	// Account, if set, names the service account that Crossplane makes for the package.
+	Account string
 }
 
 // Config describes the runtime's DeploymentRuntimeConfig.
@@ -50,10 +52,11 @@ func (r Runtime) Config(self *cluster.Part) *apiextensions.CustomResourceArgs {
 	if r.Replicas > 1 {
 		spec["replicas"] = r.Replicas
 	}
-	apiVersion := kube.RuntimeConfigs.GroupVersion().String()
-	return self.CustomArgs(apiVersion, "DeploymentRuntimeConfig", "", r.Name, map[string]any{
-		"deploymentTemplate": map[string]any{"spec": spec},
-	})
+	config := map[string]any{"deploymentTemplate": map[string]any{"spec": spec}}
+	if r.Account != "" {
+		config["serviceAccountTemplate"] = map[string]any{"metadata": map[string]any{"name": r.Account}}
+	}
+	return self.CustomArgs(kube.RuntimeConfigs.GroupVersion().String(), "DeploymentRuntimeConfig", "", r.Name, config)
 }
 
 // Spec is that of a Provider or Function that runs with this runtime.

@@ -46,6 +46,18 @@ type Field struct {
 	// Default is the value of a field that is not set, if that is known and not zero.
 	Default any
 	Ref     *Ref
+	// CIDR is true for a range of addresses, or a list of them. Choices, if set, are the only texts that AWS takes.
+	CIDR    bool
+	Choices []string
+	// Groups, which only a kind has, are sets of fields of which it needs one.
+	Groups []Group
+}
+
+// Group is some fields of which a resource needs one.
+type Group struct {
+	Names []string
+	// Exclusive is true if it may have no more than one.
+	Exclusive bool
 }
 
 // Ref says where a field's reference or selector takes its value from.
@@ -70,6 +82,8 @@ var table = sync.OnceValue(func() map[string]*Field {
 		case !strings.HasPrefix(line, " "):
 			root = &Field{Kind: words[0], Type: Block, Named: slices.Contains(words, "named"), Children: map[string]*Field{}}
 			all[root.Kind] = root
+		case words[0] == "oneOf:" || words[0] == "anyOf:":
+			root.Groups = append(root.Groups, Group{Names: words[1:], Exclusive: words[0] == "oneOf:"})
 		default:
 			root.add(words[0], Type(words[1]), words[2:])
 		}
@@ -88,6 +102,10 @@ func (f *Field) add(path string, t Type, flags []string) {
 			added.Replaces = added.IsBlock() || added.Rules() == nil
 		case "ignored":
 			added.Ignored = true
+		case "cidr":
+			added.CIDR = true
+		case "choices":
+			added.Choices = strings.Split(value, ",")
 		case "kept":
 			added.Kept = true
 		case "default":

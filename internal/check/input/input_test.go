@@ -22,7 +22,7 @@ func read(t testing.TB, all files) *input.Input {
 		require.NoError(t, os.MkdirAll(filepath.Dir(name), 0o700))
 		require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
 	}
-	in, err := input.Read([]string{"."}, nil)
+	in, err := input.Read([]string{"."}, input.Options{})
 	require.NoError(t, err)
 	return in
 }
@@ -68,6 +68,9 @@ func TestInputPastALimitIsRefusedWhereverItIs(t *testing.T) {
 		"a block list":       {files{"a.yaml": strings.Repeat("- 1\n", 7<<20)}, "one document has more than 500000"},
 		"a kustomization":    {files{"kustomization.yaml": "resources: [a.yaml]", "a.yaml": manyObjects(input.MaxKustomized + 1)}, "kustomization.yaml:1: it reads more than 2000"},
 	} {
+		if text, ok := c.files["a.yaml"]; ok {
+			c.files["a.yaml"] = text + "\n# A walk leaves out what shows no sign of being ours, such as forProvider.\n"
+		}
 		in := read(t, c.files)
 		assert.Empty(t, in.Documents, name)
 		assert.Regexp(t, c.want, fmt.Sprint(in.Faults), name)
@@ -79,12 +82,11 @@ func TestFilesThatAreNoManifestsAreNotReadAsSuch(t *testing.T) {
 	in := read(t, files{
 		"app/kustomization.yaml": "configMapGenerator: [{name: m, files: [a.yaml, key=b.yaml], envs: [c.env]}]",
 		"app/a.yaml":             template, "app/b.yaml": template, "app/c.env": "A=b: c: d\n",
-		"chart/Chart.yaml": "apiVersion: v2\nname: chart", "chart/values.yaml": "a: b", "chart/templates/deep/a.yaml": template,
+		"chart/Chart.yaml": "apiVersion: v2\nname: chart\nversion: 1.0.0", "chart/values.yaml": "a: b", "chart/templates/deep/a.yaml": configMap("{{ .Values.a }}"),
 		"chart/crds/a.yaml": configMap("a"), "templates/a.yaml": configMap("b"),
 	})
 	assert.Empty(t, in.Faults)
-	assert.Equal(t, []string{"chart"}, in.Charts)
-	assert.Len(t, in.Documents, 3)
+	assert.Len(t, in.Documents, 4)
 }
 
 func BenchmarkKustomization(b *testing.B) {

@@ -3,6 +3,7 @@ package input
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -158,6 +159,9 @@ var componentKind = regexp.MustCompile(`(?m)^kind: *["']?` + types.ComponentKind
 // quotedPatch matches where an error of Kustomize repeats a whole patch or generator, which may hold secrets.
 var quotedPatch = regexp.MustCompile("(?s) with config: `.*`| from \\[patch: .*\\]")
 
+// missingFile matches the cause at the end of Kustomize's long error for a path that does not exist.
+var missingFile = regexp.MustCompile(`lstat (/[^:']+): no such file`)
+
 func (in *Input) build(file string) {
 	if data, _ := yamlsafe.ReadFile(file); componentKind.Match(data) {
 		// A component is checked through the folders that use it.
@@ -179,12 +183,16 @@ func (in *Input) build(file string) {
 		if relative, err := filepath.Rel(resolve(dir), fault.File); err == nil {
 			fault.File = filepath.Join(dir, relative)
 		}
-		in.failWidely(*fault)
+		in.failUnlessForeign(file, *fault, slices.Collect(maps.Keys(disk.written)))
 		return
 	}
 	if err != nil {
 		message := "cannot be built: " + quotedPatch.ReplaceAllString(err.Error(), "")
-		in.failWidely(finding.Finding{File: file, Line: 1, Message: message})
+		if missing := missingFile.FindAllStringSubmatch(message, -1); missing != nil {
+			name, _ := filepath.Rel(resolve(dir), missing[len(missing)-1][1])
+			message = "cannot be built: it needs " + name + ", which does not exist; add that, or take it off the list"
+		}
+		in.failUnlessForeign(file, finding.Finding{File: file, Line: 1, Message: message}, slices.Collect(maps.Keys(disk.written)))
 		return
 	}
 	// What was built takes the place of what was read, which has been paid for.

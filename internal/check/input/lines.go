@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -78,4 +79,56 @@ func (o *outline) child(name string) *outline {
 		}
 	}
 	return nil
+}
+
+// lineMap has, for each line of a template's output, the line of the template that it comes from.
+type lineMap []int32
+
+// sourceLines pairs each line of output with the next line of the template that has the same key. After the last
+// such line it goes on with the first, as a loop does. A line with no partner counts as the one before it.
+func sourceLines(template, output string) lineMap {
+	key := func(line string) string {
+		name, _, _ := strings.Cut(strings.TrimLeft(line, " -"), ":")
+		return strings.TrimSpace(name)
+	}
+	places := map[string][]int32{}
+	number := int32(0)
+	for line := range strings.Lines(template) {
+		number++
+		places[key(line)] = append(places[key(line)], number)
+	}
+	var lines lineMap
+	at := int32(0)
+	for line := range strings.Lines(output) {
+		if candidates := places[key(line)]; key(line) != "" && len(candidates) > 0 {
+			next, _ := slices.BinarySearch(candidates, at+1)
+			at = candidates[next%len(candidates)]
+		}
+		lines = append(lines, max(at, 1))
+	}
+	return lines
+}
+
+func (m lineMap) of(line int32) int32 {
+	if line < 1 || int(line) > len(m) {
+		return 1
+	}
+	return m[line-1]
+}
+
+func (o *outline) renumber(lines lineMap) {
+	o.line = lines.of(o.line)
+	for i := range o.children {
+		o.children[i].renumber(lines)
+	}
+}
+
+// LineInText is the line of the file that has some line, counted from 1, of the text at a path. That is right for
+// a text in a block that starts with |, as templates are written.
+func (d Document) LineInText(path string, line int) int { return d.Line(path) + line }
+
+// Below returns the document with the lines of one of its fields, for an object that is written there.
+func (d Document) Below(field string) Document {
+	d.outline = cmp.Or(d.outline.child(field), d.outline)
+	return d
 }

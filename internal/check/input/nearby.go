@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,3 +33,6 @@ func sharedPath(a, b string) (count int) {
 	}
 	return count
 }
+
+// Closeness counts the folders that the files of two documents share. For a built one, that of its kustomization counts.
+func (d Document) Closeness(other Document) int { return sharedPath(cmp.Or(d.Set, d.File), other.File) }

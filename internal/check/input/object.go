@@ -33,8 +33,12 @@ type Verdict struct {
 	Findings []finding.Finding
 	// Faults counts the findings that are no warnings.
 	Faults int
-	// Skipped is true if the document could not be checked in full.
+	// Skipped is true for a document that is none of awslab's business, such as a Deployment.
 	Skipped bool
+	// Unchecked is true for one that is, and that could not be checked in full.
+	Unchecked bool
+	// Unfilled is a ${variable} with no value that kept a field from being checked, or "".
+	Unfilled string
 }
 
 // Failed reports whether there is a fault.
@@ -82,9 +86,13 @@ func (o *Object) Place() string {
 	return fmt.Sprintf("%s %s (%s:%d)", d.GetKind(), name, d.File, d.Line("metadata.name"))
 }
 
-// Fail records a fault in a field's value, unless that value is a placeholder for what only AWS knows.
+// Fail records a fault in a field's value, unless that value is a placeholder for what only AWS knows, or has a
+// variable with no value.
 func (o *Object) Fail(path, format string, args ...any) {
-	if !o.aboutUnknown(path, args) {
+	if variable := o.variableAt(path); variable != "" {
+		o.Unfilled = variable
+		o.record(finding.Finding{Path: path, Message: "is not checked, because " + LacksValue(variable), Warning: true})
+	} else if !o.aboutUnknown(path, args) {
 		o.FailAnyway(path, format, args...)
 	}
 }
@@ -96,14 +104,14 @@ func (o *Object) FailAnyway(path, format string, args ...any) {
 
 // Warn is Fail for what does not fail the check.
 func (o *Object) Warn(path, format string, args ...any) {
-	if !o.aboutUnknown(path, args) {
+	if !o.aboutUnknown(path, args) && o.variableAt(path) == "" {
 		o.record(finding.Finding{Path: path, Message: fmt.Sprintf(format, args...), Warning: true})
 	}
 }
 
-// Skip says why the document does not count as checked.
+// Skip says why the document could not be checked in full.
 func (o *Object) Skip(path, format string, args ...any) {
-	o.Skipped = true
+	o.Unchecked = true
 	o.record(finding.Finding{Path: path, Message: fmt.Sprintf(format, args...), Warning: true})
 }
 
@@ -111,6 +119,23 @@ func (o *Object) Skip(path, format string, args ...any) {
 func (o *Object) UnknownAt(path string) bool {
 	value, _ := fieldpath.Pave(o.Object).GetValue(path)
 	return path != "" && strings.Contains(fmt.Sprint(value), managed.Unknown)
+}
+
+// variableAt returns the first variable in the text at a path, or "". A text of several lines or a JSON document
+// has a syntax of its own, and its faults are seldom due to a variable.
+func (o *Object) variableAt(path string) string {
+	text, _ := fieldpath.Pave(o.Object).GetString(path)
+	for _, holder := range []string{"metadata.annotations", "metadata.labels", "spec.forProvider.tags"} {
+		// These keys may have dots in them.
+		if key, below := strings.CutPrefix(path, holder+"."); below {
+			entries, _ := o.Get(holder).(map[string]any)
+			text, _ = entries[key].(string)
+		}
+	}
+	if strings.Contains(text, "\n") || strings.HasPrefix(text, "{") {
+		return ""
+	}
+	return VariableIn(text)
 }
 
 func (o *Object) aboutUnknown(path string, values []any) bool {

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"k8s-lab.local/awslab/internal/finding"
 	"k8s-lab.local/awslab/internal/yamlsafe"
@@ -22,35 +21,63 @@ type Subfolder struct {
 	Listed bool
 }
 
-// Hidden reports whether a walk of a folder skips an entry of that name.
-func Hidden(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
-
-// IsManifest reports whether a walk of a folder reads a file of that name.
-func IsManifest(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))) ||
-		slices.Contains(kustomizations, filepath.Base(name))
+// noteBuilt looks below the folders that were built. It returns those of their subfolders that are to be read.
+func (in *Input) noteBuilt() (unlisted []Subfolder) {
+	first := len(in.Subfolders)
+	for _, dir := range in.built {
+		in.noteSubfolders(dir.Path, dir)
+	}
+	in.built = nil
+	for _, folder := range in.Subfolders[first:] {
+		if !folder.Listed && in.options.Unlisted {
+			unlisted = append(unlisted, folder)
+		}
+	}
+	return unlisted
 }
 
 // noteSubfolders lists the folders below one that was built, down to the first that no kustomization reads.
-func (in *Input) noteSubfolders(dir Subfolder) {
+func (in *Input) noteSubfolders(top string, dir Subfolder) {
 	entries, _ := os.ReadDir(dir.Path)
 	for _, entry := range entries {
-		if !entry.IsDir() || Hidden(entry.Name()) {
-			continue
-		}
 		below := Subfolder{Path: filepath.Join(dir.Path, entry.Name()), Name: filepath.Join(dir.Name, entry.Name())}
 		below.Listed = in.listed[resolve(below.Path)]
-		in.Subfolders = append(in.Subfolders, below)
-		if below.Listed {
-			in.noteSubfolders(below)
+		switch {
+		case Hidden(entry.Name()) || (!entry.IsDir() && (below.Listed || !IsManifest(entry.Name()))):
+		case !below.Listed && in.ignorer.ignores(top, below.Path, entry.IsDir()):
+			in.LeftOut.add(Ignored, below.Path)
+		case entry.IsDir():
+			in.Subfolders = append(in.Subfolders, below)
+			if below.Listed {
+				in.noteSubfolders(top, below)
+			}
+		case IsExpectations(below.Path) || (StackOf(below.Path) != "" && in.options.Unlisted):
+			in.file(below.Path, true)
+		case !in.seen[below.Path] && !slices.Contains(kustomizations, entry.Name()) && mayHoldObjects(below.Path):
+			in.leaveUnlisted(below.Path)
 		}
 	}
 }
 
-// noteListed marks the folders above a file that a kustomization reads.
+// leaveUnlisted leaves out a file beside a kustomization that does not list it, since it may be a patch for another.
+// People keep there what a Composition needs in order to be tried, so that is taken.
+func (in *Input) leaveUnlisted(file string) {
+	var documents []Document
+	if in.options.Unlisted {
+		data, _ := yamlsafe.ReadFile(file)
+		documents, _ = Parse(file, data)
+	}
+	if len(documents) == 0 || slices.ContainsFunc(documents, func(d Document) bool { return !d.Is(EnvironmentKind) && !d.Is(FunctionKind) }) {
+		in.LeftOut.add(NotListed, file)
+		return
+	}
+	in.file(file, true)
+}
+
+// noteListed marks a file that a kustomization reads, and the folders above it.
 func (in *Input) noteListed(file string) {
-	for dir := filepath.Dir(file); !in.listed[dir]; dir = filepath.Dir(dir) {
-		in.listed[dir] = true
+	for path := file; !in.listed[path]; path = filepath.Dir(path) {
+		in.listed[path] = true
 	}
 }
 
@@ -65,8 +92,8 @@ type Content struct {
 	NamesResources bool
 }
 
-// ContentOf reads the files of a folder that pass a test of their name. One that cannot be read counts as its error.
-func ContentOf(dir string, wanted func(name string) bool) (c Content) {
+// ContentOf reads the manifests of a folder. One that cannot be read counts as its error.
+func ContentOf(dir string) (c Content) {
 	sum := sha256.New()
 	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		switch {
@@ -74,7 +101,7 @@ func ContentOf(dir string, wanted func(name string) bool) (c Content) {
 			fmt.Fprintln(sum, err)
 		case entry.IsDir() && path != dir && Hidden(entry.Name()):
 			return fs.SkipDir
-		case !entry.IsDir() && wanted(entry.Name()):
+		case !entry.IsDir() && IsManifest(entry.Name()):
 			data, err := yamlsafe.ReadFile(path)
 			name, _ := filepath.Rel(dir, path)
 			fmt.Fprintf(sum, "%q %x %v\n", name, sha256.Sum256(data), err)
@@ -86,14 +113,51 @@ func ContentOf(dir string, wanted func(name string) bool) (c Content) {
 	return c
 }
 
-// objectWords matches what any text has that holds an object.
-var objectWords = regexp.MustCompile(`\b(kind|apiVersion)\b`)
-
 // MayHideObjects reports whether the file of a fault may have objects that are not in the input.
 func (in *Input) MayHideObjects(fault finding.Finding) bool {
-	if in.wide[fault] {
-		return true
+	return in.wide[fault] || mayHoldObjects(fault.File)
+}
+
+// pathUp matches a path that leads out of a kustomization's or a chart's folder.
+var pathUp = regexp.MustCompile(`\.\./[^\s"',\]}]*`)
+
+// Footprint is the same for two faults if all that has led to them is. It is "" if that cannot be told.
+func (in *Input) Footprint(fault finding.Finding) string {
+	if in.budget.Spent() || fault.File == Stdin {
+		return ""
 	}
-	data, err := yamlsafe.ReadFile(fault.File)
-	return err != nil || objectWords.Match(data)
+	sum := sha256.New()
+	if !in.wide[fault] {
+		data, err := yamlsafe.ReadFile(fault.File)
+		if err != nil {
+			return ""
+		}
+		return fmt.Sprintf("%x", sha256.Sum256(data))
+	}
+	file, known := in.builds[fault]
+	if !known {
+		return ""
+	}
+	// A build that has failed has not read all that it would, so this follows each path that its files name.
+	seen := map[string]bool{}
+	for next := append([]string{filepath.Dir(file)}, in.options.Values...); len(next) > 0; next = next[1:] {
+		_ = filepath.WalkDir(next[0], func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.IsDir() && path != next[0] && Hidden(entry.Name()) {
+				return fs.SkipDir
+			}
+			if err != nil || entry.IsDir() || seen[resolve(path)] {
+				return nil //nolint:nilerr // what is missing on one side only makes the sums differ
+			}
+			seen[resolve(path)] = true
+			data, _ := yamlsafe.ReadFile(path)
+			fmt.Fprintf(sum, "%q %x\n", entry.Name(), sha256.Sum256(data))
+			if slices.Contains(kustomizations, entry.Name()) || entry.Name() == chartFile {
+				for _, up := range pathUp.FindAll(data, -1) {
+					next = append(next, filepath.Join(filepath.Dir(path), string(up)))
+				}
+			}
+			return nil
+		})
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil))
 }

@@ -52,7 +52,7 @@ func destructive(t *testing.T, p *plan.Plan) (names []string) {
 
 func TestAnEditThatKeepsLessDeletesDataAndItsReverseDoesNot(t *testing.T) {
 	const (
-		database = "instanceClass: db.t3.micro, engine: postgres, "
+		database = login + "instanceClass: db.t3.micro, engine: postgres, "
 		daily    = "name: p, rule: [{ruleName: daily, targetVaultName: v, "
 		replica  = keys + "streamEnabled: true, streamViewType: NEW_AND_OLD_IMAGES, replica: "
 	)
@@ -206,7 +206,7 @@ func TestAnInvalidBaseHidesNoLoss(t *testing.T) {
 }
 
 func TestRestartsRebuildsAndRotationsAreNamed(t *testing.T) {
-	instance := func(fields string) string { return mr("rds/Instance", "db", "engine: postgres, "+fields) }
+	instance := func(fields string) string { return mr("rds/Instance", "db", login+"engine: postgres, "+fields) }
 	entry := func(options string) string { return workload("a", "Delete", "e: {access: readwrite, "+options+"}") }
 	index := func(key string) string {
 		return entry("engine: dynamodb, indexes: {same: {partitionKey: a}, byUser: {partitionKey: " + key + "}}")

@@ -93,24 +93,42 @@ func (p *Plan) Markdown(stack string, size int) string {
 	}
 	// This leaves room for the longest fence, and for the line about what is left out.
 	room := size - len(text) - len(end) - 2*maxLineLength - 200
-	var body strings.Builder
-	shown := 0
-	for _, c := range changes {
-		part := abridged(c.lines(), maxLines)
-		if body.Len()+len(part) > room {
-			part = abridged(c.lines(), 2)
-		}
-		if body.Len()+len(part) > room {
-			break
-		}
-		body.WriteString(part)
-		shown++
-	}
-	text += fenced("diff", body.String())
+	body, shown := diffOf(changes, room)
+	text += fenced("diff", body)
 	if shown < len(changes) {
 		text += fmt.Sprintf("\n%d more changes do not fit here. `awslab plan` prints them all.\n", len(changes)-shown)
 	}
 	return text + end
+}
+
+// diffOf takes as many of the first changes as fit in some room, and writes them by their objects.
+func diffOf(changes []*Change, room int) (body string, shown int) {
+	texts, headed := map[*Change]string{}, map[*object]bool{}
+	for _, c := range changes {
+		if c.isPart() && !headed[c.resource.owner] {
+			headed[c.resource.owner] = true
+			// A heading names up to three sources.
+			room -= len(c.resource.owner.label) + 3*len(c.Source) + 30
+		}
+		text := abridged(c.lines(), maxLines)
+		if len(text) > room {
+			text = abridged(c.lines(), 2)
+		}
+		if len(text) > room {
+			break
+		}
+		texts[c], room = text, room-len(text)
+	}
+	var all strings.Builder
+	for _, e := range entriesOf(changes[:len(texts)]) {
+		if heading := e.heading(); heading != "" {
+			all.WriteString(abridged([]string{"@@ " + heading + " @@"}, 1))
+		}
+		for _, c := range e {
+			all.WriteString(texts[c])
+		}
+	}
+	return all.String(), len(texts)
 }
 
 func (p *Plan) caution() string {

@@ -77,7 +77,7 @@ func TestEachEditGetsItsActionAndItsExplanation(t *testing.T) {
 	bucket, table := mr("s3/Bucket", "files", ""), mr("dynamodb/Table", "rows", keys)
 	named := func(name string) string { return "annotations: {crossplane.io/external-name: " + name + "}" }
 	database := func(fields string) string {
-		return mr("rds/Instance", "db", "instanceClass: db.t3.micro, engine: postgres, "+fields)
+		return mr("rds/Instance", "db", login+"instanceClass: db.t3.micro, engine: postgres, "+fields)
 	}
 	vpcs := mr("ec2/VPC", "a", "cidrBlock: 10.0.0.0/16") + mr("ec2/VPC", "b", "cidrBlock: 10.1.0.0/16")
 	subnet := func(vpc string) string {
@@ -178,7 +178,7 @@ func TestAgainstAClusterOnlyWhatWasWrittenCanBeRemovedAndARepairIsAllowed(t *tes
 		return mr("s3/BucketLifecycleConfiguration", "l", "bucket: files, rule: [{id: a, status: Enabled, "+fields+"expiration: [{days: 1}]}]")
 	}
 	database := func(size string) string {
-		return mr("rds/Instance", "db", "instanceClass: db.t3.micro, allocatedStorage: "+size)
+		return mr("rds/Instance", "db", login+"instanceClass: db.t3.micro, allocatedStorage: "+size)
 	}
 	const site = "---\napiVersion: example.org/v1\nkind: Site\nmetadata: {name: a, uid: site}\n"
 	documents, faults := input.Parse("cluster", []byte(live(rule("filter: [{prefix: tmp/}], "), "")+
@@ -262,7 +262,7 @@ func TestAnythingAgainstItselfIsEmpty(t *testing.T) {
 func againstItself(t *testing.T, paths ...string) {
 	var sides []*plan.Side
 	for range 2 {
-		in, err := input.Read(paths, nil)
+		in, err := input.Read(paths, input.Options{})
 		require.NoError(t, err)
 		checker := check.Checker{Config: testutil.Config(t, "lab")}
 		rendered, _, err := checker.Render(t.Context(), in)
@@ -312,3 +312,5 @@ func BenchmarkPlan(b *testing.B) {
 		})
 	}
 }
+
+const login = "username: app, manageMasterUserPassword: true, autoMinorVersionUpgrade: false, "

@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/managed"
 )
 
@@ -98,7 +97,7 @@ func (r *resource) enforces() bool {
 }
 
 func (r *resource) account() string {
-	return r.Config().Account(r.Namespace, kube.ConfigNames(r.owner.side.config.Lab()))
+	return r.Config().Account(r.Namespace, r.owner.side.config.ConfigNames())
 }
 
 // isSetting reports whether the resource is a setting of another, such as a bucket's versioning.

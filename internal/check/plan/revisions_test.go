@@ -61,9 +61,9 @@ func TestAManualCompositeStaysOnItsRevision(t *testing.T) {
 			t.Skip("Crossplane and its functions are not built; `awslab up --stack ci --cluster embedded` builds them")
 		}
 	}
-	runner := &pipeline.Runner{Programs: func(_ context.Context, name string) (string, error) {
+	runner := &pipeline.Runner{Means: pipeline.Means{Programs: func(_ context.Context, name string) (string, error) {
 		return programs[name].Path(programs[name].Name), nil
-	}}
+	}}}
 	t.Cleanup(runner.Close)
 	cfg := testutil.Config(t, "lab", "functions: [function-patch-and-transform]")
 	compare := func(before, after string) *plan.Plan {

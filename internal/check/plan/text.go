@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s-lab.local/awslab/internal/ui"
@@ -50,13 +51,17 @@ func (a *access) lines(name string) []string {
 	return lines
 }
 
-// lines has the heading, the notes and then the fields.
+// lines has the heading, the notes and then the fields. A part goes below the heading of its object.
 func (c *Change) lines() []string {
-	lines := []string{fmt.Sprintf("%s %s %s", marks[c.Action], c.Action, c.resource.label())}
-	if name := c.resource.awsName(); name != "" && name != c.Name {
+	label := c.resource.label()
+	if c.isPart() {
+		label = c.Kind + " " + c.resource.part
+	}
+	lines := []string{fmt.Sprintf("%s %s %s", marks[c.Action], c.Action, label)}
+	if name := c.resource.awsName(); name != "" && (name != c.Name || c.isPart()) {
 		lines[0] += ", " + redactValue(placeholders.Replace(name)) + " in AWS"
 	}
-	if c.Source != "" {
+	if c.Source != "" && !c.isPart() {
 		lines[0] += " (" + c.Source + ")"
 	}
 	for _, note := range c.Notes {
@@ -73,17 +78,91 @@ func (c *Change) lines() []string {
 	return lines
 }
 
-// Text is the plan for a terminal.
-func (p *Plan) Text() string {
-	var text strings.Builder
-	for _, c := range p.byUrgency() {
-		text.WriteString(strings.Join(c.lines(), "\n") + "\n\n")
+func (c *Change) isPart() bool { return c.resource.part != "" }
+
+// entry is the changes of one object: a managed resource, or the parts of a catalog object or composite.
+type entry []*Change
+
+// entriesOf groups changes by their objects. The entries and their changes keep the order of the list.
+func entriesOf(changes []*Change) (entries []entry) {
+	type owner struct{ label, file string }
+	position := map[owner]int{}
+	for _, c := range changes {
+		key := owner{c.resource.owner.label, c.resource.owner.file}
+		i, known := position[key]
+		if !known || !c.isPart() {
+			i, position[key] = len(entries), len(entries)
+			entries = append(entries, nil)
+		}
+		entries[i] = append(entries[i], c)
+	}
+	return entries
+}
+
+// heading names the object whose parts change. It is "" for a managed resource that someone wrote.
+func (e entry) heading() string {
+	if !e[0].isPart() {
+		return ""
+	}
+	var sources []string
+	for _, c := range e {
+		if c.Source != "" && !slices.Contains(sources, c.Source) && len(sources) < 3 {
+			sources = append(sources, c.Source)
+		}
+	}
+	if len(sources) == 0 {
+		return ui.Line(e[0].resource.owner.label)
+	}
+	return ui.Line(e[0].resource.owner.label + " (" + strings.Join(sources, ", ") + ")")
+}
+
+var tones = map[Action]ui.Tone{Refused: ui.Bad, Delete: ui.Bad, Retain: ui.Caution, Update: ui.Caution, Create: ui.Good}
+
+// Print writes the plan for a person.
+func (p *Plan) Print(screen ui.Screen) {
+	for _, e := range entriesOf(p.byUrgency()) {
+		indent := ""
+		if heading := e.heading(); heading != "" {
+			screen.Print(ui.Heading, heading)
+			indent = "  "
+		}
+		said := map[string]bool{}
+		for _, c := range e {
+			lines := c.briefly(said).lines()
+			screen.Print(tones[c.Action], indent+lines[0])
+			for _, line := range lines[1:] {
+				screen.Print(ui.Plain, indent+line)
+			}
+		}
+		screen.Print(ui.Plain, "")
 	}
 	if err := Unknown(p.Unknown); err != nil {
-		return text.String() + ui.Text(err.Error()) + "\n"
+		screen.Print(ui.Bad, err.Error())
+		return
 	}
 	if len(p.Changes) == 0 {
-		text.WriteString("No changes in AWS.\n")
+		screen.Print(ui.Plain, "No changes in AWS.")
 	}
-	return text.String() + "Plan: " + p.Summary() + ".\n"
+	screen.Print(ui.Heading, "Plan: "+p.Summary()+".")
+}
+
+// briefly leaves out the notes that have been said of the object's other parts, unless data is lost. Of a new
+// part of a catalog object it keeps only the access that it grants, since the catalog decides the rest.
+func (c *Change) briefly(said map[string]bool) *Change {
+	brief := *c
+	brief.Notes = slices.DeleteFunc(slices.Clone(c.Notes), func(note string) bool { return said[note] && !c.losesData })
+	for _, note := range c.Notes {
+		said[note] = true
+	}
+	if c.Action == Create && c.resource.owner.ofCatalog() && !c.Destructive {
+		brief.Fields = slices.DeleteFunc(slices.Clone(c.Fields), func(f Field) bool { return f.access == nil })
+	}
+	return &brief
+}
+
+// Text is what Print writes to a file.
+func (p *Plan) Text() string {
+	var text strings.Builder
+	p.Print(ui.NewScreen(&text))
+	return text.String()
 }

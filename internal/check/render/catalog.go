@@ -79,7 +79,7 @@ func (r *renderer) renderCatalogObject(ctx context.Context, tree *Tree, o *schem
 	return r.checkCatalogParts(ctx, tree, o, result.Objects)
 }
 
-// checkCatalogParts checks the managed resources among the parts, if their schemas need no download.
+// checkCatalogParts checks the managed resources among the parts, unless this is a plan without the provider's schemas.
 func (r *renderer) checkCatalogParts(
 	ctx context.Context, tree *Tree, o *schema.Object, parts []*unstructured.Unstructured,
 ) error {
@@ -87,19 +87,10 @@ func (r *renderer) checkCatalogParts(
 		if !managed.Is(u) || !r.schemas.HasProvider() {
 			continue
 		}
-		lacks, err := r.schemas.Lacks(ctx, managed.Of(u))
-		if err != nil {
-			return err
-		}
-		if lacks {
-			tree.LacksSchemas = true
-			continue
-		}
 		part, err := r.schemas.Check(ctx, o.Part(u, u.GetKind()))
 		if err != nil {
 			return err
 		}
-		part.OfCatalog = true
 		tree.Parts = append(tree.Parts, part)
 	}
 	return nil

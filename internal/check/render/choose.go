@@ -2,16 +2,14 @@ package render
 
 import (
 	"cmp"
-	"maps"
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/schema"
-	"k8s-lab.local/awslab/internal/versions"
 )
 
 // crossplaneField reads one of Crossplane's own fields of a composite. A claim or an older composite has them
@@ -40,33 +38,37 @@ func asked(o *schema.Object) (name string, selector labels.Set) {
 	return cmp.Or(o.Definition.Text("spec.enforcedCompositionRef.name"), name), selector
 }
 
-// choose returns the Composition that Crossplane would select, or nil if there is none that awslab can run.
-func (r *renderer) choose(o *schema.Object, composite *unstructured.Unstructured) *schema.Composition {
+// candidates returns the Compositions among which Crossplane would select, the nearest first.
+func (r *renderer) candidates(o *schema.Object, composite *unstructured.Unstructured) (found []*schema.Composition) {
 	name, selector := asked(o)
-	var found []*schema.Composition
 	for _, c := range input.Nearby(r.schemas.Compositions()[composite.GroupVersionKind().GroupKind()], o.Object) {
 		selected := name == "" && labels.SelectorFromValidatedSet(selector).Matches(labels.Set(c.GetLabels()))
 		if selected || (name != "" && c.GetName() == name) {
 			found = append(found, c)
 		}
 	}
-	switch {
+	return found
+}
+
+// choose returns the Composition that Crossplane would select, or nil if there is none that can be run.
+func (r *renderer) choose(o *schema.Object, composite *unstructured.Unstructured) *schema.Composition {
+	found := r.candidates(o, composite)
+	switch name, _ := asked(o); {
 	case len(found) == 0 && name != "":
-		r.cannotRender(o, "these files have no Composition %q for %s", name, composite.GetKind())
+		cannotRender(o, "these files have no Composition %q for %s; add it to the paths", name, composite.GetKind())
 		return nil
 	case len(found) == 0:
-		r.cannotRender(o, "these files have no Composition for %s that it selects", composite.GetKind())
+		cannotRender(o, "these files have no Composition for %s that it selects; add one to the paths", composite.GetKind())
 		return nil
 	case found[0].Failed():
-		r.cannotRender(o, "%s has faults", found[0].Place())
+		cannotRender(o, "%s has faults", found[0].Place())
 		return nil
 	}
 	chosen := found[0]
-	if functions := r.platform.unrunnable(chosen.Written); len(functions) > 0 {
-		r.cannotRender(o, "%s calls %s; without a cluster, awslab runs only %s", chosen.Place(),
-			strings.Join(functions, " and "), strings.Join(slices.Sorted(maps.Keys(versions.Functions)), ", "))
-		return nil
-	}
+	// Those in a folder further away are likely for another cluster.
+	found = slices.DeleteFunc(found, func(c *schema.Composition) bool {
+		return c.Source.Closeness(o.Source) < chosen.Source.Closeness(o.Source) && filepath.Dir(chosen.Source.File) == filepath.Dir(o.Source.File)
+	})
 	if found[len(found)-1].GetName() != chosen.GetName() {
 		o.Warn("spec", "Crossplane picks at random among %d Compositions, and this check used %s; name one with "+
 			"compositionRef, or with defaultCompositionRef in the XRD", len(found), chosen.GetName())

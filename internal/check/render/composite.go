@@ -6,6 +6,9 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"runtime"
+	"strings"
+	"sync"
 
 	xpv1 "github.com/crossplane/crossplane/apis/v2/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -26,15 +29,13 @@ func (r *renderer) renderComposite(ctx context.Context, tree *Tree, o *schema.Ob
 	composite := compositeOf(o)
 	r.platform.tried[composite.GroupVersionKind().GroupKind()] = true
 	switch {
-	case o.Definition == nil && !r.Required:
+	case r.Runner == nil || (!o.Valid && !r.Lenient):
 		return nil
 	case o.Definition != nil && o.Definition.Spec == nil:
-		r.cannotRender(o, "its XRD, %s, has faults", o.Definition.Place())
+		cannotRender(o, "its XRD, %s, has faults", o.Definition.Place())
 		return nil
 	case depthOf(o.Object) > maxNesting:
 		o.Fail("kind", "is composed through more than %d composites; does a Composition compose its own kind?", maxNesting)
-		return nil
-	case (!o.Valid && !r.Lenient) || r.Runner == nil:
 		return nil
 	}
 	chosen := r.choose(o, composite)
@@ -42,31 +43,50 @@ func (r *renderer) renderComposite(ctx context.Context, tree *Tree, o *schema.Ob
 		return nil
 	}
 	rendered := r.pinned(o, path, chosen.Written)
-	out, err := r.Runner.Settle(ctx, r.request(o, path, composite, rendered.Composition))
-	failure, failed := errors.AsType[pipeline.Failure](err)
-	switch {
-	case failed && o.UnknownAt("spec"):
-		o.Skip("spec", "%s fails with placeholders for what only AWS knows: %s", chosen.Place(), failure)
-		return nil
-	case failed:
-		o.FailAnyway("spec", "%s fails: %s", chosen.Place(), failure)
-		return nil
-	case err != nil:
-		return err
+	settle, started := r.ahead[o]
+	if !started {
+		settle = r.settler(ctx, o, path, rendered.Composition)
+	}
+	out, err := settle()
+	if err != nil {
+		return explain(o, chosen, err)
 	}
 	for _, warning := range out.Warnings {
 		o.Warn("spec", "%s: %s", chosen.Place(), warning)
 	}
 	if out.Unsettled != "" {
 		o.Skip("spec", "what it composes once its first parts exist is not known, because with placeholders for their "+
-			"status, %s fails: %s", chosen.Place(), out.Unsettled)
+			"status, %s; give their real status with --observed", describeFailure(chosen, out.Unsettled))
 	}
 	// The check gives the parts their defaults, which are not the Composition's doing.
 	for _, u := range out.Composed {
 		rendered.Objects = append(rendered.Objects, u.DeepCopy())
 	}
+	rendered.Status = pipeline.OwnStatus(out)
 	r.keep(tree, o, path, rendered)
-	return r.checkParts(ctx, tree, o, path, composite.GetNamespace() != "", out.Composed)
+	checkStatus(o, chosen, rendered.Status)
+	return r.checkParts(ctx, tree, o, chosen, path, out.Composed)
+}
+
+// explain records why a composite was not rendered. It returns an error that is not about the composite.
+func explain(o *schema.Object, c *schema.Composition, err error) error {
+	failure, failed := errors.AsType[pipeline.Failure](err)
+	switch {
+	case errors.As(err, new(pipeline.Unavailable)):
+		cannotRender(o, "%s", err)
+	case !failed:
+		return err
+	case o.Unfilled != "":
+		cannotRender(o, "%s", input.LacksValue(o.Unfilled))
+	case strings.Contains(string(failure), "Required environment config"):
+		cannotRender(o, "%s; add that EnvironmentConfig to the paths", describeFailure(c, failure))
+	case o.UnknownAt("spec"):
+		o.Skip("spec", "with placeholders for what only AWS knows, %s; give the real values with --observed",
+			describeFailure(c, failure))
+	default:
+		o.FailAnyway("spec", "%s", describeFailure(c, failure))
+	}
+	return nil
 }
 
 func depthOf(o *input.Object) int {
@@ -76,32 +96,69 @@ func depthOf(o *input.Object) int {
 	return 1 + depthOf(o.Composite)
 }
 
-// request gathers what Crossplane would have at hand to reconcile a composite.
-func (r *renderer) request(o *schema.Object, path string, composite, composition *unstructured.Unstructured) pipeline.Input {
-	in := pipeline.Input{Composite: composite, Composition: composition, Functions: r.platform.functionsOf(composition)}
+// settler gathers what Crossplane would have at hand to reconcile a composite. The function that it returns runs the
+// Composition once, on any goroutine.
+func (r *renderer) settler(
+	ctx context.Context, o *schema.Object, path string, composition *unstructured.Unstructured,
+) func() (pipeline.Output, error) {
+	composite := compositeOf(o)
+	in := pipeline.Input{Composite: composite, Composition: guarded(composition), Functions: r.platform.functionsOf(composition, o)}
+	in.Others, in.Credentials = r.platform.lookups(composition, o)
 	if o.Definition != nil {
 		in.Definition = o.Definition.Unstructured
+	}
+	for _, part := range r.Observed {
+		if owner := part.GetLabels()["crossplane.io/composite"]; owner == "" || strings.HasPrefix(owner, o.Source.GetName()) {
+			in.Existing = append(in.Existing, part)
+		}
 	}
 	if live, parts := r.live(o, path); live != nil {
 		composite.SetName(live.GetName())
 		composite.SetUID(live.GetUID())
 		composite.Object["status"], in.Existing = live.Object["status"], parts
 	}
-	for _, lookup := range input.Nearby(r.platform.lookups, o.Object) {
-		in.Others = append(in.Others, lookup.Unstructured)
+	return sync.OnceValues(func() (pipeline.Output, error) { return r.Runner.Settle(ctx, in) })
+}
+
+// settleAhead runs the Compositions of the documents on all cores, while this one checks their parts. stop ends it.
+func (r *renderer) settleAhead(ctx context.Context, documents []*schema.Object) (stop func()) {
+	queue := make(chan func() (pipeline.Output, error), len(documents))
+	for _, o := range documents {
+		if r.Runner == nil || o.Class != schema.Composite || !o.Valid || o.Definition == nil || o.Definition.Spec == nil {
+			continue
+		}
+		if found := r.candidates(o, compositeOf(o)); len(found) > 0 && !found[0].Failed() {
+			r.ahead[o] = r.settler(ctx, o, "", r.pinned(o, "", found[0].Written).Composition)
+			queue <- r.ahead[o]
+		}
 	}
-	return in
+	close(queue)
+	var running sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		running.Go(func() {
+			for settle := range queue {
+				_, _ = settle()
+			}
+		})
+	}
+	return func() {
+		for range queue {
+		}
+		running.Wait()
+	}
 }
 
 // checkParts holds a composite's parts against their schemas, and renders those that are composites.
 func (r *renderer) checkParts(
-	ctx context.Context, tree *Tree, o *schema.Object, path string, namespaced bool, parts []*unstructured.Unstructured,
+	ctx context.Context, tree *Tree, o *schema.Object, c *schema.Composition, path string, parts []*unstructured.Unstructured,
 ) error {
+	namespaced := compositeOf(o).GetNamespace() != ""
 	for _, u := range parts {
 		part := o.Part(u, fmt.Sprintf("%s %q", u.GetKind(), u.GetAnnotations()[compose.PartAnnotation]))
 		if namespaced && managed.NamespaceOf(u) == "" {
 			schema.RefuseScope(part)
 		}
+		checkMissingValues(part, c)
 		checked, err := r.schemas.Check(ctx, part)
 		if err != nil {
 			return err
@@ -114,14 +171,8 @@ func (r *renderer) checkParts(
 	return nil
 }
 
-// cannotRender keeps a composite from passing.
-func (r *renderer) cannotRender(o *schema.Object, format string, args ...any) {
-	why := fmt.Sprintf(format, args...)
-	if r.Required {
-		o.FailAnyway("spec", "cannot be rendered, because %s", why)
-	} else {
-		o.Skip("spec", "what it composes is not checked, because %s", why)
-	}
+func cannotRender(o *schema.Object, format string, args ...any) {
+	o.FailAnyway("spec", "cannot be rendered, because %s", fmt.Sprintf(format, args...))
 }
 
 // compositeOf is the composite that Crossplane reconciles for a composite or claim.

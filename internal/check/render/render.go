@@ -20,8 +20,8 @@ import (
 type Options struct {
 	// Runner runs the users' Compositions. Without it, their composites are left as they are.
 	Runner *pipeline.Runner
-	// Required makes it a fault that a composite cannot be rendered. Otherwise it counts as skipped.
-	Required bool
+	// Observed are parts as a cluster has them, which the Compositions see in place of made-up ones.
+	Observed []*unstructured.Unstructured
 	// Lenient renders an invalid object too if it can, since a cluster may have taken it under other rules.
 	Lenient bool
 	// Live, if set, returns a composite as a cluster has it, and its parts there. It is given the object in the
@@ -44,8 +44,6 @@ type Tree struct {
 	Parts []*schema.Object
 	// Opaque is true if the document, or a composite among its parts, could not be rendered.
 	Opaque bool
-	// LacksSchemas is true if a catalog object has parts whose schemas were not at hand.
-	LacksSchemas bool
 }
 
 // IsRendered is true for a managed resource, and for a catalog object or composite whose parts are known.
@@ -60,6 +58,18 @@ func (t Tree) Objects() (all []*unstructured.Unstructured) {
 		all = append(all, composite.Objects...)
 	}
 	return all
+}
+
+// Shown is Objects after the composite or catalog object itself, which has the status that it will get.
+func (t Tree) Shown() []*unstructured.Unstructured {
+	if len(t.Composites) == 0 {
+		return t.Objects()
+	}
+	composite := t.DeepCopy()
+	if status := t.Composites[0].Status; len(status) > 0 {
+		composite.Object["status"] = status
+	}
+	return append([]*unstructured.Unstructured{composite}, t.Objects()...)
 }
 
 // Composite is a catalog object or a user's composite, with its parts. It has the file and lines of its Tree.
@@ -87,6 +97,8 @@ type renderer struct {
 	schemas  *schema.Checker
 	catalog  *catalog
 	platform *platform
+	// ahead has the composites whose Compositions have been started.
+	ahead map[*schema.Object]func() (pipeline.Output, error)
 	// values counts those of all the parts so far.
 	values int
 }
@@ -106,6 +118,9 @@ func All(
 		stop := catalog.renderAhead(ctx, documents)
 		defer stop()
 	}
+	r.ahead = map[*schema.Object]func() (pipeline.Output, error){}
+	stop := r.settleAhead(ctx, documents)
+	defer stop()
 	trees := make([]Tree, len(documents))
 	for i, o := range documents {
 		trees[i].Object = o

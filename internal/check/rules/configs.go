@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	apischema "k8s.io/apimachinery/pkg/runtime/schema"
 
 	"k8s-lab.local/awslab/internal/awsapi"
@@ -14,14 +13,13 @@ import (
 	"k8s-lab.local/awslab/internal/check/schema"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/suggest"
-	"k8s-lab.local/awslab/platform/config"
 )
 
 type configKey struct{ group, kind, namespace, name string }
 
 // configs has the definitions of each provider config that a resource may name.
 type configs struct {
-	stack *config.Config
+	stack Stack
 	// own are those that the stack makes.
 	own map[configKey]bool
 	// defined has those of a cluster and those among the objects. A later one replaces an earlier.
@@ -39,21 +37,21 @@ func configKeyOf(o *input.Object) configKey {
 	return keyOf(o.GroupVersionKind().GroupKind(), o.GetNamespace(), o.GetName())
 }
 
-func newConfigs(stack *config.Config, live []*unstructured.Unstructured, objects []*schema.Object) *configs {
+func newConfigs(stack Stack, objects []*schema.Object) *configs {
 	c := &configs{stack: stack, own: map[configKey]bool{}, defined: map[configKey][]*input.Object{}}
-	for _, name := range kube.ConfigNames(stack.Lab()) {
+	for _, name := range stack.ConfigNames() {
 		for _, kind := range awsapi.ClusterWideConfigs() {
 			c.own[keyOf(kind.GroupKind(), "", name)] = true
 		}
 	}
-	for _, u := range live {
+	for _, u := range stack.Live {
 		o := input.NewObject(input.Document{Unstructured: u})
 		if key := configKeyOf(o); !c.own[key] {
 			c.defined[key] = []*input.Object{o}
 		}
 	}
 	for _, o := range objects {
-		if o.Class == schema.ProviderConfig {
+		if o.Class == schema.ProviderConfig && !c.isReplaced(o.Object) {
 			key := configKeyOf(o.Object)
 			c.defined[key] = append(c.defined[key], o.Object)
 		}
@@ -76,31 +74,37 @@ func leak(o *input.Object, keys ...string) string {
 	return ""
 }
 
-// check examines a provider config among the objects.
-func (c *configs) check(o *input.Object) {
-	if services, _ := o.Get("spec.endpoint.services").([]any); kube.LeadsToEmulator(o.Unstructured) && len(services) == 0 {
-		o.Fail("spec.endpoint.services",
-			"is missing, so every call goes to real AWS; list the services, such as [iam, s3, s3control, sts]")
-	}
-	if o.Text("spec.credentials.source") == "None" {
-		o.Fail("spec.credentials.source", "None is admitted but cannot connect; use Secret, even for LocalStack")
-	}
-	if !c.stack.Lab() || !strings.HasSuffix(o.GetKind(), awsapi.ConfigKind) {
-		return
-	}
-	if !c.own[configKeyOf(o)] {
-		if why := leak(o); why != "" {
-			o.Warn("spec.endpoint", "this config %s, so no resource of a lab may use it", why)
-		}
-	} else if why := c.leakOfReplacement(o); why != "" {
-		o.Fail("spec.endpoint", "this config %s, and replaces the lab's own, so the lab's calls would go to real AWS; "+
-			"leave it out, since every stack has a config named default, or check it with the --stack that it is for", why)
-	}
+// isReplaced is true for a config whose name the lab's stack file has taken for the lab's own.
+func (c *configs) isReplaced(o *input.Object) bool {
+	return c.stack.Lab() && slices.Contains(c.stack.ProviderConfigs, o.GetName())
 }
 
-// leakOfReplacement is leak for a config that takes the place of the lab's own, and so serves all its services.
-func (c *configs) leakOfReplacement(o *input.Object) string {
-	return leak(o, awsapi.EndpointKeys(c.stack.Packages())...)
+// check examines a provider config among the objects.
+func (c *configs) check(o *input.Object) {
+	if c.isReplaced(o) {
+		o.Skipped = o.Skipped || o.Composite == nil
+		return
+	}
+	report := o.Fail
+	if c.stack.Any {
+		// The provider may be of any version.
+		report = o.Warn
+	}
+	if services, _ := o.Get("spec.endpoint.services").([]any); kube.LeadsToEmulator(o.Unstructured) && len(services) == 0 {
+		report("spec.endpoint.services",
+			"is missing, so every call goes to real AWS; list the services, such as [iam, s3, s3control, sts]")
+		return
+	}
+	if o.Text("spec.credentials.source") == "None" {
+		report("spec.credentials.source", "None is admitted but cannot connect; use Secret, even for LocalStack")
+	}
+	if c.stack.Any || !c.stack.Lab() || !strings.HasSuffix(o.GetKind(), awsapi.ConfigKind) {
+		return
+	}
+	if why := leak(o, awsapi.EndpointKeys(c.stack.Packages())...); why != "" {
+		o.FailAnyway("spec.endpoint", "this config %s, so calls would go to real AWS, and a lab refuses it; list %s in "+
+			"awslab:providerConfigs to lead that name to the lab, or check it with the --stack that it is for", why, o.GetName())
+	}
 }
 
 // checkRef looks for the config that a managed resource names.
@@ -111,7 +115,8 @@ func (c *configs) checkRef(o resource) {
 		gk = apischema.GroupKind{Group: awsapi.NamespacedGroup, Kind: cmp.Or(ref.Kind, awsapi.ClusterConfigKind)}
 	}
 	want := keyOf(gk, o.Namespace, cmp.Or(ref.Name, awsapi.DefaultConfig))
-	if c.own[want] || c.defined[want] != nil {
+	// A test gives a namespace its own copy of the lab's config.
+	if c.own[want] || c.defined[want] != nil || (c.stack.Lab() && slices.Contains(c.stack.ProviderConfigs, want.name)) {
 		c.checkLeak(o, want)
 		return
 	}
@@ -127,7 +132,8 @@ func (c *configs) checkRef(o resource) {
 			"the stack has no %s %q; write ClusterProviderConfig, or leave providerConfigRef out", gk.Kind, want.name)
 		return
 	}
-	o.Fail("spec.providerConfigRef.name", "the stack has no %s %q; %s", gk.Kind, want.name, suggest.Hint(want.name, names))
+	o.Fail("spec.providerConfigRef.name", "the stack has no %s %q; %s (awslab:providerConfigs adds names)",
+		gk.Kind, want.name, suggest.Hint(want.name, names))
 }
 
 // checkLeak refuses a lab's resource whose config leads to real AWS.
@@ -142,8 +148,8 @@ func (c *configs) checkLeak(o resource, key configKey) {
 			used = d
 		}
 	}
-	// A config that replaces the lab's own and leaks is refused itself.
-	if c.own[key] && c.leakOfReplacement(used) != "" {
+	// A config among the objects is refused itself.
+	if used.Source.File != "" && leak(used, awsapi.EndpointKeys(c.stack.Packages())...) != "" {
 		return
 	}
 	keys := []string{awsapi.EndpointKey(o.Service)}

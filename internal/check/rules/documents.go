@@ -44,6 +44,9 @@ func checkDocument(o resource, path, text string, sort awsapi.Document) {
 	case sort.IsPolicy():
 		if err := iam.Check(text, sort); err != nil {
 			o.Fail(path, "%s", err)
+		} else if o.Service == "sqs" && document["Version"] == nil {
+			o.Fail(path, `has no Version; SQS adds one, so the provider never sees the policy that it wrote. `+
+				`Add "Version": "2012-10-17"`)
 		}
 	}
 }

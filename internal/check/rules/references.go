@@ -33,7 +33,10 @@ func (x *related) checkReferences(r resource) {
 			r.Warn(field.Path, "matches both %s and %s, and the provider may take either; this check took the first. "+
 				"Add a label that only one has", found[0].GetName(), found[1].GetName())
 		}
-		if !r.FromCRD() {
+		if len(found) == 1 && len(field.Keys) == 1 {
+			checkRegion(r, field.Name(), found[0])
+		}
+		if !x.thorough {
 			continue
 		}
 		if r.Composite != nil && !r.OfCatalog && strings.Contains(field.Path, "].") {

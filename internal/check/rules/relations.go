@@ -2,9 +2,15 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	apischema "k8s.io/apimachinery/pkg/runtime/schema"
+
+	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/check/input"
+	"k8s-lab.local/awslab/internal/check/schema"
 	"k8s-lab.local/awslab/internal/managed"
 )
 
@@ -13,16 +19,64 @@ type related struct {
 	*managed.Index[resource]
 	// hints counts the suggestions so far, each of which reads every name of a kind.
 	hints int
+	// thorough is that of Stack.
+	thorough bool
 }
 
 // checkRelations finds faults that no resource shows alone.
-func checkRelations(all []resource, stackConfigs []string) {
-	x := &related{Index: managed.NewIndex(all)}
+func checkRelations(all []resource, stack Stack) {
+	x := &related{Index: managed.NewIndex(all), thorough: stack.Thorough}
 	for _, r := range all {
 		x.checkReferences(r)
 	}
-	x.checkOwners(all, stackConfigs)
+	x.checkOwners(all, stack.ConfigNames())
 	x.checkRoles(all)
+	x.checkGroupRules(all)
+	checkBucketRegions(all)
+}
+
+// isRepeat reports whether two objects are one that is written twice, as for two environments.
+func isRepeat(a, b *input.Object) bool {
+	if a.Composite == nil || b.Composite == nil {
+		return a.Composite == b.Composite && a.GetKind() == b.GetKind() && a.GetName() == b.GetName() &&
+			managed.NamespaceOf(a.Unstructured) == managed.NamespaceOf(b.Unstructured)
+	}
+	return partName(a) == partName(b) && isRepeat(a.Composite, b.Composite)
+}
+
+func partName(o *input.Object) string { return o.GetAnnotations()[compose.PartAnnotation] }
+
+// describe names an object for a finding about another.
+func describe(o *input.Object) string {
+	if o.Composite == nil {
+		return o.Place()
+	}
+	return fmt.Sprintf("part %q of %s", partName(o), o.Place())
+}
+
+// checkWriters refuses a part that is the same Kubernetes object as another part, or as a document.
+func checkWriters(objects []*schema.Object) {
+	type key struct {
+		kind                 apischema.GroupKind
+		set, namespace, name string
+	}
+	writers, refused := map[key]*input.Object{}, map[*input.Object]bool{}
+	for _, o := range objects {
+		at := key{o.GroupVersionKind().GroupKind(), o.Source.Set, managed.NamespaceOf(o.Unstructured), o.GetName()}
+		first, taken := writers[at]
+		switch {
+		case refused[o.Composite]:
+			// Once is enough for a composite and all that it composes.
+			refused[o.Object] = true
+		case o.GetName() == "" || o.UnknownAt("metadata.name"):
+		case !taken:
+			writers[at] = o.Object
+		case (first.Composite != nil || o.Composite != nil) && !isRepeat(first, o.Object):
+			o.Fail("metadata.name", "%q is also the name of %s, so the two overwrite each other for ever; give each its own",
+				o.GetName(), describe(first))
+			refused[o.Object] = true
+		}
+	}
 }
 
 // checkOwners refuses the second object that manages one AWS resource. Each kustomization counts by itself.
@@ -49,10 +103,11 @@ func (x *related) checkOwners(all []resource, stackConfigs []string) {
 			owners[inSet{r.Set, identity}] = r
 			continue
 		}
-		// The same object may be written more than once, as for two environments.
-		if first.Namespace != r.Namespace || first.GetName() != r.GetName() {
+		// Two that are one Kubernetes object are refused as such.
+		oneObject := r.GetName() != "" && first.Namespace == r.Namespace && first.GetName() == r.GetName()
+		if !oneObject && !isRepeat(first.Object.Object, r.Object.Object) {
 			r.Fail(path, "%s and %s manage the same %s in AWS, and deleting either deletes it; give one another name, "+
-				"or managementPolicies: [Observe]", first.Place(), r.Place(), r.GetKind())
+				"or managementPolicies: [Observe]", describe(first.Object.Object), describe(r.Object.Object), r.GetKind())
 		}
 	}
 }

@@ -5,8 +5,8 @@ package rules
 import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"k8s-lab.local/awslab/internal/check/render"
 	"k8s-lab.local/awslab/internal/check/schema"
-	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/managed"
 	"k8s-lab.local/awslab/platform/config"
 )
@@ -17,12 +17,27 @@ type resource struct {
 	*schema.Object
 }
 
-// Check applies every rule to documents and their parts. Live are the provider configs that a cluster has.
-func Check(objects []*schema.Object, stack *config.Config, live []*unstructured.Unstructured) {
-	configs, served := newConfigs(stack, live, objects), stack.Packages()
+// Stack is what the objects are meant for.
+type Stack struct {
+	*config.Config
+	// Any is true if they are for no particular stack, so that nothing is known of what is installed there.
+	Any bool
+	// Live are the provider configs that its cluster has.
+	Live []*unstructured.Unstructured
+	// Thorough is false for a plan, which leaves out what depends on the stack and on the provider's version.
+	Thorough bool
+}
+
+// Check applies every rule to documents and their parts.
+func Check(trees []render.Tree, stack Stack) {
+	var objects []*schema.Object
+	for _, tree := range trees {
+		objects = append(append(objects, tree.Object), tree.Parts...)
+	}
+	configs, served := newConfigs(stack, objects), stack.Packages()
 	var resources []resource
 	for _, o := range objects {
-		if o.Class == schema.ProviderConfig && o.FromCRD() {
+		if o.Class == schema.ProviderConfig && stack.Thorough {
 			configs.check(o.Object)
 		}
 		if o.Class != schema.ManagedResource || o.Schema == nil {
@@ -31,19 +46,26 @@ func Check(objects []*schema.Object, stack *config.Config, live []*unstructured.
 		r := newResource(o)
 		resources = append(resources, r)
 		checkValues(r)
+		checkArguments(r)
+		checkIDs(r)
+		checkDatabase(r)
 		checkManagementPolicies(r)
 		checkDocuments(r)
-		if !o.FromCRD() {
-			continue
-		}
-		checkServed(r, stack, served)
-		configs.checkRef(r)
-		if stack.Provider.Version == defective {
+		if stack.Thorough && stack.Provider.Version == defective {
 			checkDefects(r)
 		}
+		if stack.Thorough && !stack.Any {
+			checkServed(r, stack.Config, served)
+			configs.checkRef(r)
+		}
 	}
-	checkRelations(resources, kube.ConfigNames(stack.Lab()))
-	checkFunctions(objects, stack)
+	checkWriters(objects)
+	checkRelations(resources, stack)
+	checkReadiness(objects)
+	checkPods(trees)
+	if !stack.Any {
+		checkFunctions(objects, stack.Config)
+	}
 }
 
 func newResource(o *schema.Object) resource {

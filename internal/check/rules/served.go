@@ -1,12 +1,15 @@
 package rules
 
 import (
+	"bytes"
 	"fmt"
 	"path"
 	"slices"
 
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/schema"
+	"k8s-lab.local/awslab/internal/versions"
 	"k8s-lab.local/awslab/platform/config"
 )
 
@@ -33,7 +36,7 @@ func checkServed(o resource, stack *config.Config, services []string) {
 func checkFunctions(objects []*schema.Object, stack *config.Config) {
 	installed := stack.FunctionNames()
 	for _, o := range objects {
-		if o.GroupVersionKind().GroupKind().String() == "Function.pkg.crossplane.io" && o.Text("spec.package") != "" {
+		if o.Is(input.FunctionKind) && o.Text("spec.package") != "" {
 			installed = append(installed, o.GetName())
 		}
 	}
@@ -43,6 +46,26 @@ func checkFunctions(objects []*schema.Object, stack *config.Config) {
 				o.Warn(fmt.Sprintf("spec.pipeline[%d].functionRef.name", i),
 					"the stack does not install %q; add it to awslab:functions", step.FunctionRef.Name)
 			}
+		}
+	}
+}
+
+// silentOnReadiness are the functions that call no part Ready, unless a template's annotation does.
+var silentOnReadiness = []string{versions.FunctionName, versions.EnvironmentConfigsName, versions.ExtraResourcesName}
+
+// checkReadiness warns of a pipeline in which no step says that a part is Ready.
+func checkReadiness(objects []*schema.Object) {
+	for _, o := range objects {
+		composes, reports := false, false
+		for _, step := range o.Steps {
+			function := versions.KnownFunction(step.FunctionRef.Name)
+			composes = composes || function == versions.FunctionName
+			reports = reports || !slices.Contains(silentOnReadiness, function) ||
+				(step.Input != nil && bytes.Contains(step.Input.Raw, []byte("gotemplating.fn.crossplane.io/ready")))
+		}
+		if composes && !reports {
+			o.Warn("spec.pipeline", "no step reports readiness, so a composite with parts is never Ready; add a last step "+
+				"that calls %s", versions.AutoReadyName)
 		}
 	}
 }

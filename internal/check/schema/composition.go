@@ -11,6 +11,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/suggest"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 // Composition is a user's Composition.
@@ -61,7 +62,10 @@ func (c *Checker) checkComposition(ctx context.Context, checked *Object) error {
 		}
 		seen[step.Step] = true
 		fields, _ := steps[i].(map[string]any)["input"].(map[string]any)
-		if apiVersion, _ := fields["apiVersion"].(string); strings.HasPrefix(apiVersion, "pt.fn.crossplane.io/") {
+		apiVersion, _ := fields["apiVersion"].(string)
+		// Other functions ignore the apiVersion of their input, so people copy this one.
+		patchesParts := fields["kind"] == "Resources" || versions.KnownFunction(step.FunctionRef.Name) == versions.PatchAndTransformName
+		if patchesParts && strings.HasPrefix(apiVersion, "pt.fn.crossplane.io/") {
 			if err := patches.check(ctx, path+"input", fields); err != nil {
 				return err
 			}
@@ -73,12 +77,14 @@ func (c *Checker) checkComposition(ctx context.Context, checked *Object) error {
 // checkTarget returns the schema of the kind that a Composition is for, or nil if it is not at hand.
 func (c *Checker) checkTarget(o *input.Object, target schema.GroupVersionKind) *Kind {
 	const path = "spec.compositeTypeRef."
-	d := c.definitionOf(target.GroupKind(), o)
+	d := c.definitionOf(target, o)
 	switch {
 	case d == nil:
 		var kinds []string
 		for gk := range c.definitions {
-			kinds = append(kinds, gk.String())
+			if gk != target.GroupKind() {
+				kinds = append(kinds, gk.String())
+			}
 		}
 		hint := "add its XRD to them"
 		if nearest := suggest.Nearest(target.GroupKind().String(), kinds); nearest != "" {

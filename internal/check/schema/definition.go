@@ -2,6 +2,7 @@ package schema
 
 import (
 	"context"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,11 +17,6 @@ import (
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/suggest"
-)
-
-var (
-	xrdKind         = xpv1.CompositeResourceDefinitionGroupVersionKind.GroupKind()
-	compositionKind = xpv1.CompositionGroupVersionKind.GroupKind()
 )
 
 // Definition is a user's XRD, as one of the kinds that it defines sees it.
@@ -40,12 +36,22 @@ func (d *Definition) Referenceable() string {
 	return d.Spec.Versions[i].Name
 }
 
-// definitionOf returns the XRD of a kind that an object names, or nil.
-func (c *Checker) definitionOf(gk schema.GroupKind, o *input.Object) *Definition {
-	if found := input.Nearby(c.definitions[gk], o); len(found) > 0 {
-		return found[0]
+// definitionOf returns the XRD of a kind that is nearest to an object, or nil. If the XRDs of several other folders
+// are as near, and none of them serves the version, those are for other objects.
+func (c *Checker) definitionOf(gvk schema.GroupVersionKind, o *input.Object) *Definition {
+	found := input.Nearby(c.definitions[gvk.GroupKind()], o)
+	if len(found) == 0 {
+		return nil
 	}
-	return nil
+	closeness := found[0].Source.Closeness(o.Source)
+	found = slices.DeleteFunc(found, func(d *Definition) bool { return d.Source.Closeness(o.Source) != closeness })
+	if i := slices.IndexFunc(found, func(d *Definition) bool { return d.versions[gvk.Version] != nil }); i >= 0 {
+		return found[i]
+	}
+	if filepath.Dir(found[0].Source.File) != filepath.Dir(found[len(found)-1].Source.File) {
+		return nil
+	}
+	return found[0]
 }
 
 // checkDefinition checks an XRD as Crossplane and then the API server would, and learns its kinds.

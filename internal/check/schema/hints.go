@@ -11,6 +11,8 @@ import (
 	"k8s-lab.local/awslab/internal/suggest"
 )
 
+const secretNamespace = "spec.writeConnectionSecretToRef.namespace"
+
 // renamed has the right form of mistakes that older samples are full of.
 var renamed = map[string]string{
 	"spec.forProvider.dbInstanceClass": "write instanceClass",
@@ -19,6 +21,7 @@ var renamed = map[string]string{
 	"spec.forProvider.stageName":       "make a Stage that refers to this object",
 	"spec.forProvider.password":        "put it in a Secret, and name that in passwordSecretRef",
 	"spec.forProvider.region":          "this kind is global, so remove it",
+	secretNamespace:                    "a namespaced resource's Secret is in its own namespace, so remove this line",
 	"spec.deletionPolicy": "a namespaced resource has none; to keep it in AWS, leave Delete out of " +
 		"spec.managementPolicies",
 	"spec.compositionSelector": "Crossplane 2 has no claims, and keeps this under spec.crossplane.compositionSelector",
@@ -52,7 +55,12 @@ func (w *walker) hint(path, name string, s *structural.Structural) string {
 	if observed && path == "spec.forProvider" {
 		return "it appears only in the status; another kind may set it, as BucketVersioning does for a Bucket"
 	}
-	if slices.Contains(metadataFields[:5], name) && w.root.Properties != nil {
+	if name == "namespace" && strings.HasSuffix(path, "Ref") && isManaged(w.root) {
+		return "what it names must be in this resource's own namespace, so remove this line"
+	}
+	// A name or namespace that moved would make it another object, so only one that has slipped to the top does.
+	if w.root.Properties != nil && slices.Contains(metadataFields[:5], name) &&
+		(name == "labels" || name == "annotations" || (path == "" && w.Get("metadata."+name) == nil)) {
 		return "it belongs at metadata." + name
 	}
 	if len(siblings) > 12 && suggest.Nearest(name, siblings) == "" {

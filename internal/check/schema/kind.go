@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -19,6 +20,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/finding"
+	"k8s-lab.local/awslab/internal/managed"
 )
 
 // Kind is the schema of one version of a kind. That of a managed resource which was held against awslab's table
@@ -78,6 +80,39 @@ func (s *Kind) Check(o *input.Object) {
 }
 
 func (s *Kind) applyDefaults(o *input.Object) { defaulting.Default(o.Object, s.root) }
+
+// StatusFaults says why the API server would refuse a status for an object. A placeholder passes for any type.
+func (s *Kind) StatusFaults(d input.Document, status map[string]any) []finding.Finding {
+	known := withoutPlaceholders(status)
+	d.Unstructured = &unstructured.Unstructured{Object: map[string]any{"status": known}}
+	w := walker{Object: input.NewObject(d), root: &structural.Structural{}, partial: true}
+	w.walk("status", new(s.root.Properties["status"]), known)
+	return slices.DeleteFunc(w.Findings, func(f finding.Finding) bool { return f.Warning })
+}
+
+// withoutPlaceholders copies a value. A field with a placeholder becomes null, and such an item is left out.
+func withoutPlaceholders(value any) any {
+	switch v := value.(type) {
+	case map[string]any:
+		fields := map[string]any{}
+		for name, child := range v {
+			fields[name] = withoutPlaceholders(child)
+		}
+		return fields
+	case []any:
+		var items []any
+		for _, item := range v {
+			if item != managed.Unknown {
+				items = append(items, withoutPlaceholders(item))
+			}
+		}
+		return items
+	}
+	if value == managed.Unknown {
+		return nil
+	}
+	return value
+}
 
 // Refusals says why a cluster that has the old version of an object would refuse the new one.
 func (s *Kind) Refusals(old, now *unstructured.Unstructured) (all []finding.Finding) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
@@ -41,8 +42,7 @@ func FromPackages(mirror, version, cache string) *Provider {
 			}
 			data, err := pull(ctx, image)
 			if err != nil {
-				return nil, fmt.Errorf("cannot get the schemas from %s: %w; start the stack, or name a folder of CRDs "+
-					"with --crds", image, err)
+				return nil, fmt.Errorf("%w from %s: %w", errDownload, image, err)
 			}
 			// Without a cache it is only slower.
 			_ = lab.WriteFile(file, data)
@@ -57,7 +57,14 @@ func pull(ctx context.Context, image string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := remote.Image(ref, remote.WithContext(ctx), remote.WithAuthFromKeychain(authn.DefaultKeychain))
+	login := remote.WithAuthFromKeychain(authn.DefaultKeychain)
+	// A network that drops packets must not hold the check up for minutes.
+	soon, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	if _, err := remote.Get(ref, remote.WithContext(soon), login, remote.WithRetryBackoff(remote.Backoff{Steps: 1})); err != nil {
+		return nil, err
+	}
+	found, err := remote.Image(ref, remote.WithContext(ctx), login)
 	if err != nil {
 		return nil, err
 	}

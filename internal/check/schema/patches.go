@@ -131,15 +131,19 @@ func (p patchChecker) checkBase(ctx context.Context, path, name string, fields m
 	}
 	base := p.object.Inner(runtime.DeepCopyJSON(fields), path)
 	gvk, isManaged := base.GroupVersionKind(), managed.Is(base.Unstructured)
-	d := p.definitionOf(gvk.GroupKind(), base)
+	d := p.definitionOf(gvk, base)
 	var s *Kind
 	var err error
 	switch {
-	case isManaged && p.provider != nil:
-		s, err = p.provider.kindOf(ctx, base)
+	case isManaged:
+		var lacking bool
+		s, lacking, err = p.provider.kindOf(ctx, base, true)
+		if lacking && p.HasProvider() {
+			p.checkFieldsByTable(base)
+		}
 	case d != nil:
 		s = d.versions[gvk.Version]
-	case !isManaged:
+	default:
 		checkStranger(base)
 	}
 	p.bases[name] = s
@@ -180,6 +184,9 @@ func (p patchChecker) checkPatch(path string, one patch, composite, composed end
 		p.checkPath(path+".toFieldPath", one.ToFieldPath, to)
 		return
 	}
+	if p.neverApplies(path, one, from) {
+		return
+	}
 	p.checkPath(path+".fromFieldPath", one.FromFieldPath, from)
 	if one.ToFieldPath != "" {
 		p.checkPath(path+".toFieldPath", one.ToFieldPath, to)
@@ -187,6 +194,20 @@ func (p patchChecker) checkPatch(path string, one patch, composite, composed end
 		// The patch writes the field that it reads.
 		p.checkPath(path+".fromFieldPath", one.FromFieldPath, to)
 	}
+}
+
+// neverApplies warns of a patch whose source has no such field, and nothing like it. The function skips such a patch,
+// as Compositions that share their patches rely on. A name that is almost right is a fault, as is a required one.
+func (p patchChecker) neverApplies(path string, one patch, from end) bool {
+	segments, err := fieldpath.Parse(one.FromFieldPath)
+	if err != nil || from.schema == nil || one.Policy.FromFieldPath == "Required" {
+		return false
+	}
+	problem, unrelated := follow(from.schema.root, segments)
+	if unrelated {
+		p.object.Warn(path+".fromFieldPath", "%s has no field %s, so this patch never applies; %s", from.name, one.FromFieldPath, problem)
+	}
+	return unrelated
 }
 
 var metadataShape = shapeOf(reflect.TypeFor[metav1.ObjectMeta]())
@@ -200,14 +221,15 @@ func (p patchChecker) checkPath(path, fieldPath string, side end) {
 	case err != nil:
 		p.object.Fail(path, "%q is not a field path: %s", fieldPath, err)
 	case side.schema != nil && !p.object.Full():
-		if problem := follow(side.schema.root, segments); problem != "" {
+		if problem, _ := follow(side.schema.root, segments); problem != "" {
 			p.object.Fail(path, "%s has no field %s; %s", side.name, fieldPath, problem)
 		}
 	}
 }
 
-// follow says how to correct a path that a schema lacks, or returns "".
-func follow(s *structural.Structural, segments fieldpath.Segments) string {
+// follow says how to correct a path that a schema lacks, or returns "". Unrelated is true if nothing there is like it.
+func follow(root *structural.Structural, segments fieldpath.Segments) (problem string, unrelated bool) {
+	s := root
 	for i, segment := range segments {
 		child, known := s.Properties[segment.Field]
 		switch before := segments[:i].String(); {
@@ -216,20 +238,23 @@ func follow(s *structural.Structural, segments fieldpath.Segments) string {
 		case s.Items != nil && (segment.Type == fieldpath.SegmentIndex || segment.Field == "*"):
 			s = s.Items
 		case s.Items != nil:
-			return fmt.Sprintf("%s is a list, so write %[1]s[0]", before)
+			return fmt.Sprintf("%s is a list, so write %[1]s[0]", before), false
 		case known:
 			s = &child
 		case s.AdditionalProperties != nil && s.AdditionalProperties.Structural != nil:
 			s = s.AdditionalProperties.Structural
 		case s.XPreserveUnknownFields || s.AdditionalProperties != nil || segment.Field == "*":
-			return ""
+			return "", false
 		case s.Type != "object":
-			return fmt.Sprintf("%s is %s, with no fields; put a key that has dots in brackets", before, typeNames[s.Type])
+			return fmt.Sprintf("%s is %s, with no fields; put a key that has dots in brackets", before, typeNames[s.Type]), false
 		case segment.Type == fieldpath.SegmentIndex:
-			return fmt.Sprintf("%s is a single mapping in this version, so drop the index", before)
+			return fmt.Sprintf("%s is a single mapping in this version, so drop the index", before), false
 		default:
-			return suggest.Hint(segment.Field, slices.Collect(maps.Keys(s.Properties)))
+			names := slices.Collect(maps.Keys(s.Properties))
+			// A field that the schema has elsewhere is a slip too.
+			elsewhere := locate("", root, segments[len(segments)-1].Field) != ""
+			return suggest.Hint(segment.Field, names), suggest.Nearest(segment.Field, names) == "" && !elsewhere
 		}
 	}
-	return ""
+	return "", false
 }

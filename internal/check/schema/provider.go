@@ -2,6 +2,7 @@ package schema
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -31,7 +32,28 @@ type Provider struct {
 	loadKind func(ctx context.Context, gk schema.GroupKind) ([]crd, error)
 	loaded   map[string][]crd
 	compiled map[schema.GroupVersionKind]*Kind
+	// next, if set, is asked for the kinds that this source lacks.
+	next *Provider
+	// unreachable is why a download has failed. No other is tried after it.
+	unreachable error
 }
+
+// Or makes another source give the schemas that this one lacks.
+func (s *Provider) Or(next *Provider) *Provider {
+	s.next = next
+	return s
+}
+
+// Unreachable says why some schemas could not be downloaded, or is nil.
+func (s *Provider) Unreachable() error {
+	if s == nil {
+		return nil
+	}
+	return errors.Join(s.unreachable, s.next.Unreachable())
+}
+
+// errDownload marks a failure to reach a registry.
+var errDownload = errors.New("cannot download the provider's schemas")
 
 func always(string) bool { return true }
 
@@ -65,23 +87,32 @@ func (s *Provider) candidates(ctx context.Context, gk schema.GroupKind) (all []c
 	return all, err
 }
 
-// kindOf returns the schema of an object. If there is none, the object has the reason.
-func (s *Provider) kindOf(ctx context.Context, o *input.Object) (*Kind, error) {
+// kindOf returns the schema of an object, or records that the provider has no such kind. Lacking is true if there
+// may be one, and no source has it. Without download, a source that would need one lacks it.
+func (s *Provider) kindOf(ctx context.Context, o *input.Object, download bool) (kind *Kind, lacking bool, _ error) {
+	if s == nil {
+		return nil, true, nil
+	}
+	if !s.atHand(serviceOf(o.GroupVersionKind().Group)) && (!download || s.unreachable != nil) {
+		return s.next.kindOf(ctx, o, download)
+	}
 	kind, problem, err := s.find(ctx, o.GroupVersionKind())
 	switch {
+	case errors.Is(err, errDownload) && ctx.Err() == nil:
+		s.unreachable = err
 	case kind != nil || err != nil:
-	case problem.Warning:
-		o.Skip(problem.Path, "%s", problem.Message)
-	default:
+		return kind, false, err
+	case problem != nil:
 		o.Fail(problem.Path, "%s", problem.Message)
+		return nil, false, nil
 	}
-	return kind, err
+	return s.next.kindOf(ctx, o, download)
 }
 
-// find returns a kind's schema, or else the field that is wrong.
-func (s *Provider) find(ctx context.Context, gvk schema.GroupVersionKind) (*Kind, finding.Finding, error) {
+// find returns a kind's schema, or else the field that is wrong. Both are nil for a kind that this source lacks.
+func (s *Provider) find(ctx context.Context, gvk schema.GroupVersionKind) (*Kind, *finding.Finding, error) {
 	if found := s.compiled[gvk]; found != nil {
-		return found, finding.Finding{}, nil
+		return found, nil, nil
 	}
 	if s.compiled == nil {
 		s.compiled, s.loaded = map[schema.GroupVersionKind]*Kind{}, map[string][]crd{}
@@ -89,7 +120,7 @@ func (s *Provider) find(ctx context.Context, gvk schema.GroupVersionKind) (*Kind
 	service := serviceOf(gvk.Group)
 	all, err := s.candidates(ctx, gvk.GroupKind())
 	if err != nil {
-		return nil, finding.Finding{}, err
+		return nil, nil, err
 	}
 	kinds := awsapi.KindNames(service)
 	for _, d := range all {
@@ -99,16 +130,12 @@ func (s *Provider) find(ctx context.Context, gvk schema.GroupVersionKind) (*Kind
 			kinds = append(kinds, d.Spec.Names.Kind)
 		}
 	}
-	problem := finding.Finding{Path: "kind"}
+	problem := &finding.Finding{Path: "kind"}
 	switch {
-	case awsapi.PluralOf(service, gvk.Kind) != "":
-		problem.Warning = true
-		problem.Message = fmt.Sprintf("%s is a kind of the provider, but %s has no schema for it, so it is not checked; "+
-			"name a folder that has one with --crds, or serve it: %s", gvk.Kind, s.origin, awsapi.HowToServe(gvk.GroupKind()))
+	case awsapi.PluralOf(service, gvk.Kind) != "", service == family && len(kinds) == 0:
+		return nil, nil, nil
 	case len(kinds) > 0:
 		problem.Message = noSuchKind(gvk, kinds)
-	case service == family:
-		problem.Message = fmt.Sprintf("%s has no CRDs of %s; name a folder that has them with --crds", s.origin, gvk.Group)
 	default:
 		problem.Path = "apiVersion"
 		problem.Message = noSuchService(service)
@@ -124,12 +151,12 @@ func noSuchService(service string) string {
 	return fmt.Sprintf("%q is not a service of the AWS provider; %s", service, suggest.Hint(service, awsapi.Services()))
 }
 
-func (s *Provider) version(d *crd, gvk schema.GroupVersionKind) (*Kind, finding.Finding, error) {
+func (s *Provider) version(d *crd, gvk schema.GroupVersionKind) (*Kind, *finding.Finding, error) {
 	served := slices.DeleteFunc(slices.Clone(d.Spec.Versions), func(v extv1.CustomResourceDefinitionVersion) bool {
 		return !v.Served || v.Schema == nil
 	})
 	if len(served) == 0 {
-		return nil, finding.Finding{}, fmt.Errorf("%s: %s has no version with a schema", s.origin, d.Name)
+		return nil, nil, fmt.Errorf("%s: %s has no version with a schema", s.origin, d.Name)
 	}
 	latest := gvk.Group + "/" + served[len(served)-1].Name
 	for _, v := range served {
@@ -138,18 +165,18 @@ func (s *Provider) version(d *crd, gvk schema.GroupVersionKind) (*Kind, finding.
 		}
 		found, err := Compile(v.Schema.OpenAPIV3Schema)
 		if err != nil {
-			return nil, finding.Finding{}, fmt.Errorf("%s: cannot use the schema of %s: %w", s.origin, d.Name, err)
+			return nil, nil, fmt.Errorf("%s: cannot use the schema of %s: %w", s.origin, d.Name, err)
 		}
 		found.Namespaced, found.Resource = d.Spec.Scope == extv1.NamespaceScoped, d.Name
 		if v.Deprecated {
 			found.successor = latest + ", where a single block is a mapping rather than a list"
 		}
 		s.compiled[gvk] = found
-		return found, finding.Finding{}, nil
+		return found, nil, nil
 	}
 	if kind, ok := awsapi.FindKind(serviceOf(gvk.Group), gvk.Kind); ok && d.Spec.Scope == extv1.NamespaceScoped {
 		latest += ", or " + kind.GVK(false).GroupVersion().String() + " for the cluster-scoped kind"
 	}
 	message := fmt.Sprintf("%s has no version %s; write %s", gvk.Kind, gvk.Version, latest)
-	return nil, finding.Finding{Path: "apiVersion", Message: message}, nil
+	return nil, &finding.Finding{Path: "apiVersion", Message: message}, nil
 }

@@ -77,13 +77,13 @@ func (c *Checker) CheckAll(ctx context.Context, documents []input.Document) ([]*
 	all := make([]*Object, len(documents))
 	// XRDs come first, since Compositions are checked against them, and all the rest against both.
 	for i, d := range documents {
-		if d.GroupVersionKind().GroupKind() == xrdKind {
+		if d.GroupVersionKind().GroupKind() == input.XRDKind {
 			all[i] = &Object{Object: input.NewObject(d), Class: Platform}
 			c.checkDefinition(all[i].Object)
 		}
 	}
 	for i, d := range documents {
-		if d.GroupVersionKind().GroupKind() == compositionKind {
+		if d.GroupVersionKind().GroupKind() == input.CompositionKind {
 			all[i] = &Object{Object: input.NewObject(d), Class: Platform}
 			if err := c.checkComposition(ctx, all[i]); err != nil {
 				return nil, err
@@ -109,6 +109,9 @@ func (c *Checker) Check(ctx context.Context, o *input.Object) (*Object, error) {
 		return nil, err
 	}
 	checked, before := &Object{Object: o, Class: c.classOf(o)}, o.Faults
+	if o.Composite != nil {
+		checked.OfCatalog = c.classOf(o.Composite) == CatalogObject
+	}
 	var err error
 	switch checked.Class {
 	case ManagedResource, ProviderConfig:
@@ -116,7 +119,7 @@ func (c *Checker) Check(ctx context.Context, o *input.Object) (*Object, error) {
 	case CatalogObject:
 		checked.Schema = c.catalog.check(o)
 	case Composite:
-		checked.Definition = c.definitionOf(o.GroupVersionKind().GroupKind(), o)
+		checked.Definition = c.definitionOf(o.GroupVersionKind(), o)
 		checked.Schema = checkComposite(o, checked.Definition)
 	default:
 		checkStranger(o)
@@ -144,14 +147,11 @@ func (c *Checker) classOf(o *input.Object) Class {
 }
 
 func (c *Checker) checkProviderObject(ctx context.Context, o *Object) (*Kind, error) {
-	if c.provider == nil && o.Class == ManagedResource {
-		checkByTable(o.Object, c.providerVersion)
-		return &Kind{}, nil
+	// The catalog's parts are not worth a download, since the table has all their kinds.
+	kind, lacking, err := c.provider.kindOf(ctx, o.Object, !o.OfCatalog)
+	if lacking && o.Class == ManagedResource {
+		return c.checkByTable(o.Object), nil
 	}
-	if c.provider == nil {
-		return nil, nil //nolint:nilnil // the table has no provider configs
-	}
-	kind, err := c.provider.kindOf(ctx, o.Object)
 	if kind == nil {
 		return nil, err
 	}
@@ -162,16 +162,7 @@ func (c *Checker) checkProviderObject(ctx context.Context, o *Object) (*Kind, er
 	return kind, nil
 }
 
-// Lacks reports whether the provider's schema of a managed resource cannot be had, or only by a download.
-func (c *Checker) Lacks(ctx context.Context, r managed.Resource) (bool, error) {
-	if !c.provider.atHand(r.Service) {
-		return true, nil
-	}
-	kind, problem, err := c.provider.find(ctx, r.GroupVersionKind())
-	return kind == nil && problem.Warning, err
-}
-
-// HasProvider reports whether managed resources are held against the provider's own schemas.
+// HasProvider reports whether the provider's own schemas are asked for, and with them all the checks of validate.
 func (c *Checker) HasProvider() bool { return c.provider != nil }
 
 // checkComposite holds a user's composite or claim against its XRD, which is nil if the files lack it.
@@ -179,7 +170,7 @@ func checkComposite(o *input.Object, d *Definition) *Kind {
 	gvk := o.GroupVersionKind()
 	switch {
 	case d == nil:
-		o.Skip("kind", "no XRD in these files defines %s, so it is not checked and gets no defaults", gvk.GroupKind())
+		o.Skip("kind", "no XRD in these files defines %s, so it is not checked and gets no defaults; add the XRD to the paths", gvk.GroupKind())
 	case d.Spec == nil:
 		// The faults are the XRD's own.
 	case d.versions[gvk.Version] == nil:

@@ -80,10 +80,10 @@ func checkStranger(o *input.Object) {
 	case catalogKinds != nil:
 		o.Fail("kind", "%q is not a kind of %s in the catalog or in an XRD among these files; %s", gvk.Kind, gvk.Group,
 			suggest.Hint(gvk.Kind, catalogKinds))
-	case gvk.Group == xrdKind.Group && suggest.Nearest(gvk.Kind, []string{xrdKind.Kind, compositionKind.Kind}) != "" &&
-		!slices.Contains([]string{xrdKind.Kind, compositionKind.Kind, "CompositionRevision", "ManagedResourceDefinition"}, gvk.Kind):
+	case gvk.Group == input.XRDKind.Group && suggest.Nearest(gvk.Kind, []string{input.XRDKind.Kind, input.CompositionKind.Kind}) != "" &&
+		!slices.Contains([]string{input.XRDKind.Kind, input.CompositionKind.Kind, "CompositionRevision", "ManagedResourceDefinition"}, gvk.Kind):
 		o.Fail("kind", "%q is not a kind of %s; %s", gvk.Kind, gvk.Group,
-			suggest.Hint(gvk.Kind, []string{xrdKind.Kind, compositionKind.Kind}))
+			suggest.Hint(gvk.Kind, []string{input.XRDKind.Kind, input.CompositionKind.Kind}))
 	case o.Get("spec.forProvider") != nil && awsapi.IsService(service) && strings.HasSuffix(rest, "aws.crossplane.io"):
 		o.Fail("apiVersion", "%q is a group of the older community provider, which awslab does not install; rewrite the "+
 			"object for %s.%s/v1beta1, whose fields differ", gvk.Group, service, awsapi.NamespacedGroup)

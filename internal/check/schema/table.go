@@ -19,23 +19,44 @@ var reshaped = []string{"ec2/Route", "elasticache/ReplicationGroup", "rds/Instan
 
 // checkByTable checks a managed resource without the provider's CRDs. It finds less than they do, and nothing that
 // they pass.
-func checkByTable(o *input.Object, providerVersion string) {
+func (c *Checker) checkByTable(o *input.Object) *Kind {
+	gvk, r := o.GroupVersionKind(), managed.Of(o.Unstructured)
+	checkMetadata(o)
+	checkSpecFields(o, r.Namespace != "")
+	before := o.Faults
+	if c.checkFieldsByTable(o) {
+		checkRequired(o, r)
+	} else if o.Faults == before && c.HasProvider() {
+		o.Skip("kind", "the fields of %s are not checked, for want of its schema; name a folder that has the CRD with "+
+			"--crds, or let awslab reach the provider's registry", gvk.GroupKind())
+	}
+	return &Kind{Resource: awsapi.PluralOf(r.Service, gvk.Kind) + "." + gvk.Group}
+}
+
+// checkFieldsByTable checks the kind, the version and the fields that are set. It is false if the table lacks those.
+func (c *Checker) checkFieldsByTable(o *input.Object) bool {
 	gvk, r := o.GroupVersionKind(), managed.Of(o.Unstructured)
 	namespaced := r.Namespace != ""
-	checkMetadata(o)
-	checkSpecFields(o, namespaced)
+	record, listed := awsapi.FindKind(r.Service, gvk.Kind)
+	served := record.Versions
+	if namespaced {
+		served = []string{"v1beta1"}
+	}
 	switch {
-	case providerVersion != versions.Provider:
+	case c.providerVersion != versions.Provider:
 		// Another version of the provider has other kinds and fields.
 	case !awsapi.IsService(r.Service):
 		o.Fail("apiVersion", "%s", noSuchService(r.Service))
 	case awsapi.PluralOf(r.Service, gvk.Kind) == "":
 		o.Fail("kind", "%s", noSuchKind(gvk, awsapi.KindNames(r.Service)))
+	case listed && !slices.Contains(served, gvk.Version):
+		o.Fail("apiVersion", "%s has no version %s; write %s/%s", gvk.Kind, gvk.Version, gvk.Group, served[len(served)-1])
 	case r.Fields != nil && (namespaced || gvk.Version != "v1beta1" || !slices.Contains(reshaped, r.Kind())):
 		checkField(o, "spec.forProvider", r.Fields, o.Get("spec.forProvider"))
 		checkField(o, "spec.initProvider", r.Fields, o.Get("spec.initProvider"))
-		checkRequired(o, r)
+		return true
 	}
+	return false
 }
 
 // checkSpecFields checks the fields that say whether a resource is deleted, since a slip there loses data.
@@ -49,6 +70,9 @@ func checkSpecFields(o *input.Object, namespaced bool) {
 		if !slices.Contains(known, name) {
 			o.Fail("spec."+name, "unknown field; %s", cmp.Or(renamed["spec."+name], suggest.Hint(name, known)))
 		}
+	}
+	if namespaced && o.Get(secretNamespace) != nil {
+		o.FailAnyway(secretNamespace, "unknown field; %s", renamed[secretNamespace])
 	}
 	if spec["forProvider"] == nil {
 		o.Fail("spec.forProvider", "is missing; add it")

@@ -93,6 +93,12 @@ var unservedKind = regexp.MustCompile(`no matches for kind "(\w+)" in (?:version
 // composite diagnoses a composite or claim by its own status and Crossplane's warnings.
 func (s *Snapshot) composite(o *Object) Item {
 	item := Resource(o)
+	// Crossplane cannot write a condition into a status that is refused. A later edit may have mended the fault.
+	refusal, refused := s.StatusRefusals[o.UID]
+	if refused && item.State != Healthy && o.DeletionTimestamp == nil && !refusal.LastTimestamp.Before(&o.Changed) {
+		return failed(item.Name, CodeCompositionFailed, refusal.Message,
+			"add the field to the status in its XRD, or correct its Composition; `awslab validate` on both names the line")
+	}
 	if item.Code != CodeSyncFailed || o.Catalog() {
 		return item
 	}
@@ -129,9 +135,12 @@ func (s *Snapshot) readComposeWarnings(ctx context.Context, c *kube.Client) erro
 		return err
 	}
 	slices.SortFunc(events.Items, func(a, b corev1.Event) int { return a.LastTimestamp.Compare(b.LastTimestamp.Time) })
-	s.ComposeWarnings = map[types.UID]string{}
+	s.ComposeWarnings, s.StatusRefusals = map[types.UID]string{}, map[types.UID]corev1.Event{}
 	for _, e := range events.Items {
 		s.ComposeWarnings[e.InvolvedObject.UID] = e.Message
+		if e.Count > 1 && strings.Contains(e.Message, "composite resource status") && !strings.Contains(e.Message, "has been modified") {
+			s.StatusRefusals[e.InvolvedObject.UID] = e
+		}
 	}
 	return nil
 }

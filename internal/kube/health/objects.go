@@ -39,6 +39,8 @@ type Snapshot struct {
 	Updates map[types.UID]Updates `json:"updates,omitempty"`
 	// ComposeWarnings has Crossplane's last warning about each composite.
 	ComposeWarnings map[types.UID]string `json:"composeWarnings,omitempty"`
+	// StatusRefusals has the event of each composite whose status the API server has refused more than once.
+	StatusRefusals map[types.UID]corev1.Event `json:"statusRefusals,omitempty"`
 	// MissingSecrets has "<namespace>/<name>/<key>" for each that a resource names and the cluster lacks.
 	MissingSecrets []string `json:"missingSecrets,omitempty"`
 	// Unreadable has the error of each kind that could not be listed.

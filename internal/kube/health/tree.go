@@ -14,6 +14,16 @@ const many = 25
 
 var marks = map[State]string{Healthy: "✔", Progressing: "►", Failed: "✗", Blocked: "·"}
 
+// In keeps the resources of one namespace, and the platform that they depend on.
+func (r Report) In(namespace string) Report {
+	r.Applications = []Item{}
+	r.Resources = slices.DeleteFunc(slices.Clone(r.Resources), func(item Item) bool {
+		return !strings.HasSuffix(item.Name, " -n "+namespace)
+	})
+	r.Healthy = !slices.ContainsFunc(slices.Concat(r.Platform, r.Resources), func(item Item) bool { return item.State != Healthy })
+	return r
+}
+
 // Tree is the report for people. With all, nothing is left out.
 func (r Report) Tree(all bool) string {
 	var text strings.Builder

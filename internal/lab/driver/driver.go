@@ -52,8 +52,8 @@ type Needs struct {
 	// Services each have a provider package, at ProviderVersion.
 	Services        []string
 	ProviderVersion string
-	// Functions are the packages of the composition functions, besides the catalog's.
-	Functions []string
+	// Packages are the functions and providers besides the catalog's and those for AWS.
+	Packages []string
 	// Servers are the images of the databases and caches that the catalog offers.
 	Servers         []string
 	LocalStackImage string

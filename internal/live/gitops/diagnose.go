@@ -8,7 +8,6 @@ import (
 
 	"k8s-lab.local/awslab/internal/check"
 	"k8s-lab.local/awslab/internal/check/input"
-	"k8s-lab.local/awslab/internal/check/schema"
 	"k8s-lab.local/awslab/internal/kube/health"
 	"k8s-lab.local/awslab/internal/live"
 	"k8s-lab.local/awslab/internal/run"
@@ -52,12 +51,15 @@ func faultsOfCommit(ctx context.Context, s *live.Stack) ([]string, error) {
 	if err := run.Do(ctx, "git", "-C", clone, "checkout", s.Config.GitOps.Revision); err != nil {
 		return nil, err
 	}
-	in, err := input.Read([]string{filepath.Join(clone, s.Config.GitOps.Path)}, nil)
+	in, err := input.Read([]string{filepath.Join(clone, s.Config.GitOps.Path)}, input.Options{})
 	if err != nil {
 		return nil, err
 	}
-	checker := check.Checker{Config: s.Config, Schemas: schema.FromCluster(s.Client)}
-	result, err := checker.Check(ctx, in)
+	checker, err := check.ForCluster(ctx, s.Config, s.Client)
+	if err != nil {
+		return nil, err
+	}
+	_, result, err := checker.Render(ctx, in)
 	var faults []string
 	for _, f := range result.Findings {
 		if !f.Warning && len(faults) < maxFaults {

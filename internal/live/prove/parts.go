@@ -13,8 +13,8 @@ import (
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/check"
 	"k8s-lab.local/awslab/internal/check/input"
+	"k8s-lab.local/awslab/internal/check/render"
 	"k8s-lab.local/awslab/internal/finding"
-	"k8s-lab.local/awslab/internal/kube"
 )
 
 // renderer renders composites, claims and catalog objects.
@@ -61,7 +61,7 @@ func (r renderer) render(
 		return nil, err
 	}
 	tree := trees[len(platform)]
-	if result.Failed > 0 || !tree.Skipped {
+	if result.Failed > 0 || (!tree.Skipped && !tree.Unchecked) {
 		return tree.Objects(), finding.Faults(result.Findings)
 	}
 	// The warnings say why some of it is not known.
@@ -106,20 +106,21 @@ func (r renderer) platformOf(kinds []schema.GroupKind) (documents []input.Docume
 		}
 		composites[composite] = true
 	}
+	var texts []string
 	for _, d := range r.platform {
-		switch d.GroupVersionKind().GroupKind().String() {
-		case "Composition." + kube.XRDs.Group:
-			apiVersion := text(d.Unstructured, "spec", "compositeTypeRef", "apiVersion")
-			kind := text(d.Unstructured, "spec", "compositeTypeRef", "kind")
-			if composites[schema.FromAPIVersionAndKind(apiVersion, kind).GroupKind()] {
-				documents = append(documents, d)
-			}
-		case "EnvironmentConfig." + kube.XRDs.Group, "ConfigMap", "Function." + kube.Functions.Group:
+		apiVersion := text(d.Unstructured, "spec", "compositeTypeRef", "apiVersion")
+		kind := text(d.Unstructured, "spec", "compositeTypeRef", "kind")
+		if d.Is(input.CompositionKind) && composites[schema.FromAPIVersionAndKind(apiVersion, kind).GroupKind()] {
+			data, _ := d.MarshalJSON()
+			documents, texts = append(documents, d), append(texts, string(data))
+		}
+	}
+	compositions := strings.Join(texts, "")
+	for _, d := range r.platform {
+		needed := render.IsPlatform(d) || strings.HasSuffix(d.GetKind(), awsapi.ConfigKind) ||
+			(!composites[d.GroupVersionKind().GroupKind()] && render.LooksUp(compositions, d.GroupVersionKind().GroupKind()))
+		if needed && !d.Is(input.XRDKind) && !d.Is(input.CompositionKind) {
 			documents = append(documents, d)
-		default:
-			if strings.HasSuffix(d.GetKind(), awsapi.ConfigKind) {
-				documents = append(documents, d)
-			}
 		}
 	}
 	// All of them end up in one cluster, whichever kustomization built them.

@@ -22,7 +22,7 @@ import (
 // partsOf renders an object in a lab whose platform is a claim that composes a composite that composes a bucket.
 func partsOf(t *testing.T, object string, edits ...string) ([]*unstructured.Unstructured, error) {
 	t.Helper()
-	in, err := input.Read([]string{"../../../tests/disruptive/testdata/claims/platform.yaml"}, nil)
+	in, err := input.Read([]string{"../../../tests/disruptive/testdata/claims/platform.yaml"}, input.Options{})
 	require.NoError(t, err)
 	var platform []input.Document
 	for _, d := range in.Documents {
@@ -31,7 +31,7 @@ func partsOf(t *testing.T, object string, edits ...string) ([]*unstructured.Unst
 		edited, _ := input.Parse(d.File, []byte(strings.NewReplacer(edits...).Replace(string(data))))
 		platform = append(platform, edited...)
 	}
-	runner := &pipeline.Runner{Programs: func(_ context.Context, name string) (string, error) {
+	runner := &pipeline.Runner{Means: pipeline.Means{Programs: func(_ context.Context, name string) (string, error) {
 		tool, isFunction := tools.Functions[name]
 		if !isFunction {
 			tool = tools.Crossplane
@@ -40,7 +40,7 @@ func partsOf(t *testing.T, object string, edits ...string) ([]*unstructured.Unst
 			t.Skip("Crossplane and its functions are not built; `awslab up --stack ci --cluster embedded` builds them")
 		}
 		return tool.Path(tool.Name), nil
-	}}
+	}}}
 	defer runner.Close()
 	documents, faults := input.Parse("object.yaml", []byte(object))
 	require.Empty(t, faults)

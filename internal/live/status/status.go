@@ -23,11 +23,13 @@ type Options struct {
 	Timeout time.Duration
 	// All lists every resource in that first report.
 	All bool
+	// Namespace, if set, limits the resources to those in it.
+	Namespace string
 }
 
 // Report diagnoses the stack. With Watch, it returns the last report.
 func Report(ctx context.Context, s *live.Stack, o Options) (health.Report, error) {
-	report, err := diagnose(ctx, s)
+	report, err := diagnose(ctx, s, o.Namespace)
 	if err != nil {
 		return report, err
 	}
@@ -37,10 +39,10 @@ func Report(ctx context.Context, s *live.Stack, o Options) (health.Report, error
 		return report, nil
 	}
 	s.Out.Say("%s", strings.TrimSuffix(report.Tree(o.All), "\n"))
-	return watch(ctx, s, report, o.Timeout)
+	return watch(ctx, s, report, o)
 }
 
-func diagnose(ctx context.Context, s *live.Stack) (health.Report, error) {
+func diagnose(ctx context.Context, s *live.Stack, namespace string) (health.Report, error) {
 	want, err := s.Expected(ctx)
 	if err != nil {
 		return health.Report{}, err
@@ -50,15 +52,18 @@ func diagnose(ctx context.Context, s *live.Stack) (health.Report, error) {
 		return health.Report{}, err
 	}
 	report := health.Diagnose(snapshot, want)
+	if namespace != "" {
+		report = report.In(namespace)
+	}
 	for i := range report.Applications {
 		gitops.Diagnose(ctx, s, &report.Applications[i])
 	}
 	return report, nil
 }
 
-func watch(ctx context.Context, s *live.Stack, report health.Report, timeout time.Duration) (health.Report, error) {
-	err := kube.Poll(ctx, cmp.Or(timeout, math.MaxInt64), func(ctx context.Context) error {
-		next, err := diagnose(ctx, s)
+func watch(ctx context.Context, s *live.Stack, report health.Report, o Options) (health.Report, error) {
+	err := kube.Poll(ctx, cmp.Or(o.Timeout, math.MaxInt64), func(ctx context.Context) error {
+		next, err := diagnose(ctx, s, o.Namespace)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}

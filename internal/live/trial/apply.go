@@ -15,7 +15,7 @@ import (
 
 func (t *Trial) apply(ctx context.Context) error {
 	for _, s := range t.subjects {
-		if s.Outcome == Skipped {
+		if s.Outcome == Skipped || s.uid != "" {
 			continue
 		}
 		err := t.poll(ctx, func(ctx context.Context) error { return t.create(ctx, s) })
@@ -64,6 +64,7 @@ func (t *Trial) create(ctx context.Context, s *subject) error {
 	if err != nil {
 		return unlessPassing(err)
 	}
+	s.written = s.Unstructured
 	s.uid, s.Unstructured, s.Name = made.GetUID(), made, health.View(made).Ref()
 	return nil
 }

@@ -47,12 +47,17 @@ func stageOf(d input.Document) stage {
 	return resources
 }
 
+// toolGroups end the API groups of files that configure a tool beside the manifests.
+var toolGroups = []string{"fluxcd.io", "chainsaw.kyverno.io", "kuttl.dev", "kind.x-k8s.io", "backstage.io", "meta.dev.upbound.io"}
+
 // notForTrial says why an object is left out, or returns "".
 func notForTrial(d input.Document) string {
 	gk := d.GroupVersionKind().GroupKind()
 	switch {
 	case strings.HasSuffix(gk.Group, "pkg.crossplane.io"):
 		return "packages come from the stack: see awslab:services and awslab:functions"
+	case slices.ContainsFunc(toolGroups, func(group string) bool { return strings.HasSuffix(gk.Group, group) }):
+		return "it is for another tool"
 	case gk.Kind == "ManagedResourceActivationPolicy":
 		return "activation cannot be undone: see awslab:provider.activate"
 	case (gk.Group == awsapi.ClusterGroup || gk.Group == awsapi.NamespacedGroup) &&
@@ -145,7 +150,7 @@ func (t *Trial) prepare(ctx context.Context, documents []input.Document) error {
 				"%s is also in %s, with other content; name the folder of one environment", s.Name, first.Case.File))
 		}
 	}
-	if !slices.ContainsFunc(t.subjects, func(s *subject) bool { return s.Outcome != Skipped }) && problems == nil {
+	if !slices.ContainsFunc(t.subjects, func(s *subject) bool { return s.Outcome != Skipped }) && problems == nil && t.Change == nil {
 		return errors.New("there is no object to test")
 	}
 	t.addNamespaces(mapper, byName)

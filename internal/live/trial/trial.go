@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 
+	"k8s-lab.local/awslab/internal/check/expect"
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
@@ -35,8 +36,11 @@ type Trial struct {
 	Keep bool
 	// DryRun ends the trial before anything is applied.
 	DryRun bool
-	// Render returns all that a composite or claim would compose. Values that only AWS knows are managed.Unknown.
-	Render func(context.Context, input.Document) ([]*unstructured.Unstructured, error)
+	Render Renderer
+	// Change, if set, is applied once the first documents are at rest.
+	Change *Change
+	// Expectations must hold when all is at rest in the end.
+	Expectations []expect.Expectation
 	// Step runs each stage, to show progress. Waiting, if set, hears what a stage waits for.
 	Step    func(name string, work func() error) error
 	Waiting func(step, why string)
@@ -53,6 +57,9 @@ type Trial struct {
 	// volumes are those of the lab's databases and caches before the trial.
 	volumes []kube.Volume
 }
+
+// Renderer returns all that a composite or claim would compose. Values that only AWS knows are managed.Unknown.
+type Renderer func(context.Context, input.Document) ([]*unstructured.Unstructured, error)
 
 const minRemoval = 3 * time.Minute
 
@@ -88,6 +95,9 @@ type subject struct {
 	api      dynamic.ResourceInterface
 	resource string
 	uid      types.UID
+	// written is the object as it was sent, and removed is true once a change has deleted it.
+	written *unstructured.Unstructured
+	removed bool
 }
 
 // member is a subject itself, or something that it has composed.
@@ -119,7 +129,7 @@ func (t *Trial) Run(ctx context.Context, documents []input.Document) ([]Case, er
 	t.id = rand.Text()
 	bounded, cancel := context.WithTimeout(ctx, t.Timeout)
 	defer cancel()
-	err := t.step("check that the lab has none of it yet", func() error { return t.prepare(bounded, documents) })
+	err := t.step("check that the lab has none of it yet", func() error { return t.prepareAll(bounded, documents) })
 	if err != nil {
 		return nil, fmt.Errorf("nothing was applied:\n%w", err)
 	}
@@ -167,6 +177,22 @@ func (t *Trial) prove(ctx context.Context) error {
 	if err := t.step("apply", func() error { return t.apply(ctx) }); err != nil {
 		return err
 	}
+	if err := t.settle(ctx, start); err != nil {
+		return err
+	}
+	if t.Change != nil {
+		if err := t.proveChange(ctx, start); err != nil {
+			return err
+		}
+	}
+	if len(t.Expectations) == 0 {
+		return nil
+	}
+	return t.step("check what is expected", func() error { return t.checkExpectations(ctx) })
+}
+
+// settle waits until everything is Ready and at rest.
+func (t *Trial) settle(ctx context.Context, start time.Time) error {
 	for {
 		if err := t.step("wait until Ready and Synced", func() error { return t.wait(ctx, start) }); err != nil {
 			return err

@@ -71,7 +71,7 @@ func (t *Trial) look(ctx context.Context) (map[*subject]health.Item, sight, erro
 	items := map[*subject]health.Item{}
 	for _, s := range t.subjects {
 		item, found := byName[s.Name]
-		if s.uid == "" || (!found && s.stage != resources) {
+		if s.uid == "" || s.removed || (!found && s.stage != resources) {
 			continue
 		}
 		if !found {

@@ -84,7 +84,7 @@ func Push(ctx context.Context, registry, installedTools string, argoCD bool) (*S
 // It does nothing if we have no such package.
 func (s *Store) PushPackage(ctx context.Context, name string, taken []string) error {
 	tags := []string{versions.Provider, NextVersion, CrashingVersion}
-	if version, isFunction := versions.Functions[name]; isFunction {
+	if _, version := tools.Package(name); version != "" {
 		tags = []string{version}
 	}
 	for _, tag := range tags {

@@ -32,8 +32,8 @@ var separator = []byte("\n---\n")
 
 // packageOf returns one of our packages. If there is none of that name, the image has no name.
 func packageOf(name, tag string) (image, error) {
-	if versions.Functions[name] != "" {
-		return functionPackage(name, tag)
+	if _, version := tools.Package(name); version != "" {
+		return builtPackage(name, tag)
 	}
 	service, isService := strings.CutPrefix(name, "provider-aws-")
 	rows := table.Rows(service)
@@ -99,8 +99,8 @@ metadata:
 spec: {capabilities: [composition]}
 `
 
-func functionPackage(name, tag string) (image, error) {
-	tool := tools.Functions[name]
+func builtPackage(name, tag string) (image, error) {
+	tool, _ := tools.Package(name)
 	if !tool.Cached() {
 		return image{}, fmt.Errorf("%s is not built yet; run `awslab up`", name)
 	}
@@ -109,7 +109,8 @@ func functionPackage(name, tag string) (image, error) {
 		i.manifest = []byte(autoReadyManifest)
 		return i, nil
 	}
-	files, _ := filepath.Glob(tool.Path("package/input/*.yaml"))
+	// A function has its CRDs in input, and a provider in crds.
+	files, _ := filepath.Glob(tool.Path("package/*/*.yaml"))
 	var documents [][]byte
 	for _, file := range append([]string{tool.Path("package/crossplane.yaml")}, files...) {
 		data, err := os.ReadFile(file)

@@ -49,13 +49,17 @@ var (
 		name: "local-path-provisioner", takes: "10 s", title: "local-path-provisioner",
 		pkg: "github.com/rancher/local-path-provisioner", shared: true,
 	}.tool()
+	KubernetesProvider = goTool{
+		name: versions.KubernetesProviderName, takes: "4 min", title: versions.KubernetesProviderName + " " + versions.KubernetesProvider,
+		pkg: "github.com/crossplane-contrib/provider-kubernetes/cmd/provider", folders: []string{"package"},
+	}.tool()
 	ArgoCD = goTool{
 		name: "argocd", takes: "5 min", title: "Argo CD " + versions.ArgoCD, pkg: "github.com/argoproj/argo-cd/v3/cmd",
 		set: "github.com/argoproj/argo-cd/v3/common.version=" + versions.ArgoCD[1:], folders: []string{"manifests"},
 	}.tool()
 )
 
-// Functions has the composition functions, by the names of their packages. Each tool's program is named "function".
+// Functions has the composition functions, by the names of their packages.
 var Functions = func() map[string]Tool {
 	all := map[string]Tool{}
 	for name, version := range versions.Functions {
@@ -67,6 +71,10 @@ var Functions = func() map[string]Tool {
 				pkg: "github.com/crossplane/function-sdk-go", file: "sdk.go",
 				old: "var metrics *", new: `if so.Network == "unix" { so.MetricsAddress = "" }; var metrics *`,
 			},
+		}
+		if name == versions.ExtraResourcesName {
+			// It needs an older runtime than Crossplane has, and so a module of its own.
+			g.name, g.takes = name, "4 min"
 		}
 		if name == versions.AutoReadyName {
 			g.title, g.pkg, g.folders = "the stand-in for "+name, ".", nil
@@ -157,4 +165,12 @@ func (g goTool) build(ctx context.Context, dir string) error {
 		}
 	}
 	return nil
+}
+
+// Package returns the tool and the version of a function or provider that is built from source, by its name.
+func Package(name string) (tool Tool, version string) {
+	if name == versions.KubernetesProviderName {
+		return KubernetesProvider, versions.KubernetesProvider
+	}
+	return Functions[name], versions.Functions[name]
 }

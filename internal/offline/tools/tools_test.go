@@ -23,13 +23,13 @@ import (
 func TestModulesBuildThePinnedVersions(t *testing.T) {
 	for tool, want := range map[*Tool]string{
 		&Pulumi: "pulumi/pkg/v3 v" + versions.Pulumi, &Crossplane: "crossplane/crossplane/v2 v" + versions.Crossplane,
-		&ArgoCD: "argo-cd/v3 " + versions.ArgoCD,
+		&ArgoCD: "argo-cd/v3 " + versions.ArgoCD, &KubernetesProvider: "provider-kubernetes " + versions.KubernetesProvider,
 	} {
 		assert.Contains(t, string(goTool{name: tool.Name}.files()["go.mod"]), want)
 	}
 	for name, version := range versions.Functions {
 		if name != versions.AutoReadyName {
-			assert.Contains(t, string(goTool{name: "function"}.files()["go.mod"]), name+" "+version)
+			assert.Contains(t, string(goTool{name: Functions[name].Name}.files()["go.mod"]), name+" "+version)
 		}
 	}
 }

@@ -17,6 +17,8 @@ type Baseline struct {
 	Paths []string
 	// Dir has the old files of the folder root. Root is "" if Dir stands for no one folder.
 	Dir, root string
+	// twin is the one path that Dir stands for, if it has no root.
+	twin string
 	// Notes say how the old files were found, where that is not plain.
 	Notes []string
 	// scratch holds the files of a revision, but for those that are lacking.
@@ -51,6 +53,9 @@ func ofFolder(dir string, paths []string) (*Baseline, error) {
 	}
 	if b.root == "" {
 		b.Paths = []string{dir}
+		if len(paths) == 1 {
+			b.twin = paths[0]
+		}
 		return b, nil
 	}
 	return b, b.locateAll(paths)

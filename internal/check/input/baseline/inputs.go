@@ -2,30 +2,75 @@ package baseline
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"k8s-lab.local/awslab/internal/check/input"
 )
 
-// Read returns the old objects of the paths, and the reasons why those may not be all. If the change is also in
-// folders that no kustomization lists, it adds their objects to both inputs.
-func (b *Baseline) Read(head *input.Input) (base *input.Input, unknown []string, err error) {
-	base, err = input.ReadApplied(b.Paths)
+// ReadListed returns the old objects of the paths, and the reasons besides its faults why those may not be all.
+func (b *Baseline) ReadListed(options input.Options) (base *input.Input, unknown []string, err error) {
+	options.Old = &input.Old{Now: b.now, Committed: b.scratch != ""}
+	options.Values, unknown = b.oldValues(options.Values)
+	base, err = input.Read(b.Paths, options)
+	if err == nil {
+		b.rename(base.Documents)
+	}
+	return base, unknown, err
+}
+
+// Read is ReadListed. If the change is also in folders that no kustomization lists, it adds those to both inputs.
+func (b *Baseline) Read(head *input.Input, options input.Options) (base *input.Input, unknown []string, err error) {
+	base, unknown, err = b.ReadListed(options)
 	if err != nil {
 		return nil, nil, err
 	}
+	listed := len(base.Documents)
 	if err := readUnlisted(base, head); err != nil {
 		return nil, nil, err
 	}
-	for i := range base.Documents {
-		base.Documents[i].File = b.Name(base.Documents[i].File)
+	b.rename(base.Documents[min(listed, len(base.Documents)):])
+	return base, unknown, nil
+}
+
+// rename gives old documents the names of files that people know.
+func (b *Baseline) rename(documents []input.Document) {
+	for i := range documents {
+		documents[i].File = b.Name(documents[i].File)
 	}
-	for _, fault := range base.Faults {
-		if base.MayHideObjects(fault) {
-			unknown = append(unknown, "the base cannot be read: "+b.Reword(fault.Error()))
+}
+
+// now is the path that an old file has, or would have, after the change.
+func (b *Baseline) now(old string) string {
+	if b.root != "" {
+		return b.current(old)
+	}
+	if rest, inside := within(b.Dir, old); inside && b.twin != "" {
+		return filepath.Join(b.twin, rest)
+	}
+	return old
+}
+
+// oldValues returns the base's versions of some files of Helm values. One that the base cannot have, as one outside
+// the repository, serves both sides.
+func (b *Baseline) oldValues(files []string) (old, unknown []string) {
+	for _, file := range files {
+		rest, inside := b.rest(file)
+		if b.root == "" {
+			rest, inside = within(absolute(b.twin), absolute(file))
+			inside = inside && b.twin != ""
+		}
+		switch was := filepath.Join(b.Dir, rest); {
+		case !inside:
+			old = append(old, file)
+		case exists(was):
+			old = append(old, was)
+		default:
+			unknown = append(unknown, fmt.Sprintf("the base has no %s, so its charts cannot be rendered as they were; "+
+				"to use that file for both sides, name a copy that is outside the compared folders", file))
 		}
 	}
-	return base, append(unknown, b.changedCharts(base, head)...), nil
+	return old, unknown
 }
 
 // readUnlisted reads the folders below a kustomization that it does not list, since someone may apply them alone.
@@ -69,29 +114,13 @@ func changedUnlisted(side, other *input.Input) (changed []input.Subfolder) {
 		if folder.Listed {
 			continue
 		}
-		digest := input.ContentOf(folder.Path, input.IsManifest).Digest
+		digest := input.ContentOf(folder.Path).Digest
 		settled := slices.ContainsFunc(other.Subfolders, func(theirs input.Subfolder) bool {
-			return theirs.Name == folder.Name && (theirs.Listed || input.ContentOf(theirs.Path, input.IsManifest).Digest == digest)
+			return theirs.Name == folder.Name && (theirs.Listed || input.ContentOf(theirs.Path).Digest == digest)
 		})
 		if !settled {
 			changed = append(changed, folder)
 		}
 	}
 	return changed
-}
-
-// changedCharts says which of the base's Helm charts name resources, and are not the same after the change.
-func (b *Baseline) changedCharts(base, head *input.Input) (reasons []string) {
-	all := func(string) bool { return true }
-	stays := map[string]bool{}
-	for _, chart := range head.Charts {
-		stays[input.ContentOf(chart, all).Digest] = true
-	}
-	for _, chart := range base.Charts {
-		if was := input.ContentOf(chart, all); was.NamesResources && !stays[was.Digest] {
-			reasons = append(reasons, fmt.Sprintf("the Helm chart %s has changed, and awslab does not render charts; "+
-				"write each side to a folder with `helm template`, and plan those", b.Name(chart)))
-		}
-	}
-	return reasons
 }

@@ -39,7 +39,7 @@ func surveyOf(dir string) survey {
 		s.files[filepath.Base(path)] = true
 		return true
 	})
-	if in, err := input.ReadApplied([]string{dir}); err == nil {
+	if in, err := input.Read([]string{dir}, input.Options{Old: &input.Old{Now: filepath.Clean, Committed: true}}); err == nil {
 		for _, d := range in.Documents {
 			if d.GetName() != "" {
 				s.objects[d.GetKind()+" "+d.GetName()] = true
@@ -183,7 +183,7 @@ func (b *Baseline) formerFolder(dir string) (string, error) {
 func (b *Baseline) noteUnrelated(gone []string) {
 	for _, old := range gone {
 		note := "the change also removes " + b.nameNow(old) + ", which is not among the paths"
-		if input.ContentOf(old, input.IsManifest).NamesResources && !slices.Contains(b.Notes, note) {
+		if input.ContentOf(old).NamesResources && !slices.Contains(b.Notes, note) {
 			b.Notes = append(b.Notes, note)
 		}
 	}

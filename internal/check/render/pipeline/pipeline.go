@@ -1,5 +1,5 @@
 // Package pipeline runs a Composition without a cluster: Crossplane's own reconciler, through
-// `crossplane internal render`, calls the functions, which run as processes of this machine.
+// `crossplane internal render`, calls the functions, which run as processes or containers of this machine.
 package pipeline
 
 import (
@@ -7,40 +7,52 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
-	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"strconv"
+	"regexp"
 	"strings"
 	"sync"
-	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/run"
 )
 
 // Crossplane is the name under which Programs is asked for Crossplane itself.
 const Crossplane = "crossplane"
 
-// Runner starts each function at its first use. Close it.
+// Runner starts each function at its first use. It is safe for concurrent use. Close it.
 type Runner struct {
-	// Programs returns the path of Crossplane or of a function, by its package's name. It may have to build it.
-	Programs func(ctx context.Context, name string) (string, error)
+	Means
 
-	mu      sync.Mutex
-	closed  bool
-	dir     string
-	started map[string]*process
-	// answers has Crossplane's answer to each request so far. A plan asks the same for both its sides.
+	// machine has what was started.
+	machine machine
+	// answers has, for each request so far, a function that asks Crossplane once. A plan asks the same for both sides.
 	answers sync.Map
 }
 
-type process struct {
-	*exec.Cmd
-	socket string
+// Means are the ways that this machine has to run Crossplane and functions.
+type Means struct {
+	// Programs returns the path of Crossplane or of a function that awslab pins, by its package's name. It may have
+	// to build it.
+	Programs func(ctx context.Context, name string) (string, error)
+	// Built, if set, reports whether Programs has one without a build.
+	Built func(name string) bool
+	// Containers, if set, returns the command of a container engine that answers, or "".
+	Containers func(ctx context.Context) string
+	// Files are package files, each of which takes the place of the function of its name.
+	Files []string
+	// Mirror takes the place of each image's registry, unless it is "".
+	Mirror string
+	// Say, if set, prints a note once.
+	Say func(text string)
+}
+
+// Function is one that a Composition calls.
+type Function struct {
+	// Name is that of its package. Source is the whole package, or "" if nothing says which it is.
+	Name, Source string
+	// Address, if set, is where the user runs it.
+	Address string
 }
 
 // Input is one reconcile of a composite.
@@ -48,10 +60,12 @@ type Input struct {
 	Composite, Composition *unstructured.Unstructured
 	// Definition is the XRD, if it is known.
 	Definition *unstructured.Unstructured
-	// Functions has the package name of each function that the Composition calls.
-	Functions map[string]string
+	// Functions has each function under the name that the Composition calls it by.
+	Functions map[string]Function
 	// Observed are the composed resources that exist, and Others all that a function may ask for.
 	Observed, Others []*unstructured.Unstructured
+	// Credentials are the Secrets that the steps name.
+	Credentials []*unstructured.Unstructured
 	// Existing are the composed resources that a cluster has. Settle observes them as they are.
 	Existing []*unstructured.Unstructured
 }
@@ -72,96 +86,62 @@ type Failure string
 
 func (f Failure) Error() string { return string(f) }
 
+// Unavailable says why this machine cannot run Crossplane or a function, and what would help.
+type Unavailable string
+
+func (u Unavailable) Error() string { return string(u) }
+
 // Run reconciles once.
 func (r *Runner) Run(ctx context.Context, in Input) (Output, error) {
-	program, err := r.Programs(ctx, Crossplane)
-	if err != nil {
-		return Output{}, err
+	command, addresses, err := r.machine.prepare(ctx, r.Means, in.Functions)
+	if ctx.Err() != nil {
+		return Output{}, ctx.Err()
 	}
-	addresses := map[string]string{}
-	for name, function := range in.Functions {
-		addresses[name], err = r.start(ctx, function)
-		if err != nil {
-			return Output{}, fmt.Errorf("cannot run %s: %w", function, err)
-		}
+	if err != nil {
+		return Output{}, Unavailable(err.Error())
 	}
 	request, err := encode(in, addresses)
 	if err != nil {
 		return Output{}, err
 	}
-	key := sha256.Sum256(request)
-	if answer, known := r.answers.Load(key); known {
-		return decode(answer.([]byte))
-	}
-	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, program, "internal", "render", "--timeout=30s")
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(request), &stdout, &stderr
-	err = cmd.Run()
-	if errors.As(err, new(*exec.ExitError)) && ctx.Err() == nil {
-		return Output{}, Failure(rootCause(stderr.String()))
-	}
+	ask := sync.OnceValues(func() ([]byte, error) { return reconcile(ctx, command, request) })
+	first, _ := r.answers.LoadOrStore(sha256.Sum256(request), ask)
+	answer, err := first.(func() ([]byte, error))()
 	if err != nil {
 		return Output{}, err
 	}
-	r.answers.Store(key, stdout.Bytes())
-	return decode(stdout.Bytes())
+	return decode(answer)
 }
 
-// rootCause drops what every error of the renderer starts with.
+// dockerFailed is the exit code of `docker run` when the fault is not the container's.
+const dockerFailed = 125
+
+func reconcile(ctx context.Context, command []string, request []byte) ([]byte, error) {
+	var stdout, stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(request), &stdout, &stderr
+	// The program ends within moments, most of which it would spend on collecting the garbage of its own start.
+	cmd.Env = append(cmd.Environ(), "GOGC=off", "GOMEMLIMIT=1GiB", "GOMAXPROCS=1")
+	err := cmd.Run()
+	exit, ended := errors.AsType[*exec.ExitError](err)
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case ended && exit.ExitCode() == dockerFailed:
+		return nil, Unavailable("Crossplane's container does not start: " + rootCause(stderr.String()))
+	case ended:
+		return nil, Failure(rootCause(stderr.String()))
+	}
+	return stdout.Bytes(), err
+}
+
+// preamble matches what every error of the renderer starts with.
+var preamble = regexp.MustCompile(
+	`^(crossplane: error: |cannot render composite resource: |reconcile failed: |cannot compose resources: )+`)
+
 func rootCause(stderr string) string {
-	message := strings.Join(strings.Fields(run.Tail(stderr, 5)), " ")
-	for _, prefix := range []string{
-		"crossplane: error: ", "cannot render composite resource: ", "reconcile failed: ", "cannot compose resources: ",
-	} {
-		message = strings.TrimPrefix(message, prefix)
-	}
-	return message
-}
-
-// start returns the address of a running function.
-func (r *Runner) start(ctx context.Context, function string) (string, error) {
-	program, err := r.Programs(ctx, function)
-	if err != nil {
-		return "", err
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.closed {
-		return "", context.Canceled
-	}
-	if r.started == nil {
-		r.dir, err = os.MkdirTemp("", "awslab-")
-		if err != nil {
-			return "", err
-		}
-		r.started = map[string]*process{}
-	}
-	if r.started[function] == nil {
-		// A socket's path has a limit of about 100 bytes, so its name is short.
-		socket := filepath.Join(r.dir, strconv.Itoa(len(r.started)))
-		cmd := exec.CommandContext(ctx, program, "--insecure", "--network=unix", "--address="+socket)
-		// A template must not see this machine's variables.
-		cmd.Dir, cmd.Env = r.dir, []string{}
-		if err := cmd.Start(); err != nil {
-			return "", err
-		}
-		r.started[function] = &process{cmd, socket}
-	}
-	socket := r.started[function].socket
-	return "unix://" + socket, kube.Poll(ctx, 30*time.Second, func(context.Context) error {
-		_, err := os.Stat(socket)
-		return err
-	})
+	return preamble.ReplaceAllString(strings.Join(strings.Fields(run.Tail(stderr, 5)), " "), "")
 }
 
 // Close ends the functions. It may be called while Run is.
-func (r *Runner) Close() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, cmd := range r.started {
-		_ = cmd.Process.Kill()
-		_ = cmd.Wait()
-	}
-	_ = os.RemoveAll(r.dir)
-	r.closed, r.started = true, nil
-}
+func (r *Runner) Close() { r.machine.close() }

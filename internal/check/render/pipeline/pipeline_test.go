@@ -88,7 +88,7 @@ func part(service, kind, fields string) *unstructured.Unstructured {
 func start(t *testing.T, spec string) (*Runner, Input, func() int) {
 	file := filepath.Join(t.TempDir(), "runs")
 	t.Setenv("RUNS", file)
-	r := &Runner{Programs: func(context.Context, string) (string, error) { return os.Executable() }}
+	r := &Runner{Means: Means{Programs: func(context.Context, string) (string, error) { return os.Executable() }}}
 	t.Cleanup(r.Close)
 	in := Input{
 		Composite:   object("{apiVersion: example.org/v1, kind: Store, metadata: {name: a}, spec: {a: 1, b: 2, " + spec + "}}"),

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -54,7 +55,7 @@ func (r *Runner) Settle(ctx context.Context, in Input) (Output, error) {
 		}
 		tidy(next.Composed)
 		tidy(out.Composed)
-		same := reflect.DeepEqual(next.Composed, out.Composed) && reflect.DeepEqual(ownStatus(next), ownStatus(out))
+		same := reflect.DeepEqual(next.Composed, out.Composed) && !mayRead(string(text), OwnStatus(out), OwnStatus(next))
 		out = next
 		if same {
 			break
@@ -64,8 +65,19 @@ func (r *Runner) Settle(ctx context.Context, in Input) (Output, error) {
 	return out, nil
 }
 
-// ownStatus is the part of a composite's status that its Composition writes, and may read again.
-func ownStatus(out Output) map[string]any {
+// mayRead reports whether a Composition with this text may read a field in which two of its statuses differ. One that
+// the text names just once is only written.
+func mayRead(text string, old, status map[string]any) bool {
+	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(status)) {
+		if !reflect.DeepEqual(old[name], status[name]) && strings.Count(text, name) != 1 {
+			return true
+		}
+	}
+	return false
+}
+
+// OwnStatus is the part of a composite's status that its Composition writes, and may read again.
+func OwnStatus(out Output) map[string]any {
 	status, _, _ := unstructured.NestedMap(out.Composite.Object, "status")
 	delete(status, "conditions")
 	return status
@@ -87,9 +99,16 @@ func partOf(composed *unstructured.Unstructured) string {
 
 var statusPath = regexp.MustCompile(`\b(?:status|atProvider)(?:\.\w+|\[\d+\])+`)
 
+// quotedKeys matches "status" "atProvider" "arn" as it is inside JSON.
+var quotedKeys = regexp.MustCompile(`\\"(?:status|atProvider)\\"(?: +\\"\w+\\")+`)
+
 // fieldsRead lists the paths below status that a Composition's text names, each before those that hold it.
 func fieldsRead(text string) []string {
 	paths := []string{"status.atProvider.id", "status.atProvider.arn"}
+	// A template may write the same path as the arguments of index or dig.
+	text = quotedKeys.ReplaceAllStringFunc(text, func(keys string) string {
+		return strings.Join(strings.FieldsFunc(keys, func(r rune) bool { return strings.ContainsRune(`\" `, r) }), ".")
+	})
 	for _, path := range statusPath.FindAllString(text, -1) {
 		path = "status." + strings.TrimPrefix(path, "status.")
 		if !strings.HasPrefix(path, "status.conditions") {

@@ -36,6 +36,10 @@ func encode(in Input, addresses map[string]string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	message.Credentials, err = toStructs(in.Credentials)
+	if err != nil {
+		return nil, err
+	}
 	for _, name := range slices.Sorted(maps.Keys(addresses)) {
 		message.Functions = append(message.Functions, &wire.FunctionInput{Name: name, Address: addresses[name]})
 	}

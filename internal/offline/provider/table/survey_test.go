@@ -57,6 +57,7 @@ func (o oracle) survey() string {
 		if err != nil {
 			o.t.Errorf("%s.%s: %v", o.Kind.String(), f.Path, err)
 		}
+		flags = append(flags, o.probeText(chain)...)
 		if f.Required {
 			flags = append([]string{"required"}, flags...)
 		}
@@ -65,7 +66,7 @@ func (o oracle) survey() string {
 		}
 		text += "\n  " + strings.Join(append([]string{pathOf(chain), string(typeOf(o, chain))}, flags...), " ")
 	}
-	return text + "\n"
+	return text + o.groups() + "\n"
 }
 
 func pathOf(chain []table.Field) string {

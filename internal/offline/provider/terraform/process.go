@@ -149,6 +149,14 @@ func Deletion(resourceType string, state cty.Value) Change {
 	return Change{Type: resourceType, Prior: state, Config: gone, Planned: gone}
 }
 
+// Validate returns what Terraform's own checks have against a configuration. The real provider does not run them,
+// but most of them say what AWS refuses.
+func (p *Process) Validate(ctx context.Context, resourceType string, config cty.Value) error {
+	response, err := p.rpc.ValidateResourceTypeConfig(ctx,
+		&tfplugin5.ValidateResourceTypeConfig_Request{TypeName: resourceType, Config: encode(config)})
+	return failure(response.GetDiagnostics(), err)
+}
+
 // Diff works out the change from a state, null for none, to a configuration.
 func (p *Process) Diff(
 	ctx context.Context, resourceType string, schema *configschema.Block, prior, config cty.Value,
