@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"k8s-lab.local/awslab/platform/config"
 )
 
 const manifestsToStartFrom = `
@@ -52,7 +54,7 @@ func TestInitWritesAStackFileThatFitsAndOverwritesNothing(t *testing.T) {
   awslab:providers: [provider-kubernetes]
   awslab:catalog: {enabled: true, engines: [s3]}
   awslab:teams: {shop: {namespaces: [shop], allowedEngines: [s3]}}
-`, string(written))
+encryptionsalt: `+config.PublicSalt, string(written))
 	_, err = awslab(t, "validate Pulumi.lab.yaml")
 	require.NoError(t, err)
 

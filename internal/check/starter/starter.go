@@ -39,7 +39,9 @@ func Files(stack string, needs Needs) ([]File, error) {
 	}
 	text, err := ui.YAML(struct {
 		Config stackConfig `json:"config"`
-	}{settings})
+		// Without one, Pulumi would add its own to the file.
+		Salt string `json:"encryptionsalt"`
+	}{settings, config.PublicSalt})
 	return []File{
 		{"Pulumi.yaml", "name: " + config.Namespace + "\nruntime: go\n"},
 		{"Pulumi." + stack + ".yaml", text},
