@@ -76,7 +76,7 @@ func TestAPackageImportsOnlyItsOwnRowOfTheArchitectureOrALowerOne(t *testing.T) 
 }
 
 func TestTheStepsOfACheckImportOnlyEarlierOnes(t *testing.T) {
-	steps := []string{"input", "schema", "render", "rules", "plan"}
+	steps := []string{"input", "schema", "render", "rules", "plan", "expect", "starter"}
 	stepOf := func(pkg string) int {
 		return slices.IndexFunc(steps, func(step string) bool { return strings.HasPrefix(pkg+"/", "internal/check/"+step+"/") })
 	}

@@ -56,6 +56,8 @@ func assertHardened(t *testing.T, s *kit.Stack, env map[string]string) {
 func assertRendered(t *testing.T, s *kit.Stack, manifest string, object *labtest.Object) {
 	t.Helper()
 	rendered := kit.Must(s.Objects("", kit.Must(awslab(t, manifest, "render", "-"))(t)))(t)
+	require.Equal(t, object.GetKind(), rendered[0].GetKind())
+	rendered = rendered[1:]
 	require.Len(t, s.Parts(t, object), len(rendered))
 	for _, want := range rendered {
 		live := s.Ref(t, want.GetAPIVersion(), want.GetKind(), want.GetNamespace(), want.GetName())

@@ -4,8 +4,8 @@
 //   - schema holds each against the schema of its kind, and gives it its defaults;
 //   - render works out the parts of catalog objects and composites;
 //   - rules finds, in documents and parts, the faults that no schema shows;
-//   - expect holds the result against what the user has said that it should be;
-//   - plan compares what two inputs have become.
+//   - plan compares what two inputs have become;
+//   - expect holds the result against what the user has said that it should be.
 package check
 
 import (

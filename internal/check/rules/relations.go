@@ -38,7 +38,9 @@ func checkRelations(all []resource, stack Stack) {
 // isRepeat reports whether two objects are one that is written twice, as for two environments.
 func isRepeat(a, b *input.Object) bool {
 	if a.Composite == nil || b.Composite == nil {
-		return a.Composite == b.Composite && a.GetKind() == b.GetKind() && a.GetName() == b.GetName() &&
+		// A document may be a part as `render` has printed it.
+		printed := partName(a) != "" && partName(a) == partName(b)
+		return (a.Composite == b.Composite || printed) && a.GetKind() == b.GetKind() && a.GetName() == b.GetName() &&
 			managed.NamespaceOf(a.Unstructured) == managed.NamespaceOf(b.Unstructured)
 	}
 	return partName(a) == partName(b) && isRepeat(a.Composite, b.Composite)
