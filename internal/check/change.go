@@ -52,6 +52,7 @@ func (j Job) Plan(ctx context.Context, change Change) (found *plan.Plan, stack s
 			return nil, "", fmt.Errorf("--base: %w", err)
 		}
 		defer old.Close()
+		j.Input.IsUnchanged = old.HasSame
 	}
 	p := &planner{Job: j, Change: change}
 	p.checker.Cache = &render.Cache{}

@@ -48,7 +48,7 @@ func (p *planner) againstFiles(ctx context.Context, old *baseline.Baseline) (*pl
 	if err != nil {
 		return nil, err
 	}
-	spared := spareFiles(before, p.in)
+	spared := append(spareFiles(before, p.in), p.in.Tolerated...)
 	if slices.ContainsFunc(now, func(tree render.Tree) bool { return tree.Failed() }) {
 		sameCatalog := reflect.DeepEqual(earlier.offer(), p.checker.offer())
 		var objects []finding.Finding

@@ -236,7 +236,7 @@ func TestAChartIsCheckedAndPlannedWithItsValues(t *testing.T) {
 func TestAPlanIsStoppedOnlyByFaultsThatTheChangeTouches(t *testing.T) {
 	composite := "{apiVersion: example.org/v1, kind: Store, metadata: {name: a}, spec: {}}"
 	base := files{
-		"a.yaml": queue("a"), "broken.yaml": broken, "conflict.yaml": queue("c") + conflict,
+		"a.yaml": queue("a"), "broken.yaml": broken, "conflict.yaml": queue("c") + conflict, "twice.yaml": queue("t", east),
 		"k/kustomization.yaml": "resources: [absent.yaml, ../shared]", "k/q.yaml": queue("k"),
 		"shared/kustomization.yaml": "resources: [q.yaml]", "shared/q.yaml": queue("shared"),
 		"platform.yaml": platformWith("function-own", "{a: 1}"), "store.yaml": composite,
@@ -249,6 +249,7 @@ func TestAPlanIsStoppedOnlyByFaultsThatTheChangeTouches(t *testing.T) {
 		"lines move":         {files{"a.yaml": queue("a", "delaySeconds: 1"), "broken.yaml": "# old\n" + broken}, ""},
 		"the faulty object":  {files{"broken.yaml": queue("broken", "delaySecs: 2")}, "delaySecs"},
 		"the unreadable one": {files{"conflict.yaml": queue("d") + conflict}, "conflict.yaml"},
+		"a key set twice":    {files{"twice.yaml": queue("t", east, "delaySeconds: 1")}, "is set twice"},
 		"what a build uses":  {files{"shared/q.yaml": queue("shared", "delaySeconds: 1")}, "absent.yaml"},
 		"the Composition":    {files{"platform.yaml": platformWith("function-own", "{a: 2}")}, "cannot be rendered"},
 		"a second owner":     {files{"0.yaml": strings.Replace(queue("a"), "name: a", "name: twin", 1)}, "manage the same Queue"},
@@ -264,7 +265,7 @@ func TestAPlanIsStoppedOnlyByFaultsThatTheChangeTouches(t *testing.T) {
 			}
 			require.NoError(t, err)
 			assert.Equal(t, "0 to create, 1 to update, 0 to delete, 0 to retain, 0 refused", found.Summary())
-			assert.Contains(t, strings.Join(found.Warnings, "\n"), "does not touch has faults, and is not planned (4 in all)")
+			assert.Contains(t, strings.Join(found.Warnings, "\n"), "does not touch has faults, and is not planned (5 in all)")
 		})
 	}
 }

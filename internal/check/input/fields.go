@@ -43,3 +43,12 @@ func Fields(path string, mapping map[string]any) (all []Field) {
 	visit(Field{Path: path, Value: mapping})
 	return all
 }
+
+// DropNulls removes the fields with no value, at any depth, as `kubectl apply` does.
+func DropNulls(mapping map[string]any) {
+	for _, field := range Fields("", mapping) {
+		if field.Holder[field.Name()] == nil {
+			delete(field.Holder, field.Name())
+		}
+	}
+}

@@ -30,6 +30,8 @@ type Options struct {
 	Unlisted bool
 	// KeepSaved keeps the saved output that a walk comes upon.
 	KeepSaved bool
+	// IsUnchanged, if set, reports whether a change leaves a file as it was. Such a file is read as the old one is.
+	IsUnchanged func(file string) bool
 	// Old is set for the files before a change.
 	Old *Old
 }
@@ -50,6 +52,8 @@ type Input struct {
 	Expectations []Document
 	// Faults keep a file, or some of it, from being read.
 	Faults []finding.Finding
+	// Tolerated are the faults that an unchanged file would have had.
+	Tolerated []finding.Finding
 	// StackFiles are the paths of the Pulumi.<stack>.yaml files.
 	StackFiles []string
 	// Subfolders are those below the kustomizations.
@@ -196,6 +200,11 @@ func (in *Input) parse(name string, data []byte, err error) {
 		return
 	}
 	documents, faults := parse(&in.budget, name, data, in.options.Old != nil)
+	if len(faults) > 0 && in.options.IsUnchanged != nil && in.options.IsUnchanged(name) {
+		if all, left := parse(&in.budget, name, data, true); len(left) == 0 {
+			documents, faults, in.Tolerated = all, nil, append(in.Tolerated, faults...)
+		}
+	}
 	in.Faults = append(in.Faults, faults...)
 	if IsExpectations(name) {
 		in.Expectations = append(in.Expectations, documents...)

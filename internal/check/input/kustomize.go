@@ -59,6 +59,8 @@ func (t *tracing) ReadFile(path string) ([]byte, error) {
 	if k.Kind == types.ComponentKind || slices.Contains(k.BuildMetadata, types.OriginAnnotations) {
 		return data, nil
 	}
+	// This gives deprecated fields their new names, so that Kustomize does not print a warning for each file.
+	k.FixKustomization()
 	k.BuildMetadata = append(k.BuildMetadata, types.OriginAnnotations)
 	return yaml.Marshal(k)
 }

@@ -95,7 +95,7 @@ var asksForObjects = regexp.MustCompile(`(?i)(extra|required)-?resources`)
 // LooksUp reports whether the functions of a Composition with this JSON may ask for objects of a kind.
 func LooksUp(composition string, kind apischema.GroupKind) bool {
 	if kind == input.EnvironmentKind {
-		return strings.Contains(composition, "nvironment")
+		return strings.Contains(composition, "nvironmentConfig")
 	}
 	return kind.Kind != "" && kind != input.CompositionKind && strings.Contains(composition, kind.Kind) &&
 		strings.Contains(composition, kind.Group) && asksForObjects.MatchString(composition)

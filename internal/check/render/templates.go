@@ -30,7 +30,7 @@ func guarded(composition *unstructured.Unstructured) *unstructured.Unstructured 
 	composition = composition.DeepCopy()
 	for _, step := range stepsOf(composition) {
 		settings, _ := step["input"].(map[string]any)
-		dropNulls(settings)
+		input.DropNulls(settings)
 		inline, _ := settings["inline"].(map[string]any)
 		if settings["kind"] != "GoTemplate" || inline == nil {
 			continue
@@ -46,15 +46,6 @@ func guarded(composition *unstructured.Unstructured) *unstructured.Unstructured 
 		}
 	}
 	return composition
-}
-
-// dropNulls removes the fields with no value, as `kubectl apply` does.
-func dropNulls(fields map[string]any) {
-	for _, field := range input.Fields("", fields) {
-		if field.Holder[field.Name()] == nil {
-			delete(field.Holder, field.Name())
-		}
-	}
 }
 
 // templateError matches the step, the line and the cause in the error of a Go template.

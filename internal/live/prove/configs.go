@@ -3,6 +3,7 @@ package prove
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -15,7 +16,25 @@ import (
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/live/trial"
 	"k8s-lab.local/awslab/internal/managed"
+	"k8s-lab.local/awslab/internal/ui"
 )
+
+// withoutReplacedConfigs leaves out the provider configs whose names lead to the lab, and the Secrets with their keys.
+func (p *prover) withoutReplacedConfigs(documents []input.Document) []input.Document {
+	keys := map[types.NamespacedName]bool{}
+	documents = slices.DeleteFunc(documents, func(d input.Document) bool {
+		if !awsapi.IsConfigGroup(d.GroupVersionKind().Group) || !slices.Contains(p.Config.ProviderConfigs, d.GetName()) {
+			return false
+		}
+		ref, _, _ := unstructured.NestedStringMap(d.Object, "spec", "credentials", "secretRef")
+		keys[types.NamespacedName{Namespace: cmp.Or(ref["namespace"], d.GetNamespace()), Name: ref["name"]}] = true
+		p.Out.SayOnce(fmt.Sprintf("The lab's own config takes the place of %s %s.", d.GetKind(), ui.Line(d.GetName())))
+		return true
+	})
+	return slices.DeleteFunc(documents, func(d input.Document) bool {
+		return d.Is(input.SecretKind) && keys[types.NamespacedName{Namespace: d.GetNamespace(), Name: d.GetName()}]
+	})
+}
 
 // namespacedConfigs returns a copy of the lab's provider config, with its Secret, for each namespace in which a
 // resource names a ProviderConfig of awslab:providerConfigs. The stack itself makes only those for the whole cluster.

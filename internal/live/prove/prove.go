@@ -20,7 +20,6 @@ import (
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/live"
 	"k8s-lab.local/awslab/internal/live/trial"
-	"k8s-lab.local/awslab/internal/ui"
 )
 
 // OnlyInALab ends the error for a stack on real AWS.
@@ -140,13 +139,7 @@ func (p *prover) admit(ctx context.Context, in *input.Input, t *trial.Trial) ([]
 	if err := result.Refuse(p.Out); err != nil {
 		return nil, err
 	}
-	documents = slices.DeleteFunc(documents, func(d input.Document) bool {
-		replaced := awsapi.IsConfigGroup(d.GroupVersionKind().Group) && slices.Contains(p.Config.ProviderConfigs, d.GetName())
-		if replaced {
-			p.Out.SayOnce(fmt.Sprintf("The lab's own config takes the place of %s %s.", d.GetKind(), ui.Line(d.GetName())))
-		}
-		return replaced
-	})
+	documents = p.withoutReplacedConfigs(documents)
 	t.Render = p.renderFor(in)
 	configs, err := p.namespacedConfigs(ctx, documents, t.Render)
 	return append(documents, configs...), err

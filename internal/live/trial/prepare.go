@@ -126,6 +126,7 @@ func (t *Trial) prepare(ctx context.Context, documents []input.Document) error {
 			continue
 		}
 		d.Unstructured = d.DeepCopy()
+		input.DropNulls(d.Object)
 		s := &subject{Document: d, stage: stageOf(d), Case: Case{File: d.File, Outcome: Unproved, Detail: "not applied"}}
 		gk := d.GroupVersionKind().GroupKind()
 		namespaced, isDefined := defined[gk]

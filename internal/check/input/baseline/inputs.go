@@ -1,15 +1,18 @@
 package baseline
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
 	"slices"
 
 	"k8s-lab.local/awslab/internal/check/input"
+	"k8s-lab.local/awslab/internal/yamlsafe"
 )
 
 // ReadListed returns the old objects of the paths, and the reasons besides its faults why those may not be all.
 func (b *Baseline) ReadListed(options input.Options) (base *input.Input, unknown []string, err error) {
+	options.IsUnchanged = nil
 	options.Old = &input.Old{Now: b.now, Committed: b.scratch != ""}
 	options.Values, unknown = b.oldValues(options.Values)
 	base, err = input.Read(b.Paths, options)
@@ -51,17 +54,32 @@ func (b *Baseline) now(old string) string {
 	return old
 }
 
+// was is the path that a file had, or would have had, in the base. It is "" for one that the base cannot have.
+func (b *Baseline) was(file string) string {
+	rest, inside := b.rest(file)
+	if b.root == "" {
+		rest, inside = within(absolute(b.twin), absolute(file))
+		inside = inside && b.twin != ""
+	}
+	if !inside {
+		return ""
+	}
+	return filepath.Join(b.Dir, rest)
+}
+
+// HasSame reports whether the base has a file with the same content.
+func (b *Baseline) HasSame(file string) bool {
+	old, oldErr := yamlsafe.ReadFile(b.was(file))
+	now, err := yamlsafe.ReadFile(file)
+	return oldErr == nil && err == nil && bytes.Equal(old, now)
+}
+
 // oldValues returns the base's versions of some files of Helm values. One that the base cannot have, as one outside
 // the repository, serves both sides.
 func (b *Baseline) oldValues(files []string) (old, unknown []string) {
 	for _, file := range files {
-		rest, inside := b.rest(file)
-		if b.root == "" {
-			rest, inside = within(absolute(b.twin), absolute(file))
-			inside = inside && b.twin != ""
-		}
-		switch was := filepath.Join(b.Dir, rest); {
-		case !inside:
+		switch was := b.was(file); {
+		case was == "":
 			old = append(old, file)
 		case exists(was):
 			old = append(old, was)
