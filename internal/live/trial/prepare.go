@@ -48,7 +48,9 @@ func stageOf(d input.Document) stage {
 }
 
 // toolGroups end the API groups of files that configure a tool beside the manifests.
-var toolGroups = []string{"fluxcd.io", "chainsaw.kyverno.io", "kuttl.dev", "kind.x-k8s.io", "backstage.io", "meta.dev.upbound.io"}
+var toolGroups = []string{
+	"argoproj.io", "fluxcd.io", "chainsaw.kyverno.io", "kuttl.dev", "kind.x-k8s.io", "backstage.io", "meta.dev.upbound.io",
+}
 
 // notForTrial says why an object is left out, or returns "".
 func notForTrial(d input.Document) string {
