@@ -111,6 +111,9 @@ func (c Checker) offer() *compose.Catalog {
 	if offer == nil {
 		return nil
 	}
+	if c.AnyStack {
+		offer.AnyNamespace, offer.Unavailable = true, nil
+	}
 	for i, own := range offer.Engines {
 		for _, e := range c.Engines {
 			if e.Name == own.Name {

@@ -159,7 +159,7 @@ func TestAnIgnoredFileIsReadIfGitTracksItOrTheUserNamesIt(t *testing.T) {
 func TestWithNoStackFileNothingIsSaidOfWhatAStackHas(t *testing.T) {
 	c := checker(t)
 	text := providerConfig("default", "") + named("images", mr("ecr", "Repository", east)) + "  providerConfigRef: {kind: ProviderConfig, name: elsewhere}\n"
-	r := newRepository(t, files{"a.yaml": text, "w.yaml": "{apiVersion: platform.io/v1alpha1, kind: Workload, metadata: {name: a}, spec: {resources: {q: {engine: sqs}}}}"})
+	r := newRepository(t, files{"a.yaml": text, "w.yaml": "{apiVersion: platform.io/v1alpha1, kind: Workload, metadata: {name: a, namespace: shop}, spec: {resources: {q: {engine: sqs}, r: {engine: redis, access: readwrite}}}}"})
 	result, findings := r.validate()
 	assert.Empty(t, findings)
 	assert.Greater(t, result.Resources, 2, "the Workload's parts are held against the table too")

@@ -2,7 +2,6 @@ package check
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -103,7 +102,7 @@ func (f footprints) of(tree render.Tree) string {
 }
 
 func textOf(tree render.Tree) string {
-	text, _ := json.Marshal(tree.Unstructured.Object)
+	text, _ := tree.MarshalJSON()
 	return string(text)
 }
 
@@ -111,14 +110,18 @@ func textOf(tree render.Tree) string {
 // their text names counts as used, and so on for what that names.
 func (f footprints) platformOf(kind string) string {
 	var texts []string
-	named, used := kind, map[*schema.Object]bool{}
-	for grown := true; grown; {
-		grown = false
+	used := map[*schema.Object]bool{}
+	for known := -1; known < len(texts); {
+		known = len(texts)
+		named, lookedUp := kind+strings.Join(texts, ""), map[apischema.GroupKind]bool{}
 		for _, tree := range f.trees {
-			if !used[tree.Object] && isNamedIn(named, tree) {
-				used[tree.Object], grown = true, true
+			other := tree.GroupVersionKind().GroupKind()
+			if _, asked := lookedUp[other]; !asked {
+				lookedUp[other] = render.LooksUp(named, other)
+			}
+			if !used[tree.Object] && (lookedUp[other] || isNamedIn(named, tree)) {
+				used[tree.Object] = true
 				texts = append(texts, textOf(tree))
-				named += texts[len(texts)-1]
 			}
 		}
 	}
@@ -136,5 +139,5 @@ func isNamedIn(text string, tree render.Tree) bool {
 	case tree.Is(input.FunctionKind):
 		return names("metadata.name")
 	}
-	return render.LooksUp(text, tree.GroupVersionKind().GroupKind())
+	return false
 }

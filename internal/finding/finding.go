@@ -20,6 +20,8 @@ type Finding struct {
 	Message string
 	// Warning is true for what does not fail the check.
 	Warning bool
+	// Gist, if set, is what a warning has in common with its repeats, where its message also names a part.
+	Gist string
 }
 
 // Error is one line, whatever the file's name and its keys hold.
@@ -71,13 +73,13 @@ func Once(all []Finding) (fewer []Finding) {
 	count := map[string]int{}
 	for _, f := range all {
 		if f.Warning {
-			count[f.Message]++
+			count[f.gist()]++
 		}
 	}
 	for _, f := range all {
-		repeats := count[f.Message]
+		repeats := count[f.gist()]
 		if f.Warning {
-			delete(count, f.Message)
+			delete(count, f.gist())
 		}
 		switch {
 		case !f.Warning || repeats == 1:
@@ -89,3 +91,5 @@ func Once(all []Finding) (fewer []Finding) {
 	}
 	return fewer
 }
+
+func (f Finding) gist() string { return cmp.Or(f.Gist, f.Message) }

@@ -35,6 +35,8 @@ type Catalog struct {
 	Engines     []engine.Engine
 	Unavailable map[string]string
 	Teams       map[string]Team
+	// AnyNamespace lets every namespace use every engine, for a check of objects that are for no particular stack.
+	AnyNamespace bool
 
 	infrastructure Infrastructure
 }

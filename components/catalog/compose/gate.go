@@ -35,6 +35,10 @@ func (c Catalog) Gate() ([]admissionv1.Variable, []admissionv1.Validation) {
 
 	// Only what is new is judged, so that an object can still be changed and
 	// removed after its team has lost an engine.
+	isOpen := fmt.Sprintf("%t && request.namespace == 'default'", open)
+	if c.AnyNamespace {
+		isOpen = "true"
+	}
 	variables := []admissionv1.Variable{
 		{Name: "view", Expression: literal(views) + "[string(object.kind)]"},
 		{Name: "entries", Expression: "variables.view != '' ? (oldObject == null ? [dyn(object.spec)] : []) : " +
@@ -43,7 +47,7 @@ func (c Catalog) Gate() ([]admissionv1.Variable, []admissionv1.Validation) {
 			"!(n in oldObject.spec.resources)).map(n, dyn(object.spec.resources[n]))"},
 		{Name: "engines", Expression: "variables.entries.map(e, variables.view != '' ? variables.view : string(e.engine))"},
 		{Name: "team", Expression: "dyn(" + literal(owners) + ")[?request.namespace].orValue('')"},
-		{Name: "open", Expression: fmt.Sprintf("%t && request.namespace == 'default'", open)},
+		{Name: "open", Expression: isOpen},
 		{Name: "lacking", Expression: "variables.engines.filter(e, e in " + literal(unavailable) + ")"},
 		{Name: "denied", Expression: "variables.open ? [] : variables.engines.filter(e, !(e in dyn(" + literal(allowed) +
 			")[?variables.team].orValue([])))"},

@@ -59,7 +59,10 @@ func (m matcher) differences(path string, want, have any) (all []difference) {
 
 // show writes 1 and 1.0 the same.
 func show(value any) string {
-	text, _ := json.Marshal(value)
+	text, err := json.Marshal(value)
+	if err != nil {
+		return fmt.Sprint(value)
+	}
 	return string(text)
 }
 

@@ -148,6 +148,7 @@ func (o *Object) record(f finding.Finding) {
 	}
 	f.File, f.Path = o.Source.File, strings.TrimSuffix(o.prefix+f.Path, ".")
 	if o.Composite != nil {
+		f.Gist = f.Message
 		f.Path, f.Message = "spec", fmt.Sprintf("renders to %s, whose %s", o.description, f.Text())
 	}
 	if len(o.Findings) == MaxFindings {

@@ -118,8 +118,11 @@ var reference = regexp.MustCompile(`\$\$|\$\{([^{}]|\{[^{}]*\})*\}`)
 func fill(budget *yamlsafe.Budget, d Document, given, flux map[string]string) (Document, *finding.Finding) {
 	d.Unstructured = d.DeepCopy()
 	text, err := yaml.Marshal(d.Object)
+	if err != nil {
+		return d, &finding.Finding{File: d.File, Line: d.Line(""), Message: err.Error()}
+	}
 	optedOut := d.GetLabels()[fluxOptOut] == "disabled" || d.GetAnnotations()[fluxOptOut] == "disabled"
-	if err != nil || optedOut || !reference.Match(text) {
+	if optedOut || !reference.Match(text) {
 		return d, nil
 	}
 	size := len(text)

@@ -100,13 +100,13 @@ func (s *Provider) kindOf(ctx context.Context, o *input.Object, download bool) (
 	switch {
 	case errors.Is(err, errDownload) && ctx.Err() == nil:
 		s.unreachable = err
-	case kind != nil || err != nil:
-		return kind, false, err
+		return s.next.kindOf(ctx, o, download)
 	case problem != nil:
 		o.Fail(problem.Path, "%s", problem.Message)
-		return nil, false, nil
+	case kind == nil && err == nil:
+		return s.next.kindOf(ctx, o, download)
 	}
-	return s.next.kindOf(ctx, o, download)
+	return kind, false, err
 }
 
 // find returns a kind's schema, or else the field that is wrong. Both are nil for a kind that this source lacks.
