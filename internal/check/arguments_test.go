@@ -65,7 +65,8 @@ func refusedByAWS(t *testing.T, c check.Checker) {
 		database("username: a", secret, "engineVersion: '16'"):        "",
 		bucket + versioning("us-east-1", "bucketRef: {name: photos}"): "is us-east-1, and its Bucket is in eu-west-1",
 		bucket + versioning("us-east-1", "bucket: photos"):            "is us-east-1, and its Bucket is in eu-west-1",
-		bucket + versioning("eu-west-1", "bucket: photos"):            "",
+		bucket + named("photos", mr("s3", "Bucket", east)) + versioning("us-east-1", "bucketRef: {name: photos}"): "",
+		bucket + versioning("eu-west-1", "bucket: photos"):                                                        "",
 	})
 }
 

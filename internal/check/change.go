@@ -13,6 +13,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"k8s-lab.local/awslab/internal/check/expect"
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/input/baseline"
 	"k8s-lab.local/awslab/internal/check/plan"
@@ -28,6 +29,8 @@ type Change struct {
 	Namespace string
 	// Prune counts the running stack's other objects in the files' namespaces as removed.
 	Prune bool
+	// OnlyListed leaves out the folders that a kustomization does not list, as applying it does.
+	OnlyListed bool
 }
 
 // planner reads the two sides of a plan.
@@ -100,6 +103,7 @@ func (p *planner) open(old *baseline.Baseline) error {
 	if err != nil {
 		return err
 	}
+	p.in.Documents = expect.WithoutRefused(p.in)
 	p.stack, err = p.Open(cmp.Or(p.StackFile, p.in.FileOf(p.StackName)))
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"k8s-lab.local/awslab/components/catalog/engine"
+	"k8s-lab.local/awslab/internal/check/expect"
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/input/baseline"
 	"k8s-lab.local/awslab/internal/check/plan"
@@ -21,14 +22,18 @@ import (
 
 // againstFiles takes the old side from a Git revision or a folder.
 func (p *planner) againstFiles(ctx context.Context, old *baseline.Baseline) (*plan.Plan, error) {
-	before, unknown, err := old.Read(p.in, p.Input)
+	before, unknown, err := old.Read(p.Input)
+	if err == nil && !p.OnlyListed {
+		err = old.AddUnlisted(before, p.in)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("--base: %w", err)
 	}
+	before.Documents = expect.WithoutRefused(before)
 	earlier := p.checker
 	earlier.Lenient = true
 	earlier.Engines, p.checker.Engines = editedEngines(p.stack.Project, old)
-	warnings := slices.Clone(old.Notes)
+	warnings := slices.Concat(old.Notes, old.Unplanned(before))
 	if path := p.oldStackFile(old, before); path != "" {
 		was, err := p.Open(path)
 		if err == nil {
@@ -48,6 +53,7 @@ func (p *planner) againstFiles(ctx context.Context, old *baseline.Baseline) (*pl
 	if err != nil {
 		return nil, err
 	}
+	unknown = append(unknown, hiddenDeletions(was, now)...)
 	spared := append(spareFiles(before, p.in), p.in.Tolerated...)
 	if slices.ContainsFunc(now, func(tree render.Tree) bool { return tree.Failed() }) {
 		sameCatalog := reflect.DeepEqual(earlier.offer(), p.checker.offer())
@@ -115,12 +121,13 @@ func (j Job) ReadBase(ctx context.Context, base string) (*input.Input, error) {
 		return nil, fmt.Errorf("--base: %w", err)
 	}
 	defer old.Close()
-	before, unknown, err := old.ReadListed(j.Input)
+	before, unknown, err := old.Read(j.Input)
 	if err != nil {
 		return nil, fmt.Errorf("--base: %w", err)
 	}
 	for _, fault := range before.Faults {
 		unknown = append(unknown, "the base cannot be read: "+old.Reword(fault.Error()))
 	}
+	before.Documents, before.Expectations = expect.WithoutRefused(before), nil
 	return before, plan.Unknown(unknown)
 }

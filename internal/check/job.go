@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
+	"k8s-lab.local/awslab/internal/check/expect"
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/render"
 	"k8s-lab.local/awslab/internal/check/render/pipeline"
@@ -147,6 +148,7 @@ func (j Job) Render(ctx context.Context) ([]render.Tree, *config.Config, error) 
 		return nil, nil, err
 	}
 	defer checker.Runner.Close()
+	in.Documents = expect.WithoutRefused(in)
 	trees, result, err := checker.Render(ctx, in)
 	if err != nil {
 		return nil, nil, err

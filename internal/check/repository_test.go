@@ -129,6 +129,11 @@ func TestNothingOfOursIsLeftOutUnasked(t *testing.T) {
 		"a conflict":             {files{"a.yaml": queue("a") + conflict}, "^a.yaml:"},
 		"a composite's conflict": {files{"xrd.yaml": "{apiVersion: apiextensions.crossplane.io/v2, kind: CompositeResourceDefinition, spec: {group: shop.example}}", "a.yaml": "apiVersion: shop.example/v1\nkind: [A"}, "^a.yaml:"},
 		"what a test applies":    {files{"t.yaml": chainsaw("apply: {file: a.yaml}}, {assert: {file: a.yaml}"), "a.yaml": broken}, "delaySecs"},
+		"a name like a step's":   {files{"20-error-logs.yaml": broken}, "delaySecs"},
+		"what a test asserts":    {files{"t/t.yaml": chainsaw("assert: {file: ../infra/a.yaml}"), "infra/a.yaml": broken}, "delaySecs"},
+		"an overlay's bad path":  {files{"base/kustomization.yaml": "resources: [a.yaml]", "base/a.yaml": queue("a"), "prod/kustomization.yaml": "resources: [../bsae]"}, "^prod/.*cannot be built"},
+		"an overlay's bad key":   {files{"base/kustomization.yaml": "resources: [a.yaml]", "base/a.yaml": queue("a"), "prod/kustomization.yaml": "resource:\n- ../base"}, "^prod/.*cannot be built"},
+		"a misspelt apiVersion":  {files{"a.yaml": "{apiVerison: platform.io/v1alpha1, kind: Workload, metadata: {name: a}}"}, "apiVersion: is missing"},
 		"a negated pattern":      {files{".gitignore": "*.yaml\n!a.yaml", "a.yaml": broken}, "delaySecs"},
 		"below a kustomization":  {files{"kustomization.yaml": "resources: [a.yaml]", "a.yaml": queue("a"), "x/y/b.yaml": broken}, "^x/y/b.yaml:.*delaySecs"},
 		"our broken build":       {files{"k/kustomization.yaml": "resources: [a.yaml, absent.yaml]", "k/a.yaml": queue("a")}, "it needs absent.yaml, which does not exist"},
@@ -281,4 +286,51 @@ func TestIgnoringAFileIsNoDeletionButUntrackingItIs(t *testing.T) {
 	found, err = r.plan()
 	require.NoError(t, err)
 	assert.Equal(t, 1, found.Count(plan.Delete))
+}
+
+func TestAnotherFluxClusterIsPlannedAsNew(t *testing.T) {
+	r := newRepository(t, files{
+		"apps/q.yaml": named("a", mr("sqs", "Queue", "region: ${region}")), "clusters/prod/f.yaml": flux("apps", "./apps", "substitute: {region: us-east-1}"),
+	})
+	r.commit()
+	r.write(files{"clusters/dev/f.yaml": flux("apps", "./apps", "substitute: {region: eu-west-1}")})
+	found, err := r.plan()
+	require.NoError(t, err)
+	assert.Equal(t, "1 to create, 0 to update, 0 to delete, 0 to retain, 0 refused", found.Summary())
+}
+
+func TestADependencyThatGitDoesNotTrackServesBothSides(t *testing.T) {
+	r := newRepository(t, files{
+		".gitignore": "charts/", "values.yaml": "shop: {queues: [a, b], region: eu-west-1}",
+		"Chart.yaml": "{apiVersion: v2, name: top, version: 1.0.0, dependencies: [{name: shop, version: 1.0.0, repository: 'https://charts.example'}]}",
+	})
+	r.commit()
+	r.write(files{"values.yaml": "shop: {queues: [a], region: eu-west-1}"})
+	found, err := r.plan()
+	require.NoError(t, err)
+	assert.Contains(t, fmt.Sprint(found.Warnings), "not planned: 1 that a chart depends on and lacks, such as charts/shop")
+
+	r.write(files{"charts/shop/Chart.yaml": chart, "charts/shop/templates/q.yaml": queuesTemplate})
+	found, err = r.plan()
+	require.NoError(t, err)
+	assert.Equal(t, "0 to create, 0 to update, 1 to delete, 0 to retain, 0 refused", found.Summary())
+}
+
+func TestAnObjectThatIsExpectedToBeRefusedIsNotPlanned(t *testing.T) {
+	r := newRepository(t, files{"a.yaml": queue("a")})
+	r.commit()
+	r.write(files{"bad.yaml": broken, "expect.yaml": "{object: {kind: Queue, metadata: {name: broken}}, refused: delaySecs}"})
+	_, findings := r.validate()
+	assert.Empty(t, findings)
+	found, err := r.plan()
+	require.NoError(t, err)
+	assert.Empty(t, found.Changes)
+}
+
+func TestAnUnmetExpectationShowsNoSecret(t *testing.T) {
+	_, findings := newRepository(t, files{
+		"a.yaml":      named("f", mr("lambda", "Function", east, "role: r", "imageUri: i", "environment: {variables: {LOGIN: hunter2}}")),
+		"expect.yaml": "{object: {kind: Function, metadata: {name: f}}, parts: [{spec: {forProvider: {environment: {variables: {LOGIN: x}}}}}]}",
+	}).validate()
+	assert.Regexp(t, "variables.LOGIN has another value$", findings)
 }

@@ -49,10 +49,12 @@ func TestFaultsThatOnlyARenderShows(t *testing.T) {
 	twoSteps := templated(queuePart("jobs", ""))
 	twoSteps += strings.Replace(strings.TrimPrefix(twoSteps, storeDefinition), "step: parts", "step: again", 1)
 	wantFindings(t, c, map[string]string{
-		templated(queuePart("jobs", "")+statusPart("queueUrl")) + a:                             "",
-		templated(queuePart("jobs", "")+statusPart("queueURL")) + a:                             `status.queueURL: unknown field; did you mean "queueUrl"\? \(<stdin>:39\)`,
-		templated(queuePart("jobs", "")+queuePart("'jobs'", "")) + a:                            `two documents have the composition-resource-name "jobs"`,
-		templated(queuePart("jobs", "")+"# "+strings.Split(queuePart("jobs", ""), "\n")[3]) + a: "",
+		templated(queuePart("jobs", "")+statusPart("queueUrl")) + a:                                                                                   "",
+		templated(queuePart("jobs", "")+statusPart("queueURL")) + a:                                                                                   `status.queueURL: unknown field; did you mean "queueUrl"\? \(<stdin>:39\)`,
+		templated(queuePart("jobs", "")+queuePart("'jobs'", "")) + a:                                                                                  `two documents have the composition-resource-name "jobs"`,
+		templated(queuePart("jobs", "")+"# "+strings.Split(queuePart("jobs", ""), "\n")[3]) + a:                                                       "",
+		templated(queuePart(`"b#1"`, "")+queuePart(`"b#2"`, "")) + a:                                                                                  "",
+		templated(`{{ $_ := set $xr "all" (append ($xr.all | default list) "a") }}{{ range $xr.all }}`+"\n"+queuePart("{{ . }}", "")+"{{ end }}") + a: "",
 		twoSteps + a: "",
 		templated(withName(queuePart("a", ""))+withName(queuePart("b", ""))) + a:              `"twin" is also the name of part "a" of Store a`,
 		templated(withName(queuePart("a", ""))) + a + store("b", ""):                          `"twin" is also the name of part "a" of Store a`,
@@ -117,4 +119,30 @@ func TestRenderGivesTheStatusThatObservedPartsLeadTo(t *testing.T) {
 	shown := trees[0].Shown()
 	require.Len(t, shown, 2)
 	assert.Equal(t, map[string]any{"queueUrl": "https://queue.example/a"}, shown[0].Object["status"])
+}
+
+func TestAPlanFailsWhereAChangeMayDeleteMoreThanItSees(t *testing.T) {
+	means := runner(t).Means
+	later := func(parts string) string {
+		return templated(queuePart("jobs", "") + `{{ with .observed.resources }}{{ $_ := index (splitList ":" .jobs.resource.status.atProvider.arn) 5 }}` +
+			"\n" + parts + "{{ end }}")
+	}
+	_, composition, _ := strings.Cut(strings.TrimPrefix(templated(queuePart("jobs", "")), "---"), "---")
+	for name, c := range map[string]struct{ before, after, want string }{
+		"a later part goes": {later(queuePart("more", "")), later(""), "not all its parts are known"},
+		"the XRD goes":      {templated(queuePart("jobs", "")), composition, "the XRD of Store a is no longer among the paths"},
+		"neither":           {later(queuePart("more", "")), later(queuePart("more", "")) + queue("b"), ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRepository(t, files{"platform.yaml": c.before, "a.yaml": store("a", "days: 4")})
+			r.Means = means
+			r.commit()
+			r.write(files{"platform.yaml": c.after})
+			if _, err := r.plan(); c.want == "" {
+				assert.NoError(t, err)
+			} else {
+				assert.ErrorContains(t, err, c.want)
+			}
+		})
+	}
 }

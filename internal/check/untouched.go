@@ -3,6 +3,7 @@ package check
 import (
 	"crypto/sha256"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -140,4 +141,31 @@ func isNamedIn(text string, tree render.Tree) bool {
 		return names("metadata.name")
 	}
 	return false
+}
+
+// hiddenDeletions says of which composites a change may delete more than their renders show.
+func hiddenDeletions(was, now []render.Tree) (reasons []string) {
+	nameOf := func(tree render.Tree) string {
+		return tree.GetKind() + " " + path.Join(tree.GetNamespace(), tree.GetName())
+	}
+	later := map[string][]render.Tree{}
+	for _, tree := range now {
+		later[nameOf(tree)] = append(later[nameOf(tree)], tree)
+	}
+	before, after := newFootprints(was), newFootprints(now)
+	for _, old := range was {
+		twins := later[nameOf(old)]
+		isPartial := old.Partial || slices.ContainsFunc(twins, func(tree render.Tree) bool { return tree.Partial })
+		isSame := func(tree render.Tree) bool { return after.of(tree) == before.of(old) }
+		hasDefinition := func(tree render.Tree) bool { return tree.Definition != nil }
+		switch {
+		case isPartial && !slices.ContainsFunc(twins, isSame):
+			reasons = append(reasons, nameOf(old)+" changes, and its Composition fails on placeholders for what only AWS "+
+				"knows, so not all its parts are known; give their real status with --observed")
+		case old.Definition != nil && len(twins) > 0 && !slices.ContainsFunc(twins, hasDefinition):
+			reasons = append(reasons, "the XRD of "+nameOf(old)+" is no longer among the paths, and a cluster that drops "+
+				"an XRD deletes all its composites; if it has only moved, name its new place too")
+		}
+	}
+	return reasons
 }

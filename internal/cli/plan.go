@@ -65,6 +65,7 @@ func (a *app) plan() *cobra.Command {
 	flags.StringVar(&f.stackFile, "stack-file", "", "the Pulumi.<stack>.yaml after the change")
 	namespaceFlag(cmd, &f.Namespace)
 	f.add(cmd)
+	f.addObserved(cmd)
 	return cmd
 }
 

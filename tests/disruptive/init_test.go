@@ -84,7 +84,7 @@ parts:
 `
 
 func TestInitAndTestAreAllThatAnothersRepositoryNeeds(t *testing.T) {
-	l := ownLab(t, nil)
+	l := ownLab(t, config{})
 	require.NoError(t, os.Remove(l.file()))
 	require.NoError(t, os.WriteFile(filepath.Join(l.dir, "all.yaml"), []byte(othersRepository), 0o600))
 	require.NoError(t, os.WriteFile(filepath.Join(l.dir, "all.expect.yaml"), []byte(othersExpectations), 0o600))

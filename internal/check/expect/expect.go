@@ -150,3 +150,15 @@ func (e Expectation) Unmet(seen Seen) (faults []finding.Finding) {
 	}
 	return faults
 }
+
+// WithoutRefused returns the documents of an input, but for those that its expectations say are refused.
+func WithoutRefused(in *input.Input) []input.Document {
+	all, _ := Parse(in.Expectations)
+	all = slices.DeleteFunc(all, func(e Expectation) bool { return e.Refused == "" || e.IsVariant() })
+	if len(all) == 0 {
+		return in.Documents
+	}
+	return slices.DeleteFunc(slices.Clone(in.Documents), func(d input.Document) bool {
+		return slices.ContainsFunc(all, func(e Expectation) bool { return e.Names(d.Unstructured) })
+	})
+}

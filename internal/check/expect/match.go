@@ -20,6 +20,9 @@ type matcher struct {
 	lenient bool
 }
 
+// longestShown keeps free-form content, which may hold a secret, out of messages.
+const longestShown = 120
+
 type difference struct{ path, text string }
 
 func (m matcher) differences(path string, want, have any) (all []difference) {
@@ -51,10 +54,12 @@ func (m matcher) differences(path string, want, have any) (all []difference) {
 	switch {
 	case show(want) == show(have):
 		return nil
+	case have != nil && (plan.Sensitive(strings.Split(path, ".")) || len(show(have)) > longestShown):
+		return []difference{{path, "has another value"}}
 	case have == nil:
 		return []difference{{path, "is missing, and not " + plan.Redact(show(want))}}
 	}
-	return []difference{{path, plan.Redact(fmt.Sprintf("is %.200s, and not %.200s", show(have), show(want)))}}
+	return []difference{{path, plan.Redact(fmt.Sprintf("is %s, and not %.200s", show(have), show(want)))}}
 }
 
 // show writes 1 and 1.0 the same.

@@ -19,6 +19,8 @@ type Document struct {
 	File string
 	// Set is the kustomization that built the object, or "". Objects of different sets may be for different clusters.
 	Set string
+	// Filler names the Flux Kustomization that filled in its variables, or is "".
+	Filler string
 	// Object has no fields if the document is not a mapping.
 	*unstructured.Unstructured
 	outline *outline

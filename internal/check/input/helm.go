@@ -35,7 +35,7 @@ func chartOf(file string) (found string) {
 	dir, shown := filepath.Dir(full(file)), filepath.Dir(file)
 	for ; dir != filepath.Dir(dir); dir, shown = filepath.Dir(dir), filepath.Join(shown, "..") {
 		name := filepath.Base(dir)
-		if (name == "templates" || name == "charts") && exists(filepath.Join(filepath.Dir(dir), chartFile)) {
+		if slices.Contains([]string{"templates", "charts", "files"}, name) && exists(filepath.Join(filepath.Dir(dir), chartFile)) {
 			found = filepath.Join(shown, "..")
 		}
 	}
@@ -59,7 +59,7 @@ func (in *Input) renderChart(file string) {
 		rendered, err = renderTemplates(c, values)
 	}
 	if err != nil {
-		in.failUnlessForeign(file, explainChart(file, err), nil)
+		in.failUnlessForeign(file, explainChart(file, err))
 		return
 	}
 	before := len(in.Documents) + len(in.Faults)
@@ -69,7 +69,9 @@ func (in *Input) renderChart(file string) {
 		}
 		// A name starts with that of the chart.
 		_, rest, _ := strings.Cut(name, "/")
-		in.addRendered(file, filepath.Join(dir, rest), rendered[name])
+		if template := filepath.Join(dir, rest); !in.ignorer.leavesOut(dir, template, false) {
+			in.addRendered(file, template, rendered[name])
+		}
 	}
 	if len(in.Documents)+len(in.Faults) == before {
 		in.LeftOut.add(EmptyChart, dir)
@@ -119,17 +121,43 @@ func (in *Input) loadChart(dir string, depth int) (*chart.Chart, error) {
 			continue
 		}
 		folder, isLocal := strings.CutPrefix(wanted.Repository, "file://")
-		if !isLocal {
-			in.LeftOut.add(NotFetched, filepath.Join(dir, "charts", wanted.Name))
-			continue
+		var dependency *chart.Chart
+		if isLocal {
+			dependency, err = in.loadChart(filepath.Join(dir, folder), depth+1)
+		} else if in.options.Old != nil {
+			dependency, err = fetchedSince(in.options.Old.Now(dir), wanted)
 		}
-		dependency, err := in.loadChart(filepath.Join(dir, folder), depth+1)
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, err
+		case dependency == nil:
+			in.LeftOut.add(NotFetched, filepath.Join(dir, "charts", wanted.Name))
+		default:
+			c.AddDependency(dependency)
 		}
-		c.AddDependency(dependency)
 	}
 	return c, nil
+}
+
+// fetchedSince returns a dependency of an old chart from the folder of the new one, where Git does not track it.
+// It is nil if that lacks it too.
+func fetchedSince(dir string, wanted *chart.Dependency) (found *chart.Chart, _ error) {
+	if !isFolder(filepath.Join(dir, "charts")) {
+		return found, nil
+	}
+	now, err := loader.LoadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, have := range now.Dependencies() {
+		if have.Name() == wanted.Name {
+			found = have
+		}
+	}
+	if found != nil && !chartutil.IsCompatibleRange(wanted.Version, found.Metadata.Version) {
+		return nil, fmt.Errorf("it needs %s %s, and only %s has been fetched", wanted.Name, wanted.Version, found.Metadata.Version)
+	}
+	return found, nil
 }
 
 func renderTemplates(c *chart.Chart, values map[string]any) (map[string]string, error) {
@@ -166,7 +194,7 @@ func (in *Input) addRendered(chart, template, text string) {
 	lines := sourceLines(string(source), text)
 	for _, fault := range faults {
 		fault.Line, fault.Message = int(lines.of(int32(fault.Line))), "as Helm renders it: "+fault.Message //nolint:gosec // a file has fewer lines
-		in.failUnlessForeign(chart, fault, nil)
+		in.failUnlessForeign(chart, fault)
 	}
 	for _, d := range documents {
 		d.Set = chart

@@ -56,13 +56,18 @@ func (ig *ignorer) excludes(path string, isDir bool) bool {
 
 // ignores reports whether a walk from the folder top skips a path.
 func (ig *ignorer) ignores(top, path string, isDir bool) bool {
-	if ig.excludes(path, isDir) || ig.matches(IgnoreFile, ig.now(top), ig.now(path), isDir) {
+	if ig.leavesOut(top, path, isDir) {
 		return true
 	}
 	if ig.old != nil && ig.old.Committed {
 		return false
 	}
 	return ig.matches(gitIgnoreFile, full(top), full(path), isDir) && !ig.trackedBelow(top)[full(path)]
+}
+
+// leavesOut is ignores without the .gitignore files.
+func (ig *ignorer) leavesOut(top, path string, isDir bool) bool {
+	return ig.excludes(path, isDir) || ig.matches(IgnoreFile, ig.now(top), ig.now(path), isDir)
 }
 
 // matches holds a path against the ignore files of one name. Whoever names an ignored folder wants it read, so then

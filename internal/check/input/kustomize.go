@@ -3,7 +3,6 @@ package input
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -185,7 +184,7 @@ func (in *Input) build(file string) {
 		if relative, err := filepath.Rel(resolve(dir), fault.File); err == nil {
 			fault.File = filepath.Join(dir, relative)
 		}
-		in.failUnlessForeign(file, *fault, slices.Collect(maps.Keys(disk.written)))
+		in.failUnlessForeign(file, *fault)
 		return
 	}
 	if err != nil {
@@ -194,7 +193,7 @@ func (in *Input) build(file string) {
 			name, _ := filepath.Rel(resolve(dir), missing[len(missing)-1][1])
 			message = "cannot be built: it needs " + name + ", which does not exist; add that, or take it off the list"
 		}
-		in.failUnlessForeign(file, finding.Finding{File: file, Line: 1, Message: message}, slices.Collect(maps.Keys(disk.written)))
+		in.failUnlessForeign(file, finding.Finding{File: file, Line: 1, Message: message})
 		return
 	}
 	// What was built takes the place of what was read, which has been paid for.

@@ -1,7 +1,6 @@
 package input
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,5 +33,7 @@ func sharedPath(a, b string) (count int) {
 	return count
 }
 
-// Closeness counts the folders that the files of two documents share. For a built one, that of its kustomization counts.
-func (d Document) Closeness(other Document) int { return sharedPath(cmp.Or(d.Set, d.File), other.File) }
+// Closeness counts the folders that the files of two documents share. For a built one, its kustomization counts too.
+func (d Document) Closeness(other Document) int {
+	return max(sharedPath(d.Set, other.File), sharedPath(d.File, other.File))
+}

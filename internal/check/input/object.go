@@ -121,8 +121,7 @@ func (o *Object) UnknownAt(path string) bool {
 	return path != "" && strings.Contains(fmt.Sprint(value), managed.Unknown)
 }
 
-// variableAt returns the first variable in the text at a path, or "". A text of several lines or a JSON document
-// has a syntax of its own, and its faults are seldom due to a variable.
+// variableAt returns the first variable in the text at a path, or "".
 func (o *Object) variableAt(path string) string {
 	text, _ := fieldpath.Pave(o.Object).GetString(path)
 	for _, holder := range []string{"metadata.annotations", "metadata.labels", "spec.forProvider.tags"} {
@@ -131,9 +130,6 @@ func (o *Object) variableAt(path string) string {
 			entries, _ := o.Get(holder).(map[string]any)
 			text, _ = entries[key].(string)
 		}
-	}
-	if strings.Contains(text, "\n") || strings.HasPrefix(text, "{") {
-		return ""
 	}
 	return VariableIn(text)
 }

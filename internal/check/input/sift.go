@@ -91,20 +91,13 @@ func (in *Input) siftFaults(fixtures fixtures) {
 }
 
 // failUnlessForeign records why the kustomization or chart of a file cannot be built. If a walk came upon it, the
-// fault stays only if a file in its folder, or one that it has read, shows a sign of being ours.
-func (in *Input) failUnlessForeign(file string, fault finding.Finding, read []string) {
+// fault goes again if all the files behind it are there, and none shows a sign of being ours.
+func (in *Input) failUnlessForeign(file string, fault finding.Finding) {
 	in.failWidely(fault)
 	in.builds[fault] = file
-	if !in.found[file] {
-		return
+	if files, complete := filesBehind(file); in.found[file] && complete {
+		in.foreign[fault] = slices.DeleteFunc(files, func(path string) bool { return !IsManifest(path) && filepath.Ext(path) != ".tpl" })
 	}
-	_ = filepath.WalkDir(filepath.Dir(file), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && (IsManifest(path) || filepath.Ext(path) == ".tpl") {
-			read = append(read, path)
-		}
-		return nil
-	})
-	in.foreign[fault] = read
 }
 
 // signOfOurs matches an apiVersion of Crossplane, its providers, the catalog or an XRD among some documents.

@@ -25,7 +25,7 @@ const (
 )
 
 // unfilled matches a variable of Flux's, or of a Backstage template's. It does not match IAM's ${aws:username}.
-var unfilled = regexp.MustCompile(`\$\{[A-Za-z_]\w*(:?[-=][^}]*)?\}|\$\{\{[^}]*\}\}`)
+var unfilled = regexp.MustCompile(`\$\{[A-Za-z_]\w*((:[-=0-9]|[-=,^#%/])[^}]*)?\}|\$\{\{[^}]*\}\}`)
 
 // VariableIn returns the first variable in a text that was given no value, or "".
 func VariableIn(text string) string { return unfilled.FindString(text) }
@@ -35,7 +35,7 @@ func LacksValue(variable string) string {
 	if strings.HasPrefix(variable, "${{") {
 		return variable + " belongs to a template; list such files in " + IgnoreFile
 	}
-	name := strings.FieldsFunc(variable, func(r rune) bool { return strings.ContainsRune("${}:=-", r) })[0]
+	name := strings.FieldsFunc(variable, func(r rune) bool { return strings.ContainsRune("${}:=-,^#%/", r) })[0]
 	return fmt.Sprintf("${%s} has no value; give it one with --set %[1]s=VALUE", name)
 }
 
@@ -82,6 +82,7 @@ func (in *Input) fillVariables() {
 				in.failWidely(*fault)
 				break
 			}
+			filled.Filler = f.name
 			if len(own) > 1 {
 				filled.Set = d.Set + " for " + f.name
 			}
@@ -165,7 +166,9 @@ func fillersOf(documents []Document) (all []filler) {
 		if spec.PostBuild == nil || folder == "" {
 			continue
 		}
-		f := filler{name: fmt.Sprintf("Flux Kustomization %s (%s)", d.GetName(), d.File), folder: folder, values: map[string]string{}}
+		// The name is the same in the base of a plan, which has its files elsewhere.
+		file, _ := filepath.Rel(folder, resolve(d.File))
+		f := filler{name: d.GetName() + " in " + file, folder: folder, values: map[string]string{}}
 		for _, from := range spec.PostBuild.SubstituteFrom {
 			// A Secret's values would reach messages and plans, so they stay unknown.
 			if from.Kind == "ConfigMap" {

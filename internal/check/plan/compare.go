@@ -47,7 +47,13 @@ func pairObjects(base, head *Side) []pair[object] {
 	folder := func(o *object) string {
 		return fmt.Sprint(o.objectID, " in ", filepath.Base(filepath.Dir(cmp.Or(o.set, o.file))))
 	}
-	return match(base.objects, head.objects,
+	filler := func(o *object) string {
+		if o.filler == "" {
+			return ""
+		}
+		return fmt.Sprint(o.objectID, " for ", o.filler)
+	}
+	return match(base.objects, head.objects, filler,
 		func(o *object) string { return folder(o) + "/" + filepath.Base(o.file) }, folder,
 		func(o *object) string { return fmt.Sprint(o.objectID) })
 }

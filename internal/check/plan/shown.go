@@ -32,8 +32,8 @@ var (
 	proseFields = strings.Fields("alarmDescription comment description displayName tags")
 )
 
-// sensitive reports whether the text under some keys may be a secret. A function's variables often are.
-func sensitive(keys []string) bool {
+// Sensitive reports whether the text under some keys may be a secret. A function's variables often are.
+func Sensitive(keys []string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool {
 		return key == "variables" || strings.HasPrefix(key, "environment") && key != keys[len(keys)-1] ||
 			secretName.MatchString(key) && !harmlessName.MatchString(key)
@@ -83,7 +83,7 @@ func (at place) show(value any, changed bool) any {
 		}
 		return at.show(v.value, changed)
 	case *secret:
-		if sensitive(at.keys) {
+		if Sensitive(at.keys) {
 			return hidden
 		}
 		return plain(v)
@@ -109,7 +109,7 @@ func (at place) showText(text string, changed bool) string {
 	switch {
 	case at.field.Is(fields.List, fields.Set) && standIn.MatchString(text):
 		return Redact(text)
-	case sensitive(at.keys):
+	case Sensitive(at.keys):
 		return hidden
 	case !at.freeForm(text):
 		return redactValue(placeholders.Replace(text))

@@ -54,7 +54,9 @@ type object struct {
 	side *Side
 	// label names it for people, and set is the kustomization that built it.
 	label, file, set string
-	written          *unstructured.Unstructured
+	// filler is that of input.Document.
+	filler  string
+	written *unstructured.Unstructured
 	// invalid is true for an object with faults, and opaque if they keep its resources from being known.
 	invalid, opaque bool
 	// composites has the object itself, if it is one, and those that it composes.
@@ -126,7 +128,7 @@ func (s *Side) add(d input.Document, clusterScoped bool) *object {
 		id.namespace = ""
 	}
 	o := &object{objectID: id, side: s, label: id.Kind + " " + path.Join(id.namespace, id.name), file: d.File, set: d.Set}
-	o.written = d.Unstructured
+	o.written, o.filler = d.Unstructured, d.Filler
 	s.objects = append(s.objects, o)
 	return o
 }

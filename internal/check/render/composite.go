@@ -49,12 +49,13 @@ func (r *renderer) renderComposite(ctx context.Context, tree *Tree, o *schema.Ob
 	}
 	out, err := settle()
 	if err != nil {
-		return explain(o, chosen, err)
+		return explain(tree, o, chosen, err)
 	}
 	for _, warning := range out.Warnings {
 		o.Warn("spec", "%s: %s", chosen.Place(), warning)
 	}
 	if out.Unsettled != "" {
+		tree.Partial = true
 		o.Skip("spec", "what it composes once its first parts exist is not known, because with placeholders for their "+
 			"status, %s; give their real status with --observed", describeFailure(chosen, out.Unsettled))
 	}
@@ -69,7 +70,7 @@ func (r *renderer) renderComposite(ctx context.Context, tree *Tree, o *schema.Ob
 }
 
 // explain records why a composite was not rendered. It returns an error that is not about the composite.
-func explain(o *schema.Object, c *schema.Composition, err error) error {
+func explain(tree *Tree, o *schema.Object, c *schema.Composition, err error) error {
 	failure, failed := errors.AsType[pipeline.Failure](err)
 	switch {
 	case errors.As(err, new(pipeline.Unavailable)):
@@ -81,6 +82,7 @@ func explain(o *schema.Object, c *schema.Composition, err error) error {
 	case strings.Contains(string(failure), "Required environment config"):
 		cannotRender(o, "%s; add that EnvironmentConfig to the paths", describeFailure(c, failure))
 	case o.UnknownAt("spec"):
+		tree.Partial = true
 		o.Skip("spec", "with placeholders for what only AWS knows, %s; give the real values with --observed",
 			describeFailure(c, failure))
 	default:
@@ -108,7 +110,9 @@ func (r *renderer) settler(
 		in.Definition = o.Definition.Unstructured
 	}
 	for _, part := range r.Observed {
-		if owner := part.GetLabels()["crossplane.io/composite"]; owner == "" || strings.HasPrefix(owner, o.Source.GetName()) {
+		// The parts of a claim have the name of its composite, which a cluster chooses, and so the claim's own too.
+		owner := cmp.Or(part.GetLabels()["crossplane.io/claim-name"], part.GetLabels()["crossplane.io/composite"])
+		if owner == "" || owner == o.Source.GetName() {
 			in.Existing = append(in.Existing, part)
 		}
 	}

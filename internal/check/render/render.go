@@ -44,6 +44,8 @@ type Tree struct {
 	Parts []*schema.Object
 	// Opaque is true if the document, or a composite among its parts, could not be rendered.
 	Opaque bool
+	// Partial is true if a Composition fails on a placeholder, so that it may have more parts than are known.
+	Partial bool
 }
 
 // IsRendered is true for a managed resource, and for a catalog object or composite whose parts are known.

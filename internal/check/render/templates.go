@@ -14,16 +14,21 @@ import (
 	"k8s-lab.local/awslab/internal/check/schema"
 )
 
-// sameNameGuard goes after a user's template, and prints nothing. Of two documents with one name,
-// function-go-templating keeps the last in silence, so the guard runs the template again and fails on such a name.
-// The function calls the user's template "manifests".
-const sameNameGuard = `{{ if not (hasKey . "awslabGuard") }}{{ $_ := set . "awslabGuard" true }}{{ $seen := dict }}` +
-	`{{ $text := regexReplaceAll "(?m)^ *#.*" (include "manifests" .) "" }}` +
-	`{{ range regexFindAll "gotemplating.fn.crossplane.io/composition-resource-name[\"']?: *[^\\n,}#]+" $text -1 }}` +
-	`{{ $name := regexReplaceAll "^[^:]*:[ \"']*|[ \"'\\r]*$" . "" }}` +
-	`{{ if and (hasKey $seen $name) (not (has $name (list "" "|" ">" "|-" ">-"))) }}` +
-	`{{ fail (printf "two documents have the composition-resource-name %q, so the first is lost; give each its own" $name) }}` +
-	`{{ end }}{{ $_ := set $seen $name true }}{{ end }}{{ end }}`
+// Of two documents with one name, function-go-templating keeps the last in silence. So sameNameGuard goes after a
+// user's template, runs that again, and fails on such a name. The template may change its input, which is why
+// keepInput goes before it. Neither prints anything. The function calls the user's template "manifests".
+const (
+	keepInput = `{{ $awslabInput := dict }}{{ if not (hasKey . "awslabGuard") }}` +
+		`{{ $awslabInput = set (deepCopy .) "awslabGuard" true }}{{ end }}`
+	sameNameGuard = `{{ if $awslabInput }}{{ $seen := dict }}` +
+		`{{ $text := regexReplaceAll "(?m)^ *#.*" (include "manifests" $awslabInput) "" }}` +
+		`{{ $key := "gotemplating.fn.crossplane.io/composition-resource-name[\"']?: *" }}` +
+		`{{ range regexFindAll (print $key "(\"[^\"\\n]+\"|'[^'\\n]+'|[^\\s,}|>][^\\n,}]*)") $text -1 }}` +
+		`{{ $name := regexReplaceAll $key . "" }}{{ $name = regexReplaceAll " +#.*" $name "" | trim | trimAll "\"'" }}` +
+		`{{ if hasKey $seen $name }}` +
+		`{{ fail (printf "two documents have the composition-resource-name %q, so the first is lost; give each its own" $name) }}` +
+		`{{ end }}{{ $_ := set $seen $name true }}{{ end }}{{ end }}`
+)
 
 // guarded returns a Composition as a cluster has it, with sameNameGuard after each inline template.
 func guarded(composition *unstructured.Unstructured) *unstructured.Unstructured {
@@ -37,12 +42,13 @@ func guarded(composition *unstructured.Unstructured) *unstructured.Unstructured 
 		}
 		left, _, _ := unstructured.NestedString(settings, "delims", "left")
 		right, _, _ := unstructured.NestedString(settings, "delims", "right")
-		guard := strings.NewReplacer("{{", cmp.Or(left, "{{"), "}}", cmp.Or(right, "}}")).Replace(sameNameGuard)
+		delimit := strings.NewReplacer("{{", cmp.Or(left, "{{"), "}}", cmp.Or(right, "}}")).Replace
 		several, _ := inline["templates"].([]any)
 		if text, _ := inline["template"].(string); text != "" {
-			inline["template"] = text + guard
+			inline["template"] = delimit(keepInput) + text + delimit(sameNameGuard)
 		} else if last := len(several) - 1; last >= 0 {
-			several[last] = fmt.Sprint(several[last]) + guard
+			several[0] = delimit(keepInput) + fmt.Sprint(several[0])
+			several[last] = fmt.Sprint(several[last]) + delimit(sameNameGuard)
 		}
 	}
 	return composition

@@ -34,7 +34,7 @@ func (x *related) checkReferences(r resource) {
 				"Add a label that only one has", found[0].GetName(), found[1].GetName())
 		}
 		if len(found) == 1 && len(field.Keys) == 1 {
-			checkRegion(r, field.Name(), found[0])
+			x.checkRegion(r, field.Name(), found[0])
 		}
 		if !x.thorough {
 			continue

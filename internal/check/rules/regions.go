@@ -9,17 +9,25 @@ import (
 // mayCrossRegions matches the references that are meant to lead to another region.
 var mayCrossRegions = regexp.MustCompile(`(?i)replica|source|peer|primary|global|destination|target|accepter|stream`)
 
+// placed is an object in a region.
+type placed struct{ kind, namespace, name, region string }
+
+func placeOf(r resource, region string) placed {
+	return placed{r.Kind(), r.Namespace, r.GetName(), region}
+}
+
 // checkRegion refuses a reference to another region, where AWS looks only in the resource's own. That holds within
-// a service, and for networks.
-func checkRegion(r resource, reference string, target resource) {
+// a service, and for networks. The target may be written once for each region, as for two environments.
+func (x *related) checkRegion(r resource, reference string, target resource) {
 	local := r.Service == target.Service || target.Service == "ec2"
-	if local && r.Service != "iam" && r.Service != "route53" && !mayCrossRegions.MatchString(reference) {
+	if local && r.Service != "iam" && r.Service != "route53" && !mayCrossRegions.MatchString(reference) &&
+		!x.placed[placeOf(target, r.Text(forProvider+"region"))] {
 		requireRegion(r, target)
 	}
 }
 
 // checkBucketRegions holds each setting that names a bucket against that bucket, whose name is one for all regions.
-func checkBucketRegions(all []resource) {
+func (x *related) checkBucketRegions(all []resource) {
 	type inSet struct{ set, name string }
 	buckets := map[inSet]resource{}
 	for _, r := range all {
@@ -29,7 +37,7 @@ func checkBucketRegions(all []resource) {
 	}
 	for _, r := range all {
 		if bucket, ok := buckets[inSet{r.Set, r.Text(forProvider + "bucket")}]; ok && r.Service == "s3" {
-			requireRegion(r, bucket)
+			x.checkRegion(r, "bucket", bucket)
 		}
 	}
 }

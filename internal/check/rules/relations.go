@@ -21,18 +21,22 @@ type related struct {
 	hints int
 	// thorough is that of Stack.
 	thorough bool
+	placed   map[placed]bool
 }
 
 // checkRelations finds faults that no resource shows alone.
 func checkRelations(all []resource, stack Stack) {
-	x := &related{Index: managed.NewIndex(all), thorough: stack.Thorough}
+	x := &related{Index: managed.NewIndex(all), thorough: stack.Thorough, placed: map[placed]bool{}}
+	for _, r := range all {
+		x.placed[placeOf(r, r.Text(forProvider+"region"))] = r.GetName() != ""
+	}
 	for _, r := range all {
 		x.checkReferences(r)
 	}
 	x.checkOwners(all, stack.ConfigNames())
 	x.checkRoles(all)
 	x.checkGroupRules(all)
-	checkBucketRegions(all)
+	x.checkBucketRegions(all)
 }
 
 // isRepeat reports whether two objects are one that is written twice, as for two environments.

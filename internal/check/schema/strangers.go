@@ -1,9 +1,12 @@
 package schema
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/internal/awsapi"
@@ -16,6 +19,11 @@ import (
 func (c *Checker) checkUndefinedKind(o *input.Object) {
 	gvk := o.GroupVersionKind()
 	var kinds []string
+	for _, gk := range c.ownKinds() {
+		if o.GetAPIVersion() == "" && gk.Kind == gvk.Kind && o.GetName() != "" && !o.Failed() {
+			o.Fail("apiVersion", "is missing; add it, with the group %s", gk.Group)
+		}
+	}
 	for gk := range c.definitions {
 		if gk.Group == gvk.Group && gk.Group != "" {
 			kinds = append(kinds, gk.Kind)
@@ -29,6 +37,15 @@ func (c *Checker) checkUndefinedKind(o *input.Object) {
 		// The cluster may have more kinds of the group than the files.
 		o.Warn("kind", "no XRD in these files defines %s; %s", gvk.GroupKind(), suggest.Hint(gvk.Kind, kinds))
 	}
+}
+
+// ownKinds lists the kinds of the users' XRDs, and then those of the catalog.
+func (c *Checker) ownKinds() []schema.GroupKind {
+	kinds := slices.Collect(maps.Keys(c.definitions))
+	for _, kind := range compose.Kinds() {
+		kinds = append(kinds, schema.GroupKind{Group: kind.Group, Kind: kind.Name})
+	}
+	return kinds
 }
 
 // checkMiscased refuses an object of ours whose apiVersion or kind has a key in the wrong case.

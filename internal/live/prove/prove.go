@@ -114,16 +114,13 @@ func (p *prover) admit(ctx context.Context, in *input.Input, t *trial.Trial) ([]
 	// A variant or a refusal is checked here, with the lab's schemas, and is never applied.
 	offline, checker := in.Copy(p.namespace), p.checker
 	offline.Expectations, t.Expectations = nil, nil
-	documents := slices.Clone(in.Documents)
+	documents := slices.Clone(expect.WithoutRefused(in))
 	for i, e := range expectations {
 		if !e.IsVariant() && e.Refused == "" {
 			t.Expectations = append(t.Expectations, e)
 			continue
 		}
 		offline.Expectations = append(offline.Expectations, in.Expectations[i])
-		if !e.IsVariant() {
-			documents = slices.DeleteFunc(documents, func(d input.Document) bool { return e.Names(d.Unstructured) })
-		}
 	}
 	if offline.Expectations == nil {
 		// The trial renders each composite itself, with what the lab has.
@@ -155,7 +152,7 @@ func refuseUnfilled(result check.Result) error {
 
 // admitBase makes the documents the trial's change, and returns those of the base, which it then starts with.
 func (p *prover) admitBase(ctx context.Context, job check.Job, t *trial.Trial, documents []input.Document) ([]input.Document, error) {
-	found, _, err := job.Plan(ctx, check.Change{Base: p.Base, Namespace: p.namespace})
+	found, _, err := job.Plan(ctx, check.Change{Base: p.Base, Namespace: p.namespace, OnlyListed: true})
 	if err != nil {
 		return nil, err
 	}
@@ -168,7 +165,6 @@ func (p *prover) admitBase(ctx context.Context, job check.Job, t *trial.Trial, d
 		return nil, err
 	}
 	change, expectations := &trial.Change{Documents: documents, Render: t.Render, Plan: found}, t.Expectations
-	before.Expectations = nil
 	old, err := p.admit(ctx, before, t)
 	if err != nil {
 		return nil, fmt.Errorf("the base cannot be applied:\n%w", err)

@@ -10,8 +10,8 @@ import (
 	"k8s-lab.local/awslab/internal/yamlsafe"
 )
 
-// ReadListed returns the old objects of the paths, and the reasons besides its faults why those may not be all.
-func (b *Baseline) ReadListed(options input.Options) (base *input.Input, unknown []string, err error) {
+// Read returns the old objects of the paths, and the reasons besides its faults why those may not be all.
+func (b *Baseline) Read(options input.Options) (base *input.Input, unknown []string, err error) {
 	options.IsUnchanged = nil
 	options.Old = &input.Old{Now: b.now, Committed: b.scratch != ""}
 	options.Values, unknown = b.oldValues(options.Values)
@@ -22,18 +22,35 @@ func (b *Baseline) ReadListed(options input.Options) (base *input.Input, unknown
 	return base, unknown, err
 }
 
-// Read is ReadListed. If the change is also in folders that no kustomization lists, it adds those to both inputs.
-func (b *Baseline) Read(head *input.Input, options input.Options) (base *input.Input, unknown []string, err error) {
-	base, unknown, err = b.ReadListed(options)
-	if err != nil {
-		return nil, nil, err
-	}
+// AddUnlisted adds to both inputs the folders that no kustomization lists, if the change is in them.
+func (b *Baseline) AddUnlisted(base, head *input.Input) error {
 	listed := len(base.Documents)
 	if err := readUnlisted(base, head); err != nil {
-		return nil, nil, err
+		return err
 	}
 	b.rename(base.Documents[min(listed, len(base.Documents)):])
-	return base, unknown, nil
+	return nil
+}
+
+// Unplanned names what the base has left out unasked, and the change has touched.
+func (b *Baseline) Unplanned(base *input.Input) (warnings []string) {
+	for _, reason := range []input.Reason{input.Fixture, input.Saved, input.NotFetched} {
+		var changed []string
+		for _, old := range base.LeftOut.Paths(reason) {
+			same := b.HasSame(b.now(old))
+			if chart := filepath.Dir(filepath.Dir(old)); reason == input.NotFetched {
+				same = input.ContentOf(chart).Digest == input.ContentOf(b.now(chart)).Digest
+			}
+			if !same {
+				changed = append(changed, b.Name(old))
+			}
+		}
+		if len(changed) > 0 {
+			warnings = append(warnings, fmt.Sprintf("the change touches what is left out, and so not planned: %d %s, such as %s",
+				len(changed), reason, changed[0]))
+		}
+	}
+	return warnings
 }
 
 // rename gives old documents the names of files that people know.
