@@ -46,6 +46,9 @@ func TestFaultsThatOnlyARenderShows(t *testing.T) {
 	a := store("a", "owner: me")
 	withName := func(part string) string { return strings.Replace(part, "metadata: {", "metadata: {name: twin, ", 1) }
 	const arn = `{{ with .observed.resources }}{{ .jobs.resource.status.atProvider.arn }}{{ else }}{{ .absent }}{{ end }}`
+	const lookUp = "{apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1, kind: ExtraResources, requirements: " +
+		"{keys: {apiVersion: kms.aws.m.upbound.io/v1beta1, kind: Key, matchName: seal}}}\n"
+	c.AnyStack = true
 	twoSteps := templated(queuePart("jobs", ""))
 	twoSteps += strings.Replace(strings.TrimPrefix(twoSteps, storeDefinition), "step: parts", "step: again", 1)
 	wantFindings(t, c, map[string]string{
@@ -55,6 +58,9 @@ func TestFaultsThatOnlyARenderShows(t *testing.T) {
 		templated(queuePart("jobs", "")+"# "+strings.Split(queuePart("jobs", ""), "\n")[3]) + a:                                                       "",
 		templated(queuePart(`"b#1"`, "")+queuePart(`"b#2"`, "")) + a:                                                                                  "",
 		templated(`{{ $_ := set $xr "all" (append ($xr.all | default list) "a") }}{{ range $xr.all }}`+"\n"+queuePart("{{ . }}", "")+"{{ end }}") + a: "",
+		templated(lookUp+queuePart("jobs", `kmsMasterKeyId: "{{ with .extraResources }}{{ (index .keys.items 0).resource.status.atProvider.id }}{{ end }}"`)) +
+			a + named("seal", mr("kms", "Key", east)): "",
+		"{apiVersion: apiextensions.crossplane.io/v1alpha1, kind: EnvironmentConfig, metadata: {name: a}}": "write apiextensions.crossplane.io/v1beta1",
 		twoSteps + a: "",
 		templated(withName(queuePart("a", ""))+withName(queuePart("b", ""))) + a:              `"twin" is also the name of part "a" of Store a`,
 		templated(withName(queuePart("a", ""))) + a + store("b", ""):                          `"twin" is also the name of part "a" of Store a`,

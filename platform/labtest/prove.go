@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path"
+	"slices"
 	"strconv"
 	"sync"
 	"testing"
@@ -12,7 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/check/expect"
 	"k8s-lab.local/awslab/internal/check/input"
+	"k8s-lab.local/awslab/internal/finding"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 	"k8s-lab.local/awslab/internal/live/trial"
@@ -43,8 +46,9 @@ func (l *Lab) Prove(t testing.TB, options ProveOptions, paths ...string) {
 	if err != nil {
 		t.Fatal(ui.Text(err.Error()))
 	}
-	if len(in.Faults) > 0 {
-		t.Fatal(ui.Text(in.Faults[0].Error()))
+	expectations, faults := expect.Parse(in.Expectations)
+	if err := finding.Faults(append(in.Faults, faults...)); err != nil {
+		t.Fatal(ui.Text(err.Error()))
 	}
 	options.Namespace = cmp.Or(options.Namespace, "default")
 	checkParts := sync.OnceValue(func() error { return l.checkParts(options, paths) })
@@ -55,12 +59,13 @@ func (l *Lab) Prove(t testing.TB, options ProveOptions, paths ...string) {
 			Services: l.Services, Catalog: l.Versions.Function != "", Configs: l.ProviderConfigs,
 			LocalStackNamespace: l.Namespaces.LocalStack, MissingKinds: l.Capabilities.MissingKinds,
 		},
-		Step: func(_ string, work func() error) error { return work() },
+		Expectations: slices.DeleteFunc(expectations, func(e expect.Expectation) bool { return !e.IsForALab() }),
+		Step:         func(_ string, work func() error) error { return work() },
 		Render: func(context.Context, input.Document) ([]*unstructured.Unstructured, error) {
 			return nil, checkParts()
 		},
 	}
-	cases, err := proof.Run(context.Background(), in.Documents)
+	cases, err := proof.Run(context.Background(), expect.WithoutRefused(in))
 	for _, c := range cases {
 		t.Log(c)
 	}

@@ -107,6 +107,9 @@ func (e Expectation) IsVariant() bool {
 	return len(bare.Object) > 1 || len(metadata) > 0
 }
 
+// IsForALab is true unless it is about a variant or a refusal, which are never applied.
+func (e Expectation) IsForALab() bool { return !e.IsVariant() && e.Refused == "" }
+
 // Names reports whether the expectation is about an object. It need not give the namespace or the API group.
 func (e Expectation) Names(u *unstructured.Unstructured) bool {
 	group := e.Object.GroupVersionKind().Group

@@ -103,7 +103,7 @@ func placeOfKey(c *schema.Composition, keys ...string) string {
 const noValue = "<no value>"
 
 // readsMore matches a Composition that reads its parts in a way that placeholders do not cover.
-var readsMore = regexp.MustCompile(`[.( ]connectionDetails|\.(atProvider|status)[^.\w]`)
+var readsMore = regexp.MustCompile(`[.( ]connectionDetails|getComposedConnectionDetails|\.(atProvider|status)[^.\w]`)
 
 // checkMissingValues refuses a part that still has noValue in it when all the parts are observed.
 func checkMissingValues(part *input.Object, c *schema.Composition) {

@@ -110,6 +110,8 @@ func checkStranger(o *input.Object) {
 		(strings.Contains(rest, "aws") || strings.HasPrefix(rest, "upbound")):
 		o.Fail("apiVersion", "%q is not a group of the AWS provider; write %s.%s/v1beta1",
 			gvk.Group, service, awsapi.NamespacedGroup)
+	case o.Is(input.EnvironmentKind) && gvk.Version != "v1beta1":
+		o.Fail("apiVersion", "Crossplane 2 serves no version %s of an EnvironmentConfig; write %s/v1beta1", gvk.Version, gvk.Group)
 	case gvk.Group != "pkg.crossplane.io":
 	case gvk.Kind == "ControllerConfig":
 		o.Fail("kind", "Crossplane 2 has no ControllerConfig; write a DeploymentRuntimeConfig in pkg.crossplane.io/v1beta1")

@@ -116,7 +116,7 @@ func (p *prover) admit(ctx context.Context, in *input.Input, t *trial.Trial) ([]
 	offline.Expectations, t.Expectations = nil, nil
 	documents := slices.Clone(expect.WithoutRefused(in))
 	for i, e := range expectations {
-		if !e.IsVariant() && e.Refused == "" {
+		if e.IsForALab() {
 			t.Expectations = append(t.Expectations, e)
 			continue
 		}

@@ -30,15 +30,22 @@ func (r *Runner) Settle(ctx context.Context, in Input) (Output, error) {
 		in.Observed = append(in.Observed, existing[partOf(object)])
 	}
 	tidy(in.Observed)
+	text, err := in.Composition.MarshalJSON()
+	if err != nil {
+		return Output{}, err
+	}
+	read := fieldsRead(string(text))
+	// A resource that a function looks up is taken to be Ready too.
+	in.Others = slices.Clone(in.Others)
+	for i, other := range in.Others {
+		if managed.Is(other) {
+			in.Others[i] = asReady(other, read)
+		}
+	}
 	out, err := r.Run(ctx, in)
 	if err != nil {
 		return out, err
 	}
-	text, err := in.Composition.MarshalJSON()
-	if err != nil {
-		return out, err
-	}
-	read := fieldsRead(string(text))
 	for range rounds {
 		in.Composite, in.Observed = in.Composite.DeepCopy(), nil
 		in.Composite.Object["status"] = out.Composite.Object["status"]
