@@ -149,7 +149,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	running := self.Wait(fmt.Sprintf("AWS provider %s, %d services", args.Version, len(args.Services)),
 		cluster.All(activated(names, patterns), packages.Running(names...)), cluster.Created(members...))
 	listed := self.Step("retry provider revisions", retryRevisions(names), running)
-	a.Ready = self.Wait("", cluster.All(activated(names, patterns), served(patterns)), listed)
+	a.Ready = self.Wait("", cluster.All(activated(names, patterns), served(names, patterns)), listed)
 	a.Usable, err = self.Finish(a.Ready, pulumi.Map{
 		"version": pulumi.String(a.Version), "services": pulumi.ToStringArray(a.Services),
 	})

@@ -125,7 +125,7 @@ func authorized(ctx context.Context, client *kube.Client, name string) error {
 	return err
 }
 
-func served(patterns []string) cluster.Check {
+func served(providers, patterns []string) cluster.Check {
 	return func(ctx context.Context, client *kube.Client) error {
 		byPackage, err := inuse.Definitions(ctx, client)
 		if err != nil {
@@ -134,7 +134,11 @@ func served(patterns []string) cluster.Check {
 		names := []string{
 			kube.ProviderConfigs.GroupResource().String(), kube.ClusterProviderConfigs.GroupResource().String(),
 		}
-		for _, kinds := range byPackage {
+		for provider, kinds := range byPackage {
+			// Another provider has a service account of its own.
+			if !slices.Contains(providers, provider) {
+				continue
+			}
 			if err := authorized(ctx, client, kinds[0]); err != nil {
 				return err
 			}
