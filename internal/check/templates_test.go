@@ -60,7 +60,8 @@ func TestFaultsThatOnlyARenderShows(t *testing.T) {
 		templated(`{{ $_ := set $xr "all" (append ($xr.all | default list) "a") }}{{ range $xr.all }}`+"\n"+queuePart("{{ . }}", "")+"{{ end }}") + a: "",
 		templated(lookUp+queuePart("jobs", `kmsMasterKeyId: "{{ with .extraResources }}{{ (index .keys.items 0).resource.status.atProvider.id }}{{ end }}"`)) +
 			a + named("seal", mr("kms", "Key", east)): "",
-		"{apiVersion: apiextensions.crossplane.io/v1alpha1, kind: EnvironmentConfig, metadata: {name: a}}": "write apiextensions.crossplane.io/v1beta1",
+		templated(lookUp+queuePart("jobs", "")) + strings.Replace(a, "name: a", "name: a, namespace: default", 1): "",
+		"{apiVersion: apiextensions.crossplane.io/v1alpha1, kind: EnvironmentConfig, metadata: {name: a}}":        "write apiextensions.crossplane.io/v1beta1",
 		twoSteps + a: "",
 		templated(withName(queuePart("a", ""))+withName(queuePart("b", ""))) + a:              `"twin" is also the name of part "a" of Store a`,
 		templated(withName(queuePart("a", ""))) + a + store("b", ""):                          `"twin" is also the name of part "a" of Store a`,

@@ -126,7 +126,9 @@ func (p *platform) lookups(composition *unstructured.Unstructured, o *schema.Obj
 func (p *platform) copiesNear(kind apischema.GroupKind, o *schema.Object) (copies []*unstructured.Unstructured) {
 	seen := map[string]bool{}
 	for _, found := range slices.Concat(input.Nearby(p.byKind[kind], o.Object), p.byKind[kind]) {
-		if name := found.GetNamespace() + "/" + found.GetName(); !seen[name] && found.GetName() != "" {
+		// Crossplane has the composite itself already, and a copy would take its place.
+		isSelf := found.Is(o.GroupVersionKind().GroupKind()) && found.GetName() == o.GetName() && found.GetNamespace() == o.GetNamespace()
+		if name := found.GetNamespace() + "/" + found.GetName(); !seen[name] && found.GetName() != "" && !isSelf {
 			seen[name] = true
 			copies = append(copies, found.DeepCopy())
 		}
