@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"golang.org/x/sync/errgroup"
 
+	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 	"k8s-lab.local/awslab/internal/managed"
@@ -79,15 +81,19 @@ func (t *Trial) refuseIfThere(ctx context.Context, p foreseen, d danger, lab *he
 	if d.lookFor != nil {
 		m := member{Object: *d.lookFor}
 		ref := p.Spec.ProviderConfigRef
+		configNamespace := ""
+		if ref.Kind == awsapi.ConfigKind {
+			configNamespace = p.Namespace
+		}
 		inLab := slices.ContainsFunc(slices.Concat(lab.Configs, lab.NamespacedConfigs), func(c health.Object) bool {
-			return c.Name == ref.Name && (c.Namespace == "" || c.Namespace == p.Namespace)
+			return c.Name == ref.Name && c.Namespace == configNamespace
 		})
+		// Its own config and namespace may not exist yet. Every config of a trial leads to an emulator.
 		if t.ownConfig(p.member) || !inLab {
-			// Its own config and namespace may not exist yet. Every config of a trial leads to an emulator.
-			m.Spec.ProviderConfigRef.Name = ""
-			if m.Namespace != "" {
-				m.Namespace = kube.CrossplaneNamespace
-			}
+			m.Spec.ProviderConfigRef.Name, configNamespace = "", ""
+		}
+		if m.Namespace != "" {
+			m.Namespace = cmp.Or(configNamespace, kube.CrossplaneNamespace)
 		}
 		exists, err := t.exists(ctx, m)
 		// The provider acts only after a look of its own, which AWS would refuse in the same way.
