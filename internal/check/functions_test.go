@@ -27,6 +27,7 @@ import (
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/render/pipeline"
 	"k8s-lab.local/awslab/internal/managed"
+	"k8s-lab.local/awslab/internal/testutil"
 )
 
 const storeDefinition = `---
@@ -193,17 +194,20 @@ func TestWithDockerNothingIsBuilt(t *testing.T) {
 	assert.Regexp(t, `(?s)function-go-templating:v\S+ --insecure.*--interactive .*/crossplane:v\S+ internal render`, calls())
 }
 
+// BenchmarkComposites validates composites of examples/own-platform, which has five parts, one waiting for another.
 func BenchmarkComposites(b *testing.B) {
+	example := filepath.Join(testutil.Root(), "examples", "own-platform")
 	for _, count := range []int{100, 400} {
-		text := templated(queuePart("jobs", "") + statusPart("queueUrl"))
-		for i := range count {
-			text += store(fmt.Sprint("store-", i), "")
+		var text strings.Builder
+		for i := range count - 1 {
+			fmt.Fprintf(&text, "---\n{apiVersion: example.org/v1alpha1, kind: Environment, metadata: {name: e%d}, spec: {network: '10.20'}}\n", i)
 		}
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			c := checker(b)
+			c.AnyStack = true
 			for b.Loop() {
 				c.Runner = runner(b)
-				require.Equal(b, check.Result{Passed: count + 2, Resources: count}, run(b, c, text))
+				require.Equal(b, check.Result{Passed: count + 2, Resources: 5 * count}, run(b, c, text.String(), example, "-"))
 			}
 		})
 	}

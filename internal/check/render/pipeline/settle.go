@@ -46,6 +46,7 @@ func (r *Runner) Settle(ctx context.Context, in Input) (Output, error) {
 	if err != nil {
 		return out, err
 	}
+	unread := unreadParts(in)
 	for range rounds {
 		in.Composite, in.Observed = in.Composite.DeepCopy(), nil
 		in.Composite.Object["status"] = out.Composite.Object["status"]
@@ -62,7 +63,7 @@ func (r *Runner) Settle(ctx context.Context, in Input) (Output, error) {
 		}
 		tidy(next.Composed)
 		tidy(out.Composed)
-		same := reflect.DeepEqual(next.Composed, out.Composed) && !mayRead(string(text), OwnStatus(out), OwnStatus(next))
+		same := sameButFor(unread, out.Composed, next.Composed) && !mayRead(string(text), OwnStatus(out), OwnStatus(next))
 		out = next
 		if same {
 			break
