@@ -193,7 +193,8 @@ func (in *Input) addRendered(chart, template, text string) {
 	source, _ := yamlsafe.ReadFile(template)
 	lines := sourceLines(string(source), text)
 	for _, fault := range faults {
-		fault.Line, fault.Message = int(lines.of(int32(fault.Line))), "as Helm renders it: "+fault.Message //nolint:gosec // a file has fewer lines
+		fault.Line = int(lines.of(int32(fault.Line)))
+		fault.Message = "as Helm renders it: " + fault.Message
 		in.failUnlessForeign(chart, fault)
 	}
 	for _, d := range documents {

@@ -67,7 +67,8 @@ func (in *Input) leaveUnlisted(file string) {
 		data, _ := yamlsafe.ReadFile(file)
 		documents, _ = Parse(file, data)
 	}
-	if len(documents) == 0 || slices.ContainsFunc(documents, func(d Document) bool { return !d.Is(EnvironmentKind) && !d.Is(FunctionKind) }) {
+	isOther := func(d Document) bool { return !d.Is(EnvironmentKind) && !d.Is(FunctionKind) }
+	if len(documents) == 0 || slices.ContainsFunc(documents, isOther) {
 		in.LeftOut.add(NotListed, file)
 		return
 	}

@@ -66,8 +66,9 @@ func (r *renderer) choose(o *schema.Object, composite *unstructured.Unstructured
 	}
 	chosen := found[0]
 	// Those in a folder further away are likely for another cluster.
+	isBeside := filepath.Dir(chosen.Source.File) == filepath.Dir(o.Source.File)
 	found = slices.DeleteFunc(found, func(c *schema.Composition) bool {
-		return c.Source.Closeness(o.Source) < chosen.Source.Closeness(o.Source) && filepath.Dir(chosen.Source.File) == filepath.Dir(o.Source.File)
+		return isBeside && c.Source.Closeness(o.Source) < chosen.Source.Closeness(o.Source)
 	})
 	if found[len(found)-1].GetName() != chosen.GetName() {
 		o.Warn("spec", "Crossplane picks at random among %d Compositions, and this check used %s; name one with "+

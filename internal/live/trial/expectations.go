@@ -95,7 +95,9 @@ func (t *Trial) unmetBy(ctx context.Context, mapper meta.RESTMapper, s *subject)
 }
 
 // partsOf reads all that a composite or claim has composed, at any depth.
-func (t *Trial) partsOf(ctx context.Context, mapper meta.RESTMapper, o *unstructured.Unstructured) (all []*unstructured.Unstructured, _ error) {
+func (t *Trial) partsOf(
+	ctx context.Context, mapper meta.RESTMapper, o *unstructured.Unstructured,
+) (all []*unstructured.Unstructured, _ error) {
 	refs := health.View(o).Parts()
 	composite, isClaim, _ := unstructured.NestedStringMap(o.Object, "spec", "resourceRef")
 	if isClaim {
