@@ -108,7 +108,8 @@ func (p *platform) lookups(composition *unstructured.Unstructured, o *schema.Obj
 	text := string(data)
 	var kinds []apischema.GroupKind
 	for kind := range p.byKind {
-		if LooksUp(text, kind) {
+		// A function of the user's own may ask for settings that the Composition does not name.
+		if kind == input.EnvironmentKind || kind == input.ConfigMapKind || LooksUp(text, kind) {
 			kinds = append(kinds, kind)
 		}
 	}
