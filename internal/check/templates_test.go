@@ -90,6 +90,8 @@ func TestExpectationsAreHeldAgainstWhatIsRendered(t *testing.T) {
 		a + "parts:\n- {kind: Queue, spec: {forProvider: {name: b}}}":                                                   `^a.expect.yaml:3: parts\[0\]: .*Queue "jobs", whose spec.forProvider.name is "a", and not "b"$`,
 		a + "parts: [{kind: Bucket}]":                                 "no part is a Bucket; the kinds are Queue",
 		a + "absent: [{kind: Queue}]":                                 `must be absent, and Queue "jobs" matches it`,
+		a + "absent: [{kind: queue}]":                                 `must be absent, and Queue "jobs" matches it`,
+		a + "absent: [{kind: QueuePolicy}]":                           "^$",
 		a + "status: {queueUrl: what-only-AWS-knows}":                 "^$",
 		a + "status: {depth: 1}":                                      "status.depth: is missing, and not 1",
 		variant("audited: true") + "parts: " + audit:                  "^$",

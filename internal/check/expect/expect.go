@@ -136,7 +136,7 @@ func (e Expectation) Unmet(seen Seen) (faults []finding.Finding) {
 	}
 	for i, unwanted := range e.absent {
 		for _, part := range seen.Parts {
-			if len(matcher{}.differences("", unwanted, part.Object)) == 0 {
+			if rulesOut(unwanted, part) {
 				faults = append(faults, e.fault(fmt.Sprintf("absent[%d]", i), "must be absent, and %s matches it", describe(part)))
 				break
 			}

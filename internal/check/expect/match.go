@@ -105,6 +105,16 @@ func (m matcher) whyNone(want map[string]any, parts []*unstructured.Unstructured
 	return fmt.Sprintf("no part matches; the nearest is %s, whose %s %s", describe(nearest), least[0].path, least[0].text)
 }
 
+// rulesOut reports whether an item of absent matches a part. Its kind may be in any case, or else NatGateway would
+// pass as absent beside a NATGateway.
+func rulesOut(unwanted map[string]any, part *unstructured.Unstructured) bool {
+	if kind, _ := unwanted["kind"].(string); strings.EqualFold(kind, part.GetKind()) {
+		unwanted = maps.Clone(unwanted)
+		delete(unwanted, "kind")
+	}
+	return len(matcher{}.differences("", unwanted, part.Object)) == 0
+}
+
 func describe(part *unstructured.Unstructured) string {
 	name := part.GetAnnotations()[compose.PartAnnotation]
 	if name == "" {
