@@ -1,7 +1,6 @@
 package check_test
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,8 +15,8 @@ import (
 	"k8s-lab.local/awslab/internal/check/render"
 	"k8s-lab.local/awslab/internal/check/render/pipeline"
 	"k8s-lab.local/awslab/internal/managed"
-	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/testutil"
+	"k8s-lab.local/awslab/internal/testutil/built"
 	"k8s-lab.local/awslab/internal/versions"
 )
 
@@ -82,20 +81,7 @@ func ownPlatform(t *testing.T, c check.Checker) check.Checker {
 
 // runner uses the real Crossplane and functions, if they are built.
 func runner(t testing.TB) *pipeline.Runner {
-	programs := map[string]tools.Tool{pipeline.Crossplane: tools.Crossplane}
-	for _, name := range []string{versions.FunctionName, versions.PatchAndTransformName} {
-		if programs[name] = tools.Functions[name]; !programs[name].Cached() || !tools.Crossplane.Cached() {
-			t.Skip("Crossplane and its functions are not built; `awslab up --stack ci --cluster embedded` builds them")
-		}
-	}
-	// A test may go on to move the cache.
-	paths := map[string]string{}
-	for name, tool := range programs {
-		paths[name] = tool.Path(tool.Name)
-	}
-	r := &pipeline.Runner{Means: pipeline.Means{Programs: func(_ context.Context, name string) (string, error) { return paths[name], nil }}}
-	t.Cleanup(r.Close)
-	return r
+	return built.Runner(t, versions.FunctionName, versions.PatchAndTransformName)
 }
 
 func TestFaultsOfDefinitionsAndCompositionsHaveTheirLine(t *testing.T) {

@@ -1,7 +1,6 @@
 package plan_test
 
 import (
-	"context"
 	"strings"
 	"testing"
 
@@ -11,9 +10,8 @@ import (
 	"k8s-lab.local/awslab/internal/check"
 	"k8s-lab.local/awslab/internal/check/plan"
 	"k8s-lab.local/awslab/internal/check/render"
-	"k8s-lab.local/awslab/internal/check/render/pipeline"
-	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/testutil"
+	"k8s-lab.local/awslab/internal/testutil/built"
 	"k8s-lab.local/awslab/internal/versions"
 )
 
@@ -53,18 +51,7 @@ func store(crossplane string) string {
 }
 
 func TestAManualCompositeStaysOnItsRevision(t *testing.T) {
-	programs := map[string]tools.Tool{
-		pipeline.Crossplane: tools.Crossplane, versions.PatchAndTransformName: tools.Functions[versions.PatchAndTransformName],
-	}
-	for _, program := range programs {
-		if !program.Cached() {
-			t.Skip("Crossplane and its functions are not built; `awslab up --stack ci --cluster embedded` builds them")
-		}
-	}
-	runner := &pipeline.Runner{Means: pipeline.Means{Programs: func(_ context.Context, name string) (string, error) {
-		return programs[name].Path(programs[name].Name), nil
-	}}}
-	t.Cleanup(runner.Close)
+	runner := built.Runner(t, versions.PatchAndTransformName)
 	cfg := testutil.Config(t, "lab", "functions: [function-patch-and-transform]")
 	compare := func(before, after string) *plan.Plan {
 		base, _ := read(t, check.Checker{Config: cfg, Options: render.Options{Runner: runner}}, storeDefinition+before)

@@ -1,7 +1,6 @@
 package prove
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -14,9 +13,9 @@ import (
 	"k8s-lab.local/awslab/internal/check"
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/check/render"
-	"k8s-lab.local/awslab/internal/check/render/pipeline"
-	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/testutil"
+	"k8s-lab.local/awslab/internal/testutil/built"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 // partsOf renders an object in a lab whose platform is a claim that composes a composite that composes a bucket.
@@ -31,17 +30,7 @@ func partsOf(t *testing.T, object string, edits ...string) ([]*unstructured.Unst
 		edited, _ := input.Parse(d.File, []byte(strings.NewReplacer(edits...).Replace(string(data))))
 		platform = append(platform, edited...)
 	}
-	runner := &pipeline.Runner{Means: pipeline.Means{Programs: func(_ context.Context, name string) (string, error) {
-		tool, isFunction := tools.Functions[name]
-		if !isFunction {
-			tool = tools.Crossplane
-		}
-		if !tool.Cached() {
-			t.Skip("Crossplane and its functions are not built; `awslab up --stack ci --cluster embedded` builds them")
-		}
-		return tool.Path(tool.Name), nil
-	}}}
-	defer runner.Close()
+	runner := built.Runner(t, versions.FunctionName, versions.PatchAndTransformName, versions.EnvironmentConfigsName, versions.AutoReadyName)
 	documents, faults := input.Parse("object.yaml", []byte(object))
 	require.Empty(t, faults)
 	checker := check.Checker{Config: testutil.Config(t, "lab"), Options: render.Options{Runner: runner}}
