@@ -36,7 +36,13 @@ func refusedByAWS(t *testing.T, c check.Checker) {
 	queuePolicy := func(version string) string {
 		return mr("sqs", "QueuePolicy", east, "queueUrl: u", `policy: '{`+version+`"Statement": [{"Effect": "Deny", "Principal": "*", "Action": "sqs:*", "Resource": "*"}]}'`)
 	}
+	function := func(code ...string) string {
+		return mr("lambda", "Function", append([]string{east, "role: r", "handler: h", "runtime: python3.12"}, code...)...)
+	}
 	wantFindings(t, c, map[string]string{
+		function():                           `\d: spec.forProvider: needs one of imageUri, s3Bucket`,
+		adopting("made-by-hand", function()): `warning: .*external-name: must name a resource that exists.*one of imageUri, s3Bucket`,
+		adopting("made-by-hand", function("s3Bucket: b", "s3Key: k")): "",
 		rule("a"): "needs one of cidrIpv4, cidrIpv6, prefixListId, referencedSecurityGroupId",
 		rule("a", "cidrIpv4: 10.0.0.0/8", "prefixListId: pl-01"):               "prefixListId: cannot be set beside cidrIpv4",
 		rule("a", "cidrIpv4: sg-02"):                                           "that ID belongs in referencedSecurityGroupId",

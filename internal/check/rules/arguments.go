@@ -34,16 +34,21 @@ func checkArguments(r resource) {
 	}
 }
 
+// mayExist is true for a resource with an external name, which is how a manifest adopts one.
+func mayExist(r resource) bool { return r.GetAnnotations()[awsapi.ExternalName] != "" }
+
 // isAdopted is true for a resource that names the ID which AWS gave it, and so exists.
-func isAdopted(r resource) bool {
-	return !r.NamedByUser() && r.GetAnnotations()[awsapi.ExternalName] != ""
-}
+func isAdopted(r resource) bool { return mayExist(r) && !r.NamedByUser() }
 
 func checkGroup(r resource, group fields.Group) {
 	given := slices.DeleteFunc(slices.Clone(group.Names), func(name string) bool {
 		return !r.Gives(name) || r.Argument(name) == ""
 	})
 	switch {
+	case len(given) == 0 && mayExist(r):
+		// `awslab import` writes such a function, which keeps the code that it has.
+		r.Warn("metadata.annotations."+awsapi.ExternalName, "must name a resource that exists; to create one, add one of %s",
+			strings.Join(group.Names, ", "))
 	case len(given) == 0:
 		r.FailAnyway("spec.forProvider", "needs one of %s; add it", strings.Join(group.Names, ", "))
 	case len(given) > 1 && group.Exclusive:

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/managed"
 )
 
@@ -32,8 +31,7 @@ func checkDatabase(r resource) {
 
 // checkLogin refuses a new database that nobody could log in to.
 func checkLogin(r resource, fields login) {
-	mayExist := r.GetAnnotations()[awsapi.ExternalName] != ""
-	if !r.Policies().May(managed.Create) || mayExist || slices.ContainsFunc(copiedFrom, r.Gives) {
+	if !r.Policies().May(managed.Create) || mayExist(r) || slices.ContainsFunc(copiedFrom, r.Gives) {
 		return
 	}
 	if !r.Gives(fields.user) {
