@@ -1,0 +1,28 @@
+// Package request works out what a request to AWS needs of IAM, and refuses it as its service would.
+package request
+
+import "k8s-lab.local/awslab/internal/iam"
+
+// Call is a request to AWS, as IAM sees it.
+type Call struct {
+	// AccessKey is empty if the request is not signed.
+	AccessKey string
+	Region    string
+	// Service is the prefix of its actions, such as s3, and Operation its name in the API, such as HeadObject.
+	Service, Operation string
+	// Needs must all be allowed. A call that anyone may make has none.
+	Needs []Need
+	// ToMiss is what an S3 caller needs to be told that a key does not exist, rather than be refused.
+	ToMiss *Need
+}
+
+// Need is one action on one resource.
+type Need struct {
+	Action string
+	// Resource is an ARN, or "*" for an action that names none. It is empty if awslab cannot tell it.
+	// It is spelled as the request has it, so a role may lack its path, a secret the random end of its
+	// name, and a key may be named by an alias.
+	Resource string
+	// Context has the condition keys that the request itself gives.
+	Context iam.Context
+}
