@@ -2,7 +2,6 @@ package iam
 
 import (
 	"maps"
-	"path"
 	"slices"
 	"strings"
 )
@@ -111,9 +110,6 @@ func beyond(actions, others []string) []string {
 	}
 	return slices.DeleteFunc(slices.Clone(actions), func(action string) bool {
 		action = strings.ToLower(action)
-		return names[action] || slices.ContainsFunc(patterns, func(pattern string) bool {
-			covered, _ := path.Match(pattern, action)
-			return covered
-		})
+		return names[action] || slices.ContainsFunc(patterns, func(pattern string) bool { return Match(pattern, action) })
 	})
 }

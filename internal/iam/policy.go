@@ -1,4 +1,4 @@
-// Package iam reads, checks and compares documents in IAM's policy language.
+// Package iam reads, checks, compares and evaluates documents in IAM's policy language.
 package iam
 
 import (
@@ -14,17 +14,37 @@ import (
 
 // Policy is a policy document. Wherever IAM takes one item or a list of them, it has a list.
 type Policy struct {
+	// Version is that of the policy language. Empty stands for the current one.
+	Version   string
 	Statement []Statement
+}
+
+const (
+	currentVersion = "2012-10-17"
+	// firstVersion has no variables. It is that of a document that names none.
+	firstVersion = "2008-10-17"
+)
+
+// MarshalJSON writes the policy as IAM takes it.
+func (p Policy) MarshalJSON() ([]byte, error) {
+	if p.Version == "" {
+		p.Version = currentVersion
+	}
+	if p.Statement == nil {
+		p.Statement = []Statement{}
+	}
+	type fields Policy
+	return json.Marshal(fields(p))
 }
 
 // Statement is one statement. An element that it lacks is nil.
 type Statement struct {
-	Sid, Effect             string
-	Principal, NotPrincipal Principals
-	Action, NotAction       []string
-	Resource, NotResource   []string
+	Sid, Effect             string     `json:",omitempty"`
+	Principal, NotPrincipal Principals `json:",omitempty"`
+	Action, NotAction       []string   `json:",omitempty"`
+	Resource, NotResource   []string   `json:",omitempty"`
 	// Condition has the values of each key, under its operator.
-	Condition map[string]map[string][]string
+	Condition map[string]map[string][]string `json:",omitempty"`
 }
 
 // Principals are listed by their type, such as Service. The principal "*" is of the type AWS.
@@ -47,11 +67,14 @@ func Parse(text string) (Policy, error) {
 	if err := onlyKeys(document, "Version", "Id", "Statement"); err != nil {
 		return Policy{}, err
 	}
-	if version, set := document["Version"]; set && version != "2012-10-17" && version != "2008-10-17" {
+	if version, set := document["Version"]; set && version != currentVersion && version != firstVersion {
 		return Policy{}, fmt.Errorf(`has Version %.40q, which is not one of the policy language; write "2012-10-17"`,
 			fmt.Sprint(version))
 	}
-	var policy Policy
+	policy := Policy{Version: firstVersion}
+	if document["Version"] == currentVersion {
+		policy.Version = currentVersion
+	}
 	for i, item := range asList(document["Statement"]) {
 		fields, ok := item.(object)
 		if !ok {
