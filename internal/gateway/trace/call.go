@@ -38,3 +38,6 @@ type Check struct {
 	// Context is kept only for the provider, whose calls are judged later.
 	Context iam.Context `json:"context,omitempty"`
 }
+
+// Denied reports whether a policy said no. The call was still made if the lab only reports that.
+func (c Check) Denied() bool { return c.Verdict != "" && c.Verdict != iam.Allowed }
