@@ -1,0 +1,37 @@
+package request
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s-lab.local/awslab/internal/awsapi"
+)
+
+// s3Host fits BUCKET.s3.DOMAIN, and the likes of BUCKET.s3-REGION.amazonaws.com and BUCKET.s3-website.localhost.
+var s3Host = regexp.MustCompile(`^(.+)\.s3(\.|-[^.]+\.([^.]+\.)?(amazonaws|localhost))`)
+
+// hostBucket is the bucket that a host names. With any other host, the bucket starts the path.
+func hostBucket(host string) string {
+	host, _, _ = strings.Cut(strings.ToLower(host), ":")
+	if match := s3Host.FindStringSubmatch(host); match != nil {
+		return match[1]
+	}
+	bucket, found := strings.CutSuffix(strings.TrimSuffix(host, ".localstack.cloud"), ".localhost")
+	// Names such as localstack.localhost and s3.REGION.localhost are the emulator's own.
+	first, _, _ := strings.Cut(bucket, ".")
+	if !found || first == "s3" || bucket == "localstack" {
+		return ""
+	}
+	return bucket
+}
+
+// hostRegion is the region in a name such as BUCKET.s3.REGION.amazonaws.com, if it has one.
+func hostRegion(host string) string {
+	_, rest, _ := strings.Cut("."+host, ".s3.")
+	region, _, _ := strings.Cut(rest, ".")
+	if !slices.Contains(awsapi.Regions(), region) {
+		return ""
+	}
+	return region
+}
