@@ -16,13 +16,13 @@ func (in *reading) readAPIGateway() error {
 	method := in.request.Method
 	path, isVersion2 := strings.CutPrefix(in.request.URL.Path, "/v2/")
 	path = "/" + strings.Trim(path, "/")
-	tagged := in.readTags()
+	in.readTags()
 	if target, isTags := strings.CutPrefix(path, "/tags/"); isTags {
 		in.need(method, in.apiTagsARN(target))
 		return nil
 	}
 	in.need(method, in.apiARN(path))
-	if tagged && method == http.MethodPost {
+	if in.tagged && method == http.MethodPost {
 		tagging := http.MethodPut
 		if isVersion2 {
 			tagging = http.MethodPost

@@ -14,7 +14,7 @@ var eksCluster = named("cluster/", "name")
 var eksRules = []rule{
 	{on: eksCluster, operations: "DescribeCluster DeleteCluster ListPodIdentityAssociations"},
 	{on: eksCluster, operations: "CreatePodIdentityAssociation", also: func(in *reading) {
-		if len(in.context["aws:TagKeys"]) > 0 {
+		if in.tagged {
 			in.need("TagResource", in.associationARN("*"))
 		}
 		passToPods(in)

@@ -46,6 +46,7 @@ var iamRules = []rule{
 		AddClientIDToOpenIDConnectProvider RemoveClientIDFromOpenIDConnectProvider UpdateOpenIDConnectProviderThumbprint
 		ListOpenIDConnectProviderTags TagOpenIDConnectProvider UntagOpenIDConnectProvider`},
 
+	{on: fixed("role/"), operations: "ListRoles"},
 	{on: noResource, operations: "ListAccountAliases GetAccountSummary GetAccountAuthorizationDetails"},
 }
 

@@ -15,7 +15,12 @@ var kinesisRules = []rule{
 		DeleteStream MergeShards SplitShard UpdateShardCount UpdateStreamMode UpdateMaxRecordSize
 		UpdateStreamWarmThroughput IncreaseStreamRetentionPeriod DecreaseStreamRetentionPeriod
 		StartStreamEncryption StopStreamEncryption EnableEnhancedMonitoring DisableEnhancedMonitoring
-		ListTagsForStream AddTagsToStream RemoveTagsFromStream ListStreamConsumers RegisterStreamConsumer`},
+		ListTagsForStream AddTagsToStream RemoveTagsFromStream ListStreamConsumers`},
+	{on: stream, operations: "RegisterStreamConsumer", also: func(in *reading) {
+		if in.tagged {
+			in.need("TagResource", unknown)
+		}
+	}},
 	{on: firstOf(stream, one(iteratedStream)), operations: "GetRecords"},
 	{on: stream, operations: "CreateStream", tagging: "AddTagsToStream"},
 	// A consumer's ARN ends in the time when it was made, so its name does not give it.

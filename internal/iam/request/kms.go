@@ -31,7 +31,8 @@ var kmsRules = []rule{
 		"kms:KeySpec": "KeySpec", "kms:KeyUsage": "KeyUsage", "kms:KeyOrigin": "Origin", "kms:MultiRegion": "MultiRegion",
 		"kms:BypassPolicyLockoutSafetyCheck": "BypassPolicyLockoutSafetyCheck",
 	}},
-	{on: together(named("", "AliasName"), named("key/", "TargetKeyId")), operations: "CreateAlias UpdateAlias DeleteAlias"},
+	{on: together(named("", "AliasName"), named("key/", "TargetKeyId")),
+		operations: "CreateAlias UpdateAlias DeleteAlias"},
 	{on: noResource, operations: "ListKeys ListAliases ListRetirableGrants GenerateRandom"},
 }
 

@@ -105,7 +105,7 @@ func (in *reading) fetchCode(prefix string) {
 func createMapping(in *reading) {
 	in.setMappedFunction()
 	in.need(in.Operation, "*")
-	if len(in.context["aws:TagKeys"]) > 0 {
+	if in.tagged {
 		in.need("TagResource", in.arn("event-source-mapping:*"))
 	}
 }

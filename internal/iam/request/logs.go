@@ -8,7 +8,7 @@ var logsRules = []rule{
 	{on: one(logStream), operations: "CreateLogStream DeleteLogStream PutLogEvents GetLogEvents"},
 	{on: logGroup, operations: "CreateLogGroup", also: func(in *reading) {
 		// The ARN that tags go by has nothing after the name.
-		if len(in.context["aws:TagKeys"]) > 0 {
+		if in.tagged {
 			in.need("TagResource", in.arnOf("log-group:", in.fields.text("logGroupName")))
 		}
 	}},

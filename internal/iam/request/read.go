@@ -20,6 +20,8 @@ type reading struct {
 	fields fields
 	// context has the condition keys that all of the service's own actions get.
 	context iam.Context
+	// tagged is set if the fields have tags to add.
+	tagged bool
 }
 
 // Read works out what a request needs. Names in it are taken to be of the account. It does not verify a signature.

@@ -65,7 +65,7 @@ func (in *reading) apply(operation string) {
 		return
 	}
 	in.Operation = operation
-	tagged := in.readTags()
+	in.readTags()
 	r, known := services[in.Service][operation]
 	if !known {
 		in.need(operation, unknown)
@@ -86,7 +86,7 @@ func (in *reading) apply(operation string) {
 		for _, resource := range resources {
 			in.need(action, resource)
 		}
-		if tagged && r.tagging != "" {
+		if in.tagged && r.tagging != "" {
 			in.need(r.tagging, resources[0])
 		}
 	}

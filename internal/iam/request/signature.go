@@ -5,7 +5,8 @@ import "strings"
 // prefixes has the services whose name in a signature is not the prefix of their actions.
 var prefixes = map[string]string{
 	"monitoring": "cloudwatch", "tagging": "tag", "email": "ses", "eventbridge": "events", "iotdata": "iot",
-	"cloudcontrolapi": "cloudformation",
+	"iot-jobs-data": "iotjobsdata", "ioteventsdata": "iotevents", "iotsecuredtunneling": "iot",
+	"cloudcontrolapi": "cloudformation", "mturk-requester": "mechanicalturk",
 }
 
 // readSignature finds who signed a request, in its headers or its URL.

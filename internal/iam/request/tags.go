@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// readTags sets the condition keys of the tags that a request adds or removes. It reports whether it adds any.
-func (in *reading) readTags() bool {
+// readTags sets the condition keys of the tags that a request adds or removes.
+func (in *reading) readTags() {
 	tags := map[string]string{}
 	for _, name := range []string{"Tags", "tags"} {
 		byKey, _ := in.fields[name].(map[string]any)
@@ -26,7 +26,7 @@ func (in *reading) readTags() bool {
 	for _, name := range []string{"TagKeys", "tagKeys", "TagKey"} {
 		in.set("aws:TagKeys", in.fields.texts(name)...)
 	}
-	return len(tags) > 0
+	in.tagged = len(tags) > 0
 }
 
 func addPairs(tags map[string]string, pairs []fields) {
