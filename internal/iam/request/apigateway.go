@@ -33,7 +33,7 @@ func (in *reading) readAPIGateway() error {
 	return nil
 }
 
-func (in *reading) apiARN(path string) string { return in.arnIn("apigateway", in.region(), "", path) }
+func (in *reading) apiARN(path string) string { return in.arnIn("apigateway", in.Region, "", path) }
 
 // apiTagsARN has the ARN of what is tagged, escaped.
 func (in *reading) apiTagsARN(target string) string {

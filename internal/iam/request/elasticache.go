@@ -37,7 +37,8 @@ var elastiCacheRules = []rule{
 		operations: "CreateServerlessCache ModifyServerlessCache DeleteServerlessCache"},
 	{on: namedOrAll("serverlesscache:", "ServerlessCacheName"), operations: "DescribeServerlessCaches"},
 
-	{on: cacheSubnets, tagging: addTags, operations: "CreateCacheSubnetGroup ModifyCacheSubnetGroup DeleteCacheSubnetGroup"},
+	{on: cacheSubnets, tagging: addTags,
+		operations: "CreateCacheSubnetGroup ModifyCacheSubnetGroup DeleteCacheSubnetGroup"},
 	{on: namedOrAll("subnetgroup:", "CacheSubnetGroupName"), operations: "DescribeCacheSubnetGroups"},
 	{on: cacheSettings, tagging: addTags, operations: `CreateCacheParameterGroup ModifyCacheParameterGroup
 		ResetCacheParameterGroup DeleteCacheParameterGroup DescribeCacheParameters`},

@@ -61,7 +61,7 @@ func functionARN(in *reading) string {
 	}
 	arn := in.arnOf("function:", name)
 	if owner, rest, found := strings.Cut(name, ":function:"); found && isAccount(owner) {
-		arn = in.arnIn("lambda", in.region(), owner, "function:"+rest)
+		arn = in.arnIn("lambda", in.Region, owner, "function:"+rest)
 	}
 	if qualifier := in.query.Get("Qualifier"); qualifier != "" && strings.Count(arn, ":") == 6 {
 		return arn + ":" + qualifier

@@ -17,8 +17,9 @@ import (
 var scraps = strings.Fields(`a / : . % %2F %zz | & = ? ; , " ' { } [ ] < > 1 .member.1 arn: arn:aws:x:r:a: :function:
 	alias/ SELECT FROM UPDATE null <Delete> <Object> <Key> </Key> </Object> --b Action= Tags ` + "\x00 \xff \xa1")
 
-var fieldNames = strings.Fields(`Name Names Tags tags TagKeys TableName RequestItems TransactItems Put Statement QueueUrl
-	KeyId EncryptionContext Entries ShardIterator SubscriptionArn Endpoint FunctionName logGroupName patchOperations`)
+var fieldNames = strings.Fields(`Name Names Tags tags TagKeys TableName RequestItems TransactItems Put Statement
+	QueueUrl KeyId EncryptionContext Entries ShardIterator SubscriptionArn Endpoint FunctionName logGroupName
+	patchOperations`)
 
 type generator struct{ *rand.Rand }
 

@@ -28,6 +28,7 @@ type reading struct {
 //
 // It leaves the body whole and readable from its start, even if it fails. It does not read S3's objects or a
 // function's payload. Any other body that is larger than AWS accepts gives an [http.MaxBytesError].
+// A body that cannot be parsed is no error: its call needs the action on an unknown resource.
 //
 // For an operation that it has no rule for, it gives the action of that name with no resource. If it cannot even
 // name the operation, as in most services that tell operations apart by their paths, the action is "SERVICE:*".
@@ -35,6 +36,9 @@ func Read(r *http.Request, account string) (Call, error) {
 	in := &reading{request: r, account: account, query: r.URL.Query(), fields: fields{}, context: iam.Context{}}
 	in.head = r.Method == http.MethodHead
 	in.readSignature()
+	if in.Region == "" {
+		in.Region = hostRegion(r.Host)
+	}
 	if in.forEmulator() {
 		return Call{AccessKey: in.AccessKey, Region: in.Region}, nil
 	}
@@ -77,7 +81,7 @@ func (in *reading) forEmulator() bool {
 		return len(segments) > 4 && segments[4] == "_user_request_"
 	}
 	// In a bucket that the host names, such a path is a key like any other.
-	return emulatorPaths[first] && hostBucket(host) == ""
+	return emulatorPaths[first] && HostBucket(host) == ""
 }
 
 func firstSegment(path string) string {

@@ -19,11 +19,12 @@ func TestTheCallerIsFoundInEveryKindOfSignature(t *testing.T) {
 		"KEY eu-west-1 cloudwatch ListMetrics": inForm("monitoring", "ListMetrics", ""),
 		"V4 cn-north-1 s3 GetObject": unsigned(
 			"GET /b/k?X-Amz-Credential=V4%2F20260101%2Fcn-north-1%2Fs3%2Faws4_request", ""),
-		"V2  s3 PutObject":      unsigned("PUT /b/k?AWSAccessKeyId=V2&Signature=x&Expires=1", "", "Content-Type", formType),
-		"HEADER  s3 HeadBucket": unsigned("HEAD /b", "", "Authorization", "AWS HEADER:c2ln"),
-		"V4A  s3 ListBuckets": unsigned("GET /", "", "Authorization",
+		"V2 us-east-1 s3 PutObject": unsigned("PUT /b/k?AWSAccessKeyId=V2&Signature=x&Expires=1", "",
+			"Content-Type", formType),
+		"HEADER us-east-1 s3 HeadBucket": unsigned("HEAD /b", "", "Authorization", "AWS HEADER:c2ln"),
+		"V4A us-east-1 s3 ListBuckets": unsigned("GET /", "", "Authorization",
 			"AWS4-ECDSA-P256-SHA256 Credential=V4A/20260101/s3/aws4_request,SignedHeaders=host"),
-		"FORM  sqs ListQueues": unsigned("POST /", "Action=ListQueues&Version=2012-11-05&AWSAccessKeyId=FORM",
+		"FORM us-east-1 sqs ListQueues": unsigned("POST /", "Action=ListQueues&Version=2012-11-05&AWSAccessKeyId=FORM",
 			"Content-Type", formType),
 		" eu-west-2 s3 GetObject": unsigned("GET http://b.s3.eu-west-2.amazonaws.com/k", ""),
 	} {
@@ -43,7 +44,8 @@ func TestTheEmulatorsOwnAddressesAreNoService(t *testing.T) {
 		"/restapis/abc/dev/_user_request_/x", "http://abc.execute-api.localhost.localstack.cloud:4566/dev/x",
 		"http://abc.lambda-url.us-east-1.localhost.localstack.cloud/",
 	} {
-		assert.Equal(t, Call{}, read(t, unsigned("POST "+target, "Action=X", "Content-Type", formType)), target)
+		call := read(t, unsigned("POST "+target, "Action=X", "Content-Type", formType))
+		assert.Equal(t, Call{Region: "us-east-1"}, call, target)
 	}
 	needs(t, signed("s3", "GET http://b.s3.localhost/_aws/k", ""), "s3:GetObject s3:b/_aws/k")
 	needs(t, signed("s3", "GET /restapis/a/b/_user_request_/c", ""), "s3:GetObject s3:restapis/a/b/_user_request_/c")
@@ -67,7 +69,7 @@ func TestAnUnsignedCallNeedsWhatASignedOneWouldUnlessAnyoneMayMakeIt(t *testing.
 
 func TestOtherCallsNeedTheirActionOnAnUnknownResource(t *testing.T) {
 	needs(t, inJSON("states", "StartExecution", "{}"), "states:StartExecution ?")
-	needs(t, inForm("ec2", "DescribeVpcs", ""), "ec2:DescribeVpcs ?")
+	needs(t, signed("ec2", "POST /", "Action=DescribeVpcs"), "ec2:DescribeVpcs ?")
 	needs(t, signed("monitoring", "POST /service/Granite/operation/PutMetricAlarm", "", "Smithy-Protocol", "rpc-v2-cbor"),
 		"cloudwatch:PutMetricAlarm ?")
 	call := needs(t, signed("route53", "GET /2013-04-01/hostedzone/Z1", ""), "route53:* ?")

@@ -7,7 +7,7 @@ import "k8s-lab.local/awslab/internal/iam"
 type Call struct {
 	// AccessKey is empty if the request is not signed.
 	AccessKey string
-	// Region is empty if the request names none, as one that is unsigned or has a signature of version 2 may.
+	// Region is us-east-1 if the request names none, as one that is unsigned or has a signature of version 2 may.
 	Region string
 	// Service is the prefix of its actions, such as s3, and Operation its name in the API, such as HeadObject.
 	// Service is empty for a call to the emulator itself, or to an API or a function's URL that it serves.
@@ -28,6 +28,7 @@ type Need struct {
 	// Action is "SERVICE:*" if awslab cannot name the operation.
 	Action string
 	// Resource is an ARN, or "*" for an action that names none. It is empty if awslab cannot tell it.
+	// A listing has the ARN that AWS checks it against, such as that of table/* for dynamodb:ListTables.
 	// It is spelled as the request has it, so a role may lack its path, a secret the random end of its
 	// name, and a key may be named by an alias.
 	Resource string

@@ -38,20 +38,12 @@ func (in *reading) arnIn(service, region, account, resource string) string {
 	return "arn:" + awsapi.Partition(in.Region) + ":" + service + ":" + region + ":" + account + ":" + resource
 }
 
-// region is where the emulators look for what a request names.
-func (in *reading) region() string {
-	if in.Region == "" {
-		return awsapi.HomeRegion(awsapi.DefaultPartition)
-	}
-	return in.Region
-}
-
 // arn is the ARN of a resource of the call's service.
 func (in *reading) arn(resource string) string {
 	if in.Service == "iam" {
 		return in.arnIn(in.Service, "", in.account, resource)
 	}
-	return in.arnIn(in.Service, in.region(), in.account, resource)
+	return in.arnIn(in.Service, in.Region, in.account, resource)
 }
 
 func isARN(text string) bool { return strings.HasPrefix(text, "arn:") }

@@ -20,9 +20,13 @@ func (in *reading) readRPC() error {
 	case in.query.Has("Action") || in.postsForm():
 		return in.readForm()
 	}
-	in.protocol = restJSON
-	if in.Service == "route53" || in.Service == "cloudfront" {
+	switch in.Service {
+	case "route53", "cloudfront":
 		in.protocol = queryXML
+	case "s3express", "s3-object-lambda":
+		in.protocol = s3XML
+	default:
+		in.protocol = restJSON
 	}
 	in.unnamed()
 	return nil
@@ -61,8 +65,15 @@ func (in *reading) readDocument(operation string, decode func([]byte) fields) er
 
 // postsForm reports whether the body is a form. An upload to S3 may have the same type, but it is a PUT.
 func (in *reading) postsForm() bool {
-	contentType := in.request.Header.Get("Content-Type")
-	return in.request.Method == http.MethodPost && strings.HasPrefix(contentType, "application/x-www-form-urlencoded")
+	if in.request.Method != http.MethodPost {
+		return false
+	}
+	for _, takesForms := range versions {
+		if in.Service == takesForms {
+			return true
+		}
+	}
+	return strings.HasPrefix(in.request.Header.Get("Content-Type"), "application/x-www-form-urlencoded")
 }
 
 func (in *reading) readForm() error {

@@ -87,7 +87,11 @@ func (in *reading) apply(operation string) {
 			in.need(action, resource)
 		}
 		if in.tagged && r.tagging != "" {
-			in.need(r.tagging, resources[0])
+			context := in.need(r.tagging, resources[0])
+			// The action that tags has none of the create's own keys, such as iam:PermissionsBoundary.
+			for key := range r.keys {
+				delete(context, key)
+			}
 		}
 	}
 	if r.also != nil {

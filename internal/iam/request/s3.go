@@ -21,12 +21,9 @@ func (in *reading) readS3() error {
 	if strings.HasPrefix(r.URL.Path, s3ControlPath) && r.Header.Get("X-Amz-Account-Id") != "" {
 		return in.readS3Control()
 	}
-	c := s3Call{reading: in, bucket: hostBucket(r.Host), key: strings.TrimPrefix(r.URL.Path, "/")}
+	c := s3Call{reading: in, bucket: HostBucket(r.Host), key: strings.TrimPrefix(r.URL.Path, "/")}
 	if c.bucket == "" {
 		c.bucket, c.key, _ = strings.Cut(c.key, "/")
-	}
-	if in.Region == "" {
-		in.Region = hostRegion(r.Host)
 	}
 	c.setSignatureKeys()
 	switch {

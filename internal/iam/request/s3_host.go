@@ -11,8 +11,8 @@ import (
 // s3Host fits BUCKET.s3.DOMAIN, and the likes of BUCKET.s3-REGION.amazonaws.com and BUCKET.s3-website.localhost.
 var s3Host = regexp.MustCompile(`^(.+)\.s3(\.|-[^.]+\.([^.]+\.)?(amazonaws|localhost))`)
 
-// hostBucket is the bucket that a host names. With any other host, the bucket starts the path.
-func hostBucket(host string) string {
+// HostBucket is the bucket that a host such as BUCKET.s3.localhost names. With any other, it starts the path.
+func HostBucket(host string) string {
 	host, _, _ = strings.Cut(strings.ToLower(host), ":")
 	if match := s3Host.FindStringSubmatch(host); match != nil {
 		return match[1]
@@ -26,12 +26,12 @@ func hostBucket(host string) string {
 	return bucket
 }
 
-// hostRegion is the region in a name such as BUCKET.s3.REGION.amazonaws.com, if it has one.
+// hostRegion is the region in a name such as BUCKET.s3.REGION.amazonaws.com, or else the emulators' default.
 func hostRegion(host string) string {
 	_, rest, _ := strings.Cut("."+host, ".s3.")
 	region, _, _ := strings.Cut(rest, ".")
 	if !slices.Contains(awsapi.Regions(), region) {
-		return ""
+		return awsapi.HomeRegion(awsapi.DefaultPartition)
 	}
 	return region
 }

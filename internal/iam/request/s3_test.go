@@ -17,9 +17,9 @@ import (
 )
 
 func TestTheSDKsCallsToS3InBothStylesOfAddress(t *testing.T) {
-	for _, endpoint := range []string{"http://127.0.0.1", "http://localhost:4566", "http://s3.localhost.localstack.cloud"} {
+	for _, host := range []string{"127.0.0.1", "localhost:4566", "s3.localhost.localstack.cloud"} {
 		s, ctx := newRefuser(t, "KEY"), t.Context()
-		s.config.BaseEndpoint = &endpoint
+		s.config.BaseEndpoint = new("http://" + host)
 		c, b, k := s3.NewFromConfig(s.config), new("box"), new("a b+/../c%")
 		const object = " s3:box/a b+/../c%"
 
@@ -68,12 +68,12 @@ func TestAHostNamesABucketOnlyIfItIsNotTheLabsOwn(t *testing.T) {
 		localstack.localstack.svc.cluster.local:4566 localstack.k8s-lab.local localstack.localhost aws.s3-team.example.com
 		localhost.localstack.cloud s3.localhost.localstack.cloud s3.eu-west-1.localhost.localstack.cloud
 		s3.eu-west-1.amazonaws.com`) {
-		assert.Empty(t, hostBucket(host), host)
+		assert.Empty(t, HostBucket(host), host)
 	}
 	for rest := range strings.FieldsSeq(`localhost:4566 s3.localhost.localstack.cloud localhost.localstack.cloud
 		s3.eu-west-1.amazonaws.com s3-eu-west-1.amazonaws.com s3-website.localhost.localstack.cloud
 		s3.localstack.k8s-lab.local`) {
-		assert.Equal(t, "my.box", hostBucket("my.box."+rest), rest)
+		assert.Equal(t, "my.box", HostBucket("my.box."+rest), rest)
 	}
 }
 

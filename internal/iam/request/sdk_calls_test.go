@@ -96,23 +96,27 @@ func TestTheSDKsCallsToFunctionsRolesAndAPIs(t *testing.T) {
 	i, bounded := iam.NewFromConfig(s.config), tagged+" iam:PermissionsBoundary=iam:policy/b"
 	s.did(i.CreateRole(ctx, &iam.CreateRoleInput{
 		RoleName: new("r"), Path: new("/p/"), AssumeRolePolicyDocument: new("{}"),
-		PermissionsBoundary: new("arn:aws:iam::" + account + ":policy/b"), Tags: []roles.Tag{{Key: new("k"), Value: new("v")}},
-	})).needs("iam:CreateRole iam:role/p/r"+bounded, "iam:TagRole iam:role/p/r"+bounded)
+		PermissionsBoundary: new("arn:aws:iam::" + account + ":policy/b"),
+		Tags:                []roles.Tag{{Key: new("k"), Value: new("v")}},
+	})).needs("iam:CreateRole iam:role/p/r"+bounded, "iam:TagRole iam:role/p/r"+tagged)
 	s.did(i.UntagRole(ctx, &iam.UntagRoleInput{RoleName: new("r"), TagKeys: strings.Split("abcdefghijk", "")})).
 		needs("iam:UntagRole iam:role/r aws:TagKeys=a,b,c,d,e,f,g,h,i,j,k")
 
 	tokens := sts.NewFromConfig(s.config)
 	s.did(tokens.GetCallerIdentity(ctx, nil)).needs()
-	s.did(tokens.AssumeRole(ctx, &sts.AssumeRoleInput{RoleArn: new(aRole), RoleSessionName: new("s"), ExternalId: new("e")})).
-		needs("sts:AssumeRole iam:role/r sts:ExternalId=e sts:RoleSessionName=s")
+	s.did(tokens.AssumeRole(ctx, &sts.AssumeRoleInput{
+		RoleArn: new(aRole), RoleSessionName: new("s"), ExternalId: new("e"),
+	})).needs("sts:AssumeRole iam:role/r sts:ExternalId=e sts:RoleSessionName=s")
 
 	a, apis := apigateway.NewFromConfig(s.config), "apigateway:eu-west-1::"
 	apiTags := "apigateway:PUT " + apis + "/tags/arn%3Aaws%3Aapigateway%3Aeu-west-1%3A%3A%2Frestapis%2F"
 	s.did(a.CreateRestApi(ctx, &apigateway.CreateRestApiInput{Name: new("n"), Tags: tags})).
 		needs("apigateway:POST "+apis+"/restapis"+tagged, apiTags+"*"+tagged)
-	s.did(a.TagResource(ctx, &apigateway.TagResourceInput{ResourceArn: new("arn:aws:" + apis + "/restapis/x"), Tags: tags})).
-		needs(apiTags + "x" + tagged)
+	s.did(a.TagResource(ctx, &apigateway.TagResourceInput{
+		ResourceArn: new("arn:aws:" + apis + "/restapis/x"), Tags: tags,
+	})).needs(apiTags + "x" + tagged)
 	s.did(a.PutIntegration(ctx, &apigateway.PutIntegrationInput{
 		RestApiId: new("x"), ResourceId: new("y"), HttpMethod: new("GET"), Type: "AWS", Credentials: new(aRole),
-	})).needs("apigateway:PUT "+apis+"/restapis/x/resources/y/methods/GET/integration", passedTo+"apigateway.amazonaws.com")
+	})).needs("apigateway:PUT "+apis+"/restapis/x/resources/y/methods/GET/integration",
+		passedTo+"apigateway.amazonaws.com")
 }

@@ -14,9 +14,9 @@ func TestCallsToSecretsAndParameters(t *testing.T) {
 	secrets := func(operation, body string) *http.Request { return inJSON("secretsmanager", operation, body) }
 	needs(t, secrets("PutSecretValue", `{"SecretId": "s", "SecretString": "private"}`),
 		"secretsmanager:PutSecretValue secretsmanager:secret:s secretsmanager:SecretId=s")
-	const made = " secretsmanager:secret:s" + tagged + " secretsmanager:Name=s"
+	const made = " secretsmanager:secret:s" + tagged
 	needs(t, secrets("CreateSecret", `{"Name": "s", "Tags": [{"Key": "k", "Value": "v"}]}`),
-		"secretsmanager:CreateSecret"+made, "secretsmanager:TagResource"+made)
+		"secretsmanager:CreateSecret"+made+" secretsmanager:Name=s", "secretsmanager:TagResource"+made)
 	needs(t, secrets("BatchGetSecretValue", `{"SecretIdList": ["a", "b"]}`), "secretsmanager:BatchGetSecretValue *",
 		"secretsmanager:GetSecretValue secretsmanager:secret:a", "secretsmanager:GetSecretValue secretsmanager:secret:b")
 	needs(t, secrets("BatchGetSecretValue", `{"Filters": [{"Key": "name"}]}`), "secretsmanager:BatchGetSecretValue *",
@@ -35,7 +35,8 @@ func TestCallsToSecretsAndParameters(t *testing.T) {
 }
 
 func TestCallsToKeys(t *testing.T) {
-	call := needs(t, inJSON("kms", "Encrypt", `{"KeyId": "alias/a", "Plaintext": "cA==", "EncryptionContext": {"k": "v"}}`),
+	const body = `{"KeyId": "alias/a", "Plaintext": "cA==", "EncryptionContext": {"k": "v"}}`
+	call := needs(t, inJSON("kms", "Encrypt", body),
 		"kms:Encrypt kms:alias/a kms:EncryptionContext:k=v kms:EncryptionContextKeys=k kms:RequestAlias=alias/a")
 	assert.Equal(t, []string{account}, call.Needs[0].Context["kms:CallerAccount"])
 	needs(t, inJSON("kms", "ReEncrypt", `{"DestinationKeyId": "1"}`), "kms:ReEncryptFrom ?", "kms:ReEncryptTo kms:key/1")
@@ -46,8 +47,8 @@ func TestCallsToKeys(t *testing.T) {
 }
 
 func TestCallsToDatabasesAndCaches(t *testing.T) {
-	const tag = "&Tags.Tag.1.Key=k&Tags.Tag.1.Value=v"
-	needs(t, inForm("rds", "CreateDBInstance", "DBInstanceIdentifier=d&DBSubnetGroupName=n&MasterUserPassword=private"+tag),
+	const rest = "&MasterUserPassword=private&Tags.Tag.1.Key=k&Tags.Tag.1.Value=v"
+	needs(t, inForm("rds", "CreateDBInstance", "DBInstanceIdentifier=d&DBSubnetGroupName=n"+rest),
 		"rds:CreateDBInstance rds:db:d"+tagged, "rds:CreateDBInstance rds:subgrp:n"+tagged,
 		"rds:AddTagsToResource rds:db:d"+tagged)
 	needs(t, inForm("rds", "DeleteDBInstance", "DBInstanceIdentifier=d&FinalDBSnapshotIdentifier=s"),
@@ -87,6 +88,12 @@ func TestOlderAndRarerCallsToQueuesAndTables(t *testing.T) {
 	needs(t, inJSON("dynamodb", "GetRecords",
 		`{"ShardIterator": "arn:aws:dynamodb:eu-west-1:`+account+`:table/t/stream/2026|1|x"}`),
 		"dynamodb:GetRecords dynamodb:table/t/stream/2026")
+}
+
+func TestASessionsTagsAndSourceNeedTheirOwnActions(t *testing.T) {
+	const on = " iam:role/r" + tagged + " sts:SourceIdentity=me"
+	form := "RoleArn=" + aRole + "&SourceIdentity=me&Tags.member.1.Key=k&Tags.member.1.Value=v"
+	needs(t, inForm("sts", "AssumeRole", form), "sts:AssumeRole"+on, "sts:TagSession"+on, "sts:SetSourceIdentity"+on)
 }
 
 func TestAStatementNamesItsActionAndTable(t *testing.T) {

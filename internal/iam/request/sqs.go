@@ -56,7 +56,7 @@ func (in *reading) queueOf(owner, name string) string {
 	if name == "" || isARN(name) || !isAccount(owner) {
 		return in.arnOf("", name)
 	}
-	return in.arnIn("sqs", in.region(), owner, name)
+	return in.arnIn("sqs", in.Region, owner, name)
 }
 
 func isAccount(text string) bool { return len(text) == 12 && strings.Trim(text, "0123456789") == "" }

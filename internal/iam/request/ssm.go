@@ -37,7 +37,7 @@ func (in *reading) parameterARN(name string) string {
 	resource := "parameter/" + strings.TrimPrefix(parts[0], "/")
 	if strings.HasPrefix(name, "/aws/service/") {
 		// AWS's public parameters are in no account.
-		return in.arnIn("ssm", in.region(), "", resource)
+		return in.arnIn("ssm", in.Region, "", resource)
 	}
 	return in.arn(resource)
 }
@@ -59,7 +59,7 @@ func referencedSecrets(path string) func(*reading) {
 			}
 			if !isARN(id) {
 				id, _, _ = strings.Cut(id, ":")
-				id = in.arnIn("secretsmanager", in.region(), in.account, "secret:"+id)
+				id = in.arnIn("secretsmanager", in.Region, in.account, "secret:"+id)
 			}
 			in.needOther("secretsmanager:GetSecretValue", id)
 		}

@@ -3,7 +3,7 @@ package request
 var stsRules = []rule{
 	// A token or an assertion stands in for the signature of the last two.
 	{operations: "GetCallerIdentity GetSessionToken AssumeRoleWithWebIdentity AssumeRoleWithSAML"},
-	{on: arns("RoleArn"), operations: "AssumeRole", tagging: "TagSession", also: setSourceIdentity, keys: keys{
+	{on: arns("RoleArn"), operations: "AssumeRole", also: describeSession, keys: keys{
 		"sts:ExternalId": "ExternalId", "sts:RoleSessionName": "RoleSessionName", "sts:SourceIdentity": "SourceIdentity",
 		"sts:TransitiveTagKeys": "TransitiveTagKeys",
 	}},
@@ -11,7 +11,10 @@ var stsRules = []rule{
 	{on: noResource, operations: "GetAccessKeyInfo DecodeAuthorizationMessage GetWebIdentityToken"},
 }
 
-func setSourceIdentity(in *reading) {
+func describeSession(in *reading) {
+	if in.tagged {
+		in.need("TagSession", in.fields.text("RoleArn"))
+	}
 	if in.fields.text("SourceIdentity") != "" {
 		in.need("SetSourceIdentity", in.fields.text("RoleArn"))
 	}
