@@ -1,10 +1,10 @@
 # The disruptive tests and the benchmarks make labs of their own, on the embedded cluster.
-TAGS := live,disruptive
+TAGS := live,disruptive,oracle
 
 # golangci-lint's cache has absolute paths, so a second checkout would be given the first one's findings.
 export GOLANGCI_LINT_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/golangci-lint$(CURDIR)
 
-.PHONY: quickstart verify format tidy lint vet test rules workflows test-live test-full bench fields
+.PHONY: quickstart verify format tidy lint vet test rules workflows test-live test-full test-oracle bench fields
 
 ## quickstart: builds bin/awslab, starts the lab, and proves examples/quickstart on it.
 quickstart:
@@ -45,6 +45,13 @@ test-live:
 
 test-full:
 	go test -tags disruptive -count=1 -timeout 240m -v ./tests/disruptive
+
+## test-oracle: holds the policy evaluator against another, which is under the AGPL and so stays out of the checkout.
+ORACLE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/awslab/oracle
+test-oracle:
+	npm install --prefix "$(ORACLE)" --ignore-scripts --no-audit --no-fund --save-exact \
+		$(addprefix @cloud-copilot/,iam-simulate@0.1.173 iam-policy@0.1.109 iam-utils@0.1.82 iam-data@0.21.202609261)
+	NODE_PATH="$(ORACLE)/node_modules" go test -tags oracle -count=1 -v ./internal/iam/oracle
 
 bench:
 	go test -run '^$$' -bench . ./internal/check ./internal/check/plan ./internal/check/input

@@ -180,7 +180,7 @@ func (q question) meetsAction(s Statement) bool {
 
 func (q question) meetsResource(s Statement, v variables) bool {
 	matches := func(text string) bool {
-		pattern, ok := v.pattern(text)
+		pattern, ok := v.resourcePattern(text)
 		return ok && matchResource(pattern, q.resource)
 	}
 	switch {

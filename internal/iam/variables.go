@@ -25,6 +25,15 @@ func (v variables) pattern(text string) (filled string, ok bool) {
 	return v.fill(text, withWildcards, literal)
 }
 
+// resourcePattern is pattern for a Resource element, where only an ARN's last part may have a variable.
+func (v variables) resourcePattern(text string) (filled string, ok bool) {
+	start, _, hasVariable := strings.Cut(text, "${")
+	if hasVariable && len(splitARN(start)) < arnParts {
+		return "", false
+	}
+	return v.pattern(text)
+}
+
 func (v variables) fill(text string, quoteText, quoteValue func(string) string) (string, bool) {
 	if v.off || !strings.Contains(text, "${") {
 		return quoteText(text), true
