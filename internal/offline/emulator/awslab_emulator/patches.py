@@ -6,7 +6,7 @@ import os
 import types
 from xml.etree import ElementTree
 
-from . import ACCOUNT, calls, functions, objects, strict, versions
+from . import ACCOUNT, calls, functions, notices, objects, strict, versions
 
 from moto import backends
 from moto.apigateway.exceptions import NoIntegrationDefined
@@ -129,6 +129,7 @@ def with_current_default(method):
 def apply():
     strict.apply()
     versions.apply()
+    notices.apply()
     # A replica starts as a copy of its primary.
     for name in ("__init__", "set_as_replica"):
         setattr(DBInstance, name, with_own_id(getattr(DBInstance, name)))
