@@ -175,10 +175,17 @@ func TestTheProvidersExamplesPass(t *testing.T) {
 	for _, file := range files {
 		data, err := os.ReadFile(file)
 		require.NoError(t, err)
-		result := run(t, c, testutil.Prepare(string(data), "x"))
-		assert.Equal(t, [2]int{0, strings.Count(string(data), "apiVersion: v1\n")}, [2]int{result.Failed, result.Skipped}, "%s: %s", file, result.Findings)
-		result = run(t, byTable, testutil.Prepare(string(data), "x"))
-		assert.Zero(t, result.Failed, "%s, without CRDs: %s", file, result.Findings)
+		// Prepare renames this example's queue and topic, which its policies name.
+		text := strings.ReplaceAll(testutil.Prepare(string(data), "x"), ":*:bucket-notification", ":*:bucket-notification-x")
+		failed := 0
+		if filepath.Base(file) == "sns-v1beta1-topicsubscription.yaml" {
+			// Its queue has no policy, so on AWS it would get no message.
+			failed = 1
+		}
+		result := run(t, c, text)
+		assert.Equal(t, [2]int{failed, strings.Count(string(data), "apiVersion: v1\n")}, [2]int{result.Failed, result.Skipped}, "%s: %s", file, result.Findings)
+		result = run(t, byTable, text)
+		assert.Equal(t, failed, result.Failed, "%s, without CRDs: %s", file, result.Findings)
 	}
 }
 
