@@ -22,7 +22,10 @@ func TestProviderAuthorsExamplesValidateBecomeReadyAndDelete(t *testing.T) {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			t.Parallel()
 			manifest := testutil.Prepare(labtest.ReadFile(t, file), labtest.Name("x"))
-			kit.Must(awslab(t, manifest, "validate", "--crds", testutil.Provider(t, "crds"), "-"))(t)
+			out, err := awslab(t, manifest, "validate", "--crds", testutil.Provider(t, "crds"), "-")
+			// This example's queue has no policy, so on AWS it would get no message.
+			refused := filepath.Base(file) == "sns-v1beta1-topicsubscription.yaml"
+			require.Equal(t, refused, err != nil, "%s: %v", out, err)
 			s.Delete(t, s.ApplyAndWait(t, "", manifest)...)
 		})
 	}

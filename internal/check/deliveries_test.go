@@ -208,6 +208,6 @@ func TestAWorkloadsQueueLetsInOnlyItsOwnSenders(t *testing.T) {
 	require.GreaterOrEqual(t, i, 0)
 	queue := trees[0].Parts[i].Text("spec.forProvider.endpoint")
 	wantFindings(t, c, map[string]string{
-		text + newsTopic + subscribing("protocol: sqs", "endpoint: "+queue): `part "jobs.main" of Workload shop/a .* does not`,
+		text + newsTopic + subscribing("protocol: sqs", "endpoint: "+queue): `part "jobs.main" of .* does not allow`,
 	})
 }
