@@ -12,6 +12,10 @@ var (
 	transientAnswer = regexp.MustCompile(`connection (refused|reset)|i/o timeout|deadline exceeded|context canceled|` +
 		`code = (Unavailable|DeadlineExceeded)|Throttling|StatusCode: 50[234]|the object has been modified|Informer to sync`)
 	finalAnswer = regexp.MustCompile(`InvalidBucketName|requires replacing`)
+	// deniedAnswer has each service's code for a denial. An answer to HEAD has only its status.
+	deniedAnswer = regexp.MustCompile(`\b(AccessDenied(Exception|Fault)?|UnauthorizedOperation|UnauthorizedException|` +
+		`AuthorizationError(Exception)?|NotAuthorized(Exception)?|ForbiddenException)\b|api error Forbidden|` +
+		`is not authorized to perform`)
 )
 
 // Transient reports whether the fault is one of the way to AWS or to a function, and no answer to the request.

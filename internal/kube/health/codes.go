@@ -28,6 +28,7 @@ const (
 	CodeCreateFailed      Code = "create-failed"
 	CodeUpdateFailed      Code = "update-failed"
 	CodeDeleteFailed      Code = "delete-failed"
+	CodeAccessDenied      Code = "access-denied"
 	CodeReference         Code = "reference"
 	CodeNoTarget          Code = "no-target"
 	CodeMissingSecret     Code = "missing-secret"
@@ -159,6 +160,12 @@ var rules = []Rule{
 	{Code: CodeDeleteFailed, Section: OfResources,
 		Cause: "AWS refused, as for a bucket with objects or old versions.",
 		Fix:   "Run the command that `status` prints. The delete then ends by itself."},
+	{Code: CodeAccessDenied, Section: OfResources,
+		Cause: "AWS does not let the provider's role make a call.",
+		Fix: "Give the role what `awslab iam policy` prints now, or `awslab iam trust` if it cannot be assumed. " +
+			"`awslab validate --stack STACK` finds a name, path or " +
+			"boundary that [this policy](environments.md#the-provisioners-policy) does not allow, and " +
+			"`awslab test --provisioner` the statements that it lacks."},
 	{Code: CodeReference, Section: OfResources,
 		Cause: "A reference or selector finds no object. One that exists and is not ready yet is only waited for.",
 		Fix:   "Make the target, or correct the name."},

@@ -93,6 +93,12 @@ func refused(o *Object, message string) Item {
 		return failed(ref, CodeReference, message, "create the object that it refers to, or correct the reference: "+edit)
 	case containsAny(message, "providerconfig") && containsAny(message, "not found"):
 		return noConfig(o, message)
+	case deniedAnswer.MatchString(message) && strings.Contains(message, "STS: AssumeRole"):
+		return failed(ref, CodeAccessDenied, message, "give the provider's role the trust policy that `awslab iam trust` "+
+			"prints for this stack, and let each role of a chain assume the next")
+	case deniedAnswer.MatchString(message):
+		return failed(ref, CodeAccessDenied, message, "give the provider's role what `awslab iam policy` prints for this "+
+			"stack; if it has that, `awslab validate` the manifest with the same --stack")
 	case o.DeletionTimestamp != nil && strings.Contains(message, "BucketNotEmpty"):
 		// `aws s3 rm` would leave the old versions of a versioned bucket.
 		return failed(ref, CodeDeleteFailed, message, "to delete every object and version in it, run `kubectl patch "+ref+

@@ -133,7 +133,7 @@ func (l *lab) provide(o *fakecluster.Object) {
 	case is("refused"):
 		meta.SetExternalCreatePending(o, time.Now())
 		meta.SetExternalCreateFailed(o, time.Now())
-		fakecluster.SetStatus(o, false, "create failed: AccessDenied")
+		fakecluster.SetStatus(o, false, "create failed: TooManyBuckets")
 	default:
 		meta.SetExternalCreatePending(o, time.Now())
 		meta.SetExternalCreateSucceeded(o, time.Now())

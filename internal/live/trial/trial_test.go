@@ -83,7 +83,7 @@ func TestAFaultFailsItsObjectAndAllIsRemoved(t *testing.T) {
 		other Outcome
 		inAWS map[string]bool
 	}{
-		{"refused", bucket("refused", ""), "[create-failed] create failed: AccessDenied", Unproved, map[string]bool{}},
+		{"refused", bucket("refused", ""), "[create-failed] create failed: TooManyBuckets", Unproved, map[string]bool{}},
 		{"refused", store("refused"), "/refused-part -n shop: [create-failed]", Unproved, map[string]bool{}},
 		{"loops", bucket("loops", ""), "[update-loop]", Unproved, map[string]bool{}},
 		{"leaks", bucket("leaks", ""), "is gone, but AWS still has leaks", Passed, map[string]bool{"leaks": true}},
