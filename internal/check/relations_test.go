@@ -96,7 +96,7 @@ func configsThatLeak(t *testing.T, c check.Checker) {
 		assert.Contains(t, fmt.Sprint(result.Findings), "would go to real AWS")
 	}
 	c.Config = testutil.Config(t, "prod", testutil.AWS)
-	wantFindings(t, c, map[string]string{providerConfig("default", "") + bucket: "", providerConfig("mine", "") + uses: ""})
+	wantFindings(t, c, map[string]string{providerConfig("default", "") + named("prod-a", bucket): "", providerConfig("mine", "") + uses: ""})
 }
 
 func TestValuesThatTheCRDAdmitsAndTheProviderRefuses(t *testing.T) { withEachSchemas(t, refusedValues) }

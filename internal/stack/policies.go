@@ -36,7 +36,8 @@ func Policy(o Options, name string) (string, error) {
 	uncovered := provisioner.Uncovered(s.Config)
 	if len(uncovered) > 0 {
 		s.Out.Warn("this policy has no statements for your own resources of " + strings.Join(uncovered, ", ") +
-			", so AWS will refuse every call for them; give the role a policy of your own for those")
+			", so AWS will refuse every call for them; `awslab test --provisioner` prints the statements " +
+			"to put into awslab:provisioner.extraPolicy")
 	}
 	policy := provisioner.Policies(s.Config).Policy
 	if len(policy) > awsapi.InlinePolicyLimit {

@@ -45,6 +45,8 @@ type Config struct {
 	Teams      map[string]Team `key:"teams"`
 	GitOps     *GitOps         `key:"gitops"`
 
+	Provisioner Provisioner `key:"provisioner"`
+
 	// teamEngines are those in Catalog.EnginesDir, and engineFiles their files.
 	teamEngines []engine.Engine
 	engineFiles map[string][]byte

@@ -91,6 +91,7 @@ func (c *Config) validate(r *report) {
 	c.validateFunctions(r)
 	c.validateProviders(r)
 	c.validateGitOps(r)
+	c.validateProvisioner(r)
 	if len(r.problems) == 0 {
 		c.validateAdmission(r)
 	}

@@ -39,9 +39,13 @@ func Boundary(cfg *config.Config) (string, error) {
 			Resource: []string{strings.Join(logs, ":") + ":/aws/lambda/" + cfg.NamePrefix + "-*"},
 		})
 	}
+	added := extra(cfg, cfg.Provisioner.ExtraBoundary)
+	if len(all) == 0 && len(added) > 0 {
+		return document(added...), nil
+	}
 	if len(all) == 0 {
 		return "", errors.New("the stack has neither an engine nor functions, so awslab cannot tell what its roles need; " +
-			"write the boundary yourself")
+			"write the boundary yourself, as awslab:provisioner.extraBoundary")
 	}
 	// A bucket's ARN has no account.
 	i := slices.IndexFunc(all, func(s statement) bool { return serviceOf(s.Action[0]) == "s3" })
@@ -51,5 +55,6 @@ func Boundary(cfg *config.Config) (string, error) {
 	for i, s := range all {
 		all[i] = sparingNeighbours(s, cfg.NamePrefix)
 	}
-	return document(append(all, otherRegions(cfg, all))...), nil
+	all = append(all, otherRegions(cfg, all))
+	return document(append(all, added...)...), nil
 }

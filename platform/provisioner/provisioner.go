@@ -57,7 +57,7 @@ func Policies(cfg *config.Config) outputs.Provisioner {
 	}
 	return outputs.Provisioner{
 		TrustPolicy: document(trust(cfg)),
-		Policy:      document(slices.Concat(services(cfg), roles(cfg))...),
+		Policy:      document(slices.Concat(services(cfg), roles(cfg), extra(cfg, cfg.Provisioner.ExtraPolicy))...),
 	}
 }
 
@@ -108,14 +108,21 @@ func extraPermissions(cfg *config.Config, service string) (all []engine.Permissi
 
 // Uncovered lists the stack's services in which the policy covers none of the users' own resources.
 func Uncovered(cfg *config.Config) []string {
+	added := statementsOf(cfg.Provisioner.ExtraPolicy)
 	return slices.DeleteFunc(cfg.Packages(), func(service string) bool {
-		return service == "iam" || len(permissions(cfg, service)) > 0
+		return service == "iam" || len(permissions(cfg, service)) > 0 || slices.ContainsFunc(added, func(s statement) bool {
+			return s.allowsSomeOf(awsapi.ActionPrefix(service))
+		})
 	})
 }
 
-func services(cfg *config.Config) []statement {
-	fill := strings.NewReplacer("{partition}", awsapi.Partition(cfg.Region), "{account}", string(cfg.AWS.AccountID),
+func placeholders(cfg *config.Config) *strings.Replacer {
+	return strings.NewReplacer("{partition}", awsapi.Partition(cfg.Region), "{account}", string(cfg.AWS.AccountID),
 		"{prefix}", cfg.NamePrefix, "{cluster}", cfg.AWS.ClusterName)
+}
+
+func services(cfg *config.Config) []statement {
+	fill := placeholders(cfg)
 	filled := func(texts []string) (all []string) {
 		for _, text := range texts {
 			all = append(all, fill.Replace(text))

@@ -7,6 +7,9 @@ import (
 	"k8s-lab.local/awslab/platform/config"
 )
 
+// Path is the IAM path of a stack's roles and policies.
+func Path(cfg *config.Config) string { return "/awslab/" + cfg.NamePrefix + "/" }
+
 // roles lets the provisioner change only the roles and policies that it has made. Others' may start
 // with the prefix too, so a name proves nothing. Ours are under a path of their own, or else have the
 // stack's prefix as a tag, which they get as they are made and which the provisioner cannot add to any other.
@@ -33,10 +36,10 @@ func roles(cfg *config.Config) []statement {
 		// tagging is for the actions that can set a tag.
 		only, tagging conditions
 	}{
-		{"awslab/" + cfg.NamePrefix + "/*", nil, nil},
-		{cfg.NamePrefix + "-*", tagged, with(tagged, equalsIfThere, requestedTag, cfg.NamePrefix)},
+		{Path(cfg) + "*", nil, nil},
+		{"/" + cfg.NamePrefix + "-*", tagged, with(tagged, equalsIfThere, requestedTag, cfg.NamePrefix)},
 	} {
-		role, policy := iam+"role/"+ours.name, iam+"policy/"+ours.name
+		role, policy := iam+"role"+ours.name, iam+"policy"+ours.name
 		// AWS checks the read of a role that does not exist yet against its name, with no path and no tag.
 		readable = append(readable, role, policy)
 		all = append(all, statement{

@@ -62,6 +62,7 @@ func Check(trees []render.Tree, stack Stack) {
 	checkWriters(objects)
 	checkRelations(resources, stack)
 	checkDeliveries(resources, stack)
+	checkProvisioner(resources, stack)
 	checkReadiness(objects)
 	checkPods(trees)
 	if !stack.Any {
