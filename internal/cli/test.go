@@ -68,6 +68,8 @@ func (a *app) test() *cobra.Command {
 		"apply composites whose parts cannot be worked out first, and so may change what the lab has")
 	cmd.Flags().StringVar(&f.Base, "base", "",
 		"a Git revision or a folder to apply first; the change must then do in the lab what plan says")
+	cmd.Flags().BoolVar(&f.Provisioner, "provisioner", false,
+		"also judge the provider's calls by the policy that it would have on real AWS, and print the missing statements")
 	f.add(cmd)
 	clusterFlag(cmd, &f.up.Cluster)
 	cmd.MarkFlagsMutuallyExclusive("dry-run", "junit")

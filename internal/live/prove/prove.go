@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -16,6 +17,7 @@ import (
 	"k8s-lab.local/awslab/internal/check/expect"
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/finding"
+	"k8s-lab.local/awslab/internal/gateway/trace"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/live"
@@ -31,6 +33,8 @@ type Options struct {
 	AllowUnrendered bool
 	// Base, if set, is a Git revision or a folder whose manifests are applied first.
 	Base string
+	// Provisioner also judges the provider's calls by the policy that it would have on real AWS.
+	Provisioner bool
 }
 
 // Run completes a trial for a lab, and runs it on the job's manifests. It reaches the lab once it has read those.
@@ -96,6 +100,13 @@ func (p *prover) open(ctx context.Context, job check.Job, t *trial.Trial) error 
 	t.AWS, err = p.AWS(ctx)
 	if err != nil {
 		return err
+	}
+	if p.Provisioner {
+		endpoint := aws.ToString(t.AWS.BaseEndpoint)
+		t.Provisioner = &trial.Provisioner{
+			Config: p.Config,
+			Fetch:  func(ctx context.Context, after uint64) (trace.Page, error) { return trace.Fetch(ctx, endpoint, after) },
+		}
 	}
 	p.platform, err = readPlatform(ctx, p.Client)
 	if err != nil {

@@ -21,6 +21,8 @@ func (t *Trial) remove(ctx context.Context) error {
 	if err := t.step("delete", func() error { return t.removeStage(ctx, resources) }); err != nil {
 		return err
 	}
+	// What follows is the trial's own doing, and would not happen on AWS.
+	t.stopRecording(ctx)
 	if err := t.step("delete what its policies retained", func() error { return t.removeRetained(ctx) }); err != nil {
 		return fmt.Errorf("%w: %w", ErrLeft, err)
 	}

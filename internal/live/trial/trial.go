@@ -19,6 +19,7 @@ import (
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/live/audit"
 )
 
 // Trial is one run.
@@ -41,6 +42,8 @@ type Trial struct {
 	Change *Change
 	// Expectations must hold when all is at rest in the end.
 	Expectations []expect.Expectation
+	// Provisioner, if set, has the provider's calls judged.
+	Provisioner *Provisioner
 	// Step runs each stage, to show progress. Waiting, if set, hears what a stage waits for.
 	Step    func(name string, work func() error) error
 	Waiting func(step, why string)
@@ -56,6 +59,9 @@ type Trial struct {
 	queues map[queue]bool
 	// volumes are those of the lab's databases and caches before the trial.
 	volumes []kube.Volume
+	// recorder and inLab, the last view of every resource in the lab, are for the Provisioner.
+	recorder *audit.Recorder
+	inLab    map[types.UID]health.Object
 }
 
 // Renderer returns all that a composite or claim would compose. Values that only AWS knows are managed.Unknown.
@@ -126,13 +132,18 @@ var (
 // Run returns a case for each object. The error is nil only if all held. With no cases, nothing was changed.
 func (t *Trial) Run(ctx context.Context, documents []input.Document) ([]Case, error) {
 	t.seen, t.queues = map[types.UID]member{}, map[queue]bool{}
+	t.inLab = map[types.UID]health.Object{}
 	t.id = rand.Text()
 	bounded, cancel := context.WithTimeout(ctx, t.Timeout)
 	defer cancel()
 	err := t.step("check that the lab has none of it yet", func() error { return t.prepareAll(bounded, documents) })
+	if err == nil {
+		err = t.startRecording(bounded)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("nothing was applied:\n%w", err)
 	}
+	defer t.stopRecording(ctx)
 	if t.DryRun {
 		return nil, nil
 	}
@@ -145,10 +156,7 @@ func (t *Trial) Run(ctx context.Context, documents []input.Document) ([]Case, er
 	} else if ctx.Err() != nil {
 		err = fmt.Errorf("interrupted; with --keep, %w", ErrLeft)
 	}
-	var cases []Case
-	for _, s := range t.subjects {
-		cases = append(cases, s.Case)
-	}
+	cases := t.cases(ctx, err == nil)
 	if err != nil {
 		return cases, err
 	}
@@ -156,6 +164,18 @@ func (t *Trial) Run(ctx context.Context, documents []input.Document) ([]Case, er
 		return cases, errFailed
 	}
 	return cases, ctx.Err()
+}
+
+// cases has one for each subject, and then that of the provisioner's policy, if the trial judges that.
+func (t *Trial) cases(ctx context.Context, whole bool) (all []Case) {
+	var policy []Case
+	if t.recorder != nil {
+		policy = []Case{t.judgeCalls(ctx, whole)}
+	}
+	for _, s := range t.subjects {
+		all = append(all, s.Case)
+	}
+	return append(all, policy...)
 }
 
 // removeAfter removes what the trial made, also after Ctrl-C, and returns the error of the proof and the removal.

@@ -19,6 +19,7 @@ import (
 
 // note remembers the resources and composites of a snapshot that belong to the subjects.
 func (t *Trial) note(snapshot *health.Snapshot) {
+	t.noteAll(snapshot)
 	all := slices.Concat(snapshot.Composites, snapshot.Resources)
 	parents, subjects := health.Parents(all), map[types.UID]*subject{}
 	for _, s := range t.subjects {
