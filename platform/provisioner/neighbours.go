@@ -8,9 +8,10 @@ import (
 // The pattern prod-* also matches the names of a stack with the prefix prod-eu, and a Workload "eu" of
 // prod has names just like those. So the catalog tags what it makes with its stack's prefix.
 const (
-	prefixTag     = "awslab-prefix"
-	resourceTag   = "aws:ResourceTag/" + prefixTag
-	requestedTag  = "aws:RequestTag/" + prefixTag
+	// PrefixTag has the prefix of the stack that a resource belongs to.
+	PrefixTag     = "awslab-prefix"
+	resourceTag   = "aws:ResourceTag/" + PrefixTag
+	requestedTag  = "aws:RequestTag/" + PrefixTag
 	equalsIfThere = "StringEqualsIfExists"
 )
 

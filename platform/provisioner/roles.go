@@ -57,7 +57,7 @@ func roles(cfg *config.Config) []statement {
 	return append(all, reads, statement{
 		// The provider removes a tag that a manifest lacks. Without this one, it could never change the role again.
 		Effect: "Deny", Action: []string{"iam:Untag*"}, Resource: []string{"*"},
-		Condition: with(nil, "ForAnyValue:StringEquals", "aws:TagKeys", prefixTag),
+		Condition: with(nil, "ForAnyValue:StringEquals", "aws:TagKeys", PrefixTag),
 	}, statement{
 		// Someone may have put these under the path, or given them the tag.
 		Effect: "Deny", NotAction: []string{"iam:Get*", "iam:List*", "sts:*"},

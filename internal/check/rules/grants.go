@@ -6,7 +6,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/iam"
 	"k8s-lab.local/awslab/internal/managed"
-	"k8s-lab.local/awslab/platform/provisioner"
+	"k8s-lab.local/awslab/internal/permit"
 )
 
 // checkGrants looks at the policies that a resource gives to a role with the stack's boundary. The boundary is
@@ -61,7 +61,7 @@ func (p *provisioning) warnOfCancelled(r resource, field, text string) {
 }
 
 // cancelled lists a statement's grants that have no effect, each as "<action> on <resource>".
-func cancelled(s iam.Statement, limit provisioner.Limit) (grants []string) {
+func cancelled(s iam.Statement, limit permit.Limit) (grants []string) {
 	if s.Effect != "Allow" {
 		return nil
 	}

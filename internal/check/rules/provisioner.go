@@ -10,6 +10,7 @@ import (
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/iam"
 	"k8s-lab.local/awslab/internal/managed"
+	"k8s-lab.local/awslab/internal/permit"
 	"k8s-lab.local/awslab/platform/provisioner"
 )
 
@@ -18,8 +19,8 @@ const extraPolicy = "awslab:provisioner.extraPolicy"
 // provisioning holds resources against the policies of a stack on real AWS.
 type provisioning struct {
 	stack Stack
-	judge provisioner.Judge
-	limit func() (provisioner.Limit, error)
+	judge permit.Judge
+	limit func() (permit.Limit, error)
 	// index and byName lead to the resources that a field may name.
 	index  *managed.Index[resource]
 	byName map[awsName]resource
@@ -31,8 +32,8 @@ func checkProvisioner(all []resource, stack Stack) {
 		return
 	}
 	p := &provisioning{
-		stack: stack, judge: provisioner.NewJudge(stack.Config), index: managed.NewIndex(all),
-		limit:  sync.OnceValues(func() (provisioner.Limit, error) { return provisioner.NewLimit(stack.Config) }),
+		stack: stack, judge: permit.NewJudge(stack.Config), index: managed.NewIndex(all),
+		limit:  sync.OnceValues(func() (permit.Limit, error) { return permit.NewLimit(stack.Config) }),
 		byName: map[awsName]resource{},
 	}
 	// Another provider config stands for another role, of which nothing is known.
@@ -75,7 +76,7 @@ func (p *provisioning) checkRights(r resource) {
 }
 
 // attempts are the main ones that a resource's management policies allow, on what AWS checks them against.
-func (p *provisioning) attempts(r resource, rights awsapi.Rights, on inAWS) (all []provisioner.Attempt) {
+func (p *provisioning) attempts(r resource, rights awsapi.Rights, on inAWS) (all []permit.Attempt) {
 	region, policies := p.regionOf(r), r.Policies()
 	if policies.May(managed.Create) {
 		all = append(all, on.attempt(rights.Create, region))
@@ -100,7 +101,7 @@ func (p *provisioning) attempts(r resource, rights awsapi.Rights, on inAWS) (all
 }
 
 // adjust is for the two kinds whose actions are not quite on the resource that they belong to.
-func (p *provisioning) adjust(r resource, on inAWS, a *provisioner.Attempt) {
+func (p *provisioning) adjust(r resource, on inAWS, a *permit.Attempt) {
 	switch r.Kind() {
 	case "s3/Object":
 		key, _ := r.Argument("key").(string)
@@ -128,11 +129,11 @@ func (p *provisioning) checkUse(r resource, use awsapi.Use, creation string) {
 		used.doubt = ownPolicy
 		attempt = used.attempt("s3:GetObject", p.stack.Region)
 	}
-	p.report(r, used, []provisioner.Attempt{attempt})
+	p.report(r, used, []permit.Attempt{attempt})
 }
 
 // report says what to edit for each denial among the attempts on one resource.
-func (p *provisioning) report(r resource, on inAWS, attempts []provisioner.Attempt) {
+func (p *provisioning) report(r resource, on inAWS, attempts []permit.Attempt) {
 	fixes, hopeless := p.judge.Fixes(attempts...)
 	doubt := on.doubt
 	if doubt == otherPath && len(hopeless) > 0 && len(p.judge.Scope(hopeless[0].Action)) == 0 {
@@ -147,9 +148,9 @@ func (p *provisioning) report(r resource, on inAWS, attempts []provisioner.Attem
 		say = r.Warn
 	}
 	for _, fix := range fixes {
-		denied := attempts[slices.IndexFunc(attempts, func(a provisioner.Attempt) bool { return !p.judge.Allows(a) })]
+		denied := attempts[slices.IndexFunc(attempts, func(a permit.Attempt) bool { return !p.judge.Allows(a) })]
 		advice := p.judge.Advice(fix, on.what())
-		if fix != provisioner.FixRegion {
+		if fix != permit.FixRegion {
 			advice += ", or allow more in " + extraPolicy
 		}
 		say(on.fieldFor(fix), "the provisioner would be denied %s on %s%s; %s", denied.Action, on, doubt, advice)
@@ -161,7 +162,7 @@ func (p *provisioning) report(r resource, on inAWS, attempts []provisioner.Attem
 }
 
 // beyondEdits explains a denial that none of the usual edits would end.
-func (p *provisioning) beyondEdits(on inAWS, a provisioner.Attempt) (field, advice string) {
+func (p *provisioning) beyondEdits(on inAWS, a permit.Attempt) (field, advice string) {
 	const add = "put the statements that `awslab test --provisioner` prints into " + extraPolicy
 	scope := p.judge.Scope(a.Action)
 	switch {

@@ -11,6 +11,7 @@ import (
 	"k8s-lab.local/awslab/internal/check/input"
 	"k8s-lab.local/awslab/internal/iam"
 	"k8s-lab.local/awslab/internal/managed"
+	"k8s-lab.local/awslab/internal/permit"
 	"k8s-lab.local/awslab/platform/provisioner"
 )
 
@@ -48,23 +49,23 @@ func (on inAWS) String() string {
 	return on.arn.String()
 }
 
-func (on inAWS) attempt(action, region string) provisioner.Attempt {
-	a := provisioner.Attempt{Action: action, Region: region, Tags: on.tags, Boundary: on.boundary}
+func (on inAWS) attempt(action, region string) permit.Attempt {
+	a := permit.Attempt{Action: action, Region: region, Tags: on.tags, Boundary: on.boundary}
 	if on.arn.Name != "" {
 		a.Resource = on.arn.String()
 	}
 	return a
 }
 
-func (on inAWS) fieldFor(fix provisioner.Fix) string {
+func (on inAWS) fieldFor(fix permit.Fix) string {
 	switch {
-	case fix == provisioner.FixRegion:
+	case fix == permit.FixRegion:
 		return forProvider + "region"
-	case on.isOther || fix == provisioner.FixName:
+	case on.isOther || fix == permit.FixName:
 		return on.field
-	case fix == provisioner.FixPath:
+	case fix == permit.FixPath:
 		return forProvider + "path"
-	case fix == provisioner.FixBoundary:
+	case fix == permit.FixBoundary:
 		return forProvider + "permissionsBoundary"
 	}
 	return forProvider + "tags"

@@ -9,14 +9,14 @@ import (
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/gateway/trace"
 	"k8s-lab.local/awslab/internal/iam"
-	"k8s-lab.local/awslab/platform/provisioner"
+	"k8s-lab.local/awslab/internal/permit"
 )
 
 // attempt adds to a check what AWS would know of its resource. By is the resource that the call was made for, or nil.
 //
 // Every role is taken to have the stack's boundary. A lab has none that a manifest could name.
-func (a *auditor) attempt(call trace.Call, check trace.Check, by *resource) provisioner.Attempt {
-	attempt := provisioner.Attempt{
+func (a *auditor) attempt(call trace.Call, check trace.Check, by *resource) permit.Attempt {
+	attempt := permit.Attempt{
 		Action: check.Action, Resource: check.Resource, Region: cmp.Or(call.Region, a.region),
 		Boundary: a.judge.Boundary(), Context: iam.Context{},
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"k8s-lab.local/awslab/internal/gateway/trace"
+	"k8s-lab.local/awslab/internal/permit"
 	"k8s-lab.local/awslab/platform/config"
-	"k8s-lab.local/awslab/platform/provisioner"
 )
 
 // Report is the result of judging the calls of one test. A call that is repeated counts once.
@@ -27,7 +27,7 @@ type Report struct {
 
 // auditor is one run of Judge.
 type auditor struct {
-	judge          provisioner.Judge
+	judge          permit.Judge
 	prefix, region string
 	tested, others []*resource
 	// seen has the tested resources that some call may have been made for.
@@ -35,11 +35,11 @@ type auditor struct {
 	// denials are by the resource that they were for. Those for none that is known are under nil.
 	denials map[*resource][]denial
 	// tolerated and unplaced are the denials that fail nothing.
-	tolerated, unplaced []provisioner.Attempt
+	tolerated, unplaced []permit.Attempt
 }
 
 type denial struct {
-	provisioner.Attempt
+	permit.Attempt
 	// unsure is that of its cause.
 	unsure bool
 }
@@ -47,7 +47,7 @@ type denial struct {
 // Judge takes a lab's config, the provider's calls, and all managed resources that the lab had meanwhile.
 func Judge(lab *config.Config, calls []trace.Call, resources []Resource) Report {
 	a := &auditor{
-		judge: provisioner.NewJudge(lab), prefix: lab.NamePrefix, region: lab.Region,
+		judge: permit.NewJudge(lab), prefix: lab.NamePrefix, region: lab.Region,
 		seen: map[*resource]bool{}, denials: map[*resource][]denial{},
 	}
 	for _, r := range resources {
@@ -89,7 +89,7 @@ func (a *auditor) hear(call trace.Call, report *Report) {
 		blamed = []*resource{nil}
 	}
 	fails := false
-	var borne []provisioner.Attempt
+	var borne []permit.Attempt
 	for _, by := range blamed {
 		for _, attempt := range a.deniedOf(call, by) {
 			if by != nil && slices.Contains(tolerated[by.kind], attempt.Action) {
@@ -107,7 +107,7 @@ func (a *auditor) hear(call trace.Call, report *Report) {
 	}
 }
 
-func (a *auditor) deniedOf(call trace.Call, by *resource) (denied []provisioner.Attempt) {
+func (a *auditor) deniedOf(call trace.Call, by *resource) (denied []permit.Attempt) {
 	for _, check := range call.Checks {
 		attempt := a.attempt(call, check, by)
 		if !a.judge.Allows(attempt) {

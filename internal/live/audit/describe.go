@@ -8,13 +8,13 @@ import (
 
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/iam"
-	"k8s-lab.local/awslab/platform/provisioner"
+	"k8s-lab.local/awslab/internal/permit"
 )
 
 // describe puts what has been found into the report.
 func (a *auditor) describe(report *Report) {
 	report.Faults, report.Unseen = map[string][]string{}, map[string][]string{}
-	var missing []provisioner.Attempt
+	var missing []permit.Attempt
 	for _, r := range append(slices.Clone(a.tested), nil) {
 		owner, start := "", ""
 		if r != nil {
@@ -59,8 +59,8 @@ func byResource(denials []denial) (groups [][]denial) {
 }
 
 // explain takes the denials on one resource. It returns what to say of them, and those that more statements should end.
-func (a *auditor) explain(denials []denial) (lines []string, missing []provisioner.Attempt) {
-	var attempts []provisioner.Attempt
+func (a *auditor) explain(denials []denial) (lines []string, missing []permit.Attempt) {
+	var attempts []permit.Attempt
 	for _, d := range denials {
 		attempts = append(attempts, d.Attempt)
 	}
@@ -82,10 +82,10 @@ func (a *auditor) explain(denials []denial) (lines []string, missing []provision
 		lines = append(lines, "next: "+a.judge.Advice(fix, what))
 	}
 	// A statement with no condition would let the provisioner make roles that have no boundary.
-	if arn.Service != "iam" && named && slices.Equal(fixes, []provisioner.Fix{provisioner.FixName}) {
+	if arn.Service != "iam" && named && slices.Equal(fixes, []permit.Fix{permit.FixName}) {
 		missing = attempts
 	}
-	forbidden := func(attempt provisioner.Attempt) bool { return a.judge.Decide(attempt) == iam.IdentityDenies }
+	forbidden := func(attempt permit.Attempt) bool { return a.judge.Decide(attempt) == iam.IdentityDenies }
 	if slices.ContainsFunc(missing, forbidden) {
 		lines = append(lines, "a statement of `awslab iam policy` denies that, whatever else is allowed")
 	}
@@ -93,7 +93,7 @@ func (a *auditor) explain(denials []denial) (lines []string, missing []provision
 }
 
 // actionsOf names the first few actions of some attempts, with those that write before those that read.
-func actionsOf(attempts []provisioner.Attempt) string {
+func actionsOf(attempts []permit.Attempt) string {
 	const most = 4
 	var writes, reads []string
 	for _, attempt := range attempts {

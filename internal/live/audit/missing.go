@@ -6,14 +6,14 @@ import (
 
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/gateway/trace"
-	"k8s-lab.local/awslab/platform/provisioner"
+	"k8s-lab.local/awslab/internal/permit"
 )
 
 // anything stands for a wildcard until the policy is written, since trace.Policy takes a * for part of a name.
 const anything = "∗"
 
 // policyFor writes a policy that allows some attempts, with a line for each statement. It is "" for none.
-func (a *auditor) policyFor(attempts []provisioner.Attempt) string {
+func (a *auditor) policyFor(attempts []permit.Attempt) string {
 	var checks []trace.Check
 	for _, attempt := range attempts {
 		checks = append(checks, trace.Check{Action: attempt.Action, Resource: a.forAnyStack(attempt.Resource)})

@@ -1,4 +1,4 @@
-package provisioner
+package permit
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/iam"
+	"k8s-lab.local/awslab/platform/provisioner"
 )
 
 // Fix is an edit of a resource that may bring it within the provisioner's reach.
@@ -53,11 +54,11 @@ func (j Judge) Fixes(attempts ...Attempt) (needed []Fix, hopeless []Attempt) {
 func (j Judge) Advice(fix Fix, what string) string {
 	switch fix {
 	case FixTag:
-		return fmt.Sprintf("give %s the tag %s: %s", what, prefixTag, j.cfg.NamePrefix)
+		return fmt.Sprintf("give %s the tag %s: %s", what, provisioner.PrefixTag, j.cfg.NamePrefix)
 	case FixName:
 		return fmt.Sprintf("give %s a name in AWS that starts with %q", what, j.cfg.NamePrefix+"-")
 	case FixPath:
-		return fmt.Sprintf("give %s the path %s", what, Path(j.cfg))
+		return fmt.Sprintf("give %s the path %s", what, provisioner.Path(j.cfg))
 	case FixBoundary:
 		return fmt.Sprintf("give %s the permissionsBoundary %s", what, j.Boundary())
 	default:
@@ -74,7 +75,7 @@ func (j Judge) edited(a Attempt, fixes []Fix) Attempt {
 		switch fix {
 		case FixTag:
 			a.Tags = j.withOwnTag(a.Tags)
-			delete(context, requestedTag)
+			delete(context, "aws:RequestTag/"+provisioner.PrefixTag)
 		case FixName:
 			a.Resource = j.renamed(a.Resource)
 			if functions := context[awsapi.FunctionKey]; len(functions) > 0 {
@@ -114,6 +115,6 @@ func (j Judge) moved(a Attempt) string {
 	if !ok || arn.Service != "iam" || a.Action == awsapi.LookForRole {
 		return a.Resource
 	}
-	arn.Path = Path(j.cfg)
+	arn.Path = provisioner.Path(j.cfg)
 	return arn.String()
 }

@@ -1,4 +1,6 @@
-package provisioner
+// Package permit says what the provisioner's policy and the permissions boundary allow, and which edit of a resource
+// would end a denial. It asks the evaluator about the very documents that `awslab iam` prints.
+package permit
 
 import (
 	"maps"
@@ -8,6 +10,7 @@ import (
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/iam"
 	"k8s-lab.local/awslab/platform/config"
+	"k8s-lab.local/awslab/platform/provisioner"
 )
 
 // Attempt is one action of the provisioner's, with all that its policy may look at.
@@ -35,8 +38,8 @@ func NewJudge(cfg *config.Config) Judge {
 	if cfg.Lab() {
 		cfg = onAWS(cfg)
 	}
-	// The text is this package's own.
-	policy, _ := iam.Parse(Policies(cfg).Policy)
+	// The text is awslab's own.
+	policy, _ := iam.Parse(provisioner.Policies(cfg).Policy)
 	return Judge{cfg, policy}
 }
 
@@ -55,12 +58,14 @@ func onAWS(lab *config.Config) *config.Config {
 func (j Judge) Boundary() string { return j.cfg.AWS.PermissionsBoundaryARN }
 
 // OwnTags mark a resource as the stack's.
-func (j Judge) OwnTags() map[string]string { return map[string]string{prefixTag: j.cfg.NamePrefix} }
+func (j Judge) OwnTags() map[string]string {
+	return map[string]string{provisioner.PrefixTag: j.cfg.NamePrefix}
+}
 
 // Decide judges an attempt by the provisioner's policy alone.
 func (j Judge) Decide(a Attempt) iam.Decision {
 	context := iam.Context{"aws:RequestedRegion": {a.Region}}
-	if serviceOf(a.Action) == "s3" {
+	if strings.HasPrefix(a.Action, "s3:") {
 		// A bucket's ARN has no account. IAM sees its tags only if attribute-based access control is on.
 		context["s3:ResourceAccount"] = []string{string(j.cfg.AWS.AccountID)}
 		a.Tags = nil
@@ -91,11 +96,14 @@ func (j Judge) Scope(action string) (patterns []string) {
 		}
 	}
 	// A statement may be for several services.
+	service, _, _ := strings.Cut(action, ":")
 	return slices.DeleteFunc(unique(patterns), func(pattern string) bool {
 		arn, ok := awsapi.ParseARN(pattern)
-		return ok && !iam.Match(arn.Service, serviceOf(action))
+		return ok && !iam.Match(arn.Service, service)
 	})
 }
+
+func unique(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
 
 // agrees stands for the policy of a resource in another account, which is not for the stack to judge.
 var agrees = iam.Policy{Statement: []iam.Statement{

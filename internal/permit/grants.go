@@ -1,4 +1,4 @@
-package provisioner
+package permit
 
 import (
 	"slices"
@@ -7,6 +7,7 @@ import (
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/iam"
 	"k8s-lab.local/awslab/platform/config"
+	"k8s-lab.local/awslab/platform/provisioner"
 )
 
 // Limit is what the boundary that `awslab iam boundary` prints leaves of a role's grants.
@@ -16,9 +17,9 @@ type Limit struct {
 	boundary iam.Policy
 }
 
-// NewLimit fails if Boundary does.
+// NewLimit fails for a stack for which awslab can write no boundary.
 func NewLimit(cfg *config.Config) (Limit, error) {
-	text, err := Boundary(cfg)
+	text, err := provisioner.Boundary(cfg)
 	if err != nil {
 		return Limit{}, err
 	}
