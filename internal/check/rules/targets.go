@@ -103,7 +103,7 @@ func (p *provisioning) arnOf(kind, name string, r resource) awsapi.ARN {
 
 // own describes the resource that an object stands for.
 func (p *provisioning) own(r resource) inAWS {
-	name, field := nameInAWS(r)
+	name, field := chosenName(r)
 	on := inAWS{
 		kind: r.Kind(), arn: p.arnOf(r.Kind(), name, r), field: cmp.Or(field, "metadata.name"), object: &r,
 		tags: map[string]string{}, boundary: textOf(r, "permissionsBoundary"),
@@ -129,8 +129,8 @@ func (p *provisioning) own(r resource) inAWS {
 	return on
 }
 
-// nameInAWS is "" if the name is not known. A name that the provider makes up has a * for its random end.
-func nameInAWS(r resource) (name, field string) {
+// chosenName is "" if the name is not known. A name that the provider makes up has a * for its random end.
+func chosenName(r resource) (name, field string) {
 	name, field = r.Name()
 	rule, _ := awsapi.NameRuleOf(r.Service, r.GetKind())
 	switch {

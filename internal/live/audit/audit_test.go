@@ -186,3 +186,9 @@ func TestNoStatementIsOfferedForWhatThePolicyForbids(t *testing.T) {
 	assert.Contains(t, report.Faults["a"][1], "whatever else is allowed")
 	assert.Empty(t, report.Missing)
 }
+
+func TestAServiceWhoseActionsAreNotKnownNeedsThemAll(t *testing.T) {
+	zone := []audit.Resource{object(t, "a", "route53/Zone", "z", "", "id: Z1")}
+	assert.Contains(t, judge(t, zone, call("route53:*", "")).Faults["a"][1], "cannot tell this service's actions apart")
+	assertMendable(t, zone, call("route53:*", ""))
+}

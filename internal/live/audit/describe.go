@@ -73,6 +73,9 @@ func (a *auditor) explain(denials []denial) (lines []string, missing []permit.At
 	if slices.ContainsFunc(denials, func(d denial) bool { return d.unsure }) {
 		lines = append(lines, "these calls name no resource, so some may be for other objects in the lab")
 	}
+	if slices.ContainsFunc(denials, func(d denial) bool { return strings.HasSuffix(d.Action, ":*") }) {
+		lines = append(lines, "the gateway cannot tell this service's actions apart, so only a grant of them all passes")
+	}
 	fixes, missing := a.judge.Fixes(attempts...)
 	what := "it"
 	if !named {
