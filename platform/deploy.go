@@ -216,6 +216,10 @@ func (s *stack) addCatalog() error {
 		args.OIDCIssuer, args.ClusterName = pulumi.String(aws.OIDCIssuer), pulumi.String(aws.ClusterName)
 		args.PermissionsBoundaryARN = pulumi.String(aws.PermissionsBoundaryARN)
 		args.SubnetIDs, args.SecurityGroupIDs = optionalList(aws.SubnetIDs), optionalList(aws.SecurityGroupIDs)
+		if aws.RDSCertificates == "" && slices.Contains(c.Engines, "postgres") {
+			s.cluster.Warn("awslab:aws.rdsCertificates is not set, so connections to databases are not verified; "+
+				"set it to the text of Amazon's %s-bundle.pem", s.cfg.Region)
+		}
 	}
 	installed, err := catalog.New(s.ctx, "catalog", args, pulumi.DependsOnInputs(s.crossplane.Ready))
 	if err != nil {

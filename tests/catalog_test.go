@@ -201,7 +201,11 @@ func TestDatabaseIsHardenedKeepsItsPasswordAndIsDeletedWithASnapshot(t *testing.
 	hardened()
 	database = s.ApplyAndWait(t, "default", manifest)[0]
 	assert.Equal(t, id, kit.Find(t, s.Parts(t, database), "Instance").Text("status.atProvider.resourceId"), "it is adopted")
-	assert.Equal(t, before, connection())
+	after := connection()
+	// A lab's server gets a new certificate with its object.
+	delete(before, "ca.crt")
+	delete(after, "ca.crt")
+	assert.Equal(t, before, after)
 
 	s.Apply(t, "default", manifest+"  deletionPolicy: Delete\n")
 	s.Delete(t, database)

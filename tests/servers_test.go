@@ -29,7 +29,7 @@ func TestServersAnswerRotateOnePasswordAndKeepTheirDataThroughAnUpgrade(t *testi
 		return kit.Query(t.Context(), first, user, password, statement)
 	}
 	assert.Regexp(t, "^15\\.", kit.Must(query("postgres", first["DB_DB_PASSWORD"], "SHOW server_version"))(t))
-	assert.Equal(t, "app", kit.Must(query("app", "an IAM token", "CREATE TABLE kept AS SELECT 'é' AS a; SELECT current_user"))(t))
+	assert.Equal(t, "app", kit.Must(query("app", first["DB_DB_APP_PASSWORD"], "CREATE TABLE kept AS SELECT 'é' AS a; SELECT current_user"))(t))
 	assert.Equal(t, "app", kit.Must(query(first["DB_DB_IAM_USER"], "an IAM token", "SELECT current_user FROM kept"))(t))
 	assert.Equal(t, ":1", kit.Must(kit.Ask(t.Context(), first, first["CACHE_CACHE_PASSWORD"], "INCR visits"))(t))
 
@@ -37,8 +37,10 @@ func TestServersAnswerRotateOnePasswordAndKeepTheirDataThroughAnUpgrade(t *testi
 	assert.Equal(t, first["CACHE_CACHE_PASSWORD"], second["CACHE_CACHE_PASSWORD"])
 	_, err := query("postgres", first["DB_DB_PASSWORD"], "SELECT 1")
 	require.ErrorContains(t, err, "password authentication failed")
+	_, err = query("app", first["DB_DB_APP_PASSWORD"], "SELECT 1")
+	require.ErrorContains(t, err, "password authentication failed")
 	assert.Regexp(t, "^16\\.", kit.Must(query("postgres", second["DB_DB_PASSWORD"], "SHOW server_version"))(t))
-	assert.Equal(t, "é", kit.Must(query("app", "an IAM token", "SELECT a FROM kept"))(t))
+	assert.Equal(t, "é", kit.Must(query("app", second["DB_DB_APP_PASSWORD"], "SELECT a FROM kept"))(t))
 
 	third := apply("version: '16', passwordGeneration: 1,", "passwordGeneration: 1,")
 	assert.Equal(t, second["DB_DB_PASSWORD"], third["DB_DB_PASSWORD"])
@@ -51,13 +53,19 @@ func TestAPodReachesASinglePurposeCacheByItsSecret(t *testing.T) {
 	s := connect(t)
 	name := labtest.Name("cache")
 	cache := s.ApplyAndWait(t, "default", kit.Example(t, "catalog/databases/cache.yaml", "example-sessions", name)+"  deletionPolicy: Delete\n")[0]
-	const script = `import os, socket
-with socket.create_connection((os.environ["host"], int(os.environ["port"]))) as cache:
-    cache.sendall(("AUTH %s\r\nPING\r\nQUIT\r\n" % os.environ["password"]).encode())
-    print(*cache.makefile().read().split())`
-	assert.Equal(t, "+OK +PONG +OK", s.InPod(t, "default", script, corev1.PodSpec{}, corev1.Container{EnvFrom: []corev1.EnvFromSource{
-		{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: name + "-conn"}}},
-	}}))
+	const script = `import os, socket, ssl
+trusting = ssl.create_default_context(cadata=os.environ["CA"])
+plain = socket.create_connection((os.environ["host"], int(os.environ["port"])))
+with trusting.wrap_socket(plain, server_hostname=os.environ["host"]) as cache:
+    cache.sendall(("AUTH %s\r\nPING\r\n" % os.environ["password"]).encode())
+    answers = cache.makefile()
+    print(answers.readline().strip(), answers.readline().strip())`
+	secret := corev1.LocalObjectReference{Name: name + "-conn"}
+	authority := &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{LocalObjectReference: secret, Key: "ca.crt"}}
+	assert.Equal(t, "+OK +PONG", s.InPod(t, "default", script, corev1.PodSpec{}, corev1.Container{
+		EnvFrom: []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: secret}}},
+		Env:     []corev1.EnvVar{{Name: "CA", ValueFrom: authority}},
+	}))
 	if slices.Contains(s.Services, "elasticache") {
 		described := aws(t, s, "elasticache", "describe-replication-groups", "--replication-group-id", cache.Text("status.awsName"))
 		assert.Contains(t, described, `"AtRestEncryptionEnabled": true`)

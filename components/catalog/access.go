@@ -8,6 +8,7 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
+	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/components/cluster"
 	"k8s-lab.local/awslab/components/internal/admission"
 	"k8s-lab.local/awslab/components/internal/pods"
@@ -100,11 +101,19 @@ func newAccess(
 	return cluster.Join(gate, deletion, cluster.Created(role), servers), err
 }
 
-// newServerRole lets Crossplane compose the StatefulSets of a lab's databases and caches.
+// newServerRole lets Crossplane compose the StatefulSets of a lab's databases and caches, and the engines' Jobs.
 func newServerRole(
 	ctx *pulumi.Context, self *cluster.Part, c compose.Catalog, child pulumi.ResourceOption,
 ) (pulumi.ResourceArrayInput, error) {
-	if !slices.ContainsFunc(c.Offered(), c.RunsServer) {
+	verbs := []string{"get", "list", "watch", "create", "update", "patch", "delete"}
+	var rules rbacv1.PolicyRuleArray
+	if slices.ContainsFunc(c.Offered(), c.RunsServer) {
+		rules = append(rules, pods.Rule([]string{"apps"}, []string{"statefulsets"}, verbs...))
+	}
+	if slices.ContainsFunc(c.Offered(), func(e engine.Engine) bool { return e.Job }) {
+		rules = append(rules, pods.Rule([]string{"batch"}, []string{"jobs"}, verbs...))
+	}
+	if len(rules) == 0 {
 		return cluster.Created(), nil
 	}
 	const name = "awslab-catalog-servers"
@@ -112,9 +121,7 @@ func newServerRole(
 		Metadata: self.Meta("", name, cluster.Extra{Labels: pulumi.StringMap{
 			"rbac.crossplane.io/aggregate-to-crossplane": pulumi.String("true"),
 		}}),
-		Rules: rbacv1.PolicyRuleArray{
-			pods.Rule([]string{"apps"}, []string{"statefulsets"}, "get", "list", "watch", "create", "update", "patch", "delete"),
-		},
+		Rules: rules,
 	}, child)
 	if err != nil {
 		return nil, err

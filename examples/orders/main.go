@@ -12,7 +12,6 @@ import (
 	"log"
 	"net"
 	"net/http"
-	"net/url"
 	"os"
 	"os/signal"
 	"syscall"
@@ -53,12 +52,8 @@ func run(ctx context.Context) error {
 		}),
 		sqs: sqs.NewFromConfig(cfg), sns: sns.NewFromConfig(cfg),
 	}
-	database := url.URL{
-		Scheme: "postgres", User: url.UserPassword(os.Getenv("DB_DB_USERNAME"), os.Getenv("DB_DB_PASSWORD")),
-		Host: net.JoinHostPort(os.Getenv("DB_DB_HOST"), os.Getenv("DB_DB_PORT")), Path: os.Getenv("DB_DB_NAME"),
-		RawQuery: "sslmode=require",
-	}
-	s.db, err = sql.Open("postgres", database.String())
+	// The URL logs in as app, over TLS, and names the authority that verifies the server.
+	s.db, err = sql.Open("postgres", os.Getenv("DB_DB_URL"))
 	if err != nil {
 		return err
 	}

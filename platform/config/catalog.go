@@ -23,6 +23,7 @@ func (c *Config) Compose() *compose.Catalog {
 	} else {
 		catalog.PodIdentity = c.AWS.Identity == IdentityPodIdentity
 		catalog.DefaultTags, catalog.AllowedRegions = c.AWS.DefaultTags, c.AWS.AllowedRegions
+		catalog.Authorities = map[string]string{"rds": c.AWS.RDSCertificates}
 		catalog = catalog.On(compose.Infrastructure{
 			ClusterName: c.AWS.ClusterName, OIDCIssuer: c.AWS.OIDCIssuer, PermissionsBoundaryARN: c.AWS.PermissionsBoundaryARN,
 			SubnetIDs: c.AWS.SubnetIDs, SecurityGroupIDs: c.AWS.SecurityGroupIDs,

@@ -149,6 +149,7 @@ type AWS struct {
 	PermissionsBoundaryARN string            `key:"permissionsBoundaryArn" doc:"The boundary of every role that the provider makes."`
 	SubnetIDs              []string          `key:"subnetIds" doc:"Subnets for databases and caches, in two zones or more."`
 	SecurityGroupIDs       []string          `key:"securityGroupIds" doc:"Security groups for databases and caches."`
+	RDSCertificates        string            `key:"rdsCertificates" doc:"The text of Amazon's RDS certificate bundle for the region. Unset: connections to databases are encrypted, but not verified."`
 	AllowedRegions         []string          `key:"allowedRegions" doc:"The regions that catalog objects may use. Unset: only region."`
 	DefaultTags            map[string]string `key:"defaultTags" doc:"Tags on everything that the catalog makes."`
 }

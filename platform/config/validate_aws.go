@@ -97,6 +97,11 @@ func (c *Config) validateAWS(r *report) {
 	for i, id := range a.SecurityGroupIDs {
 		r.match(indexKey("aws.securityGroupIds", i), id, groupForm, "a security group id", "sg-0123456789abcdef0")
 	}
+	if a.RDSCertificates != "" {
+		if err := checkCertificates(a.RDSCertificates); err != nil {
+			r.add("aws.rdsCertificates", "%s; set it to the text of Amazon's %s-bundle.pem", err, c.Region)
+		}
+	}
 	if r.isSet("aws.allowedRegions") {
 		for i, region := range a.AllowedRegions {
 			r.region(indexKey("aws.allowedRegions", i), region)

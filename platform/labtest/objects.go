@@ -58,6 +58,13 @@ func (o *Object) Ready(ctx context.Context) error {
 		}
 		return nil
 	}
+	if o.GetKind() == "Job" {
+		succeeded, _, _ := unstructured.NestedInt64(o.Object, "status", "succeeded")
+		if succeeded == 0 {
+			return errors.New("it has not succeeded")
+		}
+		return nil
+	}
 	return health.Resource(health.View(o.Unstructured)).Err()
 }
 

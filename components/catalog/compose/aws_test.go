@@ -216,7 +216,8 @@ func TestTheRuleOnCollisionsKnowsEveryNameThatCanCollide(t *testing.T) {
 		var shared []string
 		for _, o := range rendered.Objects {
 			ref := o.GetKind() + " " + o.GetName()
-			if o.GetAPIVersion() == "v1" && o.GetKind() != "Service" && ref != "ConfigMap app-resources" && ref != "Secret app-credentials" {
+			hashed := o.GetKind() == "Service" || strings.HasSuffix(ref, "-tls")
+			if o.GetAPIVersion() == "v1" && !hashed && ref != "ConfigMap app-resources" && ref != "Secret app-credentials" {
 				shared = append(shared, ref)
 			}
 		}

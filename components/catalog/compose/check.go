@@ -54,8 +54,8 @@ func CheckEngine(e engine.Engine, others []engine.Engine) error {
 		return fmt.Errorf("maxName: is %d; write the longest name that the service takes, %d or more", e.MaxName, minName)
 	case !mainPart.MatchString(e.Template):
 		return errors.New("template: it has no part named main; put the resource itself under parts.main")
-	case e.Sends != nil || e.AsTarget != nil || e.Images != nil || e.Rules != nil:
-		return errors.New("sends, asTarget, images and rules are for awslab's own engines; remove them")
+	case e.Sends != nil || e.AsTarget != nil || e.Images != nil || e.Job || e.Rules != nil:
+		return errors.New("sends, asTarget, images, job and rules are for awslab's own engines; remove them")
 	case len(e.Provisioner) == 0:
 		return errors.New("provisioner: is missing; list what the provider's role must be allowed to do")
 	}

@@ -24,8 +24,10 @@ type Catalog struct {
 	// PodIdentity ties roles to service accounts by EKS Pod Identity rather than IRSA.
 	PodIdentity bool
 	DefaultTags map[string]string
-	// StorageClass and RegistryMirror are for the databases and caches that a lab runs in the cluster.
+	// StorageClass is for the databases and caches that a lab runs in the cluster. RegistryMirror is for those and Jobs.
 	StorageClass, RegistryMirror string
+	// Authorities has, by service, the PEM certificates that verify its servers on AWS. Only rds needs any.
+	Authorities map[string]string
 
 	// Services have a provider package. Unset: those of the offered engines.
 	Services []string

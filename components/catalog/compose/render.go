@@ -196,6 +196,10 @@ func (r *Renderer) settle(object *unstructured.Unstructured, atProvider map[stri
 		object.Object["status"] = map[string]any{"readyReplicas": int64(1), "updatedReplicas": int64(1)}
 		return
 	}
+	if object.GetKind() == "Job" {
+		object.Object["status"] = map[string]any{"succeeded": int64(1)}
+		return
+	}
 	atProvider = maps.Clone(atProvider)
 	// The templates wait for AWS to show these.
 	echoed := []string{"tags"}

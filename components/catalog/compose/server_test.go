@@ -33,15 +33,20 @@ func TestTheFreeEmulatorNeedsNoPackageForDatabasesWhichHaveProdsVariables(t *tes
 		assert.NotContains(t, lab.Packages(), "rds")
 		assert.NotContains(t, lab.Packages(), "elasticache")
 		for _, name := range []string{"postgres", "redis", "PostgresInstance", "AppWorkloadDatabase", "AppWorkloadCache"} {
-			here, prod := render(t, lab, cases()[name]).Objects, render(t, stacks(t)["aws"], cases()[name]).Objects
+			here, prod := render(t, lab, cases()[name]).Objects, render(t, verifying(t), cases()[name]).Objects
 			assert.NotRegexp(t, "Instance|ReplicationGroup", kinds(here))
 			assert.NotContains(t, kinds(prod), "StatefulSet")
 			assert.Regexp(t, "^mirror.example.com/", statefulSet(t, here).Spec.Template.Spec.Containers[0].Image)
 			keys := func(objects []*unstructured.Unstructured) (all []string) {
 				for _, o := range objects {
 					data, _ := o.Object["data"].(map[string]any)
-					if !strings.HasSuffix(o.GetName(), "-credentials") {
+					if !strings.HasSuffix(o.GetName(), "-credentials") && !strings.HasSuffix(o.GetName(), "-tls") {
 						delete(data, "AWS_ENDPOINT_URL")
+						// ElastiCache needs no authority beyond the system's.
+						if name == "redis" || name == "AppWorkloadCache" {
+							delete(data, "MAIN_DATA_CACHE_CA_FILE")
+							delete(data, "ca.crt")
+						}
 						all = slices.AppendSeq(all, maps.Keys(data))
 					}
 				}

@@ -31,6 +31,11 @@ type facts struct {
 	ARN      string                     `json:"arn"`
 	Sends    *engine.Sends              `json:"sends,omitempty"`
 	Images   map[string]string          `json:"images,omitempty"`
+	Job      bool                       `json:"job,omitempty"`
+	// CA has the authorities that sign the service's certificates on AWS.
+	CA string `json:"ca,omitempty"`
+	// Extensions are those that a lab's PostgreSQL must let the master user install.
+	Extensions []string `json:"extensions,omitempty"`
 	// ServerOnly is true if an entry has a server in the cluster and no part in the emulator.
 	ServerOnly bool `json:"serverOnly"`
 }
@@ -38,6 +43,7 @@ type facts struct {
 func (c Catalog) facts(e engine.Engine) facts {
 	f := facts{
 		Service: e.Service, Network: e.Network, Secret: e.Secret, MaxName: e.MaxName, Sends: e.Sends,
+		Job: e.Job, CA: c.Authorities[e.Service],
 		Read: append([]string{}, e.Read...), Write: append([]string{}, e.Write...),
 		ARN:      strings.NewReplacer("{partition}", awsapi.Partition(c.Region), "{account}", c.AccountID).Replace(e.ARN),
 		Defaults: map[string]json.RawMessage{}, Images: map[string]string{},
@@ -47,12 +53,13 @@ func (c Catalog) facts(e engine.Engine) facts {
 			f.Defaults[name] = option.Default.Raw
 		}
 	}
-	if c.RunsServer(e) {
-		f.ServerOnly = !c.Installed(e.Service)
-		for name, image := range e.Images {
-			f.Images[name] = versions.Mirrored(c.RegistryMirror, image)
-		}
+	for name, image := range e.Images {
+		f.Images[name] = versions.Mirrored(c.RegistryMirror, image)
 	}
+	if e.Name == "postgres" {
+		f.Extensions = awsapi.RDSExtensions
+	}
+	f.ServerOnly = c.RunsServer(e) && !c.Installed(e.Service)
 	return f
 }
 

@@ -134,6 +134,9 @@ func (w *world) poll() {
 			w.aws[name] = map[string]any{}
 			set(w.t, o, "status", fmt.Sprintf("{readyReplicas: 1, updatedReplicas: 1, observedGeneration: %d}", o.GetGeneration()))
 		}
+		if o.GetKind() == "Job" {
+			set(w.t, o, "status", "{succeeded: 1}")
+		}
 		service, managed := awsapi.ServiceOf(o.GroupVersionKind().Group)
 		if !managed {
 			continue

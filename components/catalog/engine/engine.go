@@ -49,6 +49,8 @@ type Engine struct {
 	AsTarget *Extra `json:"asTarget"`
 	// Images are set for an engine whose template has a `server`, which a lab runs in the cluster.
 	Images map[string]string `json:"images"`
+	// Job is true for an engine whose template has a `job`, which prepares an entry on AWS as in a lab.
+	Job bool `json:"job"`
 	// Observed stands in, where there is no cluster, for what only AWS knows.
 	Observed map[string]string `json:"observed"`
 	// Echoed are the fields of forProvider that the template waits to see in a part's status.

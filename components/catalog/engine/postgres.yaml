@@ -4,6 +4,7 @@ service: rds
 resources: [instances, subnetgroups]
 network: true
 secret: true
+job: true
 maxName: 63
 images: {"15": "docker.io/library/postgres:15.18", "16": "docker.io/library/postgres:16.14"}
 write: [rds-db:connect]
@@ -47,17 +48,36 @@ template: |
   {{- /* A login's ARN has neither the database's name nor its tags, so only its user can tie it to a stack. */}}
   {{- $user := print "app_" (replace "-" "_" .prefix) }}
   {{- $logins := printf "arn:%s:rds-db:%s:%s:dbuser:%v/" .partition .region .account $id }}
+  {{- /* No system trusts RDS's authorities, so without them a client can only encrypt. */}}
+  {{- $mode := ternary "require" "verify-full" (empty .ca) }}
   arns: [{{ if and $iam $id }}{{ toJson (print $logins $user) }}, {{ toJson (print $logins "app") }}{{ end }}]
   env:
     DB_HOST: {{ toJson $host }}
     DB_PORT: "5432"
     DB_NAME: app
     DB_SECRET: {{ toJson .secretName }}
+    DB_SSLMODE: {{ $mode }}
+    {{- if .ca }}
+    DB_CA_FILE: {{ toJson .caFile }}
+    {{- end }}
     {{- if $iam }}
     DB_IAM_USER: {{ toJson $user }}
     {{- end }}
   endpoint: {{ toJson $host }}
-  secret: {host: {{ toJson $host }}, port: "5432", database: app, username: postgres, password: {{ toJson .password }}}
+  {{- $appPassword := ternary .password (print .password ":app" | sha256sum | trunc 40) .outline }}
+  secret:
+    host: {{ toJson $host }}
+    port: "5432"
+    database: app
+    username: postgres
+    password: {{ toJson .password }}
+    app-password: {{ toJson $appPassword }}
+    ca.crt: {{ toJson .ca }}
+    {{- if $host }}
+    {{- $address := print "@" $host ":5432/app?sslmode=" $mode (ternary "" (print "&sslrootcert=" .caFile) (empty .ca)) }}
+    url: {{ print "postgresql://app:" $appPassword $address | toJson }}
+    master-url: {{ print "postgresql://postgres:" (include "inURL" .password) $address | toJson }}
+    {{- end }}
   {{- $has := int ($seen.allocatedStorage | default 0) }}
   {{- $wants := int .spec.storageGB }}
   {{- /* Someone may have let RDS grow the volume by itself. */}}
@@ -129,62 +149,31 @@ template: |
         dbSubnetGroupName: {{ toJson .name }}
         vpcSecurityGroupIds: {{ toJson .securityGroups }}
         {{- end }}
+  {{- $image := get .engine.images .spec.version }}
+  {{- $scripted := dict "spec" .spec "lab" .lab "iamUser" (ternary $user "" $iam) "extensions" .engine.extensions }}
+  job:
+    image: {{ toJson $image }}
+    script: {{ include "postgresUsers" $scripted | toJson }}
+    # A database that RDS has made anew has another ID, and needs its users again.
+    for: {{ ternary "" $id .lab | toJson }}
+    env:
+      PGHOST: {{ toJson $host }}
+      PGDATABASE: app
+      PGUSER: postgres
+      PGCONNECT_TIMEOUT: "3"
+      PGSSLMODE: {{ $mode }}
+      PGSSLROOTCERT: /tmp/ca.crt
+    fromSecret: {PGPASSWORD: password, APP_PASSWORD: app-password{{ if .ca }}, CA: ca.crt{{ end }}}
   {{- if .host }}
   server:
-    image: {{ toJson (get .engine.images .spec.version) }}
+    image: {{ toJson $image }}
     port: 5432
     storage: {{ $wants }}Gi
-    script: |
-      export PGDATA=/data/{{ int .spec.version }} PGHOST=/tmp PGUSER=postgres
-      privately() { rm -f "$1/postmaster.pid" /tmp/.s.PGSQL.*; chmod 700 "$1"; pg_ctl start -s -t 3600 -D "$1" -o "-h '' -k /tmp"; }
-      sql() { psql --quiet --set ON_ERROR_STOP=1 --output /dev/null "$@"; }
-      if [ ! -d "$PGDATA" ]; then
-        for old in /data/[0-9]*; do
-          if [ -d "$old" ] && [ ! -f /data/upgrade.sql ]; then
-            echo "the volume has PostgreSQL ${old#/data/}; remove this database from the manifest, and add it back with that version" >&2
-            exit 1
-          fi
-        done
-        rm -rf /data/new
-        initdb -D /data/new -U postgres --auth trust --encoding UTF8 >/dev/null
-        privately /data/new
-        if [ -f /data/upgrade.sql ]; then
-          sql --file /data/upgrade.sql
-        else
-          sql -c 'CREATE ROLE rds_iam' -c 'CREATE USER app IN ROLE rds_iam' -c 'CREATE DATABASE app' -c 'GRANT ALL ON DATABASE app TO app'
-          sql --dbname app -c 'GRANT ALL ON SCHEMA public TO app'
-        fi
-        pg_ctl stop -s -D /data/new
-        mv /data/new "$PGDATA"
-      fi
-      [ ! -f /data/upgrade.sql ] || rm -rf /data/15 /data/upgrade.sql
-      privately "$PGDATA"
-      {{- if $iam }}
-      printf '%s\n' "SELECT 'CREATE USER {{ $user }} IN ROLE app, rds_iam' WHERE to_regrole('{{ $user }}') IS NULL \\gexec" \
-        'ALTER USER {{ $user }} SET role = app;' | sql
-      {{- end }}
-      printf '%s\n' '\getenv password PASSWORD' 'SET log_min_error_statement = panic;' \
-        "SELECT format('ALTER ROLE %I PASSWORD %L', rolname, :'password') FROM pg_roles WHERE rolname IN ('postgres', 'app', '{{ $user }}') \\gexec" | sql
-      pg_ctl stop -s
-      # Nothing in a lab can check an IAM token, so any will do through a forwarded port. A pod needs the password.
-      printf '%s\n' 'local all all trust' {{ if $iam }}'host all +rds_iam 127.0.0.1/32 trust' 'host all +rds_iam ::1/128 trust' {{ end }}'host all all all scram-sha-256' >/tmp/hba
-      openssl req -x509 -nodes -days 3650 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=postgres -keyout /tmp/key -out /tmp/cert 2>/dev/null
-      exec postgres -h '*' -k /tmp -c hba_file=/tmp/hba -c ssl=on -c ssl_key_file=/tmp/key -c ssl_cert_file=/tmp/cert
+    script: {{ include "postgresServer" $scripted | toJson }}
     {{- $pod := dig "server" "spec" "template" "spec" dict .parts }}
     {{- if and (eq .spec.version "16") (or $pod.initContainers (contains "PGDATA=/data/15 " (toJson $pod.containers))) }}
-    # Only the old version can read its files.
     before:
       image: {{ toJson (get .engine.images "15") }}
-      script: |
-        export PGDATA=/data/15 PGHOST=/tmp PGUSER=postgres
-        if [ -d "$PGDATA" ] && [ ! -d /data/16 ]; then
-          rm -f "$PGDATA/postmaster.pid" /tmp/.s.PGSQL.*
-          chmod 700 "$PGDATA"
-          pg_ctl start -s -t 3600 -o "-h '' -k /tmp"
-          pg_dumpall --file /data/dump.sql
-          pg_ctl stop -s
-          sed -i '0,/^CREATE ROLE postgres;$/{//d}' /data/dump.sql
-          mv /data/dump.sql /data/upgrade.sql
-        fi
+      script: {{ include "postgresDump" $scripted | toJson }}
     {{- end }}
   {{- end }}

@@ -30,9 +30,24 @@ provisioner:
 template: |
   {{- $host := .host | default (dig "status" "atProvider" "primaryEndpointAddress" "" .observed) }}
   arns: [{{ toJson (printf "arn:%s:elasticache:%s:%s:replicationgroup:%s" .partition .region .account .name) }}]
-  env: {CACHE_HOST: {{ toJson $host }}, CACHE_PORT: "6379", CACHE_SECRET: {{ toJson .secretName }}}
+  env:
+    CACHE_HOST: {{ toJson $host }}
+    CACHE_PORT: "6379"
+    CACHE_SECRET: {{ toJson .secretName }}
+    CACHE_TLS: "true"
+    {{- /* ElastiCache has a certificate that every system trusts. */}}
+    {{- if .ca }}
+    CACHE_CA_FILE: {{ toJson .caFile }}
+    {{- end }}
   endpoint: {{ toJson $host }}
-  secret: {host: {{ toJson $host }}, port: "6379", password: {{ toJson .password }}}
+  secret:
+    host: {{ toJson $host }}
+    port: "6379"
+    password: {{ toJson .password }}
+    ca.crt: {{ toJson .ca }}
+    {{- if $host }}
+    url: {{ print "rediss://default:" (include "inURL" .password) "@" $host ":6379" | toJson }}
+    {{- end }}
   {{- $tags := .tags }}
   {{- with .passwordGeneration }}{{ $tags = merge (dict "password-generation" (print .)) $tags }}{{ end }}
   {{- /*
@@ -90,5 +105,7 @@ template: |
     storage: 1Gi
     script: |
       printf 'requirepass "%s"\n' "$PASSWORD" >/tmp/valkey.conf
-      exec valkey-server /tmp/valkey.conf --dir /data --appendonly yes --maxmemory 256mb --maxmemory-policy volatile-lru
+      {{ template "writeCertificate" }}
+      exec valkey-server /tmp/valkey.conf --dir /data --appendonly yes --maxmemory 256mb --maxmemory-policy volatile-lru \
+        --port 0 --tls-port 6379 --tls-cert-file /tmp/tls.crt --tls-key-file /tmp/tls.key --tls-auth-clients no
   {{- end }}

@@ -61,6 +61,7 @@ func (s *Snapshot) resources(configs []string, explain func(*Object, Item) Item)
 			parts = append(parts, diagnose(children[all[i].UID][j]))
 		}
 		parts = append(parts, s.servers(&all[i])...)
+		parts = append(parts, s.jobs(&all[i])...)
 		return withParts(&all[i], explain(&all[i], s.composite(&all[i])), parts)
 	}
 	composites, resources := []Item{}, []Item{}

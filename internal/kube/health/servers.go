@@ -20,7 +20,7 @@ func (s *Snapshot) readServers(ctx context.Context, c *kube.Client) error {
 	done := map[string]bool{}
 	for i := range s.Composites {
 		o := &s.Composites[i]
-		if len(serversOf(o)) > 0 && !done[o.Namespace] {
+		if len(serversOf(o))+len(jobsOf(o)) > 0 && !done[o.Namespace] {
 			if err := s.ReadWorkloads(ctx, c, o.Namespace); err != nil {
 				return err
 			}
@@ -35,22 +35,26 @@ func (s *Snapshot) servers(o *Object) (items []Item) {
 	for _, part := range serversOf(o) {
 		ref := "statefulset.apps/" + part.Name + " -n " + o.Namespace
 		item := s.Workload(Workload{Component: ref, Namespace: o.Namespace, Name: part.Name})
-		// The advice for the stack's components does not fit: no setting of the stack is for these pods.
-		switch item.Code {
-		case CodeMissing:
-			continue
-		case CodeCrash, CodeOutOfMemory:
-			item.Next = "kubectl logs " + ref + " --all-containers"
-		case CodeImagePull:
-			item.Next = "check awslab:registryMirror, then run `awslab up`"
-		case CodeUnschedulable, CodePodRefused:
-			item.Next = "kubectl describe pod " + part.Name + "-0 -n " + o.Namespace
-		case "":
-			if item.State == Progressing {
-				item.Cause = "its pod is starting"
-			}
+		if item.Code != CodeMissing {
+			items = append(items, adviseOnPod(item, part.Name+"-0 -n "+o.Namespace, "its pod is starting"))
 		}
-		items = append(items, item)
 	}
 	return items
+}
+
+// adviseOnPod replaces the advice for the stack's components: no setting of the stack is for the catalog's pods.
+func adviseOnPod(item Item, pod, progress string) Item {
+	switch item.Code {
+	case CodeCrash, CodeOutOfMemory:
+		item.Next = "kubectl logs " + item.Name + " --all-containers"
+	case CodeImagePull:
+		item.Next = "check awslab:registryMirror, then run `awslab up`"
+	case CodeUnschedulable, CodePodRefused:
+		item.Next = "kubectl describe pod " + pod
+	case "":
+		if item.State == Progressing {
+			item.Cause = progress
+		}
+	}
+	return item
 }

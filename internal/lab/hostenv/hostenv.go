@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -26,6 +27,7 @@ type Env struct {
 	NotReady error
 
 	tunnels []io.Closer
+	files   []string
 }
 
 // Workload says what to open.
@@ -81,33 +83,13 @@ func Open(ctx context.Context, client *kube.Client, w Workload) (*Env, error) {
 	return env, nil
 }
 
-// connect adds the keys of an entry's Secret under its prefix, such as DB_DB_.
-// It leads the host and port among them to the entry's server.
-func (e *Env) connect(ctx context.Context, client *kube.Client, w Workload, prefix, secretName string) error {
-	secret, err := client.CoreV1().Secrets(w.Namespace).Get(ctx, secretName, metav1.GetOptions{})
-	if err != nil {
-		return err
-	}
-	for key, value := range secret.Data {
-		e.Variables[prefix+strings.ToUpper(strings.NewReplacer("-", "_", ".", "_").Replace(key))] = string(value)
-	}
-	server, inCluster := strings.CutSuffix(e.Variables[prefix+"HOST"], "."+w.Namespace+".svc.cluster.local")
-	if !inCluster {
-		return nil
-	}
-	t := &tunnel{client: client, namespace: w.Namespace, pod: server + "-0", port: e.Variables[prefix+"PORT"]}
-	if err := t.listen(ctx, w.Warn); err != nil {
-		return err
-	}
-	e.tunnels = append(e.tunnels, t)
-	e.Variables[prefix+"HOST"], e.Variables[prefix+"PORT"] = t.address()
-	return nil
-}
-
-// Close ends the connections to databases and caches.
+// Close ends the connections to databases and caches, and removes their CA files.
 func (e *Env) Close() {
 	for _, t := range e.tunnels {
 		_ = t.Close()
+	}
+	for _, file := range e.files {
+		_ = os.Remove(file)
 	}
 }
 

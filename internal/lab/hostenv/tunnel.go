@@ -1,6 +1,7 @@
 package hostenv
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -19,6 +20,8 @@ import (
 type tunnel struct {
 	client               *kube.Client
 	namespace, pod, port string
+	// screen is optional.
+	screen screen
 
 	listener net.Listener
 	stop     context.CancelFunc
@@ -62,6 +65,11 @@ func (t *tunnel) Close() error {
 
 func (t *tunnel) carry(ctx context.Context, local net.Conn) error {
 	defer local.Close()
+	defer context.AfterFunc(ctx, func() { _ = local.Close() })()
+	request := bufio.NewReader(local)
+	if t.screen != nil && !t.screen(request, local) {
+		return nil
+	}
 	transport, upgrader, err := spdy.RoundTripperFor(t.client.Config)
 	if err != nil {
 		return err
@@ -92,7 +100,7 @@ func (t *tunnel) carry(ctx context.Context, local net.Conn) error {
 		return err
 	}
 	go func() {
-		_, _ = io.Copy(remote, local)
+		_, _ = io.Copy(remote, request)
 		_ = remote.Close()
 	}()
 	_, _ = io.Copy(local, remote)

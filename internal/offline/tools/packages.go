@@ -30,8 +30,8 @@ var (
 
 // Servers has the program of each image that the catalog's engines run in a lab, by that image.
 var Servers = map[string]Tool{
-	"docker.io/library/postgres:15.18": conda("postgresql", "PostgreSQL 15", "postgresql=15.18"),
-	"docker.io/library/postgres:16.14": conda("postgresql", "PostgreSQL 16", "postgresql=16.14"),
+	"docker.io/library/postgres:15.18": postgres("PostgreSQL 15", "15.18"),
+	"docker.io/library/postgres:16.14": postgres("PostgreSQL 16", "16.14"),
 	"docker.io/valkey/valkey:9.1.0":    conda("valkey", "Valkey", "valkey-server=9.1.0"),
 }
 

@@ -3,22 +3,29 @@ package kit
 import (
 	"bufio"
 	"context"
+	"crypto/tls"
 	"database/sql"
 	"fmt"
-	"net"
 	"net/url"
 	"strings"
 
 	_ "github.com/lib/pq" // the driver
+	"k8s.io/client-go/util/cert"
 )
 
-// Query runs SQL in the database of the entry "db", on a connection of its own, and returns the first value.
-func Query(ctx context.Context, env map[string]string, user, password, statement string) (value string, _ error) {
-	address := url.URL{
-		Scheme: "postgres", User: url.UserPassword(user, password), Host: net.JoinHostPort(env["DB_DB_HOST"], env["DB_DB_PORT"]),
-		Path: env["DB_DB_NAME"], RawQuery: "sslmode=require",
+// Query runs SQL as a user of the database of the entry "db", at the address and with the TLS of its URL.
+func Query(ctx context.Context, env map[string]string, user, password, statement string) (string, error) {
+	address, err := url.Parse(env["DB_DB_URL"])
+	if err != nil {
+		return "", err
 	}
-	db, err := sql.Open("postgres", address.String())
+	address.User = url.UserPassword(user, password)
+	return QueryAt(ctx, address.String(), statement)
+}
+
+// QueryAt runs SQL at a URL, on a connection of its own, and returns the first value.
+func QueryAt(ctx context.Context, address, statement string) (value string, _ error) {
+	db, err := sql.Open("postgres", address)
 	if err != nil {
 		return "", err
 	}
@@ -27,9 +34,18 @@ func Query(ctx context.Context, env map[string]string, user, password, statement
 	return value, err
 }
 
-// Ask logs in to the cache of the entry "cache", sends a command, and returns an answer of one line.
+// Ask logs in to the cache of the entry "cache" over TLS, sends a command, and returns an answer of one line.
 func Ask(ctx context.Context, env map[string]string, password, command string) (string, error) {
-	connection, err := new(net.Dialer).DialContext(ctx, "tcp", net.JoinHostPort(env["CACHE_CACHE_HOST"], env["CACHE_CACHE_PORT"]))
+	address, err := url.Parse(env["CACHE_CACHE_URL"])
+	if err != nil {
+		return "", err
+	}
+	roots, err := cert.NewPool(env["CACHE_CACHE_CA_FILE"])
+	if err != nil {
+		return "", err
+	}
+	dialer := tls.Dialer{Config: &tls.Config{RootCAs: roots}}
+	connection, err := dialer.DialContext(ctx, "tcp", address.Host)
 	if err != nil {
 		return "", err
 	}

@@ -42,7 +42,7 @@ pipeline:
           name: "PostgresInstance"
           policy: false }}
         {{- $engines := fromJson
-          postgres: {"arn":"","defaults":{"highAvailability":false,"size":"small","storageGB":20,"version":"16"},"images":{"15":"mirror.example.com/library/postgres:15.18","16":"mirror.example.com/library/postgres:16.14"},"maxName":63,"network":true,"read":[],"secret":true,"serverOnly":false,"service":"rds","write":["rds-db:connect"]} }}
+          postgres: {"arn":"","defaults":{"highAvailability":false,"size":"small","storageGB":20,"version":"16"},"extensions":["amcheck","autoinc","bloom","dblink","earthdistance","insert_username","intagg","moddatetime","pg_buffercache","pg_freespacemap","pg_prewarm","pg_stat_statements","pg_visibility","pgrowlocks","pgstattuple","postgres_fdw","refint","sslinfo"],"images":{"15":"mirror.example.com/library/postgres:15.18","16":"mirror.example.com/library/postgres:16.14"},"job":true,"maxName":63,"network":true,"read":[],"secret":true,"serverOnly":false,"service":"rds","write":["rds-db:connect"]} }}
         <<components/catalog/compose/template/drift.tmpl>>
         <<components/catalog/compose/template/entries.tmpl>>
         <<components/catalog/compose/template/helpers.tmpl>>
@@ -51,6 +51,8 @@ pipeline:
         <<components/catalog/compose/template/main.tmpl>>
         <<components/catalog/compose/template/others.tmpl>>
         <<components/catalog/compose/template/parts.tmpl>>
+        <<components/catalog/compose/template/pods.tmpl>>
+        <<components/catalog/compose/template/postgres.tmpl>>
         <<components/catalog/compose/template/server.tmpl>>
         <<components/catalog/compose/template/uses.tmpl>>
         <<components/catalog/compose/template/writes.tmpl>>

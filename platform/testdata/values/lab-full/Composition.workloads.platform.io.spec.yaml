@@ -69,7 +69,7 @@ pipeline:
           dynamodb: {"arn":"","defaults":{"partitionKey":"id"},"maxName":80,"network":false,"read":["dynamodb:GetItem","dynamodb:BatchGetItem","dynamodb:Query","dynamodb:Scan","dynamodb:DescribeTable","dynamodb:ConditionCheckItem"],"secret":false,"serverOnly":false,"service":"dynamodb","write":["dynamodb:PutItem","dynamodb:UpdateItem","dynamodb:DeleteItem","dynamodb:BatchWriteItem"]}
           kinesis: {"arn":"","defaults":{"retentionHours":24},"maxName":80,"network":false,"read":["kinesis:GetRecords","kinesis:GetShardIterator","kinesis:DescribeStream","kinesis:DescribeStreamSummary","kinesis:ListShards"],"secret":false,"serverOnly":false,"service":"kinesis","write":["kinesis:PutRecord","kinesis:PutRecords"]}
           parameter: {"arn":"","defaults":{},"maxName":80,"network":false,"read":["ssm:GetParameter","ssm:GetParameters"],"secret":false,"serverOnly":false,"service":"ssm","write":[]}
-          postgres: {"arn":"","defaults":{"highAvailability":false,"size":"small","storageGB":20,"version":"16"},"images":{"15":"mirror.example.com/library/postgres:15.18","16":"mirror.example.com/library/postgres:16.14"},"maxName":63,"network":true,"read":[],"secret":true,"serverOnly":false,"service":"rds","write":["rds-db:connect"]}
+          postgres: {"arn":"","defaults":{"highAvailability":false,"size":"small","storageGB":20,"version":"16"},"extensions":["amcheck","autoinc","bloom","dblink","earthdistance","insert_username","intagg","moddatetime","pg_buffercache","pg_freespacemap","pg_prewarm","pg_stat_statements","pg_visibility","pgrowlocks","pgstattuple","postgres_fdw","refint","sslinfo"],"images":{"15":"mirror.example.com/library/postgres:15.18","16":"mirror.example.com/library/postgres:16.14"},"job":true,"maxName":63,"network":true,"read":[],"secret":true,"serverOnly":false,"service":"rds","write":["rds-db:connect"]}
           redis: {"arn":"","defaults":{"highAvailability":false,"size":"small"},"images":{"valkey":"mirror.example.com/valkey/valkey:9.1.0"},"maxName":40,"network":true,"read":[],"secret":true,"serverOnly":false,"service":"elasticache","write":["elasticache:DescribeReplicationGroups"]}
           s3: {"arn":"arn:aws:s3:::{name}","defaults":{},"maxName":63,"network":false,"read":["s3:GetObject","s3:GetObjectVersion","s3:ListBucket","s3:GetBucketLocation","s3:GetBucketCORS","s3:GetLifecycleConfiguration"],"secret":false,"sends":{"key":"to","option":"notify","service":"s3.amazonaws.com","to":["sqs","sns"]},"serverOnly":false,"service":"s3","write":["s3:PutObject","s3:DeleteObject","s3:AbortMultipartUpload","s3:ListMultipartUploadParts"]}
           secret: {"arn":"","defaults":{},"maxName":80,"network":false,"read":["secretsmanager:GetSecretValue","secretsmanager:DescribeSecret"],"secret":false,"serverOnly":false,"service":"secretsmanager","write":["secretsmanager:PutSecretValue"]}
@@ -83,6 +83,8 @@ pipeline:
         <<components/catalog/compose/template/main.tmpl>>
         <<components/catalog/compose/template/others.tmpl>>
         <<components/catalog/compose/template/parts.tmpl>>
+        <<components/catalog/compose/template/pods.tmpl>>
+        <<components/catalog/compose/template/postgres.tmpl>>
         <<components/catalog/compose/template/server.tmpl>>
         <<components/catalog/compose/template/uses.tmpl>>
         <<components/catalog/compose/template/writes.tmpl>>

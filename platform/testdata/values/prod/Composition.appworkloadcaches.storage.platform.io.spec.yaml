@@ -42,7 +42,7 @@ pipeline:
           name: "AppWorkloadCache"
           policy: false }}
         {{- $engines := fromJson
-          redis: {"arn":"","defaults":{"highAvailability":false,"size":"small"},"maxName":40,"network":true,"read":[],"secret":true,"serverOnly":false,"service":"elasticache","write":["elasticache:DescribeReplicationGroups"]} }}
+          redis: {"arn":"","defaults":{"highAvailability":false,"size":"small"},"images":{"valkey":"docker.io/valkey/valkey:9.1.0"},"maxName":40,"network":true,"read":[],"secret":true,"serverOnly":false,"service":"elasticache","write":["elasticache:DescribeReplicationGroups"]} }}
         <<components/catalog/compose/template/drift.tmpl>>
         <<components/catalog/compose/template/entries.tmpl>>
         <<components/catalog/compose/template/helpers.tmpl>>
@@ -51,6 +51,8 @@ pipeline:
         <<components/catalog/compose/template/main.tmpl>>
         <<components/catalog/compose/template/others.tmpl>>
         <<components/catalog/compose/template/parts.tmpl>>
+        <<components/catalog/compose/template/pods.tmpl>>
+        <<components/catalog/compose/template/postgres.tmpl>>
         <<components/catalog/compose/template/server.tmpl>>
         <<components/catalog/compose/template/uses.tmpl>>
         <<components/catalog/compose/template/writes.tmpl>>

@@ -51,6 +51,8 @@ pipeline:
         <<components/catalog/compose/template/main.tmpl>>
         <<components/catalog/compose/template/others.tmpl>>
         <<components/catalog/compose/template/parts.tmpl>>
+        <<components/catalog/compose/template/pods.tmpl>>
+        <<components/catalog/compose/template/postgres.tmpl>>
         <<components/catalog/compose/template/server.tmpl>>
         <<components/catalog/compose/template/uses.tmpl>>
         <<components/catalog/compose/template/writes.tmpl>>

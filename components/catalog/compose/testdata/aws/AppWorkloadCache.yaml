@@ -45,6 +45,7 @@ data:
   host: a25vd24tYWZ0ZXItY3JlYXRpb24=
   password: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
   port: NjM3OQ==
+  url: cmVkaXNzOi8vZGVmYXVsdDpnZW5lcmF0ZWQtaW4tdGhlLWNsdXN0ZXJAa25vd24tYWZ0ZXItY3JlYXRpb246NjM3OQ==
 kind: Secret
 metadata:
   annotations:

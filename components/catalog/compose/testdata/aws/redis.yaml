@@ -73,6 +73,7 @@ data:
   host: a25vd24tYWZ0ZXItY3JlYXRpb24=
   password: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
   port: NjM3OQ==
+  url: cmVkaXNzOi8vZGVmYXVsdDpnZW5lcmF0ZWQtaW4tdGhlLWNsdXN0ZXJAa25vd24tYWZ0ZXItY3JlYXRpb246NjM3OQ==
 kind: Secret
 metadata:
   annotations:
@@ -140,6 +141,7 @@ data:
   MAIN_DATA_CACHE_HOST: known-after-creation
   MAIN_DATA_CACHE_PORT: "6379"
   MAIN_DATA_CACHE_SECRET: app-main-data-conn
+  MAIN_DATA_CACHE_TLS: "true"
 kind: ConfigMap
 metadata:
   annotations:

@@ -75,6 +75,7 @@ data:
   host: a25vd24tYWZ0ZXItY3JlYXRpb24=
   password: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
   port: NjM3OQ==
+  url: cmVkaXNzOi8vZGVmYXVsdDpnZW5lcmF0ZWQtaW4tdGhlLWNsdXN0ZXJAa25vd24tYWZ0ZXItY3JlYXRpb246NjM3OQ==
 kind: Secret
 metadata:
   annotations:
@@ -108,6 +109,107 @@ spec:
   - Observe
   - Create
   - Update
+---
+apiVersion: batch/v1
+kind: Job
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: db.job-fbfc096d
+    platform.io/spec: 9aea2e0f8a5c
+  name: prod-app-db-d1f4bc18636f7d14-fbfc096d
+  namespace: shop
+spec:
+  backoffLimit: 1000000
+  template:
+    spec:
+      automountServiceAccountToken: false
+      containers:
+      - command:
+        - sh
+        - -euc
+        - |
+          sql() { psql --quiet --set ON_ERROR_STOP=1 --output /dev/null "$@"; }
+          password() { printf '%s\n' "$2" "$2" | sql -c "\\password $1"; }
+          [ -z "${CA:-}" ] || printf '%s\n' "$CA" >/tmp/ca.crt
+          tries=1
+          until sql -c '' 2>/tmp/error; do
+            [ $((tries += 1)) -le 30 ] || { cat /tmp/error >&2; exit 1; }
+            sleep 1
+          done
+          sql --single-transaction --file - <<'SQL'
+          SELECT 'CREATE ROLE app' WHERE to_regrole('app') IS NULL \gexec
+          SELECT 'COMMENT ON ROLE app IS ''platform.io''', 'ALTER ROLE app LOGIN'
+            FROM pg_roles WHERE rolname = 'app' AND NOT rolcanlogin \gexec
+          GRANT ALL ON DATABASE app TO app;
+          GRANT ALL ON SCHEMA public TO app;
+          SELECT count(*) = 0 AS first FROM pg_default_acl, aclexplode(defaclacl)
+            WHERE defaclrole = 'postgres'::regrole AND defaclobjtype = 'n' AND grantee = 'app'::regrole \gset
+          \if :first
+            \set use 'SELECT, INSERT, UPDATE, DELETE, TRUNCATE'
+            ALTER DEFAULT PRIVILEGES GRANT USAGE ON SCHEMAS TO app;
+            ALTER DEFAULT PRIVILEGES GRANT :use ON TABLES TO app;
+            ALTER DEFAULT PRIVILEGES GRANT ALL ON SEQUENCES TO app;
+            SELECT format('GRANT USAGE ON SCHEMA %I TO app', nspname) FROM pg_namespace
+              WHERE nspowner = 'postgres'::regrole AND nspname !~ '^(pg_|information_schema$)' \gexec
+            SELECT format('GRANT %s ON %s TO app', CASE relkind WHEN 'S' THEN 'ALL' ELSE :'use' END, c.oid::regclass)
+              FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+              WHERE relowner = 'postgres'::regrole AND relkind IN ('r', 'p', 'v', 'm', 'f', 'S')
+                AND nspname !~ '^(pg_|information_schema$)' \gexec
+          \endif
+          SELECT 'CREATE USER app_prod IN ROLE app', 'GRANT rds_iam TO app_prod', 'ALTER USER app_prod SET role = app'
+            WHERE to_regrole('app_prod') IS NULL \gexec
+          SQL
+          comment=$(psql --no-align --tuples-only -c "SELECT shobj_description('app'::regrole, 'pg_authid')")
+          if [ "$comment" = platform.io ]; then
+            password app "$APP_PASSWORD"
+          else
+            echo "app keeps its own password; to give it the Secret's, run COMMENT ON ROLE app IS 'platform.io' and delete this Job"
+          fi
+        env:
+        - name: APP_PASSWORD
+          valueFrom:
+            secretKeyRef:
+              key: app-password
+              name: app-db-conn
+        - name: PGPASSWORD
+          valueFrom:
+            secretKeyRef:
+              key: password
+              name: app-db-conn
+        - name: PGCONNECT_TIMEOUT
+          value: "3"
+        - name: PGDATABASE
+          value: app
+        - name: PGHOST
+          value: known-after-creation
+        - name: PGSSLMODE
+          value: require
+        - name: PGSSLROOTCERT
+          value: /tmp/ca.crt
+        - name: PGUSER
+          value: postgres
+        image: docker.io/library/postgres:16.14
+        name: job
+        resources:
+          limits:
+            memory: 512Mi
+          requests:
+            cpu: 10m
+            memory: 32Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        terminationMessagePolicy: FallbackToLogsOnError
+      restartPolicy: OnFailure
+      securityContext:
+        runAsGroup: 999
+        runAsNonRoot: true
+        runAsUser: 999
+        seccompProfile:
+          type: RuntimeDefault
+      terminationGracePeriodSeconds: 1
 ---
 apiVersion: rds.aws.m.upbound.io/v1beta1
 kind: Instance
@@ -165,10 +267,13 @@ spec:
 ---
 apiVersion: v1
 data:
+  app-password: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
   database: YXBw
   host: a25vd24tYWZ0ZXItY3JlYXRpb24=
+  master-url: cG9zdGdyZXNxbDovL3Bvc3RncmVzOmdlbmVyYXRlZC1pbi10aGUtY2x1c3RlckBrbm93bi1hZnRlci1jcmVhdGlvbjo1NDMyL2FwcD9zc2xtb2RlPXJlcXVpcmU=
   password: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
   port: NTQzMg==
+  url: cG9zdGdyZXNxbDovL2FwcDpnZW5lcmF0ZWQtaW4tdGhlLWNsdXN0ZXJAa25vd24tYWZ0ZXItY3JlYXRpb246NTQzMi9hcHA/c3NsbW9kZT1yZXF1aXJl
   username: cG9zdGdyZXM=
 kind: Secret
 metadata:
@@ -238,11 +343,13 @@ data:
   CACHE_CACHE_HOST: known-after-creation
   CACHE_CACHE_PORT: "6379"
   CACHE_CACHE_SECRET: app-cache-conn
+  CACHE_CACHE_TLS: "true"
   DB_DB_HOST: known-after-creation
   DB_DB_IAM_USER: app_prod
   DB_DB_NAME: app
   DB_DB_PORT: "5432"
   DB_DB_SECRET: app-db-conn
+  DB_DB_SSLMODE: require
 kind: ConfigMap
 metadata:
   annotations:

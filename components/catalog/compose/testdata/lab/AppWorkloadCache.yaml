@@ -13,6 +13,18 @@ spec:
   selector:
     platform.io/server: lab-app-472459dfdf80c736
 ---
+apiVersion: v1
+data:
+  ca.crt: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
+  tls.crt: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
+  tls.key: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: redis.certificate
+  name: lab-app-472459dfdf80c736-tls
+  namespace: shop
+---
 apiVersion: elasticache.aws.m.upbound.io/v1beta1
 kind: ReplicationGroup
 metadata:
@@ -52,9 +64,11 @@ spec:
 ---
 apiVersion: v1
 data:
+  ca.crt: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
   host: bGFiLWFwcC00NzI0NTlkZmRmODBjNzM2LnNob3Auc3ZjLmNsdXN0ZXIubG9jYWw=
   password: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
   port: NjM3OQ==
+  url: cmVkaXNzOi8vZGVmYXVsdDpnZW5lcmF0ZWQtaW4tdGhlLWNsdXN0ZXJAbGFiLWFwcC00NzI0NTlkZmRmODBjNzM2LnNob3Auc3ZjLmNsdXN0ZXIubG9jYWw6NjM3OQ==
 kind: Secret
 metadata:
   annotations:
@@ -67,7 +81,7 @@ kind: StatefulSet
 metadata:
   annotations:
     crossplane.io/composition-resource-name: redis.server
-    platform.io/spec: 9f3b59531dd0
+    platform.io/spec: 3797df30a16d
   name: lab-app-472459dfdf80c736
   namespace: shop
 spec:
@@ -81,6 +95,7 @@ spec:
   template:
     metadata:
       annotations:
+        platform.io/certificate: 6f8b01257979
         platform.io/password-generation: "0"
       labels:
         platform.io/server: lab-app-472459dfdf80c736
@@ -92,19 +107,27 @@ spec:
         - -euc
         - |
           printf 'requirepass "%s"\n' "$PASSWORD" >/tmp/valkey.conf
-          exec valkey-server /tmp/valkey.conf --dir /data --appendonly yes --maxmemory 256mb --maxmemory-policy volatile-lru
+          (umask 077; printf %s "$TLS_CERT" >/tmp/tls.crt; printf %s "$TLS_KEY" >/tmp/tls.key)
+          exec valkey-server /tmp/valkey.conf --dir /data --appendonly yes --maxmemory 256mb --maxmemory-policy volatile-lru \
+            --port 0 --tls-port 6379 --tls-cert-file /tmp/tls.crt --tls-key-file /tmp/tls.key --tls-auth-clients no
         env:
         - name: PASSWORD
           valueFrom:
             secretKeyRef:
               key: password
               name: app-conn
+        - name: TLS_CERT
+          valueFrom:
+            secretKeyRef:
+              key: tls.crt
+              name: lab-app-472459dfdf80c736-tls
+        - name: TLS_KEY
+          valueFrom:
+            secretKeyRef:
+              key: tls.key
+              name: lab-app-472459dfdf80c736-tls
         image: docker.io/valkey/valkey:9.1.0
         name: server
-        readinessProbe:
-          periodSeconds: 1
-          tcpSocket:
-            port: 6379
         resources:
           limits:
             memory: 512Mi
@@ -116,6 +139,11 @@ spec:
           capabilities:
             drop:
             - ALL
+        startupProbe:
+          failureThreshold: 86400
+          periodSeconds: 1
+          tcpSocket:
+            port: 6379
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /data

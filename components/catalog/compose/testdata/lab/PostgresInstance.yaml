@@ -13,6 +13,122 @@ spec:
   selector:
     platform.io/server: lab-app-dc78298f558f3ce1
 ---
+apiVersion: v1
+data:
+  ca.crt: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
+  tls.crt: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
+  tls.key: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: postgres.certificate
+  name: lab-app-dc78298f558f3ce1-tls
+  namespace: shop
+---
+apiVersion: batch/v1
+kind: Job
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: postgres.job-94cfae8f
+    platform.io/spec: ec157d5db37f
+  name: lab-app-dc78298f558f3ce1-94cfae8f
+  namespace: shop
+spec:
+  backoffLimit: 1000000
+  template:
+    spec:
+      automountServiceAccountToken: false
+      containers:
+      - command:
+        - sh
+        - -euc
+        - |
+          sql() { psql --quiet --set ON_ERROR_STOP=1 --output /dev/null "$@"; }
+          password() { printf '%s\n' "$2" "$2" | sql -c "\\password $1"; }
+          [ -z "${CA:-}" ] || printf '%s\n' "$CA" >/tmp/ca.crt
+          tries=1
+          until sql -c '' 2>/tmp/error; do
+            [ $((tries += 1)) -le 30 ] || { cat /tmp/error >&2; exit 1; }
+            sleep 1
+          done
+          sql --single-transaction --file - <<'SQL'
+          SELECT 'CREATE ROLE app' WHERE to_regrole('app') IS NULL \gexec
+          SELECT 'COMMENT ON ROLE app IS ''platform.io''', 'ALTER ROLE app LOGIN'
+            FROM pg_roles WHERE rolname = 'app' AND NOT rolcanlogin \gexec
+          GRANT ALL ON DATABASE app TO app;
+          GRANT ALL ON SCHEMA public TO app;
+          SELECT count(*) = 0 AS first FROM pg_default_acl, aclexplode(defaclacl)
+            WHERE defaclrole = 'postgres'::regrole AND defaclobjtype = 'n' AND grantee = 'app'::regrole \gset
+          \if :first
+            \set use 'SELECT, INSERT, UPDATE, DELETE, TRUNCATE'
+            ALTER DEFAULT PRIVILEGES GRANT USAGE ON SCHEMAS TO app;
+            ALTER DEFAULT PRIVILEGES GRANT :use ON TABLES TO app;
+            ALTER DEFAULT PRIVILEGES GRANT ALL ON SEQUENCES TO app;
+            SELECT format('GRANT USAGE ON SCHEMA %I TO app', nspname) FROM pg_namespace
+              WHERE nspowner = 'postgres'::regrole AND nspname !~ '^(pg_|information_schema$)' \gexec
+            SELECT format('GRANT %s ON %s TO app', CASE relkind WHEN 'S' THEN 'ALL' ELSE :'use' END, c.oid::regclass)
+              FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+              WHERE relowner = 'postgres'::regrole AND relkind IN ('r', 'p', 'v', 'm', 'f', 'S')
+                AND nspname !~ '^(pg_|information_schema$)' \gexec
+          \endif
+          SQL
+          comment=$(psql --no-align --tuples-only -c "SELECT shobj_description('app'::regrole, 'pg_authid')")
+          if [ "$comment" = platform.io ]; then
+            password app "$APP_PASSWORD"
+          else
+            echo "app keeps its own password; to give it the Secret's, run COMMENT ON ROLE app IS 'platform.io' and delete this Job"
+          fi
+        env:
+        - name: APP_PASSWORD
+          valueFrom:
+            secretKeyRef:
+              key: app-password
+              name: app-conn
+        - name: CA
+          valueFrom:
+            secretKeyRef:
+              key: ca.crt
+              name: app-conn
+        - name: PGPASSWORD
+          valueFrom:
+            secretKeyRef:
+              key: password
+              name: app-conn
+        - name: PGCONNECT_TIMEOUT
+          value: "3"
+        - name: PGDATABASE
+          value: app
+        - name: PGHOST
+          value: lab-app-dc78298f558f3ce1.shop.svc.cluster.local
+        - name: PGSSLMODE
+          value: verify-full
+        - name: PGSSLROOTCERT
+          value: /tmp/ca.crt
+        - name: PGUSER
+          value: postgres
+        image: docker.io/library/postgres:15.18
+        name: job
+        resources:
+          limits:
+            memory: 512Mi
+          requests:
+            cpu: 10m
+            memory: 32Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        terminationMessagePolicy: FallbackToLogsOnError
+      restartPolicy: OnFailure
+      securityContext:
+        runAsGroup: 999
+        runAsNonRoot: true
+        runAsUser: 999
+        seccompProfile:
+          type: RuntimeDefault
+      terminationGracePeriodSeconds: 1
+---
 apiVersion: rds.aws.m.upbound.io/v1beta1
 kind: Instance
 metadata:
@@ -63,10 +179,14 @@ spec:
 ---
 apiVersion: v1
 data:
+  app-password: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
+  ca.crt: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
   database: YXBw
   host: bGFiLWFwcC1kYzc4Mjk4ZjU1OGYzY2UxLnNob3Auc3ZjLmNsdXN0ZXIubG9jYWw=
+  master-url: cG9zdGdyZXNxbDovL3Bvc3RncmVzOmdlbmVyYXRlZC1pbi10aGUtY2x1c3RlckBsYWItYXBwLWRjNzgyOThmNTU4ZjNjZTEuc2hvcC5zdmMuY2x1c3Rlci5sb2NhbDo1NDMyL2FwcD9zc2xtb2RlPXZlcmlmeS1mdWxsJnNzbHJvb3RjZXJ0PS9ldGMvcGxhdGZvcm0uaW8vYXBwLWNvbm4vY2EuY3J0
   password: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
   port: NTQzMg==
+  url: cG9zdGdyZXNxbDovL2FwcDpnZW5lcmF0ZWQtaW4tdGhlLWNsdXN0ZXJAbGFiLWFwcC1kYzc4Mjk4ZjU1OGYzY2UxLnNob3Auc3ZjLmNsdXN0ZXIubG9jYWw6NTQzMi9hcHA/c3NsbW9kZT12ZXJpZnktZnVsbCZzc2xyb290Y2VydD0vZXRjL3BsYXRmb3JtLmlvL2FwcC1jb25uL2NhLmNydA==
   username: cG9zdGdyZXM=
 kind: Secret
 metadata:
@@ -80,7 +200,7 @@ kind: StatefulSet
 metadata:
   annotations:
     crossplane.io/composition-resource-name: postgres.server
-    platform.io/spec: 7cd3c3d3daa3
+    platform.io/spec: e9b38f06a3d4
   name: lab-app-dc78298f558f3ce1
   namespace: shop
 spec:
@@ -94,6 +214,7 @@ spec:
   template:
     metadata:
       annotations:
+        platform.io/certificate: 6f8b01257979
         platform.io/password-generation: "0"
       labels:
         platform.io/server: lab-app-dc78298f558f3ce1
@@ -104,49 +225,110 @@ spec:
         - sh
         - -euc
         - |
-          export PGDATA=/data/15 PGHOST=/tmp PGUSER=postgres
-          privately() { rm -f "$1/postmaster.pid" /tmp/.s.PGSQL.*; chmod 700 "$1"; pg_ctl start -s -t 3600 -D "$1" -o "-h '' -k /tmp"; }
+          export PGDATA=/data/15 PGPORT=5432
+          export PGHOST=/tmp PGDATABASE=postgres PGUSER=postgres
           sql() { psql --quiet --set ON_ERROR_STOP=1 --output /dev/null "$@"; }
-          if [ ! -d "$PGDATA" ]; then
-            for old in /data/[0-9]*; do
-              if [ -d "$old" ] && [ ! -f /data/upgrade.sql ]; then
-                echo "the volume has PostgreSQL ${old#/data/}; remove this database from the manifest, and add it back with that version" >&2
-                exit 1
-              fi
-            done
-            rm -rf /data/new
-            initdb -D /data/new -U postgres --auth trust --encoding UTF8 >/dev/null
-            privately /data/new
-            if [ -f /data/upgrade.sql ]; then
-              sql --file /data/upgrade.sql
-            else
-              sql -c 'CREATE ROLE rds_iam' -c 'CREATE USER app IN ROLE rds_iam' -c 'CREATE DATABASE app' -c 'GRANT ALL ON DATABASE app TO app'
-              sql --dbname app -c 'GRANT ALL ON SCHEMA public TO app'
+          privately() {
+            rm -f "$1/postmaster.pid" /tmp/.s.PGSQL.*
+            chmod 700 "$1"
+            if [ -f "$1/rdsadmin" ]; then PGUSER=rdsadmin; else PGUSER=postgres; fi
+            pg_ctl start -s -t 3600 -D "$1" -o "-h '' -k /tmp"
+          }
+          dump() {
+            privately "$PGDATA"
+            [ "$PGUSER" = rdsadmin ] || sql -c 'REVOKE rds_iam FROM app' -c "COMMENT ON ROLE app IS 'platform.io'" || true
+            pg_dumpall --file /data/dump.sql
+            pg_ctl stop -s
+            sed -i -E '1,/^\\connect /{/^(CREATE|ALTER) ROLE (postgres|rdsadmin)(;| WITH )/d; s/ GRANTED BY .*;$/;/}' /data/dump.sql
+            mv /data/dump.sql /data/upgrade.sql
+          }
+          if [ ! -f "$PGDATA/rdsadmin" ]; then
+            [ ! -d "$PGDATA" ] || dump
+            contents=/data/upgrade.sql
+            if [ ! -f $contents ]; then
+              for old in /data/[0-9]*; do
+                if [ -d "$old" ]; then
+                  echo "the volume has PostgreSQL ${old#/data/}; remove this database from the manifest, and add it back with that version" >&2
+                  exit 1
+                fi
+              done
+              contents=/tmp/empty.sql
+              echo 'CREATE DATABASE app' >$contents
             fi
-            pg_ctl stop -s -D /data/new
-            mv /data/new "$PGDATA"
+            rm -rf /data/new /data/old
+            initdb -D /data/new -U rdsadmin --auth trust --encoding UTF8 >/dev/null
+            : >/data/new/rdsadmin
+            privately /data/new
+            sql -c 'CREATE USER postgres SUPERUSER'
+            cat >/tmp/master.sql <<'SQL'
+          \connect postgres rdsadmin
+          SET client_min_messages = warning;
+          ALTER ROLE postgres NOSUPERUSER CREATEDB CREATEROLE;
+          ALTER DATABASE postgres OWNER TO postgres;
+          ALTER DATABASE template1 OWNER TO postgres;
+          SELECT 'CREATE ROLE ' || name FROM unnest('{rds_superuser, rds_iam, rds_password, rds_replication}'::text[]) name
+            WHERE to_regrole(name) IS NULL \gexec
+          GRANT pg_checkpoint, pg_monitor, pg_read_all_data, pg_signal_backend, pg_write_all_data, rds_password, rds_replication
+            TO rds_superuser WITH ADMIN OPTION;
+          GRANT SET ON PARAMETER session_replication_role TO rds_superuser;
+          GRANT rds_superuser TO postgres;
+          SQL
+            if sql -U postgres --file $contents --file /tmp/master.sql; then
+              pg_ctl stop -s -D /data/new
+              [ ! -d "$PGDATA" ] || mv "$PGDATA" /data/old
+              mv /data/new "$PGDATA"
+            else
+              pg_ctl stop -s -D /data/new
+              [ -d "$PGDATA" ] || exit 1
+              echo "the data cannot be copied, so it is served as it is, and postgres stays a superuser" >&2
+            fi
           fi
-          [ ! -f /data/upgrade.sql ] || rm -rf /data/15 /data/upgrade.sql
+          rm -rf /data/new /data/old /data/upgrade.sql
           privately "$PGDATA"
-          printf '%s\n' '\getenv password PASSWORD' 'SET log_min_error_statement = panic;' \
-            "SELECT format('ALTER ROLE %I PASSWORD %L', rolname, :'password') FROM pg_roles WHERE rolname IN ('postgres', 'app', 'app_lab') \\gexec" | sql
+          sql <<'SQL'
+          \getenv password PASSWORD
+          SET log_min_error_statement = panic;
+          ALTER ROLE postgres PASSWORD :'password';
+          SQL
           pg_ctl stop -s
-          # Nothing in a lab can check an IAM token, so any will do through a forwarded port. A pod needs the password.
-          printf '%s\n' 'local all all trust' 'host all all all scram-sha-256' >/tmp/hba
-          openssl req -x509 -nodes -days 3650 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=postgres -keyout /tmp/key -out /tmp/cert 2>/dev/null
-          exec postgres -h '*' -k /tmp -c hba_file=/tmp/hba -c ssl=on -c ssl_key_file=/tmp/key -c ssl_cert_file=/tmp/cert
+          bin=$(pg_config --bindir)
+          share=$(pg_config --sharedir)
+          rm -rf /tmp/own
+          mkdir -p "/tmp/own$bin" "/tmp/own$share"
+          cp "$bin/postgres" "/tmp/own$bin"
+          ln -s "${bin%/bin}/lib" "/tmp/own${bin%/bin}"
+          ln -s "$share"/* "/tmp/own$share"
+          rm "/tmp/own$share/extension"
+          cp -RL "$share/extension" "/tmp/own$share"
+          for name in amcheck autoinc bloom dblink earthdistance insert_username intagg moddatetime pg_buffercache pg_freespacemap pg_prewarm pg_stat_statements pg_visibility pgrowlocks pgstattuple postgres_fdw refint sslinfo; do
+            echo 'trusted = true' >>"/tmp/own$share/extension/$name.control"
+          done
+          cat >/tmp/hba <<'HBA'
+          local all all trust
+          hostssl all +rds_superuser all scram-sha-256
+          hostssl all all all scram-sha-256
+          HBA
+          (umask 077; printf %s "$TLS_CERT" >/tmp/tls.crt; printf %s "$TLS_KEY" >/tmp/tls.key)
+          exec "/tmp/own$bin/postgres" -h '*' -k /tmp -c hba_file=/tmp/hba -c shared_preload_libraries=pg_stat_statements \
+            -c ssl=on -c ssl_key_file=/tmp/tls.key -c ssl_cert_file=/tmp/tls.crt
         env:
         - name: PASSWORD
           valueFrom:
             secretKeyRef:
               key: password
               name: app-conn
+        - name: TLS_CERT
+          valueFrom:
+            secretKeyRef:
+              key: tls.crt
+              name: lab-app-dc78298f558f3ce1-tls
+        - name: TLS_KEY
+          valueFrom:
+            secretKeyRef:
+              key: tls.key
+              name: lab-app-dc78298f558f3ce1-tls
         image: docker.io/library/postgres:15.18
         name: server
-        readinessProbe:
-          periodSeconds: 1
-          tcpSocket:
-            port: 5432
         resources:
           limits:
             memory: 512Mi
@@ -158,6 +340,11 @@ spec:
           capabilities:
             drop:
             - ALL
+        startupProbe:
+          failureThreshold: 86400
+          periodSeconds: 1
+          tcpSocket:
+            port: 5432
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /data

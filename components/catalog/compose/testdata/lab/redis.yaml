@@ -52,6 +52,18 @@ spec:
   selector:
     platform.io/server: lab-app-main-data-6e8e99455a3cd10d
 ---
+apiVersion: v1
+data:
+  ca.crt: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
+  tls.crt: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
+  tls.key: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: main-data.certificate
+  name: lab-app-main-data-6e8e99455a3cd10d-tls
+  namespace: shop
+---
 apiVersion: elasticache.aws.m.upbound.io/v1beta1
 kind: ReplicationGroup
 metadata:
@@ -91,9 +103,11 @@ spec:
 ---
 apiVersion: v1
 data:
+  ca.crt: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
   host: bGFiLWFwcC1tYWluLWRhdGEtNmU4ZTk5NDU1YTNjZDEwZC5zaG9wLnN2Yy5jbHVzdGVyLmxvY2Fs
   password: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
   port: NjM3OQ==
+  url: cmVkaXNzOi8vZGVmYXVsdDpnZW5lcmF0ZWQtaW4tdGhlLWNsdXN0ZXJAbGFiLWFwcC1tYWluLWRhdGEtNmU4ZTk5NDU1YTNjZDEwZC5zaG9wLnN2Yy5jbHVzdGVyLmxvY2FsOjYzNzk=
 kind: Secret
 metadata:
   annotations:
@@ -106,7 +120,7 @@ kind: StatefulSet
 metadata:
   annotations:
     crossplane.io/composition-resource-name: main-data.server
-    platform.io/spec: 0b64e1ea1254
+    platform.io/spec: b1178be5e044
   name: lab-app-main-data-6e8e99455a3cd10d
   namespace: shop
 spec:
@@ -120,6 +134,7 @@ spec:
   template:
     metadata:
       annotations:
+        platform.io/certificate: 6f8b01257979
         platform.io/password-generation: "0"
       labels:
         platform.io/server: lab-app-main-data-6e8e99455a3cd10d
@@ -131,19 +146,27 @@ spec:
         - -euc
         - |
           printf 'requirepass "%s"\n' "$PASSWORD" >/tmp/valkey.conf
-          exec valkey-server /tmp/valkey.conf --dir /data --appendonly yes --maxmemory 256mb --maxmemory-policy volatile-lru
+          (umask 077; printf %s "$TLS_CERT" >/tmp/tls.crt; printf %s "$TLS_KEY" >/tmp/tls.key)
+          exec valkey-server /tmp/valkey.conf --dir /data --appendonly yes --maxmemory 256mb --maxmemory-policy volatile-lru \
+            --port 0 --tls-port 6379 --tls-cert-file /tmp/tls.crt --tls-key-file /tmp/tls.key --tls-auth-clients no
         env:
         - name: PASSWORD
           valueFrom:
             secretKeyRef:
               key: password
               name: app-main-data-conn
+        - name: TLS_CERT
+          valueFrom:
+            secretKeyRef:
+              key: tls.crt
+              name: lab-app-main-data-6e8e99455a3cd10d-tls
+        - name: TLS_KEY
+          valueFrom:
+            secretKeyRef:
+              key: tls.key
+              name: lab-app-main-data-6e8e99455a3cd10d-tls
         image: docker.io/valkey/valkey:9.1.0
         name: server
-        readinessProbe:
-          periodSeconds: 1
-          tcpSocket:
-            port: 6379
         resources:
           limits:
             memory: 512Mi
@@ -155,6 +178,11 @@ spec:
           capabilities:
             drop:
             - ALL
+        startupProbe:
+          failureThreshold: 86400
+          periodSeconds: 1
+          tcpSocket:
+            port: 6379
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /data
@@ -211,9 +239,11 @@ data:
   AWS_DEFAULT_REGION: us-east-1
   AWS_ENDPOINT_URL: http://localstack.localstack.svc.cluster.local:4566
   AWS_REGION: us-east-1
+  MAIN_DATA_CACHE_CA_FILE: /etc/platform.io/app-main-data-conn/ca.crt
   MAIN_DATA_CACHE_HOST: lab-app-main-data-6e8e99455a3cd10d.shop.svc.cluster.local
   MAIN_DATA_CACHE_PORT: "6379"
   MAIN_DATA_CACHE_SECRET: app-main-data-conn
+  MAIN_DATA_CACHE_TLS: "true"
 kind: ConfigMap
 metadata:
   annotations:
