@@ -11,6 +11,8 @@ import (
 	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/check"
 	"k8s-lab.local/awslab/internal/testutil"
+	"k8s-lab.local/awslab/internal/testutil/built"
+	"k8s-lab.local/awslab/internal/versions"
 )
 
 const (
@@ -160,13 +162,15 @@ func TestTheCatalogAndTheOverlaysPassOnAWS(t *testing.T) {
 }
 
 func TestThePartsOfACompositionAreHeldAgainstTheProvisioner(t *testing.T) {
-	c := onAWS(t, "functions: [function-patch-and-transform]")
-	c.Runner = runner(t)
-	inRegion := edited("eu-west-2", "eu-west-1")
-	found := fmt.Sprint(run(t, c, inRegion).Findings)
-	assert.Regexp(t, `renders to .*Bucket.*, whose metadata.name: .*denied s3:CreateBucket on arn:aws:s3:::invoices-`, found)
-	assert.Regexp(t, `renders to .*Role.*, whose spec.forProvider.permissionsBoundary: `, found)
-
-	mended := strings.NewReplacer("name: invoices", "name: prod-invoices", "forProvider: {}", "forProvider: {"+underPath+", "+bounded+"}")
-	assert.Empty(t, run(t, c, mended.Replace(inRegion)).Findings)
+	c := onAWS(t)
+	c.Runner = built.Runner(t, versions.FunctionName)
+	bucket := templated(strings.NewReplacer("sqs.", "s3.", "Queue", "Bucket", "messageRetentionSeconds: {{ mul $xr.spec.days 86400 }}, ", "").
+		Replace(queuePart("files", "")))
+	const later = `name: "{{ dig "status" "atProvider" "id" "prod-a" (getComposedResource . "first" | default dict) }}-next"`
+	wantFindings(t, c, map[string]string{
+		bucket + store("invoices", ""):                                                              `spec: renders to Bucket "files", whose metadata.name: .*denied s3:CreateBucket on arn:aws:s3:::invoices-`,
+		bucket + store("prod-invoices", ""):                                                         "",
+		templated(queuePart("jobs", "name: jobs")) + store("a", ""):                                 `spec: renders to Queue "jobs", whose spec.forProvider.name: .*"prod-"`,
+		templated(queuePart("first", "name: prod-first")+queuePart("next", later)) + store("a", ""): "",
+	})
 }

@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,16 @@ import (
 	"k8s-lab.local/awslab/internal/iam"
 	"k8s-lab.local/awslab/internal/permit"
 )
+
+var createsInEC2 = regexp.MustCompile(`^ec2:(Create|Run|Allocate|Authorize)`)
+
+// checksOf adds what the gateway does not read in EC2's calls: making a resource with tags takes a second action.
+func checksOf(call trace.Call, by *resource) []trace.Check {
+	if by != nil && len(by.tags()) > 0 && createsInEC2.MatchString(call.Checks[0].Action) {
+		return append(slices.Clone(call.Checks), trace.Check{Action: "ec2:CreateTags"})
+	}
+	return call.Checks
+}
 
 // attempt adds to a check what AWS would know of its resource. By is the resource that the call was made for, or nil.
 //

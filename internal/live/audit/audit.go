@@ -108,7 +108,7 @@ func (a *auditor) hear(call trace.Call, report *Report) {
 }
 
 func (a *auditor) deniedOf(call trace.Call, by *resource) (denied []permit.Attempt) {
-	for _, check := range call.Checks {
+	for _, check := range checksOf(call, by) {
 		attempt := a.attempt(call, check, by)
 		if !a.judge.Allows(attempt) {
 			denied = append(denied, attempt)

@@ -145,7 +145,7 @@ func TestWhatARequestLeavesOutComesFromTheObjects(t *testing.T) {
 func TestTheStatementsForAnUncoveredServiceServeAnyStack(t *testing.T) {
 	group := "arn:aws:logs" + here + "log-group:/app/lab-a"
 	resources := []audit.Resource{
-		object(t, "a", "kms/Key", "k", "", "id: '1234'"), object(t, "a", "ec2/VPC", "v", "", "id: vpc-1"),
+		object(t, "a", "kms/Key", "k", "", "id: '1234'"), object(t, "a", "ec2/VPC", "v", "tags: {crossplane-name: v}", "id: vpc-1"),
 		object(t, "a", "cloudwatchlogs/Group", "g", "", "arn: '"+group+"'"),
 	}
 	calls := []trace.Call{
@@ -154,7 +154,7 @@ func TestTheStatementsForAnUncoveredServiceServeAnyStack(t *testing.T) {
 	}
 	report := judge(t, resources, calls...)
 	assert.Equal(t, `{"Version": "2012-10-17", "Statement": [
-{"Effect":"Allow", "Action":["ec2:CreateVpc"], "Resource":["*"]},
+{"Effect":"Allow", "Action":["ec2:CreateTags", "ec2:CreateVpc"], "Resource":["*"]},
 {"Effect":"Allow", "Action":["kms:ScheduleKeyDeletion"], "Resource":["arn:{partition}:kms:*:{account}:key/*"]},
 {"Effect":"Allow", "Action":["logs:CreateLogGroup"], "Resource":["arn:{partition}:logs:*:{account}:log-group:/app/{prefix}-*:*"]},
 {"Effect":"Allow", "Action":["logs:DescribeLogGroups"], "Resource":["arn:{partition}:logs:*:{account}:log-group:*"]}
