@@ -1,7 +1,8 @@
 version: 2
 project_name: awslab
 builds:
-  - main: ./cmd/awslab
+  - id: awslab
+    main: ./cmd/awslab
     env: [CGO_ENABLED=0]
     goos: [linux, darwin]
     goarch: [amd64, arm64]
@@ -14,5 +15,14 @@ builds:
 archives:
   - formats: [tar.gz]
     files: [LICENSE, README.md, docs/*, examples/**/*]
+# The gateway for a lab's pods, which awslab:localstack.gatewayImage names. KO_DOCKER_REPO is its repository.
+kos:
+  - build: awslab
+    main: ./cmd/awslab-gateway
+    ldflags: [-s -w]
+    platforms: [linux/amd64, linux/arm64]
+    tags: ["{{ .Tag }}"]
+    bare: true
+    sbom: none
 checksum:
   name_template: checksums.txt

@@ -15,6 +15,7 @@ import (
 	"k8s-lab.local/awslab/components/localstack"
 	"k8s-lab.local/awslab/components/providerconfig"
 	"k8s-lab.local/awslab/components/replacement"
+	"k8s-lab.local/awslab/internal/iam"
 	"k8s-lab.local/awslab/platform/config"
 )
 
@@ -124,7 +125,7 @@ func (s *stack) addLocalStack() (err error) {
 	}
 	args := localstack.Args{
 		Cluster: s.cluster, Image: l.Image, AuthTokenInput: pulumi.String(l.AuthToken),
-		Debug: l.Debug, DockerSidecar: l.DockerSidecar,
+		Debug: l.Debug, DockerSidecar: l.DockerSidecar, GatewayImage: l.GatewayImage, IAM: l.IAM,
 		Size: string(l.Persistence.Size), StorageClass: l.Persistence.StorageClass,
 		Resources: l.Resources.Kubernetes(), Pods: podsOf(l.Pods),
 		Ingress: s.ingress, IngressHost: l.Ingress.Host,
@@ -144,6 +145,10 @@ func (s *stack) addLocalStack() (err error) {
 	if len(lost) > 0 {
 		s.cluster.Warn("this LocalStack image is not known to keep the data of %s over a restart; "+
 			"such resources come back empty", strings.Join(lost, ", "))
+	}
+	if l.GatewayImage == "" && l.IAM != iam.Off {
+		s.cluster.Warn("the calls of pods and functions are not checked against IAM, only those of `awslab run` and labtest; " +
+			"set awslab:localstack.gatewayImage to check them too")
 	}
 	if len(s.cfg.StandIns) > 0 {
 		s.cluster.Warn("stand-ins, not the real programs: %s", strings.Join(s.cfg.StandIns, ", "))

@@ -255,7 +255,7 @@ func TestTeamProjectIsLimitedToItsNamespacesAndTheCatalog(t *testing.T) {
 
 func TestNetworkPolicyAllowsOnlyDNSAndLocalStackBesidesTheAPIServer(t *testing.T) {
 	policy := run(t, "lab", sealed).find(t, "NetworkPolicy", "crossplane-system/provider-aws")
-	assert.Equal(t, []string{`"port":53`, `"port":53`, `"port":4566`}, regexp.MustCompile(`"port":\d+`).FindAllString(policy.at("spec.egress"), -1))
+	assert.Equal(t, []string{`"port":53`, `"port":53`, `"port":4566`, `"port":4567`}, regexp.MustCompile(`"port":\d+`).FindAllString(policy.at("spec.egress"), -1))
 	assert.JSONEq(t, `["Egress"]`, policy.at("spec.policyTypes"))
 }
 

@@ -95,10 +95,7 @@ func TestWorkloadIsHardenedUsableKeptAdoptedAndDeleted(t *testing.T) {
 	assertRendered(t, s, manifest, workload)
 
 	kit.Must(s.SQS.SendMessage(t.Context(), &sqs.SendMessageInput{QueueUrl: new(env["PAYMENTS_QUEUE_URL"]), MessageBody: new("from outside"), MessageGroupId: new("a")}))(t)
-	printed := s.InPod(t, "default", useEverything, corev1.PodSpec{ServiceAccountName: name}, corev1.Container{EnvFrom: []corev1.EnvFromSource{
-		{ConfigMapRef: &corev1.ConfigMapEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: name + "-resources"}}},
-		{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: name + "-credentials"}}},
-	}})
+	printed := s.InPod(t, "default", useEverything, corev1.PodSpec{ServiceAccountName: name}, corev1.Container{EnvFrom: variablesOf(name)})
 	assert.Equal(t, "object\nfrom outside\nitem\nrecord", printed)
 	assert.Equal(t, "from a pod", s.Receive(t, env["ORDERS_QUEUE_URL"]))
 	subscription := kit.Must(s.SNS.Subscribe(t.Context(), &sns.SubscribeInput{

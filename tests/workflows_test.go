@@ -164,7 +164,7 @@ func TestTopicFeedsAQueueThatTriggersAFunction(t *testing.T) {
 	})
 }
 
-func TestOddKeysComeBackUnchangedByEitherHostName(t *testing.T) {
+func TestOddKeysComeBackUnchangedByEveryHostName(t *testing.T) {
 	s := connect(t)
 	name := labtest.Name("keys")
 	s.ApplyAndWait(t, s.Namespace(t), kit.Resource("s3", "Bucket", name, "forceDestroy: true"))
@@ -178,7 +178,7 @@ func TestOddKeysComeBackUnchangedByEitherHostName(t *testing.T) {
 		})}
 	}
 	keys := []string{"a//b", "a/../b", "a%2Fb", "é ü+.txt", "a/b", "b"}
-	for _, host := range []string{s.Endpoints.IngressHost, "localhost"} {
+	for _, host := range []string{s.Endpoints.IngressHost, "localhost", "127.0.0.1", "host.docker.internal", "localhost.localstack.cloud", "s3.localhost.localstack.cloud"} {
 		for _, key := range keys {
 			through(host).Put(t, name, key, host+key)
 		}
@@ -189,6 +189,9 @@ func TestOddKeysComeBackUnchangedByEitherHostName(t *testing.T) {
 		}
 		assert.ElementsMatch(t, keys, listed, host)
 	}
+	byHost := through("s3.localhost.localstack.cloud")
+	byHost.S3 = s3.New(byHost.S3.Options(), func(o *s3.Options) { o.UsePathStyle = false })
+	assert.Equal(t, "s3.localhost.localstack.clouda/b", byHost.Get(t, name, "a/b"), "the host may name the bucket")
 	_, err := through("other.example.com").S3.ListBuckets(t.Context(), nil)
 	assert.ErrorContains(t, err, "404", "the Ingress answers to no other host")
 }

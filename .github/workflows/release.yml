@@ -9,6 +9,7 @@ jobs:
     timeout-minutes: 90
     permissions:
       contents: write
+      packages: write
     steps:
       # The release notes list the commits since the last tag.
       - uses: actions/checkout@11d5960a326750d5838078e36cf38b85af677262 # v4.4.0
@@ -18,6 +19,7 @@ jobs:
         with: {go-version-file: go.mod, cache: false}
       - uses: mamba-org/setup-micromamba@add3a49764cedee8ee24e82dfde87f5bc2914462 # v2.0.7
       - run: micromamba create --yes --quiet --prefix "$RUNNER_TEMP/tools" --channel conda-forge --override-channels goreleaser=2.11.2
-      - run: '"$RUNNER_TEMP/tools/bin/goreleaser" release --clean --parallelism 1 --timeout 80m'
+      # A registry takes only lower case in a name.
+      - run: KO_DOCKER_REPO=ghcr.io/${GITHUB_REPOSITORY,,}-gateway "$RUNNER_TEMP/tools/bin/goreleaser" release --clean --parallelism 1 --timeout 80m
         env:
           GITHUB_TOKEN: ${{ github.token }}

@@ -28,7 +28,8 @@ func isolation(self *cluster.Part) networkingv1.NetworkPolicySpecArgs {
 func egress(ctx context.Context, client *cluster.Client) (networkingv1.NetworkPolicyEgressRuleArrayOutput, error) {
 	rules := networkingv1.NetworkPolicyEgressRuleArray{
 		toPods("kube-system", pulumi.StringMap{"k8s-app": pulumi.String("kube-dns")}, port("UDP", 53), port("TCP", 53)),
-		toPods(kube.LocalStackNamespace, pods.Labels(kube.LocalStackService), port("TCP", kube.LocalStackPort)),
+		toPods(kube.LocalStackNamespace, pods.Labels(kube.LocalStackService),
+			port("TCP", kube.LocalStackPort), port("TCP", kube.GatewayPort)),
 	}
 	api, err := toAPIServer(ctx, client)
 	return append(rules, api...).ToNetworkPolicyEgressRuleArrayOutput(), err

@@ -39,6 +39,15 @@ func refuseDataLoss(size resource.Quantity, storageClass string) cluster.Check {
 	}
 }
 
+// loopbackHosts are the names by which LocalStack's users and tools reach it on their own machine.
+var loopbackHosts = []string{
+	"localhost", "host.docker.internal", "localhost.localstack.cloud",
+	// A wildcard stands for one label.
+	"*.localhost.localstack.cloud", "*.s3.localhost.localstack.cloud",
+	// This is for 127.0.0.1, since an Ingress refuses an address as its host.
+	"*.0.0.1",
+}
+
 // hosts are those that the Ingress answers to. LocalStack has no authentication,
 // so "localhost" is routed only on our own Traefik, never on a shared controller.
 func hosts(class ingress.ClassOutput, host string) pulumi.StringArrayOutput {
@@ -46,7 +55,8 @@ func hosts(class ingress.ClassOutput, host string) pulumi.StringArrayOutput {
 		if class.Namespace == "" {
 			return []string{host}
 		}
-		return slices.Compact([]string{host, "localhost"})
+		others := slices.DeleteFunc(slices.Clone(loopbackHosts), func(other string) bool { return other == host })
+		return append([]string{host}, others...)
 	}).(pulumi.StringArrayOutput)
 }
 

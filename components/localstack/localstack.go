@@ -4,6 +4,7 @@ package localstack
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	appsv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/apps/v1"
 	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
@@ -17,6 +18,7 @@ import (
 	"k8s-lab.local/awslab/components/internal/inputs"
 	"k8s-lab.local/awslab/components/internal/pods"
 	"k8s-lab.local/awslab/internal/defaults"
+	"k8s-lab.local/awslab/internal/iam"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 	"k8s-lab.local/awslab/internal/versions"
@@ -47,6 +49,10 @@ type Args struct {
 	Debug          bool
 	// DockerSidecar runs the privileged container runtime that Lambda needs.
 	DockerSidecar bool
+	// GatewayImage, if set, runs awslab's gateway in front of LocalStack, which checks and traces every call.
+	GatewayImage string
+	// IAM is what the gateway does with a call that AWS would deny: enforce, which is the default, report or off.
+	IAM string
 	// Size of the volume, such as "10Gi".
 	Size string
 	// StorageClass defaults to the cluster's.
@@ -82,6 +88,10 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	size, err := resource.ParseQuantity(cmp.Or(args.Size, defaults.VolumeSize))
 	if err != nil || size.Sign() <= 0 {
 		return nil, fmt.Errorf("cannot use %q as LocalStack's volume size; set Args.Size to one such as 10Gi", args.Size)
+	}
+	args.IAM = cmp.Or(args.IAM, iam.Enforce)
+	if !slices.Contains(iam.Modes(), args.IAM) {
+		return nil, fmt.Errorf("cannot use %q as the gateway's mode; set Args.IAM to enforce, report or off", args.IAM)
 	}
 	l := &LocalStack{}
 	self, err := args.Cluster.NewPart(ctx, "awslab:index:LocalStack", name, &l.ResourceState, opts...)

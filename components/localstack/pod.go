@@ -54,29 +54,41 @@ func deploymentSpec(image string, args Args) *appsv1.DeploymentSpecArgs {
 			corev1.VolumeArgs{Name: dockerMount.Name, EmptyDir: corev1.EmptyDirVolumeSourceArgs{}})
 		initContainers = append(initContainers, dockerSidecar(args.Cluster.Image(versions.DockerImage)))
 	}
+	emulator := corev1.ContainerArgs{
+		Name:                     pulumi.String(app),
+		Image:                    pulumi.String(image),
+		Env:                      environment(args),
+		Resources:                resources,
+		VolumeMounts:             mounts,
+		StartupProbe:             pods.Probe(kube.LocalStackHealth, port, 1, 300),
+		ReadinessProbe:           pods.Probe(kube.LocalStackHealth, port, 2, 5),
+		LivenessProbe:            pods.Probe(kube.LocalStackHealth, port, 20, 6),
+		TerminationMessagePolicy: pods.LogsOnError,
+	}
+	var containers corev1.ContainerArray
+	if args.GatewayImage == "" {
+		emulator.Ports = servicePort(port)
+		containers = corev1.ContainerArray{emulator}
+	} else {
+		containers = corev1.ContainerArray{emulator, gatewayContainer(args)}
+	}
 	spec := pods.Single(app, pods.Place(&corev1.PodSpecArgs{
 		AutomountServiceAccountToken:  pulumi.Bool(false),
 		TerminationGracePeriodSeconds: pulumi.Int(saveSeconds + 5),
 		Volumes:                       volumes,
 		InitContainers:                initContainers,
-		Containers: corev1.ContainerArray{corev1.ContainerArgs{
-			Name:  pulumi.String(app),
-			Image: pulumi.String(image),
-			Ports: corev1.ContainerPortArray{
-				corev1.ContainerPortArgs{Name: pulumi.String("http"), ContainerPort: pulumi.Int(port)},
-			},
-			Env:                      environment(args),
-			Resources:                resources,
-			VolumeMounts:             mounts,
-			StartupProbe:             pods.Probe(kube.LocalStackHealth, port, 1, 300),
-			ReadinessProbe:           pods.Probe(kube.LocalStackHealth, port, 2, 5),
-			LivenessProbe:            pods.Probe(kube.LocalStackHealth, port, 20, 6),
-			TerminationMessagePolicy: pods.LogsOnError,
-		}},
+		Containers:                    containers,
 	}, args.Cluster.PodsOf(args.Pods)))
 	// Two pods must never share the volume.
 	spec.Strategy = appsv1.DeploymentStrategyArgs{Type: pulumi.String("Recreate")}
 	return spec
+}
+
+// servicePort is the port that the Service leads to.
+func servicePort(number int) corev1.ContainerPortArray {
+	return corev1.ContainerPortArray{
+		corev1.ContainerPortArgs{Name: pulumi.String("http"), ContainerPort: pulumi.Int(number)},
+	}
 }
 
 func environment(args Args) corev1.EnvVarArray {
@@ -127,6 +139,9 @@ func environment(args Args) corev1.EnvVarArray {
 				FieldRef: corev1.ObjectFieldSelectorArgs{FieldPath: pulumi.String("status.podIP")},
 			}},
 		)
+	}
+	if args.GatewayImage != "" {
+		env = append(env, functionsThroughGateway(args.DockerSidecar))
 	}
 	return env
 }

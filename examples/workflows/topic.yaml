@@ -69,6 +69,19 @@ spec:
         "Version": "2012-10-17",
         "Statement": [{"Effect": "Allow", "Principal": {"Service": "lambda.amazonaws.com"}, "Action": "sts:AssumeRole"}]
       }
+    inlinePolicy:
+      - name: store-messages
+        policy: |
+          {
+            "Version": "2012-10-17",
+            "Statement": [
+              {
+                "Effect": "Allow", "Action": ["sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes"],
+                "Resource": "arn:aws:sqs:us-east-1:*:example-events"
+              },
+              {"Effect": "Allow", "Action": "dynamodb:PutItem", "Resource": "arn:aws:dynamodb:us-east-1:*:table/example-events"}
+            ]
+          }
 ---
 apiVersion: s3.aws.m.upbound.io/v1beta1
 kind: Bucket

@@ -54,7 +54,8 @@ func Run(ctx context.Context, options Options) error {
 	}
 	root.PersistentFlags().StringVarP(&a.stack, "stack", "s", lab.DefaultStack(), "the stack, as in Pulumi.<stack>.yaml")
 	root.AddCommand(a.up(), a.preview(), a.env(), a.status(), a.logs(), a.stop(), a.reset(),
-		a.down(), a.setUp(), a.validate(), a.render(), a.plan(), a.test(), a.run(), a.adopt(), a.iam(), a.version())
+		a.down(), a.setUp(), a.validate(), a.render(), a.plan(), a.test(), a.run(), a.trace(), a.adopt(), a.iam(),
+		a.version())
 	root.SetArgs(options.Args)
 	root.SetIn(options.In)
 	root.SetOut(options.Out)

@@ -76,6 +76,9 @@ const (
 	LocalStackPort    = 4566
 	LocalStackURL     = "http://" + LocalStackHost + ":4566"
 	LocalStackHealth  = "/_localstack/health"
+	// GatewayPort is where the Service leads in a pod that has the gateway, the container GatewayContainer.
+	GatewayPort      = 4567
+	GatewayContainer = "gateway"
 )
 
 // ConfigNames lists the provider configs that a stack has in each API scope.

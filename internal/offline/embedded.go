@@ -13,6 +13,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/lab/driver"
+	"k8s-lab.local/awslab/internal/offline/images"
 	"k8s-lab.local/awslab/internal/offline/node"
 	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/ui"
@@ -113,6 +114,7 @@ func contextName(l *lab.Lab) string { return "awslab-" + l.Stack }
 func (Embedded) Values(l *lab.Lab, needs driver.Needs) driver.Values {
 	v := driver.Common(l, contextName(l), needs.Port)
 	v.RegistryMirror = node.Registry
+	v.LocalStack.GatewayImage = images.Gateway
 	v.Crossplane.Chart = tools.Crossplane.Path("cluster/charts/crossplane")
 	v.GitOps.Manifests = tools.ArgoCD.Path("manifests/core-install.yaml")
 	describeStandIns(&v, l, needs)

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"k8s-lab.local/awslab/internal/gateway"
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/offline/langhost"
 	"k8s-lab.local/awslab/internal/offline/node"
@@ -32,6 +33,8 @@ func Hidden(args []string) func(context.Context) error {
 		return func(ctx context.Context) error { return node.Main(ctx, args[2:]) }
 	case len(args) > 1 && args[1] == provider.Command:
 		return func(ctx context.Context) error { return provider.Main(ctx, args[2:]) }
+	case len(args) > 1 && args[1] == gateway.Command:
+		return func(ctx context.Context) error { return gateway.Main(ctx, args[2:]) }
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"k8s-lab.local/awslab/internal/gateway/trace"
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/lab/driver"
 )
@@ -42,6 +43,9 @@ func remove(ctx context.Context, s *Stack, r Removal) error {
 		if err != nil {
 			return err
 		}
+	}
+	if err := trace.FolderOf(s.Lab.ClusterID).Remove(); err != nil {
+		return err
 	}
 	return s.Lab.Remove()
 }

@@ -104,6 +104,8 @@ type LocalStack struct {
 	AuthToken     Secret       `key:"authToken" doc:"A LocalStack auth token, which selects the Pro image. Unset: LOCALSTACK_AUTH_TOKEN."`
 	Debug         bool         `key:"debug" doc:"Debug logs."`
 	DockerSidecar bool         `key:"dockerSidecar" doc:"Runs the privileged container runtime that Lambda needs. On by default only on the kind cluster that awslab makes."`
+	IAM           string       `key:"iam" doc:"enforce, report or off: whether a call that AWS would deny is denied, only recorded, or not judged."`
+	GatewayImage  string       `key:"gatewayImage" doc:"The image of awslab's gateway, which checks and traces the calls of pods and functions. The embedded cluster has its own."`
 	NetworkPolicy bool         `key:"networkPolicy" doc:"Limits provider pods to DNS, the API server and LocalStack."`
 	Persistence   Persistence  `key:"persistence"`
 	Capabilities  Capabilities `key:"capabilities"`

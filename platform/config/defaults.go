@@ -12,6 +12,7 @@ import (
 	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/defaults"
+	"k8s-lab.local/awslab/internal/iam"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/versions"
 )
@@ -127,6 +128,7 @@ func (c *Config) defaultImage() string {
 
 func (l *LocalStack) applyDefaults() {
 	l.Persistence.Size = cmp.Or(l.Persistence.Size, defaults.VolumeSize)
+	l.IAM = cmp.Or(l.IAM, iam.Enforce)
 	l.Resources.fill(defaults.LocalStack, false)
 	l.Ingress.Host = cmp.Or(l.Ingress.Host, defaults.IngressHost)
 	l.Ingress.Timeout = cmp.Or(l.Ingress.Timeout, defaults.IngressTimeout)

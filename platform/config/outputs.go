@@ -40,7 +40,7 @@ func (c *Config) Outputs() outputs.Outputs {
 		return out
 	}
 	l := c.LocalStack
-	out.AccountID = awsapi.LabAccountID
+	out.AccountID, out.IAM = awsapi.LabAccountID, l.IAM
 	out.Namespaces.LocalStack, out.Namespaces.Ingress = kube.LocalStackNamespace, kube.IngressNamespace
 	out.Versions.LocalStackImage = versions.Mirrored(c.RegistryMirror, l.Image)
 	forwarded := fmt.Sprintf("http://localhost:%d", cmp.Or(l.Ingress.Port, DefaultPort))
@@ -52,6 +52,7 @@ func (c *Config) Outputs() outputs.Outputs {
 	out.Capabilities = outputs.Capabilities{
 		Services: list(l.Capabilities.Services), Persisted: list(l.Capabilities.Persisted),
 		LambdaInvocation: *l.Capabilities.LambdaInvocation, MissingKinds: list(l.Capabilities.MissingKinds),
+		Gateway: l.GatewayImage != "",
 	}
 	return out
 }

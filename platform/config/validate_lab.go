@@ -10,6 +10,8 @@ import (
 
 	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/iam"
+	"k8s-lab.local/awslab/internal/suggest"
 	"k8s-lab.local/awslab/internal/versions"
 )
 
@@ -23,6 +25,13 @@ func (c *Config) validateLab(r *report) {
 	l.validateImage(r)
 	if strings.ContainsAny(string(l.AuthToken), " \t\n") {
 		r.add("localstack.authToken", "has white space inside; copy the token again")
+	}
+	if !slices.Contains(iam.Modes(), l.IAM) {
+		r.add("localstack.iam", "%q is not a mode; %s", l.IAM, suggest.Hint(l.IAM, iam.Modes()))
+	}
+	if l.GatewayImage != "" && !imageForm.MatchString(l.GatewayImage) {
+		r.add("localstack.gatewayImage", "%q is not an image; write a repository and a tag, such as "+
+			"registry.example.com/awslab-gateway:v1.2.3", redact(l.GatewayImage))
 	}
 	r.resources("localstack", l.Resources, false)
 	r.objectName("localstack.persistence.storageClass", l.Persistence.StorageClass)

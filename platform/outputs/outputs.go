@@ -35,6 +35,8 @@ type Outputs struct {
 	Poll         string       `json:"poll"`
 	Versions     Versions     `json:"versions"`
 	Capabilities Capabilities `json:"capabilities"`
+	// IAM is what a lab does with a call that AWS would deny: enforce, report or off.
+	IAM string `json:"iam"`
 	// StandIns names the programs that a stand-in replaces.
 	StandIns []string `json:"standIns"`
 	// Provisioner is set on real AWS.
@@ -76,6 +78,8 @@ type Capabilities struct {
 	Persisted []string `json:"persisted"`
 	// LambdaInvocation is true when functions can run.
 	LambdaInvocation bool `json:"lambdaInvocation"`
+	// Gateway is true when the calls of pods and functions pass a lab's gateway.
+	Gateway bool `json:"gateway"`
 	// MissingKinds, such as "dynamodb/GlobalTable", fail although their service is served.
 	MissingKinds []string `json:"missingKinds"`
 }

@@ -2,6 +2,7 @@
 package trace
 
 import (
+	"slices"
 	"time"
 
 	"k8s-lab.local/awslab/internal/iam"
@@ -41,3 +42,14 @@ type Check struct {
 
 // Denied reports whether a policy said no. The call was still made if the lab only reports that.
 func (c Check) Denied() bool { return c.Verdict != "" && c.Verdict != iam.Allowed }
+
+// String is such as "s3:GetObject on arn:aws:s3:::bucket/key".
+func (c Check) String() string {
+	if c.Resource == "" {
+		return c.Action + " (resource not checked)"
+	}
+	return c.Action + " on " + c.Resource
+}
+
+// Denied reports whether a policy said no to any of its checks.
+func (c Call) Denied() bool { return slices.ContainsFunc(c.Checks, Check.Denied) }

@@ -14,16 +14,12 @@ var s3Host = regexp.MustCompile(`^(.+)\.s3(\.|-[^.]+\.([^.]+\.)?(amazonaws|local
 // HostBucket is the bucket that a host such as BUCKET.s3.localhost names. With any other, it starts the path.
 func HostBucket(host string) string {
 	host, _, _ = strings.Cut(strings.ToLower(host), ":")
-	if match := s3Host.FindStringSubmatch(host); match != nil {
-		return match[1]
-	}
-	bucket, found := strings.CutSuffix(strings.TrimSuffix(host, ".localstack.cloud"), ".localhost")
-	// Names such as localstack.localhost and s3.REGION.localhost are the emulator's own.
-	first, _, _ := strings.Cut(bucket, ".")
-	if !found || first == "s3" || bucket == "localstack" {
+	match := s3Host.FindStringSubmatch(host)
+	// The hosts of S3 Control start with an account.
+	if match == nil || strings.Contains(host, ".s3-control.") {
 		return ""
 	}
-	return bucket
+	return match[1]
 }
 
 // hostRegion is the region in a name such as BUCKET.s3.REGION.amazonaws.com, or else the emulators' default.

@@ -17,7 +17,7 @@ import (
 )
 
 func TestTheSDKsCallsToS3InBothStylesOfAddress(t *testing.T) {
-	for _, host := range []string{"127.0.0.1", "localhost:4566", "s3.localhost.localstack.cloud"} {
+	for _, host := range []string{"127.0.0.1", "s3.localhost:4566", "s3.localhost.localstack.cloud"} {
 		s, ctx := newRefuser(t, "KEY"), t.Context()
 		s.config.BaseEndpoint = new("http://" + host)
 		c, b, k := s3.NewFromConfig(s.config), new("box"), new("a b+/../c%")
@@ -65,12 +65,12 @@ func TestTheSDKsCallsToS3InBothStylesOfAddress(t *testing.T) {
 
 func TestAHostNamesABucketOnlyIfItIsNotTheLabsOwn(t *testing.T) {
 	for host := range strings.FieldsSeq(`localhost:4566 127.0.0.1 [::1]:4566 localstack host.docker.internal
-		localstack.localstack.svc.cluster.local:4566 localstack.k8s-lab.local localstack.localhost aws.s3-team.example.com
+		localstack.localstack.svc.cluster.local:4566 localstack.k8s-lab.local aws.localhost aws.s3-team.example.com
 		localhost.localstack.cloud s3.localhost.localstack.cloud s3.eu-west-1.localhost.localstack.cloud
-		s3.eu-west-1.amazonaws.com`) {
+		s3.eu-west-1.amazonaws.com 000000000000.s3-control.localhost.localstack.cloud`) {
 		assert.Empty(t, HostBucket(host), host)
 	}
-	for rest := range strings.FieldsSeq(`localhost:4566 s3.localhost.localstack.cloud localhost.localstack.cloud
+	for rest := range strings.FieldsSeq(`s3.localhost:4566 s3.localhost.localstack.cloud
 		s3.eu-west-1.amazonaws.com s3-eu-west-1.amazonaws.com s3-website.localhost.localstack.cloud
 		s3.localstack.k8s-lab.local`) {
 		assert.Equal(t, "my.box", HostBucket("my.box."+rest), rest)

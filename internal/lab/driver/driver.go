@@ -91,7 +91,8 @@ type Values struct {
 		Chart string `yaml:"chart,omitempty"`
 	} `yaml:"awslab:crossplane,omitempty"`
 	LocalStack struct {
-		DockerSidecar bool `yaml:"dockerSidecar,omitempty"`
+		DockerSidecar bool   `yaml:"dockerSidecar,omitempty"`
+		GatewayImage  string `yaml:"gatewayImage,omitempty"`
 		Capabilities  struct {
 			Services         []string `yaml:"services,omitempty"`
 			Persisted        []string `yaml:"persisted,omitempty"`

@@ -9,13 +9,19 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 )
 
-// Key is the dummy access key and secret key of a lab.
+// Key is the access key of a lab's administrator, and the secret key of everyone.
 const Key = "test"
+
+// RoleKeyPrefix and the name of a role are the access key with which a program acts as that role.
+const RoleKeyPrefix = "role."
 
 // Config sends every call to one endpoint, with dummy keys. It reads nothing
 // from the environment, so no real profile can get in.
-func Config(endpoint, region string) aws.Config {
-	keys := credentials.NewStaticCredentialsProvider(Key, Key, "")
+func Config(endpoint, region string) aws.Config { return ConfigAs(Key, endpoint, region) }
+
+// ConfigAs is Config with another access key than the administrator's.
+func ConfigAs(accessKey, endpoint, region string) aws.Config {
+	keys := credentials.NewStaticCredentialsProvider(accessKey, Key, "")
 	return aws.Config{Region: region, BaseEndpoint: &endpoint, Credentials: keys}
 }
 

@@ -16,9 +16,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"k8s-lab.local/awslab/internal/lab/hostenv"
 	"k8s-lab.local/awslab/internal/lab/labaws"
 	"k8s-lab.local/awslab/internal/live"
+	"k8s-lab.local/awslab/internal/live/workload"
 	"k8s-lab.local/awslab/internal/ui"
 )
 
@@ -34,14 +34,16 @@ type Program struct {
 	Out, Err io.Writer
 }
 
-// Run runs a program to its end, with the variables of a Workload of a lab.
+// Run runs a program to its end, with the variables and the role of a Workload of a lab.
 func Run(ctx context.Context, s *live.Stack, namespace, name string, p Program) error {
 	endpoint, err := s.Endpoint(ctx)
 	if err != nil {
 		return err
 	}
-	env, err := hostenv.Open(ctx, s.Client, hostenv.Workload{
-		Namespace: namespace, Name: name, Endpoint: endpoint, Warn: s.Out.Warn,
+	out := s.Config.Outputs()
+	out.Endpoints.External, out.ClusterID = endpoint, s.Lab.ClusterID
+	env, err := workload.Open(ctx, workload.Options{
+		Namespace: namespace, Name: name, Client: s.Client, Stack: out, Engines: s.Config.Engines(), Warn: s.Out.Warn,
 	})
 	if err != nil {
 		return err

@@ -45,12 +45,13 @@ func python(t testing.TB, dir string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func start(t testing.TB, dir string) server {
+func start(t testing.TB, dir string, env ...string) server {
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	require.NoError(t, free.Close())
 	s := server{cmd: python(t, dir, "-m", emulator.Module), url: "http://" + free.Addr().String(), dir: dir}
 	s.cmd.Env = append(s.cmd.Env, fmt.Sprint("GATEWAY_PORT=", free.Addr().(*net.TCPAddr).Port))
+	s.cmd.Env = append(s.cmd.Env, env...)
 	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
 	require.NoError(t, err)
 	defer log.Close()

@@ -18,6 +18,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 
+	"k8s-lab.local/awslab/internal/gateway"
 	"k8s-lab.local/awslab/internal/lab/xpkg"
 	"k8s-lab.local/awslab/internal/offline/emulator"
 	"k8s-lab.local/awslab/internal/offline/tools"
@@ -35,6 +36,9 @@ const Writer = "awslab-images"
 
 // Shell is an image with a shell, whose command sleeps.
 const Shell = "awslab/shell:1"
+
+// Gateway is the image of the gateway in front of the emulator.
+const Gateway = "awslab/gateway:1"
 
 type image struct {
 	name   string
@@ -106,6 +110,7 @@ func programs() []image {
 	crossplane := func(folder string) string { return tools.Crossplane.Path("cluster", folder) }
 	return []image{
 		{name: Shell, config: v1.Config{Cmd: []string{"sleep", "infinity"}}},
+		{name: Gateway, config: command(SelfMount, gateway.Command)},
 		{name: versions.TraefikImage, config: command(mounted(tools.Kubernetes.Path("bin/traefik")))},
 		{
 			name: versions.CrossplaneImage + ":v" + versions.Crossplane, config: command("crossplane"),

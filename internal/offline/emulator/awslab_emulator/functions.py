@@ -3,6 +3,7 @@ import collections
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -46,10 +47,13 @@ def run(function, event, request_id):
     if not (function.run_time or "").startswith("python"):
         return failure("Runtime.Unsupported", "awslab's stand-in for LocalStack runs only Python functions from a zip")
     environment = {
-        "PATH": os.environ["PATH"], "AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_EC2_METADATA_DISABLED": "true",
+        "PATH": os.environ["PATH"], "AWS_EC2_METADATA_DISABLED": "true",
+        # awslab's gateway knows the function's role by this key.
+        "AWS_ACCESS_KEY_ID": "role." + function.role.rpartition("/")[2], "AWS_SECRET_ACCESS_KEY": "test",
         "AWS_REGION": function.region, "AWS_DEFAULT_REGION": function.region,
         "AWS_ENDPOINT_URL": "http://127.0.0.1:" + os.environ.get("GATEWAY_PORT", "4566"),
         "AWS_LAMBDA_FUNCTION_NAME": function.function_name, "_HANDLER": function.handler, **function.environment_vars,
+        **dict(re.findall(r"-e (\w+)=(\S*)", os.environ.get("LAMBDA_DOCKER_FLAGS", ""))),
     }
     code, timeout = function.code_bytes, int(function.timeout or 3)
     with unlocked(), tempfile.TemporaryDirectory() as folder:

@@ -17,9 +17,10 @@ from moto.core.common_models import BaseModel
 from moto.eks.models import EKSBackend
 from moto.iam import models as iam
 from moto.iam.exceptions import DeleteConflictException
+from moto.iam.access_control import PermissionResult
 from moto.kms.models import KmsBackend
 from moto.rds.models import DBInstance
-from moto.s3.models import s3_backends
+from moto.s3.models import FakeBucket, s3_backends
 from moto.secretsmanager.models import SecretsManagerBackend
 from moto.sns.models import Subscription
 from moto.sqs.models import Queue
@@ -138,6 +139,8 @@ def apply():
         setattr(EKSBackend, name, with_node_groups(getattr(EKSBackend, name)))
     for name in ("rotate_secret", "update_secret_version_stage"):
         setattr(SecretsManagerBackend, name, with_current_default(getattr(SecretsManagerBackend, name)))
+    # awslab's gateway judges a bucket's policy. moto would not look at who is asking.
+    FakeBucket.get_permission = lambda *_: PermissionResult.PERMITTED
     KmsBackend._generate_default_keys = default_key
     APIGatewayBackend.get_integration = get_integration
     Queue.attributes = property(queue_attributes)

@@ -1,0 +1,53 @@
+package workload_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/yaml"
+
+	"k8s-lab.local/awslab/components/catalog/compose"
+	"k8s-lab.local/awslab/components/catalog/engine"
+	"k8s-lab.local/awslab/internal/gateway/trace"
+	"k8s-lab.local/awslab/internal/iam"
+	"k8s-lab.local/awslab/internal/live/workload"
+	"k8s-lab.local/awslab/platform/outputs"
+)
+
+const workloads = `
+- metadata: {name: orders, namespace: shop}
+  spec: {resources: {uploads: {engine: s3, access: readwrite}, jobs: {engine: sqs, region: eu-west-1}}}
+  status: {roleArn: role/orders}
+- metadata: {name: reports, namespace: shop}
+  spec: {uses: {files: {workload: orders, resource: uploads}}}
+  status: {roleArn: role/reports}
+- metadata: {name: audit, namespace: legal}
+  status: {roleArn: role/audit}
+`
+
+func TestADenialLeadsToItsEdit(t *testing.T) {
+	advisor := workload.Advisor{Stack: outputs.Outputs{AccountID: "0", NamePrefix: "lab", Region: "us-east-1"}, Engines: engine.All()}
+	require.NoError(t, yaml.Unmarshal([]byte(workloads), &advisor.Workloads))
+	name := func(region, entry string) string {
+		return "lab-" + compose.Catalog{AccountID: "0", NamePrefix: "lab"}.NameHash(
+			compose.Entry{Region: region, Kind: "Workload", Namespace: "shop", Name: "orders", Entry: entry})
+	}
+	file, jobs := "arn:aws:s3:::"+name("us-east-1", "uploads")+"/key", "arn:aws:sqs:eu-west-1:0:"+name("eu-west-1", "jobs")
+	for _, c := range []struct{ caller, action, resource, want string }{
+		{"role/orders", "sqs:SendMessage", jobs, "set spec.resources.jobs.access to readwrite in Workload shop/orders"},
+		{"role/orders", "s3:PutBucketPolicy", file, "no access to an entry of engine s3 includes that action"},
+		{"role/orders", "sqs:ReceiveMessage", jobs + "-dlq", "does not reach that resource"},
+		{"role/orders", "s3:GetObject", "arn:aws:s3:::other/" + name("us-east-1", "uploads"), "that is no entry of a Workload"},
+		{"role/reports", "s3:GetObject", file, "have {workload: reports, access: read} in spec.resources.uploads.grants of Workload shop/orders"},
+		{"role/reports", "s3:PutObject", file, "set spec.uses.files.access to readwrite in Workload shop/reports, and have {workload: reports, access: readwrite}"},
+		{"role/audit", "s3:GetObject", file, "add `uploads: {workload: orders, namespace: shop, resource: uploads, access: read}` to spec.uses " +
+			"of Workload legal/audit, and have {workload: audit, namespace: legal, access: read}"},
+		{"role/by-hand", "s3:GetObject", file, "allow it in a policy of by-hand"},
+		{trace.Anonymous, "s3:GetObject", file, "sign the request"},
+	} {
+		check := trace.Check{Action: c.action, Resource: c.resource, Verdict: iam.NoIdentityAllows}
+		assert.Contains(t, advisor.Advise(c.caller, check), c.want)
+	}
+	assert.Contains(t, advisor.Advise("role/orders", trace.Check{Verdict: iam.NoBoundaryAllows}), "permissions boundary of orders")
+}
