@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 	"path"
 	"strings"
 	"testing"
@@ -25,6 +26,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/labtest"
 	"k8s-lab.local/awslab/tests/internal/kit"
 )
@@ -255,4 +257,12 @@ func TestTeamRoleWritesCatalogObjectsButNoRawResources(t *testing.T) {
 	for _, verb := range []string{"create", "patch", "delete"} {
 		assert.False(t, may(verb, "s3.aws.m.upbound.io", "buckets") || may(verb, "iam.aws.m.upbound.io", "roles") || may(verb, "aws.m.upbound.io", "providerconfigs"), verb)
 	}
+}
+
+func rolePolicy(t *testing.T, s *kit.Stack, workload *labtest.Object) (testutil.Policy, error) {
+	stored, err := s.IAM.GetRolePolicy(t.Context(), &iam.GetRolePolicyInput{RoleName: new(path.Base(workload.Text("status.roleArn"))), PolicyName: new("resources")})
+	if err != nil {
+		return testutil.Policy{}, err
+	}
+	return testutil.ParsePolicy(t, kit.Must(url.PathUnescape(*stored.PolicyDocument))(t)), nil
 }

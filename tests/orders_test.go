@@ -4,14 +4,14 @@ package tests
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
+	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,13 +19,13 @@ import (
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
-	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/sns"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 	sqstypes "github.com/aws/aws-sdk-go-v2/service/sqs/types"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/internal/run"
@@ -35,9 +35,7 @@ import (
 )
 
 // startOrders runs the example's service through `awslab run`, and returns its URL. At the test's end it must stop cleanly.
-func startOrders(t *testing.T) string {
-	service := filepath.Join(t.TempDir(), "orders")
-	kit.Must(run.Options{Dir: testutil.Root()}.Output(t.Context(), "go", "build", "-buildvcs=false", "-o", service, "./examples/orders"))(t)
+func startOrders(t *testing.T, service string) string {
 	cmd := exec.CommandContext(context.Background(), kit.Must(binary())(t), "run", "orders", "-n", "shop", "--", "env", "LISTEN=127.0.0.1:0", service)
 	cmd.Dir = testutil.Root()
 	log := bufio.NewScanner(kit.Must(cmd.StderrPipe())(t))
@@ -59,6 +57,40 @@ func startOrders(t *testing.T) string {
 	return ""
 }
 
+// ordersPod waits for the program, since a test can push no image. It is wired as docs/catalog.md says.
+const ordersPod = `
+apiVersion: v1
+kind: Pod
+metadata: {name: orders}
+spec:
+  serviceAccountName: orders
+  terminationGracePeriodSeconds: 1
+  containers:
+    - name: orders
+      image: %s
+      command: [python3, -c, "import os, time\nwhile not os.path.exists('/tmp/copied'): time.sleep(0.1)\nos.chmod('/tmp/orders', 0o755)\nos.execv('/tmp/orders', ['orders'])"]
+      envFrom: [{configMapRef: {name: orders-resources}}, {secretRef: {name: orders-credentials}}]
+      env: [{name: DB_DB_URL, valueFrom: {secretKeyRef: {name: orders-db-conn, key: url}}}]
+      volumeMounts: [{name: db, mountPath: /etc/platform.io/orders-db-conn}]
+  volumes: [{name: db, secret: {secretName: orders-db-conn}}]`
+
+func startOrdersPod(t *testing.T, s *kit.Stack, program string) {
+	s.Apply(t, "shop", fmt.Sprintf(ordersPod, s.Versions.LocalStackImage))
+	s.Eventually(t, func(ctx context.Context) error {
+		send := exec.CommandContext(ctx, "kubectl", "exec", "-i", "-n", "shop", "orders", "--", "sh", "-c", "cat >/tmp/orders && mkdir /tmp/copied")
+		send.Stdin = bytes.NewReader(kit.Must(os.ReadFile(program))(t))
+		_, _, err := kit.Run(send)
+		return err
+	})
+	s.Eventually(t, func(ctx context.Context) error {
+		log, err := s.Kube.CoreV1().Pods("shop").GetLogs("orders", &corev1.PodLogOptions{}).DoRaw(ctx)
+		if !bytes.Contains(log, []byte("listening on")) {
+			return errors.Join(err, fmt.Errorf("the service has logged %q", log))
+		}
+		return nil
+	})
+}
+
 func request(t *testing.T, method, address, body string) string {
 	response, err := http.DefaultClient.Do(kit.Must(http.NewRequestWithContext(t.Context(), method, address, strings.NewReader(body)))(t))
 	require.NoError(t, err)
@@ -69,14 +101,6 @@ func request(t *testing.T, method, address, body string) string {
 // in runs a shell's command with a Workload's variables.
 func in(t *testing.T, workload, command string) string {
 	return strings.TrimSpace(kit.Must(awslab(t, "", "run", workload, "-n", "shop", "--", "sh", "-c", command))(t))
-}
-
-func rolePolicy(t *testing.T, s *kit.Stack, workload *labtest.Object) (testutil.Policy, error) {
-	stored, err := s.IAM.GetRolePolicy(t.Context(), &iam.GetRolePolicyInput{RoleName: new(path.Base(workload.Text("status.roleArn"))), PolicyName: new("resources")})
-	if err != nil {
-		return testutil.Policy{}, err
-	}
-	return testutil.ParsePolicy(t, kit.Must(url.PathUnescape(*stored.PolicyDocument))(t)), nil
 }
 
 func TestTheOrdersExampleRunsSharesAndIsFoundOnceRemoved(t *testing.T) {
@@ -90,8 +114,10 @@ func TestTheOrdersExampleRunsSharesAndIsFoundOnceRemoved(t *testing.T) {
 	orders, reports := objects[0], objects[1]
 	env := s.Env(t, "shop", "orders")
 
+	program := filepath.Join(t.TempDir(), "orders")
+	kit.Must(run.Options{Dir: testutil.Root()}.Output(t.Context(), "go", "build", "-buildvcs=false", "-o", program, "./examples/orders"))(t)
 	t.Run("the service", func(t *testing.T) {
-		service := startOrders(t) + "/orders/"
+		service := startOrders(t, program) + "/orders/"
 		assert.Equal(t, "202", request(t, http.MethodPut, service+"17", `{"item": "tea"}`))
 		assert.Equal(t, "ordered 17", s.Receive(t, env["AUDIT_QUEUE_URL"]))
 		assert.Equal(t, `200 {"id":"17","item":"tea"}`, request(t, http.MethodGet, service+"17", ""))
@@ -103,26 +129,33 @@ func TestTheOrdersExampleRunsSharesAndIsFoundOnceRemoved(t *testing.T) {
 		})
 		assert.Contains(t, s.Receive(t, env["INCOMING_DLQ_URL"]), "poison")
 	})
+	t.Run("the service as a pod", func(t *testing.T) {
+		if len(s.StandIns) == 0 {
+			t.Skip("only the embedded cluster's images have this machine's C library, which the program needs")
+		}
+		startOrdersPod(t, s, program)
+		s.Put(t, env["UPLOADS_BUCKET_NAME"], "new/19", `{"item": "tea"}`)
+		assert.Equal(t, "ordered 19", s.Receive(t, env["AUDIT_QUEUE_URL"]))
+	})
 	assert.Equal(t, "dark", in(t, "orders", `aws ssm get-parameter --name "$THEME_PARAMETER_NAME" --query Parameter.Value --output text`))
 	in(t, "orders", `aws secretsmanager put-secret-value --secret-id "$API_KEY_SECRET_NAME" --secret-string set-by-hand`)
 	assert.JSONEq(t, `{"item": "tea"}`, in(t, "reports", `aws s3 cp "s3://$FILES_BUCKET_NAME/new/17" -`))
 
-	// The emulators enforce no IAM policy, so what IAM holds is evaluated here.
-	policy, ours := kit.Must(rolePolicy(t, s, reports))(t), map[string]string{"s3:ResourceAccount": s.AccountID}
-	file := "arn:aws:s3:::" + env["UPLOADS_BUCKET_NAME"] + "/new/17"
-	assert.True(t, policy.Allows("s3:GetObject", file, ours))
-	for _, statement := range policy.Statement {
-		for _, action := range statement.Action {
-			assert.Regexp(t, "^s3:(Get|List)", action, "reports can write nothing")
-		}
+	assert.Contains(t, refused(t, "shop", "reports", `echo 1 | aws s3 cp - "s3://$FILES_BUCKET_NAME/new/18"`),
+		"set spec.uses.files.access to readwrite in Workload shop/reports, and have {workload: reports, access: readwrite}")
+	assert.Empty(t, kit.Must(awslab(t, "", "trace", "orders", "-n", "shop", "--denied"))(t), "the service needs no more than it has")
+	asReports := s3.NewFromConfig(s.AWSAs(t, "shop", "reports"))
+	read := func(ctx context.Context) error {
+		_, err := asReports.HeadObject(ctx, &s3.HeadObjectInput{Bucket: new(env["UPLOADS_BUCKET_NAME"]), Key: new("new/17")})
+		return err
 	}
+	require.NoError(t, read(t.Context()))
 	assert.ErrorContains(t, reports.API.Delete(t.Context(), "reports", metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationOrphan)}),
 		"cannot leave its parts behind")
 	s.Apply(t, "shop", strings.Replace(manifest, ", grants: [{workload: reports, access: read}]", "", 1))
 	assert.Contains(t, blamed(t, s, reports, "not-granted").Cause, "add {workload: reports, access: read} to spec.resources.uploads.grants")
-	s.Eventually(t, func(context.Context) error {
-		_, err := rolePolicy(t, s, reports)
-		return errors.Join(kit.Want("whether the policy has gone", strings.Contains(fmt.Sprint(err), "NoSuchEntity"), true),
+	s.Eventually(t, func(ctx context.Context) error {
+		return errors.Join(kit.Want("whether a read is denied", strings.Contains(fmt.Sprint(read(ctx)), "403"), true),
 			kit.Want("the variable", s.Variables(t, reports)["FILES_BUCKET_NAME"], ""))
 	})
 

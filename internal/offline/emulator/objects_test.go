@@ -189,3 +189,13 @@ func TestABucketBlocksCustomerKeysUnlessItsRuleSaysOtherwise(t *testing.T) {
 		assert.Equal(t, []types.EncryptionType{want}, got.ServerSideEncryptionConfiguration.Rules[0].BlockedEncryptionTypes.EncryptionType)
 	}
 }
+
+func TestAnObjectTakesAnyTagButAWSsOwn(t *testing.T) {
+	s := start(t, t.TempDir())
+	object := &s3.PutObjectInput{Bucket: new("files"), Key: new("tagged"), Tagging: new("awslab-prefix=prod&team=a")}
+	must(s.PutObject(t.Context(), object))(t)
+	assert.Len(t, must(s.GetObjectTagging(t.Context(), &s3.GetObjectTaggingInput{Bucket: object.Bucket, Key: object.Key}))(t).TagSet, 2)
+	object.Tagging = new("awslab-prefix=prod&aws%3Aown=a")
+	_, err := s.PutObject(t.Context(), object)
+	assert.ErrorContains(t, err, "InvalidTag")
+}

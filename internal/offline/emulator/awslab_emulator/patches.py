@@ -20,7 +20,7 @@ from moto.iam.exceptions import DeleteConflictException
 from moto.iam.access_control import PermissionResult
 from moto.kms.models import KmsBackend
 from moto.rds.models import DBInstance
-from moto.s3.models import FakeBucket, s3_backends
+from moto.s3.models import FakeBucket, S3Backend, s3_backends
 from moto.secretsmanager.models import SecretsManagerBackend
 from moto.sns.models import Subscription
 from moto.sqs.models import Queue
@@ -53,6 +53,20 @@ def unless_attached(delete):
         if any(policy_arn in holder.managed_policies for holder in holders):
             raise DeleteConflictException("Cannot delete a policy attached to entities.")
         return delete(backend, policy_arn)
+
+    return wrapper
+
+
+def with_any_tag(put):
+    """moto refuses an object's tag that starts with "aws", such as awslab-prefix. S3 reserves only "aws:"."""
+
+    def wrapper(backend, key, tags, *args, **kwargs):
+        refused = {name: value for name, value in (tags or {}).items() if name.startswith("aws") and not name.startswith("aws:")}
+        if not refused or len(tags) > 10:
+            return put(backend, key, tags, *args, **kwargs)
+        tagged = put(backend, key, {name: tags[name] for name in tags if name not in refused}, *args, **kwargs)
+        backend.tagger.tag_resource(key.arn, backend.tagger.convert_dict_to_tags_input(refused))
+        return tagged
 
     return wrapper
 
@@ -141,6 +155,7 @@ def apply():
         setattr(SecretsManagerBackend, name, with_current_default(getattr(SecretsManagerBackend, name)))
     # awslab's gateway judges a bucket's policy. moto would not look at who is asking.
     FakeBucket.get_permission = lambda *_: PermissionResult.PERMITTED
+    S3Backend.put_object_tagging = with_any_tag(S3Backend.put_object_tagging)
     KmsBackend._generate_default_keys = default_key
     APIGatewayBackend.get_integration = get_integration
     Queue.attributes = property(queue_attributes)

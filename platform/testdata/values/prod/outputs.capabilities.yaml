@@ -1,3 +1,4 @@
+gateway: false
 lambdaInvocation: true
 missingKinds: []
 persisted:
