@@ -10,7 +10,7 @@ metadata:
 ---
 apiVersion: v1
 data:
-  AWS_ACCESS_KEY_ID: dGVzdA==
+  AWS_ACCESS_KEY_ID: cm9sZS5sYWItYXBwLWNjMThmZTY0ZmIyMzM0ODA=
   AWS_SECRET_ACCESS_KEY: dGVzdA==
 kind: Secret
 metadata:
