@@ -92,6 +92,13 @@ func (g guarded) last() trace.Call {
 	return calls[len(calls)-1]
 }
 
+func statusOf(t *testing.T, r *http.Request) int {
+	response, err := http.DefaultClient.Do(r)
+	require.NoError(t, err)
+	defer response.Body.Close()
+	return response.StatusCode
+}
+
 func putAs(ctx context.Context, config aws.Config, key string) error {
 	_, err := s3.NewFromConfig(config).PutObject(ctx, &s3.PutObjectInput{
 		Bucket: new("files"), Key: &key, Body: strings.NewReader("a private text"),
@@ -140,11 +147,9 @@ func TestTheGatewayJudgesByWhatTheEmulatorHolds(t *testing.T) {
 		writer := s3.NewPresignClient(s3.NewFromConfig(g.role(t, "writer", allow("s3:PutObject", "arn:aws:s3:::key/files/*"))))
 		put := func(bucket, key string) int {
 			signed := must(writer.PresignPutObject(ctx, &s3.PutObjectInput{Bucket: &bucket, Key: &key}))(t).URL
-			r := must(http.NewRequest("PUT", strings.Replace(signed, "/key/", "/", 1), nil))(t)
+			r := must(http.NewRequest(http.MethodPut, strings.Replace(signed, "/key/", "/", 1), nil))(t)
 			r.Host = "key.s3.localhost.localstack.cloud"
-			response := must(http.DefaultClient.Do(r))(t)
-			defer response.Body.Close()
-			return response.StatusCode
+			return statusOf(t, r)
 		}
 		assert.Equal(t, []int{200, 403}, []int{put("key", "files/a b"), put("key", "other")})
 		must(g.HeadObject(ctx, &s3.HeadObjectInput{Bucket: new("key"), Key: new("files/a b")}))(t)
@@ -260,9 +265,7 @@ func TestTheGatewayJudgesByWhatTheEmulatorHolds(t *testing.T) {
 	t.Run("a presigned URL has the rights of its signer, and a bare one none", func(t *testing.T) {
 		signer := s3.NewPresignClient(s3.NewFromConfig(g.role(t, "signer", allow("s3:GetObject", "*"))))
 		status := func(method, address string) int {
-			response := must(http.DefaultClient.Do(must(http.NewRequest(method, address, nil))(t)))(t)
-			defer response.Body.Close()
-			return response.StatusCode
+			return statusOf(t, must(http.NewRequest(method, address, nil))(t))
 		}
 		bucket, key := new("files"), new("in/there")
 		assert.Equal(t, 200, status("GET", must(signer.PresignGetObject(ctx, &s3.GetObjectInput{Bucket: bucket, Key: key}))(t).URL))
