@@ -138,7 +138,7 @@ func TestTheOrdersExampleRunsSharesAndIsFoundOnceRemoved(t *testing.T) {
 		assert.Equal(t, "ordered 19", s.Receive(t, env["AUDIT_QUEUE_URL"]))
 	})
 	assert.Equal(t, "dark", in(t, "orders", `aws ssm get-parameter --name "$THEME_PARAMETER_NAME" --query Parameter.Value --output text`))
-	in(t, "orders", `aws secretsmanager put-secret-value --secret-id "$API_KEY_SECRET_NAME" --secret-string set-by-hand`)
+	aws(t, s, "secretsmanager", "put-secret-value", "--secret-id", env["API_KEY_SECRET_NAME"], "--secret-string", "set-by-hand")
 	assert.JSONEq(t, `{"item": "tea"}`, in(t, "reports", `aws s3 cp "s3://$FILES_BUCKET_NAME/new/17" -`))
 
 	assert.Contains(t, refused(t, "shop", "reports", `echo 1 | aws s3 cp - "s3://$FILES_BUCKET_NAME/new/18"`),

@@ -79,6 +79,9 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	x.record = trace.Call{Time: time.Now(), Region: call.Region, Service: call.Service, Operation: call.Operation}
 	out.answered = func(status int, code string) {
 		x.record.Status, x.record.Error = status, code
+		if status == http.StatusServiceUnavailable && r.Context().Err() != nil {
+			x.record.Error = "CanceledByCaller"
+		}
 		g.Record(x.record)
 	}
 	g.answer(out, x)

@@ -72,8 +72,9 @@ func TestALabOfTheFirstReleaseIsTakenOverWithNothingReplaced(t *testing.T) {
 		}
 		var outputs map[string]any
 		require.NoError(t, json.Unmarshal([]byte(kit.Must(l.shell("pulumi", "stack", "output", "--json"))(t)), &outputs))
-		// The emulator has gained services since, and every lab has caches.
+		// The emulator has gained services and a gateway since, and every lab has caches.
 		delete(outputs, "capabilities")
+		delete(outputs, "iam")
 		outputs["engines"] = slices.DeleteFunc(outputs["engines"].([]any), func(name any) bool { return name == "redis" })
 		return facts{
 			parts:    parts,

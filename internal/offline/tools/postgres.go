@@ -12,7 +12,8 @@ import (
 // postgres is a PostgreSQL whose master user may install what RDS allows. The catalog's script arranges that
 // by moving the server, but conda-forge's build looks for its extensions only where it was installed.
 func postgres(title, version string) Tool {
-	tool := conda("postgresql", title, "postgresql="+version)
+	// The package leaves out the library of the extension uuid-ossp.
+	tool := conda("postgresql", title, "postgresql="+version, "libuuid")
 	tool.Recipe = fmt.Sprint("trusting ", awsapi.RDSExtensions, " ", tool.Recipe)
 	fetch := tool.Get
 	tool.Get = func(ctx context.Context, dir string) error {
