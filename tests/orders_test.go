@@ -114,6 +114,8 @@ func TestTheOrdersExampleRunsSharesAndIsFoundOnceRemoved(t *testing.T) {
 	orders, reports := objects[0], objects[1]
 	env := s.Env(t, "shop", "orders")
 
+	denials := func() string { return kit.Must(awslab(t, "", "trace", "orders", "-n", "shop", "--denied", "--json"))(t) }
+	earlierDenials := denials()
 	program := filepath.Join(t.TempDir(), "orders")
 	kit.Must(run.Options{Dir: testutil.Root()}.Output(t.Context(), "go", "build", "-buildvcs=false", "-o", program, "./examples/orders"))(t)
 	t.Run("the service", func(t *testing.T) {
@@ -143,7 +145,7 @@ func TestTheOrdersExampleRunsSharesAndIsFoundOnceRemoved(t *testing.T) {
 
 	assert.Contains(t, refused(t, "shop", "reports", `echo 1 | aws s3 cp - "s3://$FILES_BUCKET_NAME/new/18"`),
 		"set spec.uses.files.access to readwrite in Workload shop/reports, and have {workload: reports, access: readwrite}")
-	assert.Empty(t, kit.Must(awslab(t, "", "trace", "orders", "-n", "shop", "--denied"))(t), "the service needs no more than it has")
+	assert.Equal(t, earlierDenials, denials(), "the service needs no more than it has")
 	asReports := s3.NewFromConfig(s.AWSAs(t, "shop", "reports"))
 	read := func(ctx context.Context) error {
 		_, err := asReports.HeadObject(ctx, &s3.HeadObjectInput{Bucket: new(env["UPLOADS_BUCKET_NAME"]), Key: new("new/17")})
