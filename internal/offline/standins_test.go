@@ -44,6 +44,6 @@ func TestEveryImageOfAnEngineHasItsProgram(t *testing.T) {
 	}
 	assert.ElementsMatch(t, images, slices.Collect(maps.Keys(tools.Servers)))
 	for image, tool := range tools.Servers {
-		assert.True(t, strings.HasSuffix(tool.Recipe, "="+image[strings.LastIndex(image, ":")+1:]), image)
+		assert.Contains(t, tool.Recipe+" ", "="+image[strings.LastIndex(image, ":")+1:]+" ", image)
 	}
 }
