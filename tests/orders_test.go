@@ -114,7 +114,9 @@ func TestTheOrdersExampleRunsSharesAndIsFoundOnceRemoved(t *testing.T) {
 	orders, reports := objects[0], objects[1]
 	env := s.Env(t, "shop", "orders")
 
-	denials := func() string { return kit.Must(awslab(t, "", "trace", "orders", "-n", "shop", "--denied", "--json"))(t) }
+	denials := func() string {
+		return kit.Must(awslab(t, "", "trace", "orders", "-n", "shop", "--denied", "--json"))(t)
+	}
 	earlierDenials := denials()
 	program := filepath.Join(t.TempDir(), "orders")
 	kit.Must(run.Options{Dir: testutil.Root()}.Output(t.Context(), "go", "build", "-buildvcs=false", "-o", program, "./examples/orders"))(t)
