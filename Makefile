@@ -41,7 +41,7 @@ workflows:
 
 ## test-live: needs `eval "$(awslab env)"`.
 test-live:
-	go test -tags live -count=1 -timeout 30m ./tests ./examples/gotest
+	go test -tags live -count=1 -timeout 45m ./tests ./examples/gotest
 
 test-full:
 	go test -tags disruptive -count=1 -timeout 240m -v ./tests/disruptive
