@@ -26,7 +26,7 @@ func Compare(before, after Policy) (all []Difference) {
 	scopes := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(now))
 	slices.SortFunc(scopes, func(a, b scope) int { return strings.Compare(a.text, b.text) })
 	for _, s := range slices.Compact(scopes) {
-		d := Difference{Scope: s.text, Deny: s.deny, Before: unique(old[s]), After: unique(now[s])}
+		d := Difference{Scope: s.text, Deny: s.deny, Before: Unique(old[s]), After: Unique(now[s])}
 		d.Gained, d.Lost = beyond(d.After, d.Before), beyond(d.Before, d.After)
 		if len(d.Gained)+len(d.Lost) > 0 {
 			all = append(all, d)
@@ -55,9 +55,9 @@ func (p Policy) actions() map[scope][]string {
 // element lists the items of an element. Those of its Not form count only together, so they become one.
 func element(items, excepted []string) []string {
 	if len(excepted) > 0 {
-		return []string{"all but " + strings.Join(unique(excepted), " and ")}
+		return []string{"all but " + strings.Join(Unique(excepted), " and ")}
 	}
-	return unique(items)
+	return Unique(items)
 }
 
 // extended has each start with each ending, or just the starts if there is no ending.
@@ -81,7 +81,7 @@ func (s Statement) conditionText() []string {
 	for _, operator := range slices.Sorted(maps.Keys(s.Condition)) {
 		keys := s.Condition[operator]
 		for _, key := range slices.Sorted(maps.Keys(keys)) {
-			clauses = append(clauses, key+" "+operator+" "+strings.Join(unique(keys[key]), " or "))
+			clauses = append(clauses, key+" "+operator+" "+strings.Join(Unique(keys[key]), " or "))
 		}
 	}
 	if clauses == nil {
@@ -90,7 +90,8 @@ func (s Statement) conditionText() []string {
 	return []string{strings.Join(clauses, " and ")}
 }
 
-func unique(texts []string) []string {
+// Unique returns a sorted copy of a list, with each text once. It is never nil.
+func Unique(texts []string) []string {
 	sorted := append([]string{}, texts...)
 	slices.Sort(sorted)
 	return slices.Compact(sorted)

@@ -132,5 +132,6 @@ var (
 	NamespacedConfigUsages = gvr(awsapi.NamespacedGroup, awsapi.ConfigVersion, "providerconfigusages")
 	Usages                 = gvr("protection.crossplane.io", "v1beta1", "usages")
 	ClusterUsages          = gvr("protection.crossplane.io", "v1beta1", "clusterusages")
+	Workloads              = gvr(PlatformGroup, "v1alpha1", "workloads")
 	Applications           = gvr("argoproj.io", "v1alpha1", "applications")
 )

@@ -44,8 +44,8 @@ func (l Limit) Cancels(action, resource string) bool {
 			resources = append(resources, narrowedARN(resource, allowed))
 		}
 	}
-	resources = unique(resources)
-	for _, action := range unique(actions) {
+	resources = iam.Unique(resources)
+	for _, action := range iam.Unique(actions) {
 		if slices.ContainsFunc(resources, func(resource string) bool { return l.allows(action, resource) }) {
 			return false
 		}

@@ -97,13 +97,11 @@ func (j Judge) Scope(action string) (patterns []string) {
 	}
 	// A statement may be for several services.
 	service, _, _ := strings.Cut(action, ":")
-	return slices.DeleteFunc(unique(patterns), func(pattern string) bool {
+	return slices.DeleteFunc(iam.Unique(patterns), func(pattern string) bool {
 		arn, ok := awsapi.ParseARN(pattern)
 		return ok && !iam.Match(arn.Service, service)
 	})
 }
-
-func unique(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
 
 // agrees stands for the policy of a resource in another account, which is not for the stack to judge.
 var agrees = iam.Policy{Statement: []iam.Statement{

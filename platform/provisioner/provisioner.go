@@ -8,6 +8,7 @@ import (
 
 	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/iam"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/platform/config"
 	"k8s-lab.local/awslab/platform/outputs"
@@ -153,7 +154,7 @@ func services(cfg *config.Config) []statement {
 // on every statement would outgrow IAM's limit.
 func otherRegions(cfg *config.Config, all []statement) statement {
 	// A role cannot reach those of another partition anyway.
-	regions := slices.DeleteFunc(unique(cfg.AWS.AllowedRegions), func(region string) bool {
+	regions := slices.DeleteFunc(iam.Unique(cfg.AWS.AllowedRegions), func(region string) bool {
 		return awsapi.Partition(region) != awsapi.Partition(cfg.Region)
 	})
 	elsewhere := statement{
@@ -165,6 +166,6 @@ func otherRegions(cfg *config.Config, all []statement) statement {
 			elsewhere.Action = append(elsewhere.Action, serviceOf(action)+":*")
 		}
 	}
-	elsewhere.Action = unique(elsewhere.Action)
+	elsewhere.Action = iam.Unique(elsewhere.Action)
 	return elsewhere
 }

@@ -47,8 +47,6 @@ func actions(service, names string) []string {
 	return all
 }
 
-func unique(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
-
 func serviceOf(action string) string {
 	service, _, _ := strings.Cut(action, ":")
 	return service

@@ -11,18 +11,18 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 	"k8s-lab.local/awslab/internal/suggest"
 )
 
-var workloads = schema.GroupVersionResource{Group: kube.PlatformGroup, Version: "v1alpha1", Resource: "workloads"}
-
 // Env is a Workload's variables, with addresses that work from this machine until it is closed.
 type Env struct {
 	Variables map[string]string
+	// RoleARN is that of the Workload's role.
+	RoleARN string
 	// NotReady says why the Workload is not Ready, if it is not.
 	NotReady error
 
@@ -41,7 +41,7 @@ type Workload struct {
 
 // Open reads a Workload's variables and Secrets, and opens a loopback port for each of its databases and caches.
 func Open(ctx context.Context, client *kube.Client, w Workload) (*Env, error) {
-	object, err := client.Dynamic.Resource(workloads).Namespace(w.Namespace).Get(ctx, w.Name, metav1.GetOptions{})
+	object, err := client.Dynamic.Resource(kube.Workloads).Namespace(w.Namespace).Get(ctx, w.Name, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		return nil, notFound(ctx, client, w)
 	}
@@ -49,6 +49,7 @@ func Open(ctx context.Context, client *kube.Client, w Workload) (*Env, error) {
 		return nil, err
 	}
 	env := &Env{NotReady: health.Resource(health.View(object)).Err()}
+	env.RoleARN, _, _ = unstructured.NestedString(object.Object, "status", "roleArn")
 	variables, err := client.CoreV1().ConfigMaps(w.Namespace).Get(ctx, w.Name+"-resources", metav1.GetOptions{})
 	if apierrors.IsNotFound(err) && env.NotReady != nil {
 		return nil, fmt.Errorf("the Workload has no variables yet; `awslab status --watch` waits for it: %w", env.NotReady)
@@ -94,7 +95,7 @@ func (e *Env) Close() {
 }
 
 func notFound(ctx context.Context, client *kube.Client, w Workload) error {
-	all, err := kube.List[health.Object](ctx, client, workloads, "")
+	all, err := kube.List[health.Object](ctx, client, kube.Workloads, "")
 	var here []string
 	var elsewhere string
 	for _, o := range all {

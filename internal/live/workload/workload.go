@@ -13,8 +13,6 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/gateway"
@@ -25,8 +23,6 @@ import (
 	"k8s-lab.local/awslab/internal/lab/labaws"
 	"k8s-lab.local/awslab/platform/outputs"
 )
-
-var resource = schema.GroupVersionResource{Group: kube.PlatformGroup, Version: "v1alpha1", Resource: "workloads"}
 
 // Workload has the fields that bear on access.
 type Workload struct {
@@ -55,15 +51,7 @@ type use struct {
 
 // List reads the Workloads of all namespaces.
 func List(ctx context.Context, client *kube.Client) ([]Workload, error) {
-	return kube.List[Workload](ctx, client, resource, "")
-}
-
-func get(ctx context.Context, client *kube.Client, namespace, name string) (w Workload, _ error) {
-	object, err := client.Dynamic.Resource(resource).Namespace(namespace).Get(ctx, name, metav1.GetOptions{})
-	if err != nil {
-		return w, err
-	}
-	return w, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &w)
+	return kube.List[Workload](ctx, client, kube.Workloads, "")
 }
 
 // Options say which Workload to act as.
@@ -111,12 +99,7 @@ func Open(ctx context.Context, o Options) (*Session, error) {
 	}
 	go s.server.Serve(listener) //nolint:errcheck // it ends when the session is closed
 	// A lab that `up` has not yet updated has the administrator's key in the Workload's Secret.
-	w, err := get(ctx, o.Client, o.Namespace, o.Name)
-	if err != nil {
-		s.Close()
-		return nil, err
-	}
-	s.Variables["AWS_ACCESS_KEY_ID"] = labaws.RoleKeyPrefix + path.Base(w.Status.RoleARN)
+	s.Variables["AWS_ACCESS_KEY_ID"] = labaws.RoleKeyPrefix + path.Base(s.RoleARN)
 	return s, nil
 }
 
