@@ -37,6 +37,8 @@ type Catalog struct {
 	Engines     []engine.Engine
 	Unavailable map[string]string
 	Teams       map[string]Team
+	// PermissionSets has, by name, the policy documents that a Workload can ask for beside its entries.
+	PermissionSets map[string]string
 	// AnyNamespace lets every namespace use every engine, for a check of objects that are for no particular stack.
 	AnyNamespace bool
 
@@ -66,7 +68,13 @@ func (c Catalog) Naming() string {
 }
 
 // Team owns namespaces, and may use some engines in them.
-type Team struct{ Namespaces, AllowedEngines []string }
+type Team struct {
+	Namespaces, AllowedEngines []string
+	// Adoptable is what its entries may take over.
+	Adoptable []Adoptable
+	// PermissionSets are those of the catalog's that its Workloads may ask for.
+	PermissionSets []string
+}
 
 // Offered lists the engines that the stack has.
 func (c Catalog) Offered() []engine.Engine {

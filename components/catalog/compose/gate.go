@@ -55,7 +55,7 @@ func (c Catalog) Gate() ([]admissionv1.Variable, []admissionv1.Validation) {
 		{Name: "regions", Expression: "variables.entries.filter(e, has(e.region) && !(e.region in " + literal(regions) +
 			")).map(e, string(e.region))"},
 	}
-	return variables, []admissionv1.Validation{
+	validations := []admissionv1.Validation{
 		{
 			Expression: "oldObject != null || variables.open || variables.team != ''",
 			MessageExpression: "'namespace ' + string(request.namespace) + ' belongs to no team; " +
@@ -91,6 +91,8 @@ func (c Catalog) Gate() ([]admissionv1.Variable, []admissionv1.Validation) {
 			Message: "a Workload with uses cannot have a finalizer of yours, " + keepsAccess,
 		},
 	}
+	accessVariables, accessValidations := c.accessGate()
+	return slices.Concat(variables, accessVariables), slices.Concat(validations, accessValidations)
 }
 
 func newEnv() (*cel.Env, error) {

@@ -78,6 +78,7 @@ func (c Catalog) Schema(kind Kind) *extv1.JSONSchemaProps {
 		entries.Default = &extv1.JSON{Raw: []byte("{}")}
 		spec.Properties["resources"] = entries
 		addUses(&spec)
+		c.addWorkloadAccess(&spec, status)
 		status["uses"] = props{Type: "integer", Description: "How many uses its role was last composed with."}
 		status["roleArn"] = props{Type: "string", Description: "The workload's IAM role."}
 	}
@@ -117,9 +118,7 @@ func (c Catalog) Schema(kind Kind) *extv1.JSONSchemaProps {
 func (c Catalog) entries() props {
 	var names, kinds, regional []string
 	users := map[string][]string{}
-	entry := props{Type: "object", Required: []string{"engine"}, Properties: fields{
-		"access": defaulted(oneOf("What the workload's role may do.", "read", "readwrite"), "read"), "region": region,
-	}}
+	entry := props{Type: "object", Required: []string{"engine"}, Properties: fields{"region": region}}
 	freeze(&entry, "engine", "region")
 	for _, e := range c.Engines {
 		names, kinds = append(names, e.Name), append(kinds, e.Kind)
@@ -129,16 +128,13 @@ func (c Catalog) entries() props {
 		addOptions(&entry, e, users)
 		require(&entry, fmt.Sprintf("self.engine != %q || !has(self.kind) || self.kind == %q", e.Name, e.Kind),
 			"the kind of engine %s is %s; write that, or leave kind out", e.Name, e.Kind)
-		if len(e.Read) == 0 {
-			require(&entry, fmt.Sprintf("self.engine != %q || self.access == 'readwrite'", e.Name),
-				"engine %s hands out a password that can write; set access: readwrite", e.Name)
-		}
 	}
 	users["region"] = regional
 	for _, option := range slices.Sorted(maps.Keys(users)) {
 		require(&entry, fmt.Sprintf("!has(self.%s) || self.engine in %s", option, literal(users[option])),
 			"%s is an option of %s only; remove it", option, strings.Join(users[option], ", "))
 	}
+	c.addAccess(&entry)
 	c.addGrants(&entry)
 	slices.Sort(kinds)
 	entry.Properties["engine"] = oneOf("What to make.", names...)

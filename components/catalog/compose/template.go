@@ -21,17 +21,19 @@ var templates embed.FS
 
 // facts are what the templates know of an engine.
 type facts struct {
-	Service  string                     `json:"service"`
-	Network  bool                       `json:"network"`
-	Secret   bool                       `json:"secret"`
-	MaxName  int                        `json:"maxName"`
-	Read     []string                   `json:"read"`
-	Write    []string                   `json:"write"`
-	Defaults map[string]json.RawMessage `json:"defaults"`
-	ARN      string                     `json:"arn"`
-	Sends    *engine.Sends              `json:"sends,omitempty"`
-	Images   map[string]string          `json:"images,omitempty"`
-	Job      bool                       `json:"job,omitempty"`
+	Service   string                     `json:"service"`
+	Network   bool                       `json:"network"`
+	Secret    bool                       `json:"secret"`
+	MaxName   int                        `json:"maxName"`
+	Read      []string                   `json:"read"`
+	Write     []string                   `json:"write"`
+	WriteOnly []string                   `json:"writeOnly"`
+	HoldsData bool                       `json:"holdsData"`
+	Defaults  map[string]json.RawMessage `json:"defaults"`
+	ARN       string                     `json:"arn"`
+	Sends     *engine.Sends              `json:"sends,omitempty"`
+	Images    map[string]string          `json:"images,omitempty"`
+	Job       bool                       `json:"job,omitempty"`
 	// CA has the authorities that sign the service's certificates on AWS.
 	CA string `json:"ca,omitempty"`
 	// Extensions are those that a lab's PostgreSQL must let the master user install.
@@ -45,6 +47,7 @@ func (c Catalog) facts(e engine.Engine) facts {
 		Service: e.Service, Network: e.Network, Secret: e.Secret, MaxName: e.MaxName, Sends: e.Sends,
 		Job: e.Job, CA: c.Authorities[e.Service],
 		Read: append([]string{}, e.Read...), Write: append([]string{}, e.Write...),
+		WriteOnly: append([]string{}, e.WriteOnly...), HoldsData: e.HoldsData,
 		ARN:      strings.NewReplacer("{partition}", awsapi.Partition(c.Region), "{account}", c.AccountID).Replace(e.ARN),
 		Defaults: map[string]json.RawMessage{}, Images: map[string]string{},
 	}
@@ -78,6 +81,7 @@ type stackFacts struct {
 	Domain       string               `json:"domain"`
 	Owners       map[string]string    `json:"owners"`
 	Resets       map[string]fieldTree `json:"resets"`
+	Access       accessFacts          `json:"access"`
 }
 
 func (c Catalog) stackFacts(engines []engine.Engine) stackFacts {
@@ -85,7 +89,7 @@ func (c Catalog) stackFacts(engines []engine.Engine) stackFacts {
 		AccountID: c.AccountID, NamePrefix: c.NamePrefix, Region: c.Region, StackID: c.StackID, Endpoint: c.Endpoint,
 		PodIdentity: c.PodIdentity, Infrastructure: c.infrastructure, DefaultTags: map[string]string{},
 		StorageClass: c.StorageClass, Partition: awsapi.Partition(c.Region), Domain: awsapi.Domain(c.Region),
-		Owners: c.owners(), Resets: resetsOf(engines),
+		Owners: c.owners(), Resets: resetsOf(engines), Access: c.accessFacts(),
 	}
 	f.OIDCIssuer = cmp.Or(f.OIDCIssuer, "oidc.k8s-lab.local")
 	maps.Copy(f.DefaultTags, c.DefaultTags)

@@ -3,8 +3,12 @@ kind: table
 service: dynamodb
 resources: [tables]
 maxName: 80
+holdsData: true
 read: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:Scan, dynamodb:DescribeTable, dynamodb:ConditionCheckItem]
 write: [dynamodb:PutItem, dynamodb:UpdateItem, dynamodb:DeleteItem, dynamodb:BatchWriteItem]
+writeOnly: [dynamodb:PutItem, dynamodb:BatchWriteItem, dynamodb:DescribeTable]
+actions: [dynamodb:PartiQLSelect, dynamodb:PartiQLInsert, dynamodb:PartiQLUpdate, dynamodb:PartiQLDelete, dynamodb:UpdateItem,
+  dynamodb:DeleteItem, dynamodb:DescribeTimeToLive]
 options:
   partitionKey: {type: string, default: id, maxLength: 255, pattern: '^[A-Za-z0-9_.-]+$', description: The string attribute that is the partition key.}
   sortKey: {type: string, maxLength: 255, pattern: '^[A-Za-z0-9_.-]+$', description: The string attribute that is the sort key.}

@@ -36,6 +36,12 @@ type Engine struct {
 	// readwrite adds. With no Read, the engine takes only readwrite.
 	Read  []string `json:"read"`
 	Write []string `json:"write"`
+	// WriteOnly are the actions of `access: write`. With none, the engine does not take that access.
+	WriteOnly []string `json:"writeOnly"`
+	// Actions are those on data that an entry may add to its access.
+	Actions []string `json:"actions"`
+	// HoldsData is true for an engine whose resource is not made again, empty, when it has gone from AWS.
+	HoldsData bool `json:"holdsData"`
 	// Options are its own fields. Those in Frozen cannot change.
 	Options map[string]extv1.JSONSchemaProps `json:"options"`
 	Frozen  []string                         `json:"frozen"`

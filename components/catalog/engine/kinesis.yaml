@@ -5,6 +5,7 @@ resources: [streams]
 maxName: 80
 read: [kinesis:GetRecords, kinesis:GetShardIterator, kinesis:DescribeStream, kinesis:DescribeStreamSummary, kinesis:ListShards]
 write: [kinesis:PutRecord, kinesis:PutRecords]
+writeOnly: [kinesis:PutRecord, kinesis:PutRecords, kinesis:DescribeStreamSummary, kinesis:ListShards]
 options:
   retentionHours: {type: integer, default: 24, minimum: 24, maximum: 8760, description: How long records are kept.}
 provisioner:

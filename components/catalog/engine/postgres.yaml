@@ -6,6 +6,7 @@ network: true
 secret: true
 job: true
 maxName: 63
+holdsData: true
 images: {"15": "docker.io/library/postgres:15.18", "16": "docker.io/library/postgres:16.14"}
 write: [rds-db:connect]
 options:

@@ -3,10 +3,14 @@ kind: bucket
 service: s3
 resources: [buckets, bucketversionings, bucketpublicaccessblocks, bucketserversideencryptionconfigurations, bucketpolicies, bucketlifecycleconfigurations, bucketcorsconfigurations, bucketnotifications]
 maxName: 63
+holdsData: true
 arn: arn:{partition}:s3:::{name}
 sends: {option: notify, key: to, to: [sqs, sns], service: s3.amazonaws.com}
 read: [s3:GetObject, s3:GetObjectVersion, s3:ListBucket, s3:GetBucketLocation, s3:GetBucketCORS, s3:GetLifecycleConfiguration]
 write: [s3:PutObject, s3:DeleteObject, s3:AbortMultipartUpload, s3:ListMultipartUploadParts]
+writeOnly: [s3:PutObject, s3:AbortMultipartUpload, s3:ListMultipartUploadParts, s3:GetBucketLocation]
+actions: [s3:GetObjectTagging, s3:PutObjectTagging, s3:DeleteObjectTagging, s3:GetObjectVersionTagging, s3:GetObjectAttributes,
+  s3:ListBucketVersions, s3:ListBucketMultipartUploads, s3:DeleteObject, s3:DeleteObjectVersion, s3:RestoreObject]
 options:
   retentionDays:
     description: Objects expire after this many days, and their old versions after as many more.

@@ -7,6 +7,7 @@ arn: arn:{partition}:sns:{region}:{account}:{name}
 sends: {option: subscribers, to: [sqs], service: sns.amazonaws.com}
 read: [sns:GetTopicAttributes, sns:ListSubscriptionsByTopic]
 write: [sns:Publish]
+writeOnly: [sns:Publish]
 options:
   subscribers:
     description: Queues of this Workload that get each message, as it was published and without SNS's envelope.

@@ -7,6 +7,8 @@ maxName: 75
 arn: arn:{partition}:sqs:{region}:{account}:{name}
 read: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes, sqs:GetQueueUrl]
 write: [sqs:SendMessage]
+writeOnly: [sqs:SendMessage, sqs:GetQueueAttributes, sqs:GetQueueUrl]
+actions: [sqs:PurgeQueue]
 options:
   fifo: {type: boolean, default: false, description: Keeps messages in order and drops those that repeat an earlier one's content.}
   visibilityTimeoutSeconds: {type: integer, default: 30, minimum: 1, maximum: 43200, description: How long a received message stays hidden.}

@@ -186,7 +186,7 @@ var rules = []Rule{
 			"Kubernetes](catalog.md#changes-made-in-aws).",
 		Fix: "Find out who did it. Undo it if the provider does not."},
 	{Code: CodeNotGranted, Section: OfResources, FoundByCatalog: true,
-		Cause: "A Workload [uses](catalog.md#sharing) an entry whose owner has not granted it that access, or that " +
+		Cause: "A Workload [uses](catalog-access.md#sharing) an entry whose owner has not granted it that access, or that " +
 			"does not exist.",
 		Fix: "Add the grant that the message shows, or correct the names."},
 	{Code: CodeUpdateLoop, Section: OfResources, NeedsEdit: true,

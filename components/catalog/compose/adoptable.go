@@ -1,0 +1,47 @@
+package compose
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// Adoptable is one item of what a team may take over.
+type Adoptable struct {
+	// Engine is the only one that may take the name, or "" for any. With MovedEntry, Name is no name in AWS.
+	Engine string `json:"engine"`
+	Name   string `json:"name"`
+	// Prefix is true if Name is only how the names start.
+	Prefix bool `json:"prefix"`
+}
+
+// MovedEntry is the Engine of an item that names entries, as NAMESPACE/WORKLOAD/ENTRY, for movedFrom.
+const MovedEntry = "workload"
+
+// awsName has the characters that the names of all engines need. None means anything in a policy or a template.
+const awsName = `^[A-Za-z0-9/_][A-Za-z0-9/_.+=@-]*$`
+
+var (
+	awsNamePattern = regexp.MustCompile(awsName)
+	entryPath      = regexp.MustCompile(`^[a-z0-9-]+/[a-z0-9.-]+/[a-z0-9-]+$`)
+	entryPathStart = regexp.MustCompile(`^[a-z0-9-]+/([a-z0-9.-]+(/[a-z0-9-]*)?)?$`)
+)
+
+// ParseAdoptable reads NAME, ENGINE:NAME or workload:NAMESPACE/WORKLOAD/ENTRY, each perhaps with a * at its end.
+func ParseAdoptable(text string) (Adoptable, error) {
+	var a Adoptable
+	a.Name, a.Prefix = strings.CutSuffix(text, "*")
+	if engine, name, found := strings.Cut(a.Name, ":"); found {
+		a.Engine, a.Name = engine, name
+	}
+	switch {
+	case a.Engine == "arn":
+		return a, errors.New("is an ARN; write the resource's name, such as s3:acme-uploads")
+	case a.Engine == MovedEntry && !entryPath.MatchString(a.Name) && !(a.Prefix && entryPathStart.MatchString(a.Name)):
+		return a, fmt.Errorf("%q names no entry; write workload:NAMESPACE/WORKLOAD/ENTRY, or workload:NAMESPACE/*", text)
+	case !awsNamePattern.MatchString(a.Name):
+		return a, fmt.Errorf("%q is not a name; write one such as acme-uploads or s3:acme-*, with * only at its end", text)
+	}
+	return a, nil
+}
