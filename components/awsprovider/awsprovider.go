@@ -34,7 +34,8 @@ type Args struct {
 	Services []string
 	Version  string
 	// Activate names more kinds to serve, by name or glob.
-	Activate         []string
+	Activate []string
+	// Poll is how often a resource is checked for drift. Unset: a minute with an Emulator, and otherwise ten.
 	Poll             time.Duration
 	MaxReconcileRate int
 	Debug            bool
@@ -76,7 +77,8 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	if err := args.validate(); err != nil {
 		return nil, err
 	}
-	args.Version, args.Poll = cmp.Or(args.Version, versions.Provider), cmp.Or(args.Poll, defaults.Poll)
+	args.Version = cmp.Or(args.Version, versions.Provider)
+	args.Poll = cmp.Or(args.Poll, defaults.Poll(args.Emulator != nil))
 	a := &AWSProvider{Version: args.Version, Services: args.Services, Poll: args.Poll}
 	self, err := args.Cluster.NewPart(ctx, "awslab:index:AWSProvider", name, &a.ResourceState, opts...)
 	if err != nil {

@@ -10,11 +10,17 @@ const (
 	Timeout = 10 * time.Minute
 )
 
-// Settings of the AWS provider.
-const (
-	Poll             = time.Minute
-	MaxReconcileRate = 100
-)
+// MaxReconcileRate is that of each AWS provider.
+const MaxReconcileRate = 100
+
+// Poll is how often the provider reads each resource. On real AWS, where calls are billed and throttled,
+// it is the provider's own default.
+func Poll(lab bool) time.Duration {
+	if lab {
+		return time.Minute
+	}
+	return 10 * time.Minute
+}
 
 // Settings of LocalStack and its Ingress.
 const (

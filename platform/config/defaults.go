@@ -70,7 +70,7 @@ func (c *Config) applyDefaults(r *report, stack string) {
 	c.Crossplane.Resources.fill(size, c.Production)
 
 	c.Provider.Version = "v" + strings.TrimPrefix(cmp.Or(c.Provider.Version, versions.Provider), "v")
-	c.Provider.Poll = cmp.Or(c.Provider.Poll, defaults.Poll)
+	c.Provider.Poll = cmp.Or(c.Provider.Poll, defaults.Poll(c.Lab()))
 	number("provider.maxReconcileRate", &c.Provider.MaxReconcileRate, defaults.MaxReconcileRate)
 	c.Provider.Replacements = cmp.Or(c.Provider.Replacements, "refuse")
 	c.Provider.Resources.fill(defaults.Provider, c.Production)

@@ -46,7 +46,7 @@ func (l *lab) memory(t testing.TB) (total, private float64) {
 // reportMemory samples a whole poll, since an engine runs only for a part of each.
 func (l *lab) reportMemory(b *testing.B) {
 	var sum, private, peak, samples float64
-	for start := time.Now(); time.Since(start) < defaults.Poll; time.Sleep(time.Second) {
+	for start := time.Now(); time.Since(start) < defaults.Poll(true); time.Sleep(time.Second) {
 		total, own := l.memory(b)
 		sum, private, peak, samples = sum+total, private+own, max(peak, total), samples+1
 	}
