@@ -16,7 +16,7 @@ func (c *Config) Compose() *compose.Catalog {
 	catalog := compose.Catalog{
 		AccountID: out.AccountID, NamePrefix: c.NamePrefix, Region: c.Region, Endpoint: out.Endpoints.InCluster,
 		Engines: c.Engines(), Unavailable: map[string]string{}, Teams: map[string]compose.Team{},
-		Services: out.Services, RegistryMirror: c.RegistryMirror,
+		Services: out.Services, RegistryMirror: c.RegistryMirror, PermissionSets: map[string]string{},
 	}
 	if c.Lab() {
 		catalog.StorageClass = c.LocalStack.Persistence.StorageClass
@@ -39,7 +39,22 @@ func (c *Config) Compose() *compose.Catalog {
 		}
 	}
 	for name, team := range c.Teams {
-		catalog.Teams[name] = compose.Team{Namespaces: team.Namespaces, AllowedEngines: team.AllowedEngines}
+		catalog.Teams[name] = team.compose()
+	}
+	for name, set := range c.PermissionSets {
+		catalog.PermissionSets[name] = c.document(set)
 	}
 	return &catalog
+}
+
+// compose describes the team to the catalog. It leaves out an adoptable item that validation refuses for its form.
+func (t Team) compose() compose.Team {
+	team := compose.Team{Namespaces: t.Namespaces, AllowedEngines: t.AllowedEngines, PermissionSets: t.PermissionSets}
+	for _, text := range t.Adoptable {
+		item, err := compose.ParseAdoptable(text)
+		if err == nil {
+			team.Adoptable = append(team.Adoptable, item)
+		}
+	}
+	return team
 }

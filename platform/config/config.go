@@ -45,7 +45,8 @@ type Config struct {
 	Teams      map[string]Team `key:"teams"`
 	GitOps     *GitOps         `key:"gitops"`
 
-	Provisioner Provisioner `key:"provisioner"`
+	Provisioner    Provisioner       `key:"provisioner"`
+	PermissionSets map[string]Policy `key:"permissionSets" doc:"Statements that a Workload can ask for by this name, if its team may."`
 
 	// teamEngines are those in Catalog.EnginesDir, and engineFiles their files.
 	teamEngines []engine.Engine
@@ -88,7 +89,7 @@ type Crossplane struct {
 // Provider configures the AWS provider family.
 type Provider struct {
 	Version          string        `key:"version" doc:"The tag of every provider package."`
-	Poll             time.Duration `key:"poll" doc:"How often each resource is checked for drift."`
+	Poll             time.Duration `key:"poll" doc:"How often each resource is checked for drift. Real AWS defaults to 10m."`
 	MaxReconcileRate int           `key:"maxReconcileRate" doc:"Reconciles per second, for each provider."`
 	Activate         []string      `key:"activate" doc:"More kinds to serve, as names or globs such as keys.kms.aws.m.upbound.io. Activation cannot be undone."`
 	Debug            bool          `key:"debug" doc:"Debug logs."`
@@ -177,6 +178,8 @@ type Catalog struct {
 type Team struct {
 	Namespaces     []string `key:"namespaces" doc:"The team's namespaces. Each belongs to one team."`
 	AllowedEngines []string `key:"allowedEngines" doc:"The engines that it may use. Unset: none."`
+	Adoptable      []string `key:"adoptable" doc:"What its entries may take over: NAME, ENGINE:NAME or workload:NAMESPACE/WORKLOAD/ENTRY, each perhaps ending in *."`
+	PermissionSets []string `key:"permissionSets" doc:"The permission sets that its Workloads may ask for."`
 	RepoURL        string   `key:"repoURL" doc:"A repository of its own, synced within its namespaces and the catalog's kinds."`
 	Path           string   `key:"path" doc:"The folder in that repository. Unset: its root."`
 	Revision       string   `key:"revision" doc:"The branch, tag or commit. Unset: HEAD."`

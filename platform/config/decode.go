@@ -36,6 +36,10 @@ func (d decoder) decode(key string, n *yaml.Node, v reflect.Value) {
 		d.opaque(key, v)
 		return
 	}
+	if v.Type() == reflect.TypeFor[Policy]() {
+		d.policy(key, n, v)
+		return
+	}
 	switch v.Kind() {
 	case reflect.Struct:
 		d.structure(key, n, v)

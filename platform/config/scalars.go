@@ -42,6 +42,7 @@ func (d decoder) scalar(key string, n *yaml.Node, v reflect.Value) {
 
 var (
 	twelveDigits = regexp.MustCompile(`^\d{12}$`)
+	wholeNumber  = regexp.MustCompile(`^(0|[1-9]\d*)$`)
 	// placeholder is how the committed stack files mark what must be filled in.
 	placeholder = regexp.MustCompile(`<[a-zA-Z][^<>]*>`)
 )

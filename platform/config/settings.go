@@ -38,7 +38,7 @@ func settingsOf(key, doc string, v reflect.Value) []Setting {
 			value = fmt.Sprintf("%s, %s / %s, %s", r.Requests.CPU, r.Requests.Memory, r.Limits.CPU, r.Limits.Memory)
 		}
 		return []Setting{{key, "resources", value, "Requests / limits, each with cpu and memory."}}
-	case t.Kind() == reflect.Map && t.Elem().Kind() == reflect.Struct:
+	case t.Kind() == reflect.Map && t.Elem() != reflect.TypeFor[string]():
 		return settingsOf(key+".NAME", doc, reflect.Zero(t.Elem()))
 	case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Struct:
 		return settingsOf(key+"[]", doc, reflect.Zero(t.Elem()))
@@ -75,6 +75,8 @@ func typeName(value any) string {
 		return "size"
 	case Secret:
 		return "secret"
+	case Policy:
+		return "policy"
 	case []string:
 		return "list"
 	case map[string]string:

@@ -91,7 +91,8 @@ func (c *Config) validate(r *report) {
 	c.validateFunctions(r)
 	c.validateProviders(r)
 	c.validateGitOps(r)
-	c.validateProvisioner(r)
+	c.validatePolicies(r)
+	c.validateAdoptable(r)
 	if len(r.problems) == 0 {
 		c.validateAdmission(r)
 	}
@@ -127,6 +128,7 @@ func (c *Config) validateCatalog(r *report) {
 			owners[namespace] = name
 		}
 		r.choices(key+".allowedEngines", team.AllowedEngines, c.engineNames(), "an engine")
+		c.validateSetsOf(r, key, team)
 		if team.RepoURL != "" && c.GitOps == nil {
 			r.add(key+".repoURL", "needs Argo CD; set awslab:gitops too, or remove it")
 		}

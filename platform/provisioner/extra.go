@@ -8,15 +8,9 @@ import (
 	"k8s-lab.local/awslab/platform/config"
 )
 
-// extra returns the statements of a policy in the stack file, with its placeholders filled in.
-func extra(cfg *config.Config, text string) []statement {
-	return statementsOf(placeholders(cfg).Replace(text))
-}
-
-// statementsOf reads a policy that the stack's validation has passed. An empty text has no statements.
-func statementsOf(text string) (all []statement) {
-	policy, _ := iam.Parse(text)
-	for _, s := range policy.Statement {
+// extra returns the statements of a policy in the stack file.
+func extra(cfg *config.Config, policy config.Policy) (all []statement) {
+	for _, s := range cfg.Statements(policy) {
 		all = append(all, statement{
 			Effect: s.Effect, Action: s.Action, NotAction: s.NotAction,
 			Resource: s.Resource, NotResource: s.NotResource, Condition: s.Condition,

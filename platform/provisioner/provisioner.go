@@ -109,7 +109,7 @@ func extraPermissions(cfg *config.Config, service string) (all []engine.Permissi
 
 // Uncovered lists the stack's services in which the policy covers none of the users' own resources.
 func Uncovered(cfg *config.Config) []string {
-	added := statementsOf(cfg.Provisioner.ExtraPolicy)
+	added := extra(cfg, cfg.Provisioner.ExtraPolicy)
 	return slices.DeleteFunc(cfg.Packages(), func(service string) bool {
 		return service == "iam" || len(permissions(cfg, service)) > 0 || slices.ContainsFunc(added, func(s statement) bool {
 			return s.allowsSomeOf(awsapi.ActionPrefix(service))
@@ -117,16 +117,10 @@ func Uncovered(cfg *config.Config) []string {
 	})
 }
 
-func placeholders(cfg *config.Config) *strings.Replacer {
-	return strings.NewReplacer("{partition}", awsapi.Partition(cfg.Region), "{account}", string(cfg.AWS.AccountID),
-		"{prefix}", cfg.NamePrefix, "{cluster}", cfg.AWS.ClusterName)
-}
-
 func services(cfg *config.Config) []statement {
-	fill := placeholders(cfg)
 	filled := func(texts []string) (all []string) {
 		for _, text := range texts {
-			all = append(all, fill.Replace(text))
+			all = append(all, cfg.Fill(text))
 		}
 		return all
 	}

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"k8s-lab.local/awslab/components/catalog/engine"
+	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/iam"
 )
 
@@ -51,4 +52,42 @@ func (c Catalog) ARNPatterns(e engine.Engine) ([]string, error) {
 		arns[i] = arn
 	}
 	return slices.Compact(arns), err
+}
+
+// CheckName says why no resource of an engine can have a name that the item matches.
+func (a Adoptable) CheckName(e engine.Engine) error {
+	name := a.Name
+	if a.Prefix {
+		name += "x"
+	}
+	for _, kind := range awsapi.KindsOf(e.Service) {
+		rule, hasRule := awsapi.NameRuleOf(e.Service, kind.Name)
+		// An engine lists the kind of its main part first.
+		if hasRule && slices.Index(e.Resources, kind.Plural()) == 0 {
+			return rule.Check(name)
+		}
+	}
+	return nil
+}
+
+// Reaches reports whether an item of the team's list can match a resource of an engine that the team may use.
+func (t Team) Reaches(a Adoptable, e engine.Engine) bool {
+	return slices.Contains(t.AllowedEngines, e.Name) && (a.Engine == "" || a.Engine == e.Name) && a.CheckName(e) == nil
+}
+
+// AdoptableARNs puts each name that the team may take over with an engine into one of the engine's ExistingARNs.
+func (t Team) AdoptableARNs(e engine.Engine, pattern string) (arns []string) {
+	for _, item := range t.Adoptable {
+		if !t.Reaches(item, e) {
+			continue
+		}
+		name := item.Name
+		if item.Prefix {
+			name += "*"
+		}
+		// An ARN has one slash before a name that starts with one, as a parameter's may.
+		named := strings.NewReplacer("/{name}", "/"+strings.TrimPrefix(name, "/"), "{name}", name)
+		arns = append(arns, named.Replace(pattern))
+	}
+	return arns
 }
