@@ -24,6 +24,12 @@ type TimeoutError struct {
 func (e *TimeoutError) Error() string { return fmt.Sprintf("after %s: %s", e.Limit, e.Last) }
 func (e *TimeoutError) Unwrap() error { return e.Last }
 
+// TimeIsUp is true once ctx has ended or its deadline has passed. A call sees the deadline a moment before ctx does.
+func TimeIsUp(ctx context.Context) bool {
+	deadline, has := ctx.Deadline()
+	return ctx.Err() != nil || (has && !time.Now().Before(deadline))
+}
+
 // Poll calls check, at growing intervals, until it returns nil. ErrReplaced ends it as a Final error does.
 func Poll(parent context.Context, limit time.Duration, check func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(parent, limit)
@@ -33,7 +39,7 @@ func Poll(parent context.Context, limit time.Duration, check func(context.Contex
 	err := intervals.DelayFunc().Until(ctx, true, true, func(ctx context.Context) (bool, error) {
 		err := check(ctx)
 		// If the deadline interrupted this call, keep the previous error, which names the cause.
-		if last == nil || ctx.Err() == nil {
+		if last == nil || !TimeIsUp(ctx) {
 			last = err
 		}
 		if final, ok := errors.AsType[finalError](err); ok {

@@ -64,9 +64,7 @@ func diagnose(ctx context.Context, s *live.Stack, namespace string) (health.Repo
 func watch(ctx context.Context, s *live.Stack, report health.Report, o Options) (health.Report, error) {
 	err := kube.Poll(ctx, cmp.Or(o.Timeout, math.MaxInt64), func(ctx context.Context) error {
 		next, err := diagnose(ctx, s, o.Namespace)
-		// The client sees that the time is up a moment before ctx does.
-		deadline, _ := ctx.Deadline()
-		if ctx.Err() != nil || time.Now().After(deadline) {
+		if kube.TimeIsUp(ctx) {
 			return errors.New("the time is up")
 		}
 		if err != nil {
