@@ -50,12 +50,13 @@ func (v *view) caller(r *http.Request, key, region string) (caller, error) {
 	if err != nil {
 		return caller{}, err
 	}
-	names := strings.Split(arn, "/")
+	owner, _ := awsapi.ParseARN(arn)
 	switch {
-	case strings.HasSuffix(names[0], ":assumed-role") && len(names) > 2:
-		return v.callerNamed(region, "Role", names[len(names)-2], path.Base(arn))
-	case strings.HasSuffix(names[0], ":iam::"+awsapi.LabAccountID+":user"):
-		return v.callerNamed(region, "User", path.Base(arn), "")
+	case owner.Type == "assumed-role" && strings.Contains(owner.Name, "/"):
+		role, sessionName := path.Split(owner.Name)
+		return v.callerNamed(region, "Role", path.Base(role), sessionName)
+	case owner.Service == "iam" && owner.Type == "user" && owner.Account == awsapi.LabAccountID:
+		return v.callerNamed(region, "User", owner.Name, "")
 	}
 	return administrator(r), nil
 }
@@ -79,6 +80,14 @@ func (v *view) callerNamed(region, sort, name, session string) (caller, error) {
 	return c, err
 }
 
+// userID is that of a user, or of a role's session.
+func (c caller) userID() string {
+	if c.principal.Session == "" {
+		return c.id
+	}
+	return c.id + ":" + c.principal.Session
+}
+
 // sayIdentity answers GetCallerIdentity.
 func sayIdentity(w http.ResponseWriter, c caller) {
 	result := struct {
@@ -86,7 +95,7 @@ func sayIdentity(w http.ResponseWriter, c caller) {
 		ARN     string   `xml:"GetCallerIdentityResult>Arn"`
 		UserID  string   `xml:"GetCallerIdentityResult>UserId"`
 		Account string   `xml:"GetCallerIdentityResult>Account"`
-	}{ARN: c.principal.Caller(), UserID: c.id + ":" + session, Account: awsapi.LabAccountID}
+	}{ARN: c.principal.Caller(), UserID: c.userID(), Account: awsapi.LabAccountID}
 	w.Header().Set("Content-Type", "text/xml")
 	_, _ = io.WriteString(w, xml.Header)
 	_ = xml.NewEncoder(w).Encode(result)

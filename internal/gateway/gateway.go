@@ -88,13 +88,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (g *Gateway) answer(w *answer, x *exchange) {
-	view := g.views.since(x.record.Time.Add(-maxAge))
-	err := g.judge(view, x)
-	if view.made.Before(x.record.Time) && (err != nil || x.refusal != "" || x.caller.unknown) {
-		// What has just been granted is never denied.
-		view = g.views.since(x.record.Time)
-		err = g.judge(view, x)
-	}
+	err := g.judge(x, x.call.Needs)
 	switch {
 	case err != nil:
 		unavailable(w, fmt.Errorf("cannot read the policies: %w", err))
@@ -107,18 +101,18 @@ func (g *Gateway) answer(w *answer, x *exchange) {
 	case x.call.Service == "sts" && x.call.Operation == "GetCallerIdentity" && x.caller.byName:
 		sayIdentity(w, x.caller)
 	default:
-		g.forward(w, view, x)
+		g.forward(w, x)
 	}
 }
 
 // forward passes a call on. S3 tells only a caller who may list a bucket that a key is not in it.
-func (g *Gateway) forward(w *answer, view *view, x *exchange) {
+func (g *Gateway) forward(w *answer, x *exchange) {
 	if x.call.ToMiss != nil && g.asksPolicies(x.caller) {
 		w.instead = func(status int, code string) bool {
 			if status != http.StatusNotFound || slices.Contains([]string{"NoSuchBucket", "NoSuchVersion"}, code) {
 				return false
 			}
-			err := g.check(view, x, *x.call.ToMiss)
+			err := g.judge(x, append(x.call.Needs, *x.call.ToMiss))
 			if err != nil || x.refusal == "" || g.Mode != iam.Enforce {
 				return false
 			}

@@ -14,6 +14,8 @@ type identity struct {
 	tags     map[string]string
 	policies []iam.Policy
 	boundary *iam.Policy
+	// testsTags is true if the policies or the boundary look at a resource's tags.
+	testsTags bool
 }
 
 // RolePolicies reads the policies of a role from the emulator at an endpoint.
@@ -39,6 +41,7 @@ func (v *view) identity(region, sort, name string) (identity, error) {
 		if err != nil {
 			return identity{}, err
 		}
+		id.testsTags = testsResourceTags(id.policies)
 		boundary := found.text(sort + ".PermissionsBoundary.PermissionsBoundaryArn")
 		if boundary == "" {
 			return id, nil
@@ -46,6 +49,7 @@ func (v *view) identity(region, sort, name string) (identity, error) {
 		policies, err := v.managedPolicy(region, boundary)
 		// A boundary that does not exist allows nothing.
 		id.boundary = &append(policies, iam.Policy{})[0]
+		id.testsTags = id.testsTags || testsResourceTags(policies)
 		return id, err
 	})
 }

@@ -1,9 +1,8 @@
 package gateway
 
 import (
+	"fmt"
 	"maps"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,17 +13,25 @@ import (
 	"k8s-lab.local/awslab/internal/iam/request"
 )
 
-var keyARN = regexp.MustCompile(`^arn:[^:]+:kms:[^:]*:[^:]*:key/`)
-
 // judge finds a call's caller, and a verdict for each thing that it needs.
-func (g *Gateway) judge(v *view, x *exchange) (err error) {
+func (g *Gateway) judge(x *exchange, needs []request.Need) error {
+	v := g.views.since(x.record.Time.Add(-maxAge))
+	err := g.judgeBy(v, x, needs)
+	if v.made.Before(x.record.Time) && (err != nil || x.refusal != "" || x.caller.unknown) {
+		// What has just been granted is never denied.
+		return g.judgeBy(g.views.since(x.record.Time), x, needs)
+	}
+	return err
+}
+
+func (g *Gateway) judgeBy(v *view, x *exchange, needs []request.Need) (err error) {
 	x.record.Checks, x.refusal = nil, ""
 	x.caller, err = v.caller(x.request, x.call.AccessKey, x.call.Region)
 	x.record.Caller = x.caller.name
 	if err != nil {
 		return err
 	}
-	for _, need := range x.call.Needs {
+	for _, need := range needs {
 		if err := g.check(v, x, need); err != nil {
 			return err
 		}
@@ -41,20 +48,21 @@ func (g *Gateway) check(v *view, x *exchange, need request.Need) (err error) {
 		x.record.Checks = append(x.record.Checks, check)
 		return nil
 	}
+	t := v.target(need.Resource, x.call.Region)
 	// An action on an alias names the alias itself, and any other the key behind it.
 	if !strings.HasSuffix(need.Action, "Alias") {
-		need.Resource, err = v.fullARN(need.Resource, x.call.Region)
+		t, err = v.spelledOut(t)
 		if err != nil {
 			return err
 		}
 	}
-	check := trace.Check{Action: need.Action, Resource: need.Resource}
+	check := trace.Check{Action: need.Action, Resource: t.text}
 	// An operation whose action is not known cannot be judged.
 	if g.asksPolicies(x.caller) && !strings.HasSuffix(need.Action, "*") {
 		asked := iam.Request{
-			Principal: x.caller.principal, Action: need.Action, Resource: need.Resource, Context: withGlobalKeys(need.Context, x),
+			Principal: x.caller.principal, Action: need.Action, Resource: t.text, Context: withGlobalKeys(need.Context, x),
 		}
-		check.Verdict, err = v.decide(x.caller, asked, x.call.Region)
+		check.Verdict, err = v.decide(x.caller, asked, t)
 		if check.Denied() && x.refusal == "" {
 			x.refusal = check.Verdict.Message(asked)
 		}
@@ -68,7 +76,6 @@ func withGlobalKeys(given iam.Context, x *exchange) iam.Context {
 	all := iam.Context{
 		"aws:RequestedRegion": {x.call.Region},
 		"aws:ResourceAccount": {awsapi.LabAccountID},
-		"s3:ResourceAccount":  {awsapi.LabAccountID},
 		// A lab speaks plain HTTP, where the same program would use TLS.
 		"aws:SecureTransport": {"true"},
 		"s3:TlsVersion":       {"1.3"},
@@ -79,6 +86,12 @@ func withGlobalKeys(given iam.Context, x *exchange) iam.Context {
 		all["aws:UserAgent"] = []string{x.request.UserAgent()}
 		all["aws:ViaAWSService"] = []string{"false"}
 	}
+	if x.caller.id != "" {
+		all["aws:userid"] = []string{x.caller.userID()}
+	}
+	if x.request.Referer() != "" && !x.caller.unlimited {
+		all["aws:Referer"] = []string{x.request.Referer()}
+	}
 	for key, value := range x.caller.tags {
 		all["aws:PrincipalTag/"+key] = []string{value}
 	}
@@ -86,52 +99,39 @@ func withGlobalKeys(given iam.Context, x *exchange) iam.Context {
 	return all
 }
 
-func (v *view) decide(c caller, asked iam.Request, region string) (iam.Decision, error) {
-	policies := iam.Policies{Identity: c.policies, Boundary: c.boundary}
+func (v *view) decide(c caller, asked iam.Request, t target) (_ iam.Decision, err error) {
+	service, _, _ := strings.Cut(asked.Action, ":")
+	var own guard
 	// A role's trust policy bears only on assuming it.
-	if !strings.HasPrefix(asked.Action, "iam:") {
-		var err error
-		policies.Resource, err = v.resourcePolicy(asked.Resource, region)
+	if service != "iam" {
+		own, err = v.guardOf(t)
 		if err != nil {
 			return "", err
 		}
 	}
-	if policies.Resource == nil && keyARN.MatchString(asked.Resource) {
-		// Every key has a policy. KMS says that this one does not exist, whoever asks.
+	// Every key and role has a policy, so one that has none does not exist.
+	switch {
+	case own.policy != nil:
+	case t.arn.Service == "kms" && (t.arn.Type == "key" || !strings.HasSuffix(asked.Action, "Alias")):
+		// KMS says so, whoever asks.
 		return "", nil
+	case service == "sts" && t.arn.Type == "role" && t.arn.Account == awsapi.LabAccountID:
+		own.policy = &iam.Policy{}
 	}
-	if testsResourceTags(policies) {
-		tags, err := v.resourceTags(asked.Resource, region)
+	if c.testsTags || own.testsTags {
+		tags, err := v.tagsOf(t)
 		if err != nil {
 			return "", err
 		}
-		service, _, _ := strings.Cut(asked.Action, ":")
 		for key, value := range tags {
 			asked.Context["aws:ResourceTag/"+key] = []string{value}
 			asked.Context[service+":ResourceTag/"+key] = []string{value}
 		}
 	}
-	return iam.Decide(asked, policies), nil
+	return iam.Decide(asked, iam.Policies{Identity: c.policies, Boundary: c.boundary, Resource: own.policy}), nil
 }
 
-// testsResourceTags is false for most policies, which saves a call.
-func testsResourceTags(p iam.Policies) bool {
-	all := slices.Clone(p.Identity)
-	for _, policy := range []*iam.Policy{p.Boundary, p.Resource} {
-		if policy != nil {
-			all = append(all, *policy)
-		}
-	}
-	for _, policy := range all {
-		for _, statement := range policy.Statement {
-			for _, keys := range statement.Condition {
-				for key := range keys {
-					if strings.Contains(strings.ToLower(key), ":resourcetag/") {
-						return true
-					}
-				}
-			}
-		}
-	}
-	return false
+// testsResourceTags is false for most policies, which saves a call. A tag may be a condition's key, or a variable.
+func testsResourceTags(policies []iam.Policy) bool {
+	return strings.Contains(strings.ToLower(fmt.Sprint(policies)), ":resourcetag/")
 }

@@ -1,12 +1,11 @@
 package gateway
 
 import (
+	"cmp"
 	"errors"
-	"path"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws/arn"
-
+	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/awsapi/calls"
 	"k8s-lab.local/awslab/internal/iam"
 )
@@ -21,81 +20,78 @@ func read(path, action string, parameters ...string) question {
 	return question{path, action, parameters}
 }
 
-// questions read what IAM needs to know of a resource. A type that has no such thing lacks the question.
-type questions struct {
-	service, region string
+// target is the resource of a check, with the questions that read what IAM needs to know of it.
+// A type that has no such thing lacks the question.
+type target struct {
+	// text is as in a request.Need. If it is no ARN, arn is empty.
+	text   string
+	arn    awsapi.ARN
+	region string
 	// spellings find the ARN of a resource that a request may name in a shorter way. The first answer counts.
 	spellings    []question
 	policy, tags question
 }
 
-func (v *view) questionsAbout(resource, region string) questions {
-	a, err := arn.Parse(resource)
-	if err != nil {
-		return questions{}
-	}
-	if a.Region != "" {
-		region = a.Region
-	}
-	q := questions{service: a.Service, region: region}
-	// The part of an ARN after the account is such as table/NAME/index/INDEX, or function:NAME:VERSION.
-	words := append(strings.Split(strings.ReplaceAll(a.Resource, ":", "/"), "/"), "")
-	first, second := words[0], words[1]
+func (v *view) target(resource, region string) target {
+	a, _ := awsapi.ParseARN(resource)
+	t := target{text: resource, arn: a, region: cmp.Or(a.Region, region)}
 	switch {
-	case a.Service == "s3" && a.AccountID == "":
-		q.policy = read("", "/"+first+"?policy")
+	case a.Service == "s3" && a.Account == "":
+		t.policy = read("", "/"+a.Name+"?policy")
 	case a.Service == "sqs":
-		queue := v.endpoint + "/" + a.AccountID + "/" + first
-		q.policy = read("Attributes.Policy", "GetQueueAttributes", "QueueUrl", queue, "AttributeNames", `["Policy"]`)
-		q.tags = read("Tags", "ListQueueTags", "QueueUrl", queue)
+		queue := v.endpoint + "/" + a.Account + "/" + a.Name
+		t.policy = read("Attributes.Policy", "GetQueueAttributes", "QueueUrl", queue, "AttributeNames", `["Policy"]`)
+		t.tags = read("Tags", "ListQueueTags", "QueueUrl", queue)
 	case a.Service == "sns":
-		q.policy = read("Attributes.entry", "GetTopicAttributes", "TopicArn", resource)
-		q.tags = read("Tags.member", "ListTagsForResource", "ResourceArn", resource)
-	case a.Service == "dynamodb" && first == "table":
-		a.Resource = "table/" + second
-		q.policy = read("Policy", "GetResourcePolicy", "ResourceArn", a.String())
-		q.tags = read("Tags", "ListTagsOfResource", "ResourceArn", a.String())
-	case a.Service == "kinesis" && first == "stream":
-		q.policy = read("Policy", "GetResourcePolicy", "ResourceARN", resource)
-		q.tags = read("Tags", "ListTagsForStream", "StreamName", second)
+		t.policy = read("Attributes.entry", "GetTopicAttributes", "TopicArn", resource)
+		t.tags = read("Tags.member", "ListTagsForResource", "ResourceArn", resource)
+	case a.Service == "dynamodb" && a.Type == "table":
+		a.Within = ""
+		t.policy = read("Policy", "GetResourcePolicy", "ResourceArn", a.String())
+		t.tags = read("Tags", "ListTagsOfResource", "ResourceArn", a.String())
+	case a.Service == "kinesis" && a.Type == "stream":
+		t.policy = read("Policy", "GetResourcePolicy", "ResourceARN", resource)
+		t.tags = read("Tags", "ListTagsForStream", "StreamName", a.Name)
 	case a.Service == "secretsmanager":
-		name := strings.TrimPrefix(a.Resource, "secret:")
-		q.spellings = []question{
-			read("ARN", "DescribeSecret", "SecretId", name), read("ARN", "DescribeSecret", "SecretId", resource),
+		t.spellings = []question{
+			read("ARN", "DescribeSecret", "SecretId", a.Name), read("ARN", "DescribeSecret", "SecretId", resource),
 		}
-		q.policy = read("ResourcePolicy", "GetResourcePolicy", "SecretId", resource)
-		q.tags = read("Tags", "DescribeSecret", "SecretId", resource)
-	case a.Service == "ssm" && first == "parameter":
-		name := strings.TrimPrefix(a.Resource, "parameter")
-		if len(words) == 3 {
-			name = second
+		t.policy = read("ResourcePolicy", "GetResourcePolicy", "SecretId", resource)
+		t.tags = read("Tags", "DescribeSecret", "SecretId", resource)
+	case a.Service == "ssm" && a.Type == "parameter":
+		name := a.Name
+		if strings.Contains(name, "/") {
+			name = "/" + name
 		}
-		q.tags = read("TagList", "ListTagsForResource", "ResourceType", "Parameter", "ResourceId", name)
-	case a.Service == "kms" && first == "alias":
-		q.spellings = []question{read("KeyMetadata.Arn", "DescribeKey", "KeyId", a.Resource)}
+		t.tags = read("TagList", "ListTagsForResource", "ResourceType", "Parameter", "ResourceId", name)
+	case a.Service == "kms" && a.Type == "alias":
+		t.spellings = []question{read("KeyMetadata.Arn", "DescribeKey", "KeyId", "alias/"+a.Name)}
 	case a.Service == "kms":
-		q.policy = read("Policy", "GetKeyPolicy", "KeyId", second, "PolicyName", "default")
-		q.tags = read("Tags", "ListResourceTags", "KeyId", second)
-	case a.Service == "lambda" && first == "function":
-		q.policy = read("Policy", "/2015-03-31/functions/"+second+"/policy")
-		q.tags = read("Tags", "/2015-03-31/functions/"+second)
-	case a.Service == "iam" && first == "role":
-		name := path.Base(a.Resource)
-		q.spellings = []question{read("Role.Arn", "GetRole", "RoleName", name)}
-		q.policy = read("Role.AssumeRolePolicyDocument", "GetRole", "RoleName", name)
-		q.tags = read("Role.Tags.member", "GetRole", "RoleName", name)
+		t.policy = read("Policy", "GetKeyPolicy", "KeyId", a.Name, "PolicyName", "default")
+		t.tags = read("Tags", "ListResourceTags", "KeyId", a.Name)
+	case a.Service == "lambda" && a.Type == "function":
+		t.policy = read("Policy", "/2015-03-31/functions/"+a.Name+"/policy")
+		t.tags = read("Tags", "/2015-03-31/functions/"+a.Name)
+	case a.Service == "iam" && a.Type == "role":
+		t.spellings = []question{read("Role.Arn", "GetRole", "RoleName", a.Name)}
+		t.policy = read("Role.AssumeRolePolicyDocument", "GetRole", "RoleName", a.Name)
+		t.tags = read("Role.Tags.member", "GetRole", "RoleName", a.Name)
 	}
-	return q
+	return t
+}
+
+// key names a question about the target in a view.
+func (t target) key(q question) string {
+	return t.arn.Service + " " + t.region + " " + q.action + " " + strings.Join(q.parameters, " ")
 }
 
 // answer has no pages if there is no such question, no such resource, or the emulator lacks the call.
-func (v *view) answer(about questions, q question) (reply, error) {
+func (v *view) answer(t target, q question) (reply, error) {
 	if q.action == "" {
 		return nil, nil
 	}
-	key := strings.Join(append([]string{about.service, about.region, q.action}, q.parameters...), " ")
-	return once(v, key, func() (reply, error) {
-		found, err := v.ask(about.region, about.service, q.action, q.parameters...)
+	return once(v, t.key(q), func() (reply, error) {
+		found, err := v.ask(t.region, t.arn.Service, q.action, q.parameters...)
 		if errors.As(err, new(calls.Refusal)) {
 			return nil, nil
 		}
@@ -103,48 +99,50 @@ func (v *view) answer(about questions, q question) (reply, error) {
 	})
 }
 
-// fullARN is a resource's ARN as policies have it.
-func (v *view) fullARN(resource, region string) (string, error) {
-	about := v.questionsAbout(resource, region)
-	for _, q := range about.spellings {
-		found, err := v.answer(about, q)
+// spelledOut is the target with its ARN as policies have it.
+func (v *view) spelledOut(t target) (target, error) {
+	for _, q := range t.spellings {
+		found, err := v.answer(t, q)
 		if err != nil {
-			return "", err
+			return t, err
 		}
-		if found.text(q.path) != "" {
-			return found.text(q.path), nil
+		full := found.text(q.path)
+		if full != "" {
+			return v.target(full, t.region), nil
 		}
 	}
-	if about.service == "secretsmanager" {
+	if t.arn.Service == "secretsmanager" {
 		// A secret that does not exist yet will get six random characters.
-		return resource + "-XXXXXX", nil
+		t.text += "-XXXXXX"
 	}
-	return resource, nil
+	return t, nil
 }
 
-// resourcePolicy is nil for a resource that has none.
-func (v *view) resourcePolicy(resource, region string) (*iam.Policy, error) {
-	about := v.questionsAbout(resource, region)
-	q := about.policy
-	key := strings.Join(append([]string{"parsed", about.service, about.region, q.action}, q.parameters...), " ")
-	policies, err := once(v, key, func() ([]iam.Policy, error) {
-		found, err := v.answer(about, q)
+// guard is a resource's own policy, which is nil if it has none.
+type guard struct {
+	policy    *iam.Policy
+	testsTags bool
+}
+
+func (v *view) guardOf(t target) (guard, error) {
+	return once(v, "parsed "+t.key(t.policy), func() (guard, error) {
+		found, err := v.answer(t, t.policy)
 		if err != nil {
-			return nil, err
+			return guard{}, err
 		}
-		if about.service == "sns" {
-			return found.entry(q.path, "Policy").policies("value")
+		path := t.policy.path
+		if t.arn.Service == "sns" {
+			found, path = found.entry(path, "Policy"), "value"
 		}
-		return found.policies(q.path)
+		policies, err := found.policies(path)
+		if len(policies) == 0 {
+			return guard{}, err
+		}
+		return guard{&policies[0], testsResourceTags(policies)}, nil
 	})
-	if len(policies) == 0 {
-		return nil, err
-	}
-	return &policies[0], nil
 }
 
-func (v *view) resourceTags(resource, region string) (map[string]string, error) {
-	about := v.questionsAbout(resource, region)
-	found, err := v.answer(about, about.tags)
-	return found.tags(about.tags.path), err
+func (v *view) tagsOf(t target) (map[string]string, error) {
+	found, err := v.answer(t, t.tags)
+	return found.tags(t.tags.path), err
 }

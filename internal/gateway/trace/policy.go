@@ -38,6 +38,9 @@ func patterns(resources []string) (all []string) {
 		switch {
 		case resource == "" || resource == "*":
 			return []string{"*"}
+		case bucket == resource && strings.HasSuffix(resource, "*"):
+			// A listing is on all resources of a kind.
+			all = append(all, resource)
 		case bucket == resource:
 			all = append(all, literal.Replace(resource))
 		case folders[bucket] == "":

@@ -84,6 +84,7 @@ var seen = []trace.Check{
 	{Action: "sqs:DeleteMessage", Resource: queue},
 	{Action: "sqs:DeleteMessage", Resource: queue},
 	{Action: "ec2:DescribeVpcs"},
+	{Action: "s3:ListAllMyBuckets", Resource: "arn:aws:s3:::*"},
 }
 
 func TestThePolicyAllowsWhatWasSeenAndLittleElse(t *testing.T) {
@@ -91,6 +92,7 @@ func TestThePolicyAllowsWhatWasSeenAndLittleElse(t *testing.T) {
 	assert.Equal(t, []iam.Statement{
 		{Effect: "Allow", Action: []string{"ec2:DescribeVpcs"}, Resource: []string{"*"}},
 		{Effect: "Allow", Action: []string{"s3:GetObject"}, Resource: []string{"arn:aws:s3:::files/in/*"}},
+		{Effect: "Allow", Action: []string{"s3:ListAllMyBuckets"}, Resource: []string{"arn:aws:s3:::*"}},
 		{Effect: "Allow", Action: []string{"s3:PutObject"}, Resource: []string{"arn:aws:s3:::files/${*}${$}{x}/*"}},
 		{Effect: "Allow", Action: []string{"sqs:DeleteMessage", "sqs:ReceiveMessage"}, Resource: []string{queue}},
 	}, policy.Statement)

@@ -3,8 +3,9 @@ package request
 import "strings"
 
 var (
-	table    = named("table/", "TableName")
-	itemKeys = keys{
+	table       = named("table/", "TableName")
+	targetTable = named("table/", "TargetTableName")
+	itemKeys    = keys{
 		"dynamodb:Select": "Select", "dynamodb:ReturnValues": "ReturnValues",
 		"dynamodb:ReturnConsumedCapacity": "ReturnConsumedCapacity",
 	}
@@ -33,8 +34,8 @@ var dynamoDBRules = []rule{
 	{on: arns("ResourceArn"), operations: `ListTagsOfResource TagResource UntagResource
 		GetResourcePolicy PutResourcePolicy DeleteResourcePolicy`},
 	{on: arns("BackupArn"), operations: "DescribeBackup DeleteBackup"},
-	{on: together(named("table/", "TargetTableName"), arns("BackupArn")), operations: "RestoreTableFromBackup"},
-	{on: named("table/", "SourceTableName", "SourceTableArn"), operations: "RestoreTableToPointInTime"},
+	{on: together(targetTable, arns("BackupArn")), operations: "RestoreTableFromBackup", also: fillTarget},
+	{on: named("table/", "SourceTableName", "SourceTableArn"), operations: "RestoreTableToPointInTime", also: fillTarget},
 	{on: arns("TableArn"), operations: "ExportTableToPointInTime"},
 	{on: arns("ExportArn"), operations: "DescribeExport"},
 	{on: named("table/", "TableCreationParameters.TableName"), operations: "ImportTable"},
@@ -93,5 +94,13 @@ func iteratedTableStream(in *reading) string {
 func policyOnCreate(in *reading) {
 	if in.fields.text("ResourcePolicy") != "" {
 		in.need("PutResourcePolicy", in.locate(table)[0])
+	}
+}
+
+// fillTarget adds what a restore needs on the new table, which DynamoDB fills with its caller's permissions.
+func fillTarget(in *reading) {
+	target := in.locate(targetTable)[0]
+	for action := range strings.FieldsSeq("BatchWriteItem DeleteItem GetItem PutItem Query Scan UpdateItem") {
+		in.need(action, target)
 	}
 }

@@ -35,7 +35,7 @@ var kinesisRules = []rule{
 func iteratedStream(in *reading) string {
 	decoded, err := base64.StdEncoding.DecodeString(in.fields.text("ShardIterator"))
 	name, _, found := strings.Cut(string(decoded), ":shardId-")
-	if err != nil || !found || !word.MatchString(name) {
+	if err != nil || !found || !isName(name) {
 		return unknown
 	}
 	return in.arn("stream/" + name)

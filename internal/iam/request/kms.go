@@ -1,7 +1,9 @@
 package request
 
 import (
+	"encoding/base64"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -15,7 +17,6 @@ var kmsKeys = keys{
 }
 
 var kmsRules = []rule{
-	// Decrypt need not name its key, which is then known only from the ciphertext.
 	{keys: kmsKeys, also: useKey, operations: `Encrypt Decrypt GenerateDataKey GenerateDataKeyWithoutPlaintext
 		GenerateDataKeyPair GenerateDataKeyPairWithoutPlaintext Sign Verify GenerateMac VerifyMac DeriveSharedSecret
 		GetPublicKey DescribeKey EnableKey DisableKey UpdateKeyDescription ScheduleKeyDeletion CancelKeyDeletion
@@ -41,6 +42,9 @@ func useKey(in *reading) { in.needKey(in.Operation, "KeyId", "EncryptionContext"
 // needKey adds an action on the key that a field names, by its ID, its alias or the ARN of either.
 func (in *reading) needKey(action, keyField, contextField string) {
 	id, kind := in.fields.text(keyField), "key/"
+	if id == "" && (action == "Decrypt" || action == "ReEncryptFrom") {
+		id = sealingKey(in.fields.text("CiphertextBlob"))
+	}
 	if strings.HasPrefix(id, "alias/") {
 		kind = ""
 	}
@@ -55,4 +59,13 @@ func (in *reading) needKey(action, keyField, contextField string) {
 		context["kms:EncryptionContext:"+name] = []string{value}
 		context["kms:EncryptionContextKeys"] = append(context["kms:EncryptionContextKeys"], name)
 	}
+}
+
+var keyID = regexp.MustCompile(`^(mrk-[0-9a-f]{32}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})`)
+
+// sealingKey is the ID of the key that made a ciphertext, or "". Those of moto and LocalStack start with it.
+func sealingKey(ciphertext string) string {
+	// What is not base64 has no key.
+	decoded, _ := base64.StdEncoding.DecodeString(ciphertext)
+	return string(keyID.Find(decoded))
 }

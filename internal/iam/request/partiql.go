@@ -70,7 +70,7 @@ func parseStatement(text string) statement {
 
 // tableName is empty for a token that can name no table or index, such as a string with an item's value.
 func tableName(t string) string {
-	if strings.HasPrefix(t, `"`) || word.MatchString(t) {
+	if strings.HasPrefix(t, `"`) || isName(t) {
 		return strings.Trim(t, `"`)
 	}
 	return ""

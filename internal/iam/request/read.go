@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"k8s-lab.local/awslab/internal/iam"
@@ -89,10 +88,13 @@ func firstSegment(path string) string {
 	return first
 }
 
-// word fits the name of a service, a region or an operation.
-var word = regexp.MustCompile(`^[A-Za-z0-9_.-]+$`)
+const nameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
 
-func isWord(text string) bool { return len(text) <= 100 && word.MatchString(text) }
+// isName is true for a text that could name a table or a stream.
+func isName(text string) bool { return text != "" && strings.TrimLeft(text, nameCharacters) == "" }
+
+// isWord is true for a text that could name a service, a region or an operation.
+func isWord(text string) bool { return len(text) <= 100 && isName(text) }
 
 // methodAndPath stands for the name of an operation.
 func (in *reading) methodAndPath() string {

@@ -33,7 +33,7 @@ func (in *reading) readS3() error {
 		return nil
 	case c.bucket == "" && r.Method == http.MethodGet:
 		in.Operation = "ListBuckets"
-		in.need("ListAllMyBuckets", "*")
+		in.need("ListAllMyBuckets", in.objectARN("*", ""))
 		return nil
 	case c.bucket == "":
 		c.unnamed()

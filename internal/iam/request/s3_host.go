@@ -14,6 +14,9 @@ var s3Host = regexp.MustCompile(`^(.+)\.s3(\.|-[^.]+\.([^.]+\.)?(amazonaws|local
 // HostBucket is the bucket that a host such as BUCKET.s3.localhost names. With any other, it starts the path.
 func HostBucket(host string) string {
 	host, _, _ = strings.Cut(strings.ToLower(host), ":")
+	if !strings.Contains(host, ".s3") {
+		return ""
+	}
 	match := s3Host.FindStringSubmatch(host)
 	// The hosts of S3 Control start with an account.
 	if match == nil || strings.Contains(host, ".s3-control.") {

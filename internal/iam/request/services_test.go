@@ -39,6 +39,7 @@ func TestCallsToKeys(t *testing.T) {
 	call := needs(t, inJSON("kms", "Encrypt", body),
 		"kms:Encrypt kms:alias/a kms:EncryptionContext:k=v kms:EncryptionContextKeys=k kms:RequestAlias=alias/a")
 	assert.Equal(t, []string{account}, call.Needs[0].Context["kms:CallerAccount"])
+	needs(t, inJSON("kms", "Decrypt", `{"CiphertextBlob": "bm8ga2V5"}`), "kms:Decrypt ?")
 	needs(t, inJSON("kms", "ReEncrypt", `{"DestinationKeyId": "1"}`), "kms:ReEncryptFrom ?", "kms:ReEncryptTo kms:key/1")
 	needs(t, inJSON("kms", "CreateKey", `{"Tags": [{"TagKey": "k", "TagValue": "v"}]}`),
 		"kms:CreateKey *"+tagged, "kms:TagResource *"+tagged)
@@ -118,4 +119,11 @@ func TestEveryRouteOfLambdaHasARule(t *testing.T) {
 			assert.Contains(t, services["lambda"], operation, strings.Join(r.segments, "/"))
 		}
 	}
+}
+
+func TestARestoreAlsoWritesToItsNewTable(t *testing.T) {
+	call := read(t, inJSON("dynamodb", "RestoreTableToPointInTime", `{"SourceTableName": "old", "TargetTableName": "new"}`))
+	assert.Subset(t, lines(call.Needs...), []string{
+		"dynamodb:RestoreTableToPointInTime dynamodb:table/old", "dynamodb:BatchWriteItem dynamodb:table/new",
+	})
 }
