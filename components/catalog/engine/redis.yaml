@@ -28,11 +28,16 @@ provisioner:
   - resources: ["arn:{partition}:elasticache:*:{account}:cluster:*"]
     actions: [elasticache:DescribeCacheClusters]
 template: |
-  {{- $host := .host | default (dig "status" "atProvider" "primaryEndpointAddress" "" .observed) }}
+  {{- $seen := dig "status" "atProvider" dict .observed }}
+  {{- $was := dig "spec" "forProvider" dict .observed }}
+  {{- /* A cache that was made elsewhere keeps what its entry does not ask for. */}}
+  {{- $keeps := ternary $seen dict .existing }}
+  {{- $host := .host | default $seen.primaryEndpointAddress | default "" }}
+  {{- $port := int (and (not .host) $keeps.port | default 6379) | toString }}
   arns: [{{ toJson (printf "arn:%s:elasticache:%s:%s:replicationgroup:%s" .partition .region .account .name) }}]
   env:
     CACHE_HOST: {{ toJson $host }}
-    CACHE_PORT: "6379"
+    CACHE_PORT: {{ toJson $port }}
     CACHE_SECRET: {{ toJson .secretName }}
     CACHE_TLS: "true"
     {{- /* ElastiCache has a certificate that every system trusts. */}}
@@ -42,61 +47,99 @@ template: |
   endpoint: {{ toJson $host }}
   secret:
     host: {{ toJson $host }}
-    port: "6379"
+    port: {{ toJson $port }}
     password: {{ toJson .password }}
     ca.crt: {{ toJson .ca }}
     {{- if $host }}
-    url: {{ print "rediss://default:" (include "inURL" .password) "@" $host ":6379" | toJson }}
+    url: {{ print "rediss://default:" (include "inURL" .password) "@" $host ":" $port | toJson }}
     {{- end }}
-  {{- $tags := .tags }}
-  {{- with .passwordGeneration }}{{ $tags = merge (dict "password-generation" (print .)) $tags }}{{ end }}
+
+  {{- if .existing }}
+  {{- if $seen.clusterEnabled }}
+  conflict: the cache is in cluster mode, which the catalog's one address does not suit; copy its data into a new entry
+  {{- else if $seen.globalReplicationGroupId }}
+  conflict: the cache belongs to a global datastore, which decides its size and version; take it out of that first
+  {{- else if eq (toString $seen.atRestEncryptionEnabled) "false" }}
+  conflict: the cache is not encrypted at rest, and ElastiCache cannot change that; copy its data into a new entry
+  {{- else if or (eq (toString $seen.transitEncryptionEnabled) "false") (eq (toString $seen.transitEncryptionMode) "preferred") }}
+  conflict: the cache takes connections without TLS; move its clients to TLS, and set its transit encryption mode to required
+  {{- else if $seen.userGroupIds }}
+  conflict: the cache's clients log in through a user group, and it cannot also have a password; remove the group from it first
+  {{- else }}
+  conflict: ""
+  {{- end }}
+  {{- if .adopted }}
+  replaces: {password: "its AUTH token, or its having none, so that no client could log in as it does now"}
+  {{- end }}
+  {{- end }}
+
   {{- /*
   ElastiCache takes a new token beside the old one first (ROTATE), and drops the old one in a second step (SET).
   Each new strategy makes the provider send the token, even if it has restarted and takes that for the cache's.
   The status shows a strategy once its step has worked. A provider that has yet to see the cache would take any as done.
+  A new cache needs no step. Until it is seen, its tag keeps the generation of the token that it is being made with.
   */}}
-  {{- $seen := dig "status" "atProvider" dict .observed }}
-  {{- $was := dig "spec" "forProvider" dict .observed }}
+  {{- $had := dig "tags" "password-generation" "0" $was | int }}
+  {{- $generation := ternary $had .passwordGeneration (and (not (empty $was)) (not $seen.id)) }}
+  {{- $tags := .tags }}
+  {{- with $generation }}{{ $tags = merge (dict "password-generation" (print .)) $tags }}{{ end }}
+  {{- $step := ternary ($was.authTokenUpdateStrategy | default "") "" (eq $had $generation) }}
   {{- $strategy := "" }}
-  {{- if and (or .passwordGeneration .adopted) $seen.id }}
-    {{- $begun := eq (dig "tags" "password-generation" "0" $was) (print .passwordGeneration) }}
-    {{- $step := ternary (toString $was.authTokenUpdateStrategy) "" $begun }}
+  {{- if and $seen.id (or .adopted $step (ne $had $generation)) }}
     {{- $done := eq $step (toString $seen.authTokenUpdateStrategy) }}
     {{- $strategy = ternary "SET" "ROTATE" (or (eq $step "SET") (and (eq $step "ROTATE") $done)) }}
   pending: {{ not (and (eq $step "SET") $done) }}
   {{- end }}
+
+  {{- $nodeType := get (dict "small" "cache.t4g.small" "medium" "cache.m7g.large" "large" "cache.m7g.2xlarge") .spec.size }}
+  {{- if not .given.size }}{{ $nodeType = $keeps.nodeType | default $nodeType }}{{ end }}
+  {{- $replicas := ternary dict $keeps (hasKey .given "highAvailability") }}
+  {{- $standby := .spec.highAvailability }}
+  {{- $ownSubnets := and .subnets (or (not .existing) (not $seen.id) (eq (toString $seen.subnetGroupName) .ownName)) }}
   parts:
-    {{- if .subnets }}
+    {{- if $ownSubnets }}
     subnets:
       kind: SubnetGroup
-      externalName: {{ toJson .name }}
+      externalName: {{ toJson .ownName }}
       forProvider: {subnetIds: {{ toJson .subnets }}, tags: {{ toJson .tags }}}
     {{- end }}
     main:
       kind: ReplicationGroup
-      needs: {{ ternary "secret" "secret subnets" (empty .subnets) }}
+      needs: {{ ternary "secret" "secret subnets" (empty $ownSubnets) }}
       externalName: {{ toJson .name }}
+      # To read a cache, the provider waits for the end of its snapshot, and gives up after three minutes.
+      harmless: {{ print ":replicationgroup:" .name ") create: context deadline exceeded" | toJson }}
       forProvider:
-        description: {{ toJson .name }}
-        engine: redis
-        engineVersion: "7.1"
-        nodeType: {{ get (dict "small" "cache.t4g.small" "medium" "cache.m7g.large" "large" "cache.m7g.2xlarge") .spec.size }}
-        numCacheClusters: {{ ternary 2 1 .spec.highAvailability }}
-        automaticFailoverEnabled: {{ .spec.highAvailability }}
-        multiAzEnabled: {{ .spec.highAvailability }}
+        description: {{ toJson ($keeps.description | default .name) }}
+        engine: {{ toJson ($keeps.engine | default "redis") }}
+        engineVersion: {{ toJson ($keeps.engineVersion | default "7.1") }}
+        nodeType: {{ toJson $nodeType }}
+        numCacheClusters: {{ ternary (max 2 $keeps.numCacheClusters) (max 1 $replicas.numCacheClusters) $standby }}
+        automaticFailoverEnabled: {{ dig "automaticFailoverEnabled" $standby $replicas }}
+        multiAzEnabled: {{ dig "multiAzEnabled" $standby $replicas }}
         applyImmediately: true
         atRestEncryptionEnabled: "true"
         transitEncryptionEnabled: true
+        {{- /* The provider would replace a cache whose key or port the spec leaves out. */}}
+        {{- with $keeps.kmsKeyId }}
+        kmsKeyId: {{ toJson . }}
+        {{- end }}
+        {{- with $keeps.port }}
+        port: {{ int . }}
+        {{- end }}
         authTokenSecretRef: {name: {{ toJson .secretName }}, key: password}
         {{- with $strategy }}
         authTokenUpdateStrategy: {{ . }}
         {{- end }}
-        snapshotRetentionLimit: 7
-        finalSnapshotIdentifier: {{ toJson (dig "spec" "forProvider" "finalSnapshotIdentifier" (print .name "-final-" .unique) .observed) }}
+        snapshotRetentionLimit: {{ max 7 $keeps.snapshotRetentionLimit }}
+        finalSnapshotIdentifier: {{ toJson ($was.finalSnapshotIdentifier | default (print .ownName "-final-" .unique)) }}
         tags: {{ toJson $tags }}
-        {{- if .subnets }}
-        subnetGroupName: {{ toJson .name }}
+        {{- if $ownSubnets }}
+        subnetGroupName: {{ toJson .ownName }}
         securityGroupIds: {{ toJson .securityGroups }}
+        {{- else if $keeps.subnetGroupName }}
+        subnetGroupName: {{ toJson $keeps.subnetGroupName }}
+        securityGroupIds: {{ toJson ($keeps.securityGroupIds | default list) }}
         {{- end }}
   {{- if .host }}
   server:

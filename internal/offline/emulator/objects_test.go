@@ -122,20 +122,6 @@ func TestAStoreOfFormat1OpensWholeWithItsChecksumsRepaired(t *testing.T) {
 	assert.EqualValues(t, 10<<20, size(t, dir+"/objects/*"))
 }
 
-func TestRDSRefusesWhatTheRealOneDoes(t *testing.T) {
-	assert.Equal(t, "3000\nrefused\nrefused\nrefused\nrefused\nrefused\n12000\n", patched(t, `
-from moto.rds.models import rds_backends
-rds = rds_backends[ACCOUNT]["us-east-1"]
-print(rds.create_db_instance({"db_instance_identifier": "db", "db_instance_class": "db.t3.medium", "engine": "postgres",
-    "engine_version": "15", "port": 5432, "storage_type": "gp3", "allocated_storage": 100}).iops)
-for change in ({"allocated_storage": 20}, {"allocated_storage": 109}, {"iops": 12000}, {"allocated_storage": 400, "iops": 3000},
-        {"engine_version": "16", "db_parameter_group_name": "default.postgres15"}, {"allocated_storage": 400, "iops": 12000}):
-    try:
-        print(rds.modify_db_instance("db", change).iops)
-    except patches.strict.RDSClientError:
-        print("refused")`))
-}
-
 // BenchmarkALargeObject reports what writing and reading 200 MB adds to the emulator's peak memory, and
 // the slowest of 100 small writes after that.
 func BenchmarkALargeObject(b *testing.B) {

@@ -32,6 +32,8 @@ var (
 var Servers = map[string]Tool{
 	"docker.io/library/postgres:15.18": postgres("PostgreSQL 15", "15.18"),
 	"docker.io/library/postgres:16.14": postgres("PostgreSQL 16", "16.14"),
+	"docker.io/library/postgres:17.10": postgres("PostgreSQL 17", "17.10"),
+	"docker.io/library/postgres:18.4":  postgres("PostgreSQL 18", "18.4"),
 	"docker.io/valkey/valkey:9.1.0":    conda("valkey", "Valkey", "valkey-server=9.1.0"),
 }
 

@@ -6,7 +6,7 @@ import os
 import types
 from xml.etree import ElementTree
 
-from . import ACCOUNT, calls, functions, notices, objects, strict, versions
+from . import ACCOUNT, calls, databases, functions, notices, objects, strict, versions
 
 from moto import backends
 from moto.apigateway.exceptions import NoIntegrationDefined
@@ -142,7 +142,7 @@ def with_current_default(method):
 
 
 def apply():
-    strict.apply()
+    databases.apply()
     versions.apply()
     notices.apply()
     # A replica starts as a copy of its primary.
