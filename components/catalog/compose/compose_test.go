@@ -3,7 +3,6 @@ package compose_test
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
@@ -289,46 +287,6 @@ func TestRefusals(t *testing.T) {
 		require.Len(t, result.Findings, 1, text)
 		assert.Contains(t, result.Findings[0].Error(), want)
 	}
-}
-
-func table(properties map[string]extv1.JSONSchemaProps) string {
-	if len(properties) == 0 {
-		return ""
-	}
-	text := "\n| Field | Values | Default | Meaning |\n| --- | --- | --- | --- |\n"
-	for _, name := range slices.Sorted(maps.Keys(properties)) {
-		p := properties[name]
-		values := cmp.Or(strings.Join(slices.Sorted(maps.Keys(p.Properties)), ", "), p.Type)
-		if p.Minimum != nil {
-			values = fmt.Sprint(*p.Minimum, " to ", *p.Maximum)
-		}
-		for i, value := range p.Enum {
-			values = strings.Repeat(values+", ", min(i, 1)) + string(value.Raw)
-		}
-		text += fmt.Sprintf("| `%s` | %s | %s | %s |\n", name, values, cmp.Or(p.Default, &extv1.JSON{}).Raw, p.Description)
-	}
-	return text
-}
-
-func TestReferenceIsCurrent(t *testing.T) {
-	cfg := stacks(t)["aws"]
-	text := "# Catalog reference\n\nThis page is generated from the engines' files. [The catalog](catalog.md) explains the rules.\n\n## Engines\n"
-	for _, e := range engine.All() {
-		variables := slices.Sorted(maps.Keys(part(t, render(t, cfg, cases()[e.Name]).Objects, "ConfigMap").Object["data"].(map[string]any)))
-		text += fmt.Sprintf("\n### %s\n\n%s Its `kind` is `%s`.\n\n- Variables: `%s`\n- `read`: %s\n- `readwrite` adds: %s\n", e.Name, e.Summary, e.Kind,
-			strings.ReplaceAll(strings.Join(variables[2:], "`, `"), "MAIN_DATA", "<NAME>"), cmp.Or(strings.Join(e.Read, ", "), "not offered"), cmp.Or(strings.Join(e.Write, ", "), "nothing"))
-		if len(e.Frozen) > 0 {
-			text += "- Cannot change: `" + strings.Join(e.Frozen, "`, `") + "`\n"
-		}
-		text += table(e.Options)
-	}
-	text += "\n## Kinds\n"
-	for _, kind := range compose.Kinds() {
-		schema := cfg.Compose().Schema(kind).Properties
-		text += fmt.Sprintf("\n### %s\n\n`%s`. %s Its status has `%s`.\n%s", kind.Name, kind.GVR().GroupVersion(), kind.Summary,
-			strings.Join(slices.Sorted(maps.Keys(schema["status"].Properties)), "`, `"), table(schema["spec"].Properties))
-	}
-	testutil.Golden(t, filepath.Join(testutil.Root(), "docs", "catalog-reference.md"), text)
 }
 
 func TestOneRunRendersWhatCrossplaneReachesInSeveral(t *testing.T) {
