@@ -49,9 +49,9 @@ func newFunction(
 	}
 	configured = cluster.Join(configured, cluster.Created(config))
 
+	apiVersion := kube.Functions.GroupVersion().String()
 	function, err = apiextensions.NewCustomResource(ctx, self.Name("", kube.Function),
-		self.CustomArgs(kube.Functions.GroupVersion().String(), "Function", "", kube.Function,
-			runtime.Spec(args.Cluster.Package(versions.FunctionPackage))),
-		self.Child(configured), self.Protected())
+		self.CustomArgs(apiVersion, "Function", "", kube.Function, runtime.Spec(args.Cluster.Package(versions.FunctionPackage))),
+		self.Child(configured), self.Protected(), self.TakesOver(apiVersion, "Function", kube.Function))
 	return function, configured, err
 }

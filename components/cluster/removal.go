@@ -15,6 +15,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
 
 	"k8s-lab.local/awslab/components/internal/inuse"
+	"k8s-lab.local/awslab/internal/kube"
 )
 
 // removalChecks has, for each type of component that users' objects need, the check that none does.
@@ -91,6 +92,20 @@ func (c *Cluster) keepObjects(token, name string) pulumi.ResourceOption {
 		return pulumi.Composite()
 	}
 	return pulumi.Aliases([]pulumi.Alias{{URN: pulumi.URN(was)}})
+}
+
+// TakesOver is an option for a child that another component may have declared in an earlier update, as both the
+// catalog and a list of packages can one function. Without it, Pulumi would apply the object under its new URN and
+// then delete it under the old.
+func (p *Part) TakesOver(apiVersion, kind, name string) pulumi.ResourceOption {
+	var aliases []pulumi.Alias
+	for _, urn := range p.cluster.state.urns {
+		if string(urn.Type()) == "kubernetes:"+apiVersion+":"+kind && urn.Name() == p.Name("", name) &&
+			kube.IsStackObject(string(urn)) {
+			aliases = append(aliases, pulumi.Alias{URN: pulumi.URN(urn)})
+		}
+	}
+	return pulumi.Aliases(aliases)
 }
 
 // dropped lists the types in removalChecks that the state has and the program has not declared.

@@ -74,9 +74,10 @@ func NewPackages(
 		spec := runtime.Spec(pkg.Source)
 		spec["skipDependencyResolution"] = true
 		marked := cluster.Extra{Labels: pulumi.StringMap{inuse.ExtraLabel: pulumi.String("true")}}
+		apiVersion := kube.Providers.GroupVersion().String()
 		object, err := apiextensions.NewCustomResource(ctx, self.Name("", pkg.Name),
-			self.CustomArgs(kube.Providers.GroupVersion().String(), pkg.Kind, "", pkg.Name, spec, marked),
-			self.Child(cluster.Created(config)), self.Protected())
+			self.CustomArgs(apiVersion, pkg.Kind, "", pkg.Name, spec, marked),
+			self.Child(cluster.Created(config)), self.Protected(), self.TakesOver(apiVersion, pkg.Kind, pkg.Name))
 		if err != nil {
 			return nil, err
 		}
