@@ -4,8 +4,6 @@ package disruptive
 
 import (
 	"context"
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -13,34 +11,38 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"k8s-lab.local/awslab/internal/gateway/trace"
+	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/kube/health"
+	"k8s-lab.local/awslab/internal/live/audit"
 	"k8s-lab.local/awslab/internal/testutil"
-	"k8s-lab.local/awslab/platform/provisioner"
 	"k8s-lab.local/awslab/tests/internal/kit"
 )
-
-// actions are the IAM names of the calls that have another, by AWS's service authorization reference.
-var actions = map[string]string{
-	"s3.HeadBucket": "s3:ListBucket", "s3.ListObjectVersions": "s3:ListBucketVersions", "s3.DeleteObjects": "s3:DeleteObjectVersion",
-	"s3.GetBucketCors": "s3:GetBucketCORS", "s3.PutBucketCors": "s3:PutBucketCORS", "s3.DeleteBucketCors": "s3:PutBucketCORS",
-	"s3.GetBucketAccelerateConfiguration": "s3:GetAccelerateConfiguration", "s3.GetBucketReplication": "s3:GetReplicationConfiguration",
-	"s3.GetBucketLifecycleConfiguration": "s3:GetLifecycleConfiguration", "s3.PutBucketLifecycleConfiguration": "s3:PutLifecycleConfiguration",
-	"s3.DeleteBucketLifecycle": "s3:PutLifecycleConfiguration", "s3.GetObjectLockConfiguration": "s3:GetBucketObjectLockConfiguration",
-	"s3.GetBucketEncryption": "s3:GetEncryptionConfiguration", "s3.PutBucketEncryption": "s3:PutEncryptionConfiguration",
-	"s3.DeleteBucketEncryption": "s3:PutEncryptionConfiguration", "s3.GetPublicAccessBlock": "s3:GetBucketPublicAccessBlock",
-	"s3.PutBucketNotificationConfiguration": "s3:PutBucketNotification", "s3.GetBucketNotificationConfiguration": "s3:GetBucketNotification",
-	"s3.PutPublicAccessBlock": "s3:PutBucketPublicAccessBlock", "s3.DeletePublicAccessBlock": "s3:PutBucketPublicAccessBlock",
-}
 
 // labelledWorkload is the Workload "all". Dropping its label makes the provider remove tags.
 func labelledWorkload(label, entries string) string {
 	return strings.Replace(kit.Workload("all", "Delete", entries), "all", "all, labels: {"+label+"}", 1)
 }
 
-// The emulator's log names each call, but not its resource, so that is one of the stack's.
+// managedResources lists all that the lab has, as the test's own.
+func (l *lab) managedResources(t *testing.T) (all []audit.Resource) {
+	var snapshot health.Snapshot
+	require.NoError(t, snapshot.ReadResources(t.Context(), kit.Must(kube.Connect(l.Kubeconfig, l.KubeContext))(t)))
+	for _, o := range snapshot.Resources {
+		all = append(all, audit.Resource{Object: o, Owner: "all"})
+	}
+	return all
+}
+
+// `awslab test --provisioner` edits no object, so it sees none of the calls that update a resource.
 func TestProvisionerPolicyAllowsEveryCallThatTheProviderMakes(t *testing.T) {
 	const services = "[dynamodb, iam, kinesis, kms, rds, s3, secretsmanager, sns, sqs, ssm]"
 	l := ownLab(t, config{"timeout": "5m", "services": services})
 	l.up(t, nil, "--cluster", "embedded")
+	fetch := func(ctx context.Context, after uint64) (trace.Page, error) {
+		return trace.Fetch(ctx, l.Endpoints.External, after)
+	}
+	recording := kit.Must(audit.Start(t.Context(), fetch))(t)
 	manifest := func(label, options string) string {
 		return labelledWorkload(label, `a: {engine: s3, retentionDays: 3, cors: {enabled: true, allowedOrigins: ["*"]}, notify: [{to: b}]},
     b: {engine: sns, subscribers: [d]}, c: {engine: dynamodb, ttl: at, indexes: {byA: {partitionKey: a}}}, g: {engine: secret}, `+options) +
@@ -50,52 +52,28 @@ func TestProvisionerPolicyAllowsEveryCallThatTheProviderMakes(t *testing.T) {
 	l.Wait(t, objects...)
 	env := l.Variables(t, objects[0])
 	l.Put(t, env["A_BUCKET_NAME"], "key", "data")
+	// The edit removes some of these.
+	resources := l.managedResources(t)
 
 	l.apply(t, "default", manifest("", "h: {engine: parameter, value: two}, d: {engine: sqs, visibilityTimeoutSeconds: 9}, e: {engine: kinesis, retentionHours: 48, access: readwrite}, f: {engine: postgres, access: readwrite, storageGB: 30, passwordGeneration: 1}"))
-	calls := func() []string {
-		seen := map[string]bool{}
-		for _, m := range regexp.MustCompile(`AWS (\w+\.\w+) =>`).FindAllStringSubmatch(l.must(t, "logs", "localstack"), -1) {
-			seen[m[1]] = true
+	l.Eventually(t, func(ctx context.Context) error {
+		page, err := fetch(ctx, 0)
+		if err != nil {
+			return err
 		}
-		return slices.Sorted(maps.Keys(seen))
-	}
-	l.Eventually(t, func(context.Context) error {
-		seen := calls()
-		missing := slices.DeleteFunc(strings.Fields(`s3control.UntagResource sns.UntagResource dynamodb.UntagResource sqs.SetQueueAttributes
-			kinesis.IncreaseStreamRetentionPeriod rds.ModifyDBInstance iam.UntagRole iam.UntagPolicy`), func(call string) bool { return slices.Contains(seen, call) })
+		missing := strings.Fields(`s3.UntagResource sns.UntagResource dynamodb.UntagResource sqs.SetQueueAttributes
+			kinesis.IncreaseStreamRetentionPeriod rds.ModifyDBInstance iam.UntagRole iam.UntagPolicy`)
+		for _, call := range page.Calls {
+			missing = slices.DeleteFunc(missing, func(name string) bool { return name == call.Service+"."+call.Operation })
+		}
 		return kit.Want("the list of updates to come", strings.Join(missing, " "), "")
 	})
 	l.Wait(t, objects...)
+	resources = append(resources, l.managedResources(t)...)
 	l.Delete(t, objects...)
 
-	cfg := testutil.Config(t, "prod", testutil.AWS, "services: "+services)
-	policy := testutil.ParsePolicy(t, provisioner.Policies(cfg).Policy)
-	request := map[string]string{"aws:RequestedRegion": "us-east-1", "iam:PermissionsBoundary": cfg.AWS.PermissionsBoundaryARN, "s3:ResourceAccount": "012345678901",
-		"aws:ResourceTag/awslab-catalog": "prod", "aws:ResourceTag/awslab-prefix": "prod"}
-	seen := calls()
-	require.Greater(t, len(seen), 60)
-	for _, call := range seen {
-		service, operation, _ := strings.Cut(strings.Replace(call, "s3control", "s3", 1), ".")
-		action := service + ":" + operation
-		if other, ok := actions[call]; ok {
-			action = other
-		}
-		arn := "arn:aws:" + service + ":us-east-1:012345678901:" + map[string]string{"dynamodb": "table/", "kinesis": "stream/", "rds": "db:", "kms": "key/",
-			"secretsmanager": "secret:", "ssm": "parameter/catalog/"}[service] + "prod-a"
-		switch {
-		case service == "sts":
-			// Every identity may ask who it is.
-			continue
-		case action == "kms:CreateKey":
-			arn = "*"
-		case service == "s3":
-			arn = "arn:aws:s3:::prod-a"
-		case service == "iam" && strings.Contains(operation, "Role"):
-			arn = "arn:aws:iam::012345678901:role/awslab/prod/prod-a"
-		case service == "iam":
-			arn = "arn:aws:iam::012345678901:policy/awslab/prod/prod-a"
-		}
-		assert.True(t, policy.Allows(action, arn, request), "%s on %s", action, arn)
-	}
-	t.Log(len(seen), "calls:", seen)
+	calls := kit.Must(recording.Stop(t.Context()))(t)
+	report := audit.Judge(testutil.Config(t, "lab", "services: "+services), calls, resources)
+	require.Greater(t, report.Calls, 60)
+	assert.Empty(t, report.Faults, report.Missing)
 }
