@@ -6,7 +6,7 @@ import os
 import types
 from xml.etree import ElementTree
 
-from . import ACCOUNT, calls, databases, functions, notices, objects, strict, versions
+from . import ACCOUNT, calls, databases, functions, notices, objects, redrive, strict, versions
 
 from moto import backends
 from moto.apigateway.exceptions import NoIntegrationDefined
@@ -145,6 +145,7 @@ def apply():
     databases.apply()
     versions.apply()
     notices.apply()
+    redrive.apply()
     # A replica starts as a copy of its primary.
     for name in ("__init__", "set_as_replica"):
         setattr(DBInstance, name, with_own_id(getattr(DBInstance, name)))
