@@ -146,7 +146,7 @@ func TestTheOrdersExampleRunsSharesAndIsFoundOnceRemoved(t *testing.T) {
 	assert.JSONEq(t, `{"item": "tea"}`, in(t, "reports", `aws s3 cp "s3://$FILES_BUCKET_NAME/new/17" -`))
 
 	assert.Contains(t, refused(t, "shop", "reports", `echo 1 | aws s3 cp - "s3://$FILES_BUCKET_NAME/new/18"`),
-		"set spec.uses.files.access to readwrite in Workload shop/reports, and have {workload: reports, access: readwrite}")
+		"set spec.uses.files.access to readwrite in Workload shop/reports (or to write, if it never reads), and have {workload: reports, access: readwrite}")
 	assert.Equal(t, earlierDenials, denials(), "the service needs no more than it has")
 	asReports := s3.NewFromConfig(s.AWSAs(t, "shop", "reports"))
 	read := func(ctx context.Context) error {

@@ -62,6 +62,7 @@ func TestAWorkloadMayDoOnlyWhatItsRoleAllowsAndItsCallsAreTraced(t *testing.T) {
 		aws sqs send-message --queue-url "$JOBS_QUEUE_URL" --message-body "a private text"; }`)
 	assert.Contains(t, complaints, `"Arn": "arn:aws:sts::000000000000:`+role)
 	assert.Contains(t, complaints, "denied s3:PutObjectTagging on arn:aws:s3:::"+env["FILES_BUCKET_NAME"]+"/in/tagged")
+	assert.Contains(t, complaints, "add s3:PutObjectTagging to spec.resources.files.actions in Workload default/"+name)
 	assert.Contains(t, complaints, "is not authorized to perform: sqs:")
 	advice := "set spec.resources.jobs.access to readwrite in Workload default/" + name
 	assert.Contains(t, complaints, advice)
@@ -93,6 +94,8 @@ func TestAWorkloadMayDoOnlyWhatItsRoleAllowsAndItsCallsAreTraced(t *testing.T) {
 	needed, unused, err := kit.Run(policy)
 	require.NoError(t, err)
 	assert.Contains(t, needed, `"arn:aws:s3:::`+env["FILES_BUCKET_NAME"]+`/in/*"`)
+	assert.Contains(t, unused, "spec.resources.files needs {access: write, actions: [s3:PutObjectTagging]}")
+	assert.Contains(t, unused, "spec.resources.jobs needs {access: write}")
 	assert.Contains(t, unused, "never used on "+env["JOBS_QUEUE_ARN"]+": sqs:ReceiveMessage")
 
 	client := sqs.NewFromConfig(s.AWSAs(t, "default", name))

@@ -20,13 +20,16 @@ import (
 // edit and admin roles include it.
 const teamRole = "awslab-team"
 
-// newNamePolicies refuses an object that would write what another of its namespace writes. A policy
-// compares with objects of one kind only, and that kind must be served first.
+// newNamePolicies refuses an object that would write what another of its namespace writes, or overfill a role.
+// A policy compares with objects of one kind only, and that kind must be served first.
 func newNamePolicies(
 	ctx *pulumi.Context, self *cluster.Part, c compose.Catalog, child pulumi.ResourceOption,
 ) (all pulumi.ResourceArrayOutput, _ error) {
-	variables, validations := c.Exclusive()
 	for _, kind := range compose.Kinds() {
+		variables, validations := c.Exclusive()
+		if kind.Engine == "" {
+			validations = append(validations, compose.RoomInRole())
+		}
 		policy, err := admission.NewPolicy(ctx, self, admission.Policy{
 			Name:       "awslab-catalog-names-" + kind.GVR().Resource,
 			Operations: []string{"CREATE", "UPDATE"}, Groups: kube.CatalogGroups, Resources: catalogResources(),

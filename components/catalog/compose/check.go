@@ -29,10 +29,9 @@ func (c Catalog) GateSize() (size int) {
 }
 
 var (
-	engineName  = regexp.MustCompile(entryName)
-	optionName  = regexp.MustCompile(`^[a-z][a-zA-Z0-9]*$`)
-	mainPart    = regexp.MustCompile(`\bmain"?:`)
-	namedAction = regexp.MustCompile(`^[a-z0-9-]+:\w+$`)
+	engineName = regexp.MustCompile(entryName)
+	optionName = regexp.MustCompile(`^[a-z][a-zA-Z0-9]*$`)
+	mainPart   = regexp.MustCompile(`\bmain"?:`)
 )
 
 // minName leaves room for the longest name prefix, a letter of the object's name and the hash.
@@ -59,10 +58,8 @@ func CheckEngine(e engine.Engine, others []engine.Engine) error {
 	case len(e.Provisioner) == 0:
 		return errors.New("provisioner: is missing; list what the provider's role must be allowed to do")
 	}
-	for _, action := range slices.Concat(e.Read, e.Write) {
-		if !namedAction.MatchString(action) {
-			return fmt.Errorf("read or write: %q is not one action; list each by name, such as s3:GetObject", action)
-		}
+	if err := checkActions(e); err != nil {
+		return err
 	}
 	var plurals []string
 	for _, kind := range awsapi.KindNames(e.Service) {

@@ -51,7 +51,8 @@ func (c Catalog) Gate() ([]admissionv1.Variable, []admissionv1.Validation) {
 		{Name: "lacking", Expression: "variables.engines.filter(e, e in " + literal(unavailable) + ")"},
 		{Name: "denied", Expression: "variables.open ? [] : variables.engines.filter(e, !(e in dyn(" + literal(allowed) +
 			")[?variables.team].orValue([])))"},
-		{Name: "uses", Expression: "has(object.spec.uses) || (oldObject != null && " + oldUses + ")"},
+		{Name: "uses", Expression: "has(object.spec.uses) || has(object.spec.permissionSets) || " +
+			"(oldObject != null && " + oldUses + ")"},
 		{Name: "regions", Expression: "variables.entries.filter(e, has(e.region) && !(e.region in " + literal(regions) +
 			")).map(e, string(e.region))"},
 	}
@@ -83,12 +84,12 @@ func (c Catalog) Gate() ([]admissionv1.Variable, []admissionv1.Validation) {
 		// Crossplane takes access back only while it composes the object.
 		{
 			Expression: "!variables.uses || object.metadata.?annotations[?'crossplane.io/paused'].orValue('') != 'true'",
-			Message:    "a Workload with uses cannot be paused, " + keepsAccess,
+			Message:    "a Workload with uses or permissionSets cannot be paused, " + keepsAccess,
 		},
 		{
 			Expression: "!variables.uses || object.metadata.?finalizers.orValue([]).all(f, " +
 				"f in ['composite.apiextensions.crossplane.io', 'foregroundDeletion'])",
-			Message: "a Workload with uses cannot have a finalizer of yours, " + keepsAccess,
+			Message: "a Workload with uses or permissionSets cannot have a finalizer of yours, " + keepsAccess,
 		},
 	}
 	accessVariables, accessValidations := c.accessGate()

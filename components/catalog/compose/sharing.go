@@ -15,17 +15,22 @@ import (
 const maxGrants = 100
 
 // otherWorkload has the fields that both sides of a grant have.
-func otherWorkload(who, access string) props {
-	return props{Type: "object", Required: []string{"workload"}, Properties: fields{
+func otherWorkload(who, access, actions string) props {
+	side := props{Type: "object", Required: []string{"workload"}, Properties: fields{
 		"workload":  objectName(who),
 		"namespace": text("That Workload's namespace. Unset: this one.", `^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`, 63),
-		"access":    defaulted(oneOf(access, "read", "readwrite"), "read"),
 	}}
+	addAccessFields(&side, access, actions)
+	return side
 }
 
 // addGrants adds the owner's side of sharing to the schema of an entry.
 func (c Catalog) addGrants(entry *props) {
-	grant := otherWorkload("The Workload that may use it.", "The most that it may do.")
+	grant := otherWorkload("The Workload that may use it.", "The most that it may do.",
+		"More actions that it may ask for, from the engine's list.")
+	grant.Properties["subscribe"] = props{Type: "boolean", Description: "Lets its queues get this topic's messages."}
+	require(entry, "!has(self.grants) || self.engine == 'sns' || self.grants.all(grant, !has(grant.subscribe))",
+		"only a topic has subscribers; remove subscribe from its grants")
 	entry.Properties["grants"] = props{
 		Type: "array", Description: "The other Workloads that may name this entry in their uses.",
 		MaxItems: new(int64(maxGrants)),
@@ -42,7 +47,9 @@ func (c Catalog) addGrants(entry *props) {
 // addUses adds the user's side of sharing to the schema of a Workload's spec.
 func addUses(spec *props) {
 	use := otherWorkload("The Workload that has the resource.",
-		"What this Workload's role may do, if the owner grants it.")
+		"What this Workload's role may do, if the owner grants it.", "More actions, if the owner grants them.")
+	use.Properties["subscribers"] = setOf("Queues of this Workload that get each message of that topic.",
+		text("", entryName, 63), maxEntries-1)
 	use.Properties["resource"] = text("The resource's name in that Workload.", entryName, 63)
 	use.Required = append(use.Required, "resource")
 	uses := props{
@@ -58,12 +65,17 @@ func addUses(spec *props) {
 	require(spec, "!has(self.uses) || !has(self.resources) || "+
 		"size(self.uses) + size(self.resources) <= "+literal(maxEntries),
 		"a role's policy has room for %d resources and uses together; split the Workload", maxEntries)
+	require(spec, "!has(self.uses) || self.uses.all(name, !has(self.uses[name].subscribers) || "+
+		"self.uses[name].subscribers.all(queue, has(self.resources) && queue in self.resources && "+
+		"self.resources[queue].engine == 'sqs' && !(has(self.resources[queue].fifo) && self.resources[queue].fifo)))",
+		"the subscribers in uses must be entries of this Workload whose engine is sqs, and no FIFO queues")
 }
 
 const (
-	// oldUses holds until Crossplane has composed the object without its uses.
-	oldUses     = "(has(oldObject.spec.uses) || oldObject.?status.?uses.hasValue())"
-	keepsAccess = "since it would keep an access that its owner takes back; remove uses first"
+	// oldUses holds until Crossplane has composed the object without its uses and permission sets.
+	oldUses = "(has(oldObject.spec.uses) || oldObject.?status.?uses.hasValue() || " +
+		"has(oldObject.spec.permissionSets) || oldObject.?status.?permissionSets.hasValue())"
+	keepsAccess = "since it would keep an access that is taken back; remove those first"
 )
 
 // NoOrphans refuses the deletion of a Workload with uses that would leave its role behind.
@@ -71,7 +83,7 @@ func NoOrphans() admissionv1.Validation {
 	return admissionv1.Validation{
 		Expression: "!" + oldUses + " || !(dyn(request.options).?propagationPolicy.orValue('') == 'Orphan' || " +
 			"dyn(request.options).?orphanDependents.orValue(false))",
-		Message: "a Workload with uses cannot leave its parts behind, " + keepsAccess,
+		Message: "a Workload with uses or permissionSets cannot leave its parts behind, " + keepsAccess,
 	}
 }
 

@@ -23,7 +23,13 @@ template: |
       kind: Stream
       externalName: {{ toJson .name }}
       forProvider:
+        {{- /* A stream that is taken over keeps its shards, and what they cost. */}}
+        {{- with and .existing (dig "status" "atProvider" "shardCount" 0 .observed) }}
+        streamModeDetails: {streamMode: PROVISIONED}
+        shardCount: {{ int . }}
+        {{- else }}
         streamModeDetails: {streamMode: ON_DEMAND}
+        {{- end }}
         encryptionType: KMS
         kmsKeyId: alias/aws/kinesis
         retentionPeriod: {{ int .spec.retentionHours }}

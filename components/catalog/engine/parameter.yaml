@@ -5,6 +5,7 @@ resources: [parameters]
 optIn: true
 maxName: 80
 read: [ssm:GetParameter, ssm:GetParameters]
+actions: [ssm:GetParameterHistory]
 options:
   value:
     description: Its value, which is required and is not secret. It cannot have "{{" or "${".
@@ -25,11 +26,18 @@ provisioner:
     actions: [ssm:DescribeParameters]
 template: |
   {{- /* SSM refuses a name that starts with "aws" or "ssm", as a stack's prefix may. */}}
-  {{- $name := print "/catalog/" .name }}
-  arns: [{{ toJson (printf "arn:%s:ssm:%s:%s:parameter%s" .partition .region .account $name) }}]
+  {{- $name := ternary .name (print "/catalog/" .name) .existing }}
+  {{- $type := dig "status" "atProvider" "type" "String" .observed }}
+  {{- /* The provider fails to read a SecureString for a spec that has insecureValue, and so neither shows nor writes it. */}}
+  {{- if or (eq $type "SecureString") (contains "cannot set type = SecureString" (dig "status" "conditions" list .observed | toJson)) }}
+  conflict: it is a SecureString, whose value must not be in a manifest; remove the entry, and read the parameter with a permission set
+  arns: []
+  {{- else }}
+  arns: [{{ toJson (printf "arn:%s:ssm:%s:%s:parameter/%s" .partition .region .account (trimPrefix "/" $name)) }}]
+  {{- end }}
   env: {PARAMETER_NAME: {{ toJson $name }}}
   parts:
     main:
       kind: Parameter
       externalName: {{ toJson $name }}
-      forProvider: {type: String, insecureValue: {{ toJson .spec.value }}, tags: {{ toJson .tags }}}
+      forProvider: {type: {{ ternary "StringList" "String" (and .existing (eq $type "StringList")) }}, insecureValue: {{ toJson .spec.value }}, tags: {{ toJson .tags }}}

@@ -6,6 +6,8 @@ optIn: true
 maxName: 80
 read: [secretsmanager:GetSecretValue, secretsmanager:DescribeSecret]
 write: [secretsmanager:PutSecretValue]
+writeOnly: [secretsmanager:PutSecretValue, secretsmanager:DescribeSecret]
+actions: [secretsmanager:ListSecretVersionIds, secretsmanager:UpdateSecretVersionStage]
 provisioner:
   # The provider may neither read nor write a value.
   - resources: ["arn:{partition}:secretsmanager:*:{account}:secret:{prefix}-*"]

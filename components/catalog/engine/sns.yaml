@@ -34,8 +34,10 @@ asTarget:
       actions: [kms:DescribeKey, kms:GetKeyPolicy, kms:PutKeyPolicy, kms:GetKeyRotationStatus, kms:EnableKeyRotation, kms:EnableKey,
         kms:UpdateKeyDescription, kms:ListResourceTags, kms:TagResource, kms:UntagResource, kms:ScheduleKeyDeletion]
 template: |
+  {{- /* A lab speaks plain HTTP, so there only a topic that came with a policy needs one of the catalog's. */}}
+  {{- $always := or .existing (not .lab) }}
   {{- /* A topic's policy does not take sns:*. */}}
-  {{- $policy := include "resourcePolicy" (dict "tls" (not .lab) "actions" (list "sns:Publish" "sns:Subscribe") "arns" (list .arn)
+  {{- $policy := include "resourcePolicy" (dict "tls" $always "actions" (list "sns:Publish" "sns:Subscribe") "arns" (list .arn)
     "senders" .senders "send" (list "sns:Publish") "account" .account) }}
   {{- /* The topic's tag names its key, so that an entry which is added again finds the key that was retained. */}}
   {{- $seen := dig "status" "atProvider" dict .observed }}
@@ -46,6 +48,13 @@ template: |
     (not (dig "metadata" "annotations" "platform.io/disposable" "" .parts.key))) }}
   arns: [{{ toJson .arn }}]
   env: {TOPIC_ARN: {{ toJson .arn }}}
+  {{- $fifo := hasSuffix ".fifo" .name }}
+  {{- if and $fifo .senders }}
+  conflict: S3 cannot publish to a FIFO topic; take it out of notify
+  {{- end }}
+  {{- if and .existing $seen.id (not $seen.kmsMasterKeyId) }}
+  replaces: {kmsMasterKeyId: "no key; with AWS's own, services such as CloudWatch can no longer publish"}
+  {{- end }}
   parts:
     main:
       kind: Topic
@@ -53,7 +62,10 @@ template: |
       forProvider:
         kmsMasterKeyId: {{ toJson ($key | default "alias/aws/sns") }}
         tags: {{ toJson (merge (ternary dict (dict "awslab-key" $key) (empty $key)) .tags) }}
-        {{- if not .lab }}
+        {{- if $fifo }}
+        fifoTopic: true
+        {{- end }}
+        {{- if $always }}
         policy: {{ $policy }}
         {{- end }}
     {{- if or .senders $leaving $retained }}
@@ -80,7 +92,7 @@ template: |
         {{- $senders := include "allowSenders" (dict "senders" .senders "send" $use "arns" "*" "account" .account) | fromJson }}
         policy: {{ dict "Version" "2012-10-17" "Statement" (concat (list $account $publishers) $senders) | toJson | toJson }}
     {{- end }}
-    {{- if and .senders .lab }}
+    {{- if and .senders (not $always) }}
     # A lab's topic has no other policy, and a field that is left out would keep its value.
     senders:
       kind: TopicPolicy
@@ -89,9 +101,10 @@ template: |
       forProvider: {arn: {{ toJson .arn }}, policy: {{ $policy }}}
     {{- end }}
     {{- range $entry, $arn := .targets }}
-    {{ toJson (print "to-" $entry) }}:
+    {{- $stem := get $.targetStems $entry }}
+    {{ toJson (print "to-" $stem) }}:
       kind: TopicSubscription
-      suffix: {{ toJson $entry }}
+      suffix: {{ toJson $stem }}
       needs: main
       after: [{{ toJson $entry }}]
       disposable: true

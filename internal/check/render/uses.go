@@ -52,10 +52,23 @@ func warnOfUses(o *schema.Object, templates *compose.Renderer) {
 	uses, _ := o.Get("spec.uses").(map[string]any)
 	for name, use := range uses {
 		alone := o.DeepCopy()
-		alone.Object["spec"] = map[string]any{"deletionPolicy": "Retain", "uses": map[string]any{name: use}}
+		alone.Object["spec"] = map[string]any{
+			"deletionPolicy": "Retain", "uses": map[string]any{name: use}, "resources": subscribersOf(o, name),
+		}
 		result, err := templates.Render(alone)
 		if err == nil && result.Error != "" {
 			o.Warn("spec.uses."+name, "by these files, it would not be Ready: %s", result.Error)
 		}
 	}
+}
+
+// subscribersOf returns the entries that a use subscribes to its topic, each with only its engine and region.
+func subscribersOf(o *schema.Object, use string) map[string]any {
+	entries := map[string]any{}
+	queues, _ := o.Get("spec.uses." + use + ".subscribers").([]any)
+	for _, queue := range queues {
+		name, _ := queue.(string)
+		entries[name] = map[string]any{"engine": "sqs", "region": o.Text("spec.resources." + name + ".region")}
+	}
+	return entries
 }

@@ -65,6 +65,7 @@ func Check(trees []render.Tree, stack Stack) {
 	checkProvisioner(resources, stack)
 	checkReadiness(objects)
 	checkPods(trees)
+	checkWorkloads(trees)
 	if !stack.Any {
 		checkFunctions(objects, stack.Config)
 	}

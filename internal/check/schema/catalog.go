@@ -78,9 +78,14 @@ func (c *catalog) check(o *input.Object) *Kind {
 
 // locateRefusal finds a field that the admission policy refuses, by asking it about pieces of the object.
 func (c *catalog) locateRefusal(o *input.Object) (path string, refusal error) {
+	withoutSets := o.DeepCopy()
+	unstructured.RemoveNestedField(withoutSets.Object, "spec", "permissionSets")
+	if c.judge(withoutSets.Object, o.GetNamespace()) == nil {
+		return "spec.permissionSets", c.judge(o.Object, o.GetNamespace())
+	}
 	// judge asks about the object as a Workload that has only these entries.
 	judge := func(entries map[string]any) error {
-		workload := o.DeepCopy()
+		workload := withoutSets.DeepCopy()
 		workload.SetKind("Workload")
 		_ = unstructured.SetNestedMap(workload.Object, entries, "spec", "resources")
 		return c.judge(workload.Object, o.GetNamespace())

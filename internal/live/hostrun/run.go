@@ -44,6 +44,7 @@ func Run(ctx context.Context, s *live.Stack, namespace, name string, p Program) 
 	out.Endpoints.External, out.ClusterID = endpoint, s.Lab.ClusterID
 	env, err := workload.Open(ctx, workload.Options{
 		Namespace: namespace, Name: name, Client: s.Client, Stack: out, Engines: s.Config.Engines(), Warn: s.Out.Warn,
+		Catalog: s.Config.Compose(),
 	})
 	if err != nil {
 		return err

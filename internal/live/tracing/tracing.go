@@ -48,7 +48,7 @@ func Open(ctx context.Context, s *live.Stack, filter Filter) (*Trace, error) {
 		return nil, err
 	}
 	t := &Trace{stack: s, filter: filter, endpoint: endpoint, local: trace.Reader{Folder: trace.FolderOf(s.Lab.ClusterID)}}
-	t.advisor = workload.Advisor{Stack: s.Config.Outputs(), Engines: s.Config.Engines()}
+	t.advisor = workload.Advisor{Stack: s.Config.Outputs(), Engines: s.Config.Engines(), Catalog: s.Config.Compose()}
 	if err := t.readWorkloads(ctx); err != nil {
 		return nil, err
 	}
@@ -159,6 +159,7 @@ func (t *Trace) Advice(call trace.Call, check trace.Check) string {
 }
 
 // Policy is the smallest policy that allows some calls, and what the filter's Workload has and they did not use.
+// It says what in that Workload's manifest would allow the calls.
 func (t *Trace) Policy(calls []trace.Call) (iam.Policy, []trace.Grant, error) {
 	var checks []trace.Check
 	for _, call := range calls {
@@ -170,6 +171,9 @@ func (t *Trace) Policy(calls []trace.Call) (iam.Policy, []trace.Grant, error) {
 	// The denied calls alone say nothing of what is used.
 	if t.role == "" || t.filter.Denied {
 		return trace.Policy(checks), nil, nil
+	}
+	for _, line := range t.advisor.Fit(t.role, checks) {
+		t.stack.Out.Say("%s", line)
 	}
 	policies, err := gateway.RolePolicies(t.endpoint, t.stack.Config.Region, path.Base(t.role))
 	return trace.Policy(checks), trace.Unused(policies, checks), err

@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -16,16 +17,11 @@ import (
 
 // Advisor knows the edit that would allow a denied call.
 type Advisor struct {
-	Stack     outputs.Outputs
-	Engines   []engine.Engine
+	Stack   outputs.Outputs
+	Engines []engine.Engine
+	// Catalog has the permission sets. If it is nil, the advice names none.
+	Catalog   *compose.Catalog
 	Workloads []Workload
-}
-
-// place is an entry of a Workload.
-type place struct {
-	owner Workload
-	name  string
-	entry
 }
 
 // Advise names the edit for a denial of the role or user with an ARN.
@@ -41,76 +37,123 @@ func (a Advisor) Advise(caller string, check trace.Check) string {
 	if caller == trace.Anonymous {
 		return "sign the request, or use a presigned URL"
 	}
-	byHand := fmt.Sprintf("declare a RolePolicy for role %s that allows it", path.Base(caller))
-	i := slices.IndexFunc(a.Workloads, func(w Workload) bool { return w.Status.RoleARN == caller })
-	if i < 0 {
+	user, found := a.workloadOf(caller)
+	if !found {
 		return "allow it in a policy of " + path.Base(caller)
 	}
-	user := a.Workloads[i]
-	at, found := a.placeOf(check.Resource)
+	at, found := a.placeOf(check)
 	if !found {
-		return "that is no entry of a Workload, so add it to spec.resources and use its variables, or " + byHand
+		if set := a.setFor(user, check); set != "" {
+			return adviseSet(user, set, a.Catalog)
+		}
+		return "that is no entry of a Workload, so add it to spec.resources and use its variables, or " + newSet
 	}
-	access := a.accessFor(at.Engine, check.Action)
-	switch {
-	case access == "":
-		return fmt.Sprintf("no access to an entry of engine %s includes that action, so do without it, or %s", at.Engine, byHand)
-	case at.owner.Status.RoleARN != caller:
-		return adviseUse(user, at, access)
-	case at.Access == "readwrite" || access == "read":
-		return fmt.Sprintf("the access of spec.resources.%s does not reach that resource, or is not in force yet; "+
-			"see `awslab status`, or %s", at.name, byHand)
+	if !at.offers(check.Action) {
+		if set := a.setFor(user, check); set != "" {
+			return adviseSet(user, set, a.Catalog)
+		}
+		return fmt.Sprintf("no access to an entry of engine %s includes that action, so do without it, or %s",
+			at.Engine, newSet)
 	}
-	return fmt.Sprintf("set spec.resources.%s.access to readwrite in Workload %s/%s", at.name, user.Namespace, user.Name)
+	if at.owner.Status.RoleARN != caller {
+		return adviseUse(user, at, check.Action)
+	}
+	edit, _ := at.widen(user, "spec.resources."+at.name, at.Rights, check.Action)
+	return cmp.Or(edit, fmt.Sprintf("the access of spec.resources.%s does not reach that resource, "+
+		"or is not in force yet; see `awslab status`", at.name))
+}
+
+const newSet = "have the platform allow it in one of awslab:permissionSets, and name that in spec.permissionSets"
+
+func (a Advisor) workloadOf(role string) (Workload, bool) {
+	i := slices.IndexFunc(a.Workloads, func(w Workload) bool { return w.Status.RoleARN == role })
+	if i < 0 {
+		return Workload{}, false
+	}
+	return a.Workloads[i], true
 }
 
 // adviseUse names both edits that let one Workload use another's entry.
-func adviseUse(user Workload, at place, access string) string {
+func adviseUse(user Workload, at place, action string) string {
 	ownerNamespace, userNamespace := "", ""
 	if user.Namespace != at.owner.Namespace {
 		ownerNamespace, userNamespace = ", namespace: "+at.owner.Namespace, ", namespace: "+user.Namespace
 	}
-	grant := fmt.Sprintf("have {workload: %s%s, access: %s} in spec.resources.%s.grants of Workload %s/%s",
-		user.Name, userNamespace, access, at.name, at.owner.Namespace, at.owner.Name)
-	for alias, u := range user.Spec.Uses {
-		same := u.Workload == at.owner.Name && cmp.Or(u.Namespace, user.Namespace) == at.owner.Namespace && u.Resource == at.name
-		if same && (u.Access == "readwrite" || access == "read") {
-			return grant
-		}
-		if same {
-			return fmt.Sprintf("set spec.uses.%s.access to readwrite in Workload %s/%s, and %s", alias, user.Namespace, user.Name, grant)
-		}
+	needed := at.least([]string{action})
+	edit := fmt.Sprintf("add `%s: {workload: %s%s, resource: %[1]s, %[4]s}` to spec.uses of Workload %s/%s",
+		at.name, at.owner.Name, ownerNamespace, needed, user.Namespace, user.Name)
+	if alias := at.aliasIn(user); alias != "" {
+		edit, needed = at.widen(user, "spec.uses."+alias, user.Spec.Uses[alias].Rights, action)
 	}
-	return fmt.Sprintf("add `%s: {workload: %s%s, resource: %[1]s, access: %[4]s}` to spec.uses of Workload %s/%s, and %s",
-		at.name, at.owner.Name, ownerNamespace, access, user.Namespace, user.Name, grant)
+	grant := fmt.Sprintf("have {workload: %s%s, %s} in spec.resources.%s.grants of Workload %s/%s",
+		user.Name, userNamespace, needed, at.name, at.owner.Namespace, at.owner.Name)
+	if edit == "" {
+		return grant
+	}
+	return edit + ", and " + grant
 }
 
-// placeOf finds the entry that a resource belongs to, by the hash in its name.
-func (a Advisor) placeOf(arn string) (place, bool) {
-	catalog := compose.Catalog{AccountID: a.Stack.AccountID, NamePrefix: a.Stack.NamePrefix}
-	for _, w := range a.Workloads {
-		for name, e := range w.Spec.Resources {
-			hash := catalog.NameHash(compose.Entry{
-				Region: cmp.Or(e.Region, a.Stack.Region), Kind: "Workload", Namespace: w.Namespace, Name: w.Name, Entry: name,
-			})
-			if strings.Contains(trace.Holder(arn), hash) {
-				return place{w, name, e}, true
+// setFor finds a permission set that allows a check, if only under a condition. One that the Workload may use is first.
+func (a Advisor) setFor(user Workload, check trace.Check) string {
+	if a.Catalog == nil {
+		return ""
+	}
+	request := iam.Request{Action: check.Action, Resource: check.Resource, Principal: iam.Principal{ARN: user.Status.RoleARN}}
+	all := slices.Sorted(maps.Keys(a.Catalog.PermissionSets))
+	for _, name := range slices.Concat(a.Catalog.SetsFor(user.Namespace), all) {
+		// The stack's config has checked the text.
+		policy, _ := iam.Parse(a.Catalog.PermissionSets[name])
+		for i, s := range policy.Statement {
+			if s.Effect == "Allow" {
+				policy.Statement[i].Condition = nil
 			}
 		}
-	}
-	return place{}, false
-}
-
-// accessFor is the least access to an engine's entry that includes an action, or "" if none does.
-func (a Advisor) accessFor(engineName, action string) string {
-	for _, e := range a.Engines {
-		switch {
-		case e.Name != engineName:
-		case slices.Contains(e.Read, action):
-			return "read"
-		case slices.Contains(e.Write, action):
-			return "readwrite"
+		if iam.Decide(request, iam.Policies{Identity: []iam.Policy{policy}}) == iam.Allowed {
+			return name
 		}
 	}
 	return ""
+}
+
+func adviseSet(user Workload, set string, catalog *compose.Catalog) string {
+	edit := fmt.Sprintf("add %s to spec.permissionSets in Workload %s/%s", set, user.Namespace, user.Name)
+	switch {
+	case !slices.Contains(catalog.SetsFor(user.Namespace), set):
+		return fmt.Sprintf("have the platform add %s to your team's permissionSets in awslab:teams, and %s", set, edit)
+	case slices.Contains(user.Spec.PermissionSets, set):
+		return "permission set " + set + " allows it under a condition that the call does not meet, or is not in force yet"
+	}
+	return edit
+}
+
+// Fit says, a line for each, what a Workload's entries, uses and permission sets need to allow some checks.
+func (a Advisor) Fit(role string, checks []trace.Check) (lines []string) {
+	user, _ := a.workloadOf(role)
+	places, actions := map[string]place{}, map[string][]string{}
+	for _, check := range checks {
+		at, found := a.placeOf(check)
+		field := ""
+		if found && at.owner.Status.RoleARN == role {
+			field = "spec.resources." + at.name
+		} else if found && at.aliasIn(user) != "" {
+			field = "spec.uses." + at.aliasIn(user)
+		}
+		if field != "" && at.offers(check.Action) {
+			places[field], actions[field] = at, append(actions[field], check.Action)
+		} else if check.Denied() {
+			lines = append(lines, fmt.Sprintf("for %s on %s, %s", check.Action, trace.Holder(check.Resource), a.Advise(role, check)))
+		}
+	}
+	for field, at := range places {
+		lines = append(lines, fmt.Sprintf("%s needs {%s}", field, at.least(actions[field])))
+	}
+	return iam.Unique(lines)
+}
+
+// String has the fields as a manifest has them.
+func (r Rights) String() string {
+	if len(r.Actions) == 0 {
+		return "access: " + r.Access
+	}
+	return fmt.Sprintf("access: %s, actions: [%s]", r.Access, strings.Join(r.Actions, ", "))
 }

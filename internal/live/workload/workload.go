@@ -14,6 +14,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/gateway"
 	"k8s-lab.local/awslab/internal/gateway/trace"
@@ -28,25 +29,39 @@ import (
 type Workload struct {
 	metav1.ObjectMeta `json:"metadata"`
 	Spec              struct {
-		Resources map[string]entry `json:"resources"`
-		Uses      map[string]use   `json:"uses"`
+		Resources      map[string]entry `json:"resources"`
+		Uses           map[string]use   `json:"uses"`
+		PermissionSets []string         `json:"permissionSets"`
 	} `json:"spec"`
 	Status struct {
 		RoleARN string `json:"roleArn"`
 	} `json:"status"`
 }
 
-type entry struct {
-	Engine string `json:"engine"`
-	Access string `json:"access"`
-	Region string `json:"region"`
+// Rights are what an entry has, or a use asks for.
+type Rights struct {
+	Access  string   `json:"access"`
+	Actions []string `json:"actions"`
 }
 
-type use struct {
+// Address names an entry of a Workload.
+type Address struct {
 	Workload  string `json:"workload"`
 	Namespace string `json:"namespace"`
 	Resource  string `json:"resource"`
-	Access    string `json:"access"`
+}
+
+type entry struct {
+	Rights    `json:",inline"`
+	Engine    string  `json:"engine"`
+	Region    string  `json:"region"`
+	Existing  string  `json:"existing"`
+	MovedFrom Address `json:"movedFrom"`
+}
+
+type use struct {
+	Rights  `json:",inline"`
+	Address `json:",inline"`
 }
 
 // List reads the Workloads of all namespaces.
@@ -61,6 +76,8 @@ type Options struct {
 	// Stack has the lab's endpoint for this machine, and its cluster's ID.
 	Stack   outputs.Outputs
 	Engines []engine.Engine
+	// Catalog has the permission sets that advice may name. It may be nil.
+	Catalog *compose.Catalog
 	// Warn is told of each denial, with the edit that would allow the call, and of connections that fail.
 	Warn func(string)
 }
@@ -126,7 +143,7 @@ func (s *Session) record(call trace.Call) {
 		if o.Stack.IAM == iam.Report {
 			verb = "AWS would deny"
 		}
-		advice := Advisor{Stack: o.Stack, Engines: o.Engines, Workloads: all}.Advise(call.Caller, check)
+		advice := Advisor{Stack: o.Stack, Engines: o.Engines, Catalog: o.Catalog, Workloads: all}.Advise(call.Caller, check)
 		o.Warn(fmt.Sprintf("%s %s, because %s; %s", verb, check, check.Verdict, advice))
 	}
 }

@@ -27,6 +27,17 @@ metadata:
   name: app
   namespace: shop
 ---
+apiVersion: v1
+data:
+  MAIN_DATA_DB_APP_PASSWORD: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
+  MAIN_DATA_DB_URL: cG9zdGdyZXNxbDovL2FwcDpnZW5lcmF0ZWQtaW4tdGhlLWNsdXN0ZXJAa25vd24tYWZ0ZXItY3JlYXRpb246NTQzMi9hcHA/c3NsbW9kZT1yZXF1aXJl
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: credentials
+  name: app-credentials
+  namespace: shop
+---
 apiVersion: batch/v1
 kind: Job
 metadata:

@@ -27,6 +27,17 @@ metadata:
   name: app
   namespace: shop
 ---
+apiVersion: v1
+data:
+  MAIN_DATA_CACHE_PASSWORD: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
+  MAIN_DATA_CACHE_URL: cmVkaXNzOi8vZGVmYXVsdDpnZW5lcmF0ZWQtaW4tdGhlLWNsdXN0ZXJAa25vd24tYWZ0ZXItY3JlYXRpb246NjM3OQ==
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: credentials
+  name: app-credentials
+  namespace: shop
+---
 apiVersion: elasticache.aws.m.upbound.io/v1beta1
 kind: ReplicationGroup
 metadata:

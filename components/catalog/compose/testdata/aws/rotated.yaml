@@ -110,6 +110,19 @@ spec:
   - Create
   - Update
 ---
+apiVersion: v1
+data:
+  CACHE_CACHE_PASSWORD: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
+  CACHE_CACHE_URL: cmVkaXNzOi8vZGVmYXVsdDpnZW5lcmF0ZWQtaW4tdGhlLWNsdXN0ZXJAa25vd24tYWZ0ZXItY3JlYXRpb246NjM3OQ==
+  DB_DB_APP_PASSWORD: Z2VuZXJhdGVkLWluLXRoZS1jbHVzdGVy
+  DB_DB_URL: cG9zdGdyZXNxbDovL2FwcDpnZW5lcmF0ZWQtaW4tdGhlLWNsdXN0ZXJAa25vd24tYWZ0ZXItY3JlYXRpb246NTQzMi9hcHA/c3NsbW9kZT1yZXF1aXJl
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: credentials
+  name: app-credentials
+  namespace: shop
+---
 apiVersion: batch/v1
 kind: Job
 metadata:
