@@ -57,7 +57,7 @@ func startOrders(t *testing.T, service string) string {
 	return ""
 }
 
-// ordersPod waits for the program, since a test can push no image. It is wired as docs/catalog.md says.
+// ordersPod waits for the program, since a test can push no image. It is wired as the example's README says.
 const ordersPod = `
 apiVersion: v1
 kind: Pod
@@ -69,10 +69,7 @@ spec:
     - name: orders
       image: %s
       command: [python3, -c, "import os, time\nwhile not os.path.exists('/tmp/copied'): time.sleep(0.1)\nos.chmod('/tmp/orders', 0o755)\nos.execv('/tmp/orders', ['orders'])"]
-      envFrom: [{configMapRef: {name: orders-resources}}, {secretRef: {name: orders-credentials}}]
-      env: [{name: DB_DB_URL, valueFrom: {secretKeyRef: {name: orders-db-conn, key: url}}}]
-      volumeMounts: [{name: db, mountPath: /etc/platform.io/orders-db-conn}]
-  volumes: [{name: db, secret: {secretName: orders-db-conn}}]`
+      envFrom: [{configMapRef: {name: orders-resources}}, {secretRef: {name: orders-credentials}}]`
 
 func startOrdersPod(t *testing.T, s *kit.Stack, program string) {
 	s.Apply(t, "shop", fmt.Sprintf(ordersPod, s.Versions.LocalStackImage))
