@@ -37,13 +37,15 @@ type Options struct {
 // Gateway is an http.Handler.
 type Gateway struct {
 	Options
-	proxy *httputil.ReverseProxy
-	views *views
+	proxy  *httputil.ReverseProxy
+	dialer *dialer
+	views  *views
 }
 
 // New makes a gateway.
 func New(o Options) *Gateway {
-	return &Gateway{Options: o, proxy: newProxy(o), views: &views{endpoint: o.Emulator.String()}}
+	d := newDialer(o.Emulator)
+	return &Gateway{Options: o, proxy: newProxy(o, d), dialer: d, views: &views{endpoint: o.Emulator.String()}}
 }
 
 // exchange is one call on its way through.
@@ -57,6 +59,7 @@ type exchange struct {
 }
 
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	defer g.dialer.replaceEnded()
 	out := &answer{ResponseWriter: w}
 	defer out.finish()
 	if r.Header.Get(passedHeader) != "" {

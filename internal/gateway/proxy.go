@@ -12,7 +12,7 @@ import (
 	"k8s-lab.local/awslab/internal/iam/request"
 )
 
-func newProxy(o Options) *httputil.ReverseProxy {
+func newProxy(o Options, d *dialer) *httputil.ReverseProxy {
 	return &httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.Out.URL.Scheme, r.Out.URL.Host = o.Emulator.Scheme, o.Emulator.Host
@@ -30,10 +30,11 @@ func newProxy(o Options) *httputil.ReverseProxy {
 			r.Out.Header.Set(passedHeader, "1")
 		},
 		// An object that is stored compressed must arrive so.
-		Transport:    &http.Transport{DisableCompression: true, MaxIdleConnsPerHost: 64},
-		BufferPool:   &buffers{},
-		ErrorLog:     log.New(io.Discard, "", 0),
-		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) { unavailable(w, err) },
+		Transport:      &http.Transport{DisableCompression: true, MaxIdleConnsPerHost: 64, DialContext: d.dial},
+		ModifyResponse: d.note,
+		BufferPool:     &buffers{},
+		ErrorLog:       log.New(io.Discard, "", 0),
+		ErrorHandler:   func(w http.ResponseWriter, _ *http.Request, err error) { unavailable(w, err) },
 	}
 }
 
