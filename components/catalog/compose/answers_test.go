@@ -2,8 +2,8 @@ package compose
 
 import "k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-// Answering returns a Renderer for which Crossplane answers one request with these objects.
-func (r *Renderer) Answering(request string, objects ...*unstructured.Unstructured) *Renderer {
+// WithAnswer returns a Renderer for which Crossplane answers one request with these objects.
+func (r *Renderer) WithAnswer(request string, objects ...*unstructured.Unstructured) *Renderer {
 	var items []any
 	for _, o := range objects {
 		items = append(items, map[string]any{"resource": o.Object})

@@ -109,6 +109,10 @@ func engineSection(t *testing.T, e engine.Engine) string {
 	text += "- Variables: `" + strings.ReplaceAll(variables, "MAIN_DATA", "<NAME>") + "`\n"
 	text += "- `read`: " + cmp.Or(strings.Join(e.Read, ", "), "not offered") + "\n"
 	text += "- `readwrite` adds: " + cmp.Or(strings.Join(e.Write, ", "), "nothing") + "\n"
+	text += "- `write`: " + cmp.Or(strings.Join(e.WriteOnly, ", "), "not offered") + "\n"
+	if len(e.Actions) > 0 {
+		text += "- `actions` can add: " + strings.Join(e.Actions, ", ") + "\n"
+	}
 	if len(e.Frozen) > 0 {
 		text += "- Cannot change: `" + strings.Join(e.Frozen, "`, `") + "`\n"
 	}

@@ -35,11 +35,11 @@ func TestOneSecretHasWhatAProgramNeedsAndNotTheMastersPassword(t *testing.T) {
 	}
 
 	theirs := first(t, "{apiVersion: v1, kind: Secret, metadata: {name: app-credentials}}")
-	result, err = renderer.Answering("credentials", theirs).Render(composite)
+	result, err = renderer.WithAnswer("credentials", theirs).Render(composite)
 	require.NoError(t, err)
 	assert.Contains(t, result.Error, "Secret app-credentials: it is left as it is")
 	assert.NotContains(t, asYAML(t, result.Objects), "app-credentials")
-	result, err = renderer.Answering("credentials", secret).Render(composite)
+	result, err = renderer.WithAnswer("credentials", secret).Render(composite)
 	require.NoError(t, err)
 	assert.Empty(t, result.Error)
 }
@@ -57,8 +57,8 @@ func TestAWorkloadRefBeyondTheQuotaSaysSo(t *testing.T) {
 			set(t, other, "metadata.creationTimestamp", `"2026-01-02T00:00:00Z"`)
 			others = append(others, other)
 		}
-		assert.Empty(t, outcome(t, renderer.Answering("attachments", others[1:]...), text).Error)
-		full := renderer.Answering("attachments", others...)
+		assert.Empty(t, outcome(t, renderer.WithAnswer("attachments", others[1:]...), text).Error)
+		full := renderer.WithAnswer("attachments", others...)
 		assert.Empty(t, outcome(t, full, strings.Replace(text, "{name: app}", "{name: roomy}", 1)).Error)
 		refused := outcome(t, full, text)
 		assert.Contains(t, refused.Error, compose.NoRoom)

@@ -18,7 +18,7 @@ options:
     type: object
     x-kubernetes-map-type: atomic
     properties:
-      maxReceives: {type: integer, minimum: 1, maximum: 1000}
+      maxReceives: {type: integer, minimum: 1, maximum: 1000, description: How often a message is received before it moves.}
 frozen: [fifo]
 provisioner:
   - resources: ["arn:{partition}:sqs:*:{account}:{prefix}-*"]
@@ -128,6 +128,7 @@ template: |
     {{- end }}
     redrive:
       kind: QueueRedrivePolicy
+      writes: redrivePolicy
       needs: main dead
       disposable: true
       forProvider:
