@@ -66,14 +66,9 @@ func newAccess(
 	if err != nil {
 		return nil, err
 	}
-	// Just after spec.deletionPolicy has changed, the composed resources still have the old policy.
 	deletion, err := admission.NewPolicy(ctx, self, admission.Policy{
 		Name: "awslab-catalog-deletion", Operations: []string{"DELETE"}, Groups: kube.CatalogGroups, Resources: resources,
-		Validations: []admissionv1.Validation{{
-			Expression: "has(oldObject.metadata.deletionTimestamp) || " +
-				"oldObject.?status.?deletionPolicy.orValue(oldObject.spec.deletionPolicy) == oldObject.spec.deletionPolicy",
-			Message: "its new spec.deletionPolicy is not in force yet; delete it once status.deletionPolicy says the same",
-		}, compose.NoOrphans()},
+		Validations: []admissionv1.Validation{compose.PolicyInForce(), compose.NoOrphans()},
 	}, child)
 	if err != nil {
 		return nil, err

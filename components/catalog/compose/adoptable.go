@@ -28,6 +28,42 @@ var (
 	entryPathStart = regexp.MustCompile(`^[a-z0-9-]+/([a-z0-9.-]+(/[a-z0-9-]*)?)?$`)
 )
 
+// catalogName matches how the catalog's own names end, in any stack. No * reaches those, as they may be any team's.
+const catalogName = `(?i)-[0-9a-f]{16}($|[.-])`
+
+// adoptable has, for each team with a list, a pattern for the ENGINE:NAME of all that is on it.
+func (c Catalog) adoptable(withPrefixes bool) map[string]string {
+	patterns := map[string]string{}
+	for name, team := range c.Teams {
+		var items []string
+		for _, a := range team.Adoptable {
+			if withPrefixes || !a.Prefix {
+				items = append(items, c.pattern(a))
+			}
+		}
+		if len(items) > 0 {
+			patterns[name] = "^(" + strings.Join(items, "|") + ")$"
+		}
+	}
+	return patterns
+}
+
+func (c Catalog) pattern(a Adoptable) string {
+	engines := a.Engine
+	if engines == "" {
+		var names []string
+		for _, e := range c.Engines {
+			names = append(names, e.Name)
+		}
+		engines = "(" + strings.Join(names, "|") + ")"
+	}
+	pattern := engines + ":" + regexp.QuoteMeta(a.Name)
+	if a.Prefix {
+		pattern += ".*"
+	}
+	return pattern
+}
+
 // ParseAdoptable reads NAME, ENGINE:NAME or workload:NAMESPACE/WORKLOAD/ENTRY, each perhaps with a * at its end.
 func ParseAdoptable(text string) (Adoptable, error) {
 	var a Adoptable

@@ -77,9 +77,10 @@ func CheckEngine(e engine.Engine, others []engine.Engine) error {
 }
 
 func checkOptions(e engine.Engine, others []engine.Engine) error {
+	reserved := slices.Collect(maps.Keys(Catalog{}.entries().AdditionalProperties.Schema.Properties))
 	for _, name := range slices.Sorted(maps.Keys(e.Options)) {
 		option := e.Options[name]
-		if !optionName.MatchString(name) || slices.Contains([]string{"engine", "kind", "access", "region", "grants"}, name) {
+		if !optionName.MatchString(name) || slices.Contains(reserved, name) {
 			return fmt.Errorf("options.%s: cannot name an option; write a camelCase word that no entry has already", name)
 		}
 		if option.Type == "" {

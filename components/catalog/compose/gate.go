@@ -93,7 +93,20 @@ func (c Catalog) Gate() ([]admissionv1.Variable, []admissionv1.Validation) {
 		},
 	}
 	accessVariables, accessValidations := c.accessGate()
-	return slices.Concat(variables, accessVariables), slices.Concat(validations, accessValidations)
+	adoptionVariables, adoptionValidations := c.adoptionGate()
+	return slices.Concat(variables, accessVariables, adoptionVariables),
+		slices.Concat(validations, accessValidations, adoptionValidations)
+}
+
+// PolicyInForce refuses a deletion just after a deletion policy has changed, when the parts still have the old one.
+func PolicyInForce() admissionv1.Validation {
+	return admissionv1.Validation{
+		Expression: "has(oldObject.metadata.deletionTimestamp) || !oldObject.?status.?deletionPolicy.hasValue() || " +
+			"(oldObject.status.deletionPolicy == oldObject.spec.deletionPolicy && " +
+			"oldObject.spec.?resources.orValue({}).all(n, oldObject.spec.resources[n].?deletionPolicy.orValue('') == " +
+			"oldObject.status.?entryPolicies[?n].orValue('')))",
+		Message: "its new deletionPolicy is not in force yet; delete it once status.deletionPolicy says the same",
+	}
 }
 
 func newEnv() (*cel.Env, error) {

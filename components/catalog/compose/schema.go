@@ -49,6 +49,16 @@ func objectName(description string) props {
 
 var region = text("The AWS region. Unset: the stack's.", `^[a-z0-9-]+$`, 30)
 
+var whenGone = oneOf("What happens when the resource is not in AWS. Unset: Report on real AWS for a bucket, table or "+
+	"database and for what was adopted or moved; otherwise StartEmpty.", "Report", "StartEmpty")
+
+func textByEntry(description string) props {
+	return props{
+		Type: "object", Description: description, XMapType: new("atomic"),
+		AdditionalProperties: &extv1.JSONSchemaPropsOrBool{Allows: true, Schema: &props{Type: "string"}},
+	}
+}
+
 func require(p *props, rule, format string, args ...any) {
 	p.XValidations = append(p.XValidations, extv1.ValidationRule{Rule: rule, Message: fmt.Sprintf(format, args...)})
 }
@@ -80,6 +90,8 @@ func (c Catalog) Schema(kind Kind) *extv1.JSONSchemaProps {
 		addUses(&spec)
 		c.addWorkloadAccess(&spec, status)
 		status["uses"] = props{Type: "integer", Description: "How many uses its role was last composed with."}
+		status["origins"] = textByEntry("Where the resource of each entry with existing or movedFrom has come from.")
+		status["entryPolicies"] = textByEntry("The deletion policies of single entries that it was last composed with.")
 		status["roleArn"] = props{Type: "string", Description: "The workload's IAM role."}
 	}
 	for _, e := range c.Engines {
@@ -95,6 +107,9 @@ func (c Catalog) Schema(kind Kind) *extv1.JSONSchemaProps {
 		freeze(&spec, e.Frozen...)
 		spec.XValidations = append(spec.XValidations, e.Rules...)
 		status["awsName"] = props{Type: "string", Description: "The resource's name in AWS."}
+		if e.HoldsData {
+			spec.Properties["whenGone"] = whenGone
+		}
 		if e.Network {
 			status["endpoint"] = props{Type: "string", Description: "Its host name."}
 		} else {
@@ -118,7 +133,10 @@ func (c Catalog) Schema(kind Kind) *extv1.JSONSchemaProps {
 func (c Catalog) entries() props {
 	var names, kinds, regional []string
 	users := map[string][]string{}
-	entry := props{Type: "object", Required: []string{"engine"}, Properties: fields{"region": region}}
+	entry := props{Type: "object", Required: []string{"engine"}, Properties: fields{
+		"region": region, "whenGone": whenGone,
+		"deletionPolicy": oneOf("The deletion policy of this entry. Unset: the Workload's.", "Retain", "Delete"),
+	}}
 	freeze(&entry, "engine", "region")
 	for _, e := range c.Engines {
 		names, kinds = append(names, e.Name), append(kinds, e.Kind)
@@ -134,6 +152,7 @@ func (c Catalog) entries() props {
 		require(&entry, fmt.Sprintf("!has(self.%s) || self.engine in %s", option, literal(users[option])),
 			"%s is an option of %s only; remove it", option, strings.Join(users[option], ", "))
 	}
+	c.addAdoption(&entry)
 	c.addAccess(&entry)
 	c.addGrants(&entry)
 	slices.Sort(kinds)
@@ -154,7 +173,10 @@ func (c Catalog) entries() props {
 	return all
 }
 
-const entryName = `^[a-z](-?[a-z0-9])*$`
+const (
+	entryName     = `^[a-z](-?[a-z0-9])*$`
+	namespaceName = `^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+)
 
 func requireEntryNames(entries *props) {
 	require(entries, "self.all(name, size(name) <= 63 && name.matches('"+entryName+"'))",

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"slices"
 	"strings"
 
 	"k8s-lab.local/awslab/components/catalog/engine"
@@ -28,6 +29,7 @@ type facts struct {
 	Read      []string                   `json:"read"`
 	Write     []string                   `json:"write"`
 	WriteOnly []string                   `json:"writeOnly"`
+	MainKind  string                     `json:"mainKind"`
 	HoldsData bool                       `json:"holdsData"`
 	Defaults  map[string]json.RawMessage `json:"defaults"`
 	ARN       string                     `json:"arn"`
@@ -47,7 +49,7 @@ func (c Catalog) facts(e engine.Engine) facts {
 		Service: e.Service, Network: e.Network, Secret: e.Secret, MaxName: e.MaxName, Sends: e.Sends,
 		Job: e.Job, CA: c.Authorities[e.Service],
 		Read: append([]string{}, e.Read...), Write: append([]string{}, e.Write...),
-		WriteOnly: append([]string{}, e.WriteOnly...), HoldsData: e.HoldsData,
+		WriteOnly: append([]string{}, e.WriteOnly...), HoldsData: e.HoldsData, MainKind: mainKind(e),
 		ARN:      strings.NewReplacer("{partition}", awsapi.Partition(c.Region), "{account}", c.AccountID).Replace(e.ARN),
 		Defaults: map[string]json.RawMessage{}, Images: map[string]string{},
 	}
@@ -66,6 +68,16 @@ func (c Catalog) facts(e engine.Engine) facts {
 	return f
 }
 
+// mainKind is the kind of the first of an engine's resources, or "" if its service has no such kind.
+func mainKind(e engine.Engine) string {
+	for _, kind := range awsapi.KindNames(e.Service) {
+		if slices.Index(e.Resources, awsapi.PluralOf(e.Service, kind)) == 0 {
+			return kind
+		}
+	}
+	return ""
+}
+
 // stackFacts are what the templates know of the stack. Another order of the fields would change every Composition.
 type stackFacts struct {
 	AccountID   string `json:"accountId"`
@@ -81,7 +93,9 @@ type stackFacts struct {
 	Domain       string               `json:"domain"`
 	Owners       map[string]string    `json:"owners"`
 	Resets       map[string]fieldTree `json:"resets"`
-	Access       accessFacts          `json:"access"`
+	// Adoptable has, by team, a pattern for each ENGINE:NAME that it may adopt.
+	Adoptable map[string]string `json:"adoptable"`
+	Access    accessFacts       `json:"access"`
 }
 
 func (c Catalog) stackFacts(engines []engine.Engine) stackFacts {
@@ -89,7 +103,7 @@ func (c Catalog) stackFacts(engines []engine.Engine) stackFacts {
 		AccountID: c.AccountID, NamePrefix: c.NamePrefix, Region: c.Region, StackID: c.StackID, Endpoint: c.Endpoint,
 		PodIdentity: c.PodIdentity, Infrastructure: c.infrastructure, DefaultTags: map[string]string{},
 		StorageClass: c.StorageClass, Partition: awsapi.Partition(c.Region), Domain: awsapi.Domain(c.Region),
-		Owners: c.owners(), Resets: resetsOf(engines), Access: c.accessFacts(),
+		Owners: c.owners(), Resets: resetsOf(engines), Access: c.accessFacts(), Adoptable: c.adoptable(true),
 	}
 	f.OIDCIssuer = cmp.Or(f.OIDCIssuer, "oidc.k8s-lab.local")
 	maps.Copy(f.DefaultTags, c.DefaultTags)

@@ -21,7 +21,7 @@ type Engine struct {
 	Summary string `json:"summary"`
 	// Kind is the word for it that an entry may give, such as "stream".
 	Kind string `json:"kind"`
-	// Service is its provider package, and Resources the plural kinds that it composes there.
+	// Service is its provider package, and Resources the plural kinds that it composes there, that of main first.
 	Service   string   `json:"service"`
 	Resources []string `json:"resources"`
 	// OptIn is true for an engine that a stack offers only if it names the service or the engine.
@@ -40,6 +40,10 @@ type Engine struct {
 	WriteOnly []string `json:"writeOnly"`
 	// Actions are those on data that an entry may add to its access.
 	Actions []string `json:"actions"`
+	// ExistingARNs match a resource that is adopted under {name}, and what is in it.
+	ExistingARNs []string `json:"existingArns"`
+	// ExistingName is a pattern for the names that the service takes.
+	ExistingName string `json:"existingName"`
 	// HoldsData is true for an engine whose resource is not made again, empty, when it has gone from AWS.
 	HoldsData bool `json:"holdsData"`
 	// Options are its own fields. Those in Frozen cannot change.

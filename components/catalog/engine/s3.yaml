@@ -4,16 +4,24 @@ service: s3
 resources: [buckets, bucketversionings, bucketpublicaccessblocks, bucketserversideencryptionconfigurations, bucketpolicies, bucketlifecycleconfigurations, bucketcorsconfigurations, bucketnotifications]
 maxName: 63
 holdsData: true
+existingArns: ["arn:{partition}:s3:::{name}", "arn:{partition}:s3:::{name}/*"]
+existingName: '^[A-Za-z0-9_.-]{3,}$'
 arn: arn:{partition}:s3:::{name}
 sends: {option: notify, key: to, to: [sqs, sns], service: s3.amazonaws.com}
 read: [s3:GetObject, s3:GetObjectVersion, s3:ListBucket, s3:GetBucketLocation, s3:GetBucketCORS, s3:GetLifecycleConfiguration]
 write: [s3:PutObject, s3:DeleteObject, s3:AbortMultipartUpload, s3:ListMultipartUploadParts]
 writeOnly: [s3:PutObject, s3:AbortMultipartUpload, s3:ListMultipartUploadParts, s3:GetBucketLocation]
 actions: [s3:GetObjectTagging, s3:PutObjectTagging, s3:DeleteObjectTagging, s3:GetObjectVersionTagging, s3:GetObjectAttributes,
-  s3:ListBucketVersions, s3:ListBucketMultipartUploads, s3:DeleteObject, s3:DeleteObjectVersion, s3:RestoreObject]
+  s3:ListBucketVersions, s3:ListBucketMultipartUploads, s3:DeleteObject, s3:DeleteObjectVersion, s3:RestoreObject, s3:ListBucket,
+  s3:PutObjectVersionTagging, s3:DeleteObjectVersionTagging, s3:GetObjectVersionAttributes]
 options:
   retentionDays:
-    description: Objects expire after this many days, and their old versions after as many more.
+    description: Objects expire after this many days, and their old versions after as many more unless oldVersionDays is set.
+    type: integer
+    minimum: 1
+    maximum: 36500
+  oldVersionDays:
+    description: An object's old versions expire this many days after they were replaced or deleted. Current ones stay.
     type: integer
     minimum: 1
     maximum: 36500
@@ -21,8 +29,9 @@ options:
     description: With enabled, browsers on allowedOrigins may read and upload.
     type: object
     properties:
-      enabled: {type: boolean}
+      enabled: {type: boolean, description: Whether the bucket has a CORS rule.}
       allowedOrigins:
+        description: Origins such as https://app.example.com.
         type: array
         maxItems: 50
         items: {type: string, maxLength: 270, pattern: '^(\*|https?://(\*\.)?[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?(:[0-9]{1,5})?)$'}
@@ -37,9 +46,9 @@ options:
       type: object
       required: [to]
       properties:
-        to: {type: string, maxLength: 63}
-        prefix: &filter {type: string, maxLength: 200, pattern: '^[A-Za-z0-9!_.()/-]+$'}
-        suffix: *filter
+        to: {type: string, maxLength: 63, description: The entry of the queue or topic.}
+        prefix: {type: string, maxLength: 200, pattern: &filter '^[A-Za-z0-9!_.()/-]+$', description: How the key must start.}
+        suffix: {type: string, maxLength: 200, pattern: *filter, description: How the key must end.}
     x-kubernetes-validations:
       - rule: >-
           self.all(a, self.exists_one(b,
@@ -64,6 +73,46 @@ template: |
   # A bucket's ARN has no account, so a stranger could take its name once it is deleted.
   condition: {StringEquals: {"s3:ResourceAccount": {{ toJson .account }}}}
   env: {BUCKET_NAME: {{ toJson .name }}}
+  whenMissing: {{ ternary "S3 cannot bring a bucket back, so make one of that name and copy a backup into it" "" (not (empty (dig "status" "atProvider" "id" "" .observed))) | toJson }}
+  {{- $seen := dig "status" "atProvider" dict .observed }}
+  {{- $theirRules := list }}
+  {{- range $seen.lifecycleRule }}
+    {{- if not (has .id (list "retention" "old-versions" "abandoned-uploads")) }}{{ $theirRules = append $theirRules .id }}{{ end }}
+  {{- end }}
+  {{- $expires := or .spec.retentionDays .spec.oldVersionDays }}
+  {{- /* A lab speaks plain HTTP, so there the policy covers one unused key. It still replaces any other policy. */}}
+  {{- $arns := ternary (list (print $arn "/.awslab-unused")) (list $arn (print $arn "/*")) .lab }}
+  {{- $more := include "denyNeighbours" (dict "entry" . "arns" $arns) | fromJson }}
+  {{- $policy := include "denyPlainHTTP" (dict "actions" (list "s3:*") "arns" $arns "more" $more) }}
+  {{- if .existing }}
+  replaces:
+    {{- $statements := dig "Statement" list (fromJson ($seen.policy | default "{}")) }}
+    {{- $theirs := list }}
+    {{- range ternary (list $statements) $statements (kindIs "map" $statements) }}
+      {{- if not (has .Sid (list "DenyPlainHTTP" "DenyOtherStacksByTag" "DenyOtherStacksByPath")) }}{{ $theirs = append $theirs . }}{{ end }}
+    {{- end }}
+    {{- with $theirs }}
+    policy: {{ toJson . | toJson }}
+    {{- end }}
+    {{- if and $expires $theirRules }}
+    lifecycle: {{ print "the rules " (join ", " $theirRules) | toJson }}
+    {{- end }}
+    {{- $encryption := dig "serverSideEncryptionConfiguration" "rule" "applyServerSideEncryptionByDefault" dict $seen }}
+    {{- if hasPrefix "aws:kms" (toString $encryption.sseAlgorithm) }}
+    key: {{ $encryption.kmsMasterKeyId | default "aws/s3" | toJson }}
+    {{- end }}
+    {{- if contains "/groups/global/" (toJson $seen.grant) }}
+    publicAccess: its ACL lets anyone in
+    {{- end }}
+    {{- if and (dig "cors" "enabled" false .spec) $seen.corsRule }}
+    cors: {{ toJson $seen.corsRule | toJson }}
+    {{- end }}
+    {{- $told := pick (dig "notified" "status" "atProvider" dict .parts) "queue" "topic" "lambdaFunction" "eventbridge" }}
+    {{- range $field, $value := $told }}{{ if not $value }}{{ $_ := unset $told $field }}{{ end }}{{ end }}
+    {{- if and .spec.notify $told }}
+    notifications: {{ toJson $told | toJson }}
+    {{- end }}
+  {{- end }}
   parts:
     main:
       kind: Bucket
@@ -90,28 +139,33 @@ template: |
       needs: main
       forProvider:
         bucket: {{ toJson .name }}
-        # A lab speaks plain HTTP, so there the policy covers one unused key. It still replaces any other policy.
-        {{- $arns := ternary (list (print $arn "/.awslab-unused")) (list $arn (print $arn "/*")) .lab }}
-        {{- $more := include "denyNeighbours" (dict "entry" . "arns" $arns) | fromJson }}
-        policy: {{ include "denyPlainHTTP" (dict "actions" (list "s3:*") "arns" $arns "more" $more) }}
-    {{- with .spec.retentionDays }}
+        policy: {{ $policy }}
+    {{- /* A bucket has one list of rules. For abandoned uploads alone, the catalog does not replace someone else's. */}}
+    {{- if or $expires .parts.lifecycle (not $theirRules) }}
     lifecycle:
       kind: BucketLifecycleConfiguration
       needs: versioning
+      writes: lifecycle
       # Left behind, it would go on deleting data.
       disposable: true
       forProvider:
-        bucket: {{ toJson $.name }}
+        bucket: {{ toJson .name }}
         rule:
-          - id: retention
+          {{- if $expires }}
+          - id: {{ ternary "old-versions" "retention" (empty .spec.retentionDays) }}
             status: Enabled
             filter: [{prefix: ""}]
+            {{- with .spec.retentionDays }}
             expiration: [{days: {{ int . }}}]
-            noncurrentVersionExpiration: [{noncurrentDays: {{ int . }}}]
+            {{- end }}
+            noncurrentVersionExpiration: [{noncurrentDays: {{ int (.spec.oldVersionDays | default .spec.retentionDays) }}}]
+          {{- end }}
+          - {id: abandoned-uploads, status: Enabled, filter: [{prefix: ""}], abortIncompleteMultipartUpload: [{daysAfterInitiation: 7}]}
     {{- end }}
     {{- if dig "cors" "enabled" false .spec }}
     cors:
       kind: BucketCorsConfiguration
+      writes: cors
       needs: main
       disposable: true
       forProvider:
@@ -124,7 +178,9 @@ template: |
             maxAgeSeconds: 3600
     {{- end }}
     {{- with .spec.notify }}
-    {{- $fields := dict "bucket" $.name }}
+    {{- /* Once the part has its name it needs no late initialisation, which would bring back a list that has gone. */}}
+    {{- $named := dig "notify" "metadata" "annotations" "crossplane.io/external-name" "" $.parts }}
+    {{- $fields := merge (dict "bucket" $.name) (ternary dict (dict "queue" list "topic" list) (empty $named)) }}
     {{- range $i, $item := . }}
       {{- $target := get $.targets .to }}
       {{- $block := ternary "queue" "topic" (contains ":sqs:" $target) }}
@@ -133,8 +189,13 @@ template: |
       {{- with .suffix }}{{ $_ := set $rule "filterSuffix" . }}{{ end }}
       {{- $_ := set $fields $block (append (get $fields $block | default list) $rule) }}
     {{- end }}
+    {{- if and $.existing (not $.parts.notify) (not $.imagined) }}
+    notified: {kind: BucketNotification, suffix: before, peek: true, needs: main, externalName: {{ toJson $.name }}, forProvider: {bucket: {{ toJson $.name }}}}
+    {{- end }}
     notify:
       kind: BucketNotification
+      externalName: {{ toJson $named }}
+      writes: notifications
       needs: main
       # S3 refuses a target that it cannot send to yet.
       after: {{ toJson (keys $.targets) }}

@@ -97,7 +97,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: s3.lifecycle
     platform.io/disposable: "true"
-    platform.io/spec: e80421c9f613
+    platform.io/spec: d8fe0af9583a
   name: prod-app-a69c15f15455d815
   namespace: shop
 spec:
@@ -112,6 +112,12 @@ spec:
       id: retention
       noncurrentVersionExpiration:
       - noncurrentDays: 30
+      status: Enabled
+    - abortIncompleteMultipartUpload:
+      - daysAfterInitiation: 7
+      filter:
+      - prefix: ""
+      id: abandoned-uploads
       status: Enabled
   managementPolicies:
   - '*'

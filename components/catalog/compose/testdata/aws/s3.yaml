@@ -51,6 +51,29 @@ spec:
   - LateInitialize
 ---
 apiVersion: s3.aws.m.upbound.io/v1beta1
+kind: BucketLifecycleConfiguration
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: main-data.lifecycle
+    platform.io/disposable: "true"
+    platform.io/spec: 7cfb26243cba
+  name: prod-app-main-data-681f41e8eaedf438
+  namespace: shop
+spec:
+  forProvider:
+    bucket: prod-app-main-data-681f41e8eaedf438
+    region: us-east-1
+    rule:
+    - abortIncompleteMultipartUpload:
+      - daysAfterInitiation: 7
+      filter:
+      - prefix: ""
+      id: abandoned-uploads
+      status: Enabled
+  managementPolicies:
+  - '*'
+---
+apiVersion: s3.aws.m.upbound.io/v1beta1
 kind: Bucket
 metadata:
   annotations:

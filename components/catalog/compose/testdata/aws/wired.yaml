@@ -422,6 +422,29 @@ spec:
   - LateInitialize
 ---
 apiVersion: s3.aws.m.upbound.io/v1beta1
+kind: BucketLifecycleConfiguration
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: uploads.lifecycle
+    platform.io/disposable: "true"
+    platform.io/spec: 7686427b90d5
+  name: prod-app-uploads-40e52deed7db2294
+  namespace: shop
+spec:
+  forProvider:
+    bucket: prod-app-uploads-40e52deed7db2294
+    region: us-east-1
+    rule:
+    - abortIncompleteMultipartUpload:
+      - daysAfterInitiation: 7
+      filter:
+      - prefix: ""
+      id: abandoned-uploads
+      status: Enabled
+  managementPolicies:
+  - '*'
+---
+apiVersion: s3.aws.m.upbound.io/v1beta1
 kind: Bucket
 metadata:
   annotations:

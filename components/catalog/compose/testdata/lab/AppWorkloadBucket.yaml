@@ -95,7 +95,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: s3.lifecycle
     platform.io/disposable: "true"
-    platform.io/spec: c8a981b706d3
+    platform.io/spec: 270c3c6929cb
   name: lab-app-82de0fcfece2f3aa
   namespace: shop
 spec:
@@ -110,6 +110,12 @@ spec:
       id: retention
       noncurrentVersionExpiration:
       - noncurrentDays: 30
+      status: Enabled
+    - abortIncompleteMultipartUpload:
+      - daysAfterInitiation: 7
+      filter:
+      - prefix: ""
+      id: abandoned-uploads
       status: Enabled
   managementPolicies:
   - '*'

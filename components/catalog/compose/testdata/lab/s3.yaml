@@ -62,6 +62,29 @@ spec:
   - LateInitialize
 ---
 apiVersion: s3.aws.m.upbound.io/v1beta1
+kind: BucketLifecycleConfiguration
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: main-data.lifecycle
+    platform.io/disposable: "true"
+    platform.io/spec: 97c7f7337090
+  name: lab-app-main-data-6e8e99455a3cd10d
+  namespace: shop
+spec:
+  forProvider:
+    bucket: lab-app-main-data-6e8e99455a3cd10d
+    region: us-east-1
+    rule:
+    - abortIncompleteMultipartUpload:
+      - daysAfterInitiation: 7
+      filter:
+      - prefix: ""
+      id: abandoned-uploads
+      status: Enabled
+  managementPolicies:
+  - '*'
+---
+apiVersion: s3.aws.m.upbound.io/v1beta1
 kind: Bucket
 metadata:
   annotations:

@@ -380,6 +380,29 @@ spec:
   - LateInitialize
 ---
 apiVersion: s3.aws.m.upbound.io/v1beta1
+kind: BucketLifecycleConfiguration
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: uploads.lifecycle
+    platform.io/disposable: "true"
+    platform.io/spec: 10dbe3f79d7c
+  name: lab-app-uploads-8053a5466979e52f
+  namespace: shop
+spec:
+  forProvider:
+    bucket: lab-app-uploads-8053a5466979e52f
+    region: us-east-1
+    rule:
+    - abortIncompleteMultipartUpload:
+      - daysAfterInitiation: 7
+      filter:
+      - prefix: ""
+      id: abandoned-uploads
+      status: Enabled
+  managementPolicies:
+  - '*'
+---
+apiVersion: s3.aws.m.upbound.io/v1beta1
 kind: Bucket
 metadata:
   annotations:
