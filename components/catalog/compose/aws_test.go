@@ -116,17 +116,17 @@ func TestAResourceThatDiffersInWhatCannotChangeIsNeitherUpdatedNorDeleted(t *tes
 	const known = "id: x, address: a, resourceId: r, "
 	for _, c := range []struct{ kind, entry, seen, policies, says string }{
 		{"Instance", "engine: postgres", "", "[Observe Create Delete]", ""},
-		{"Instance", "engine: postgres", known + "allocatedStorage: 20", "[Observe Create Update Delete]", ""},
-		{"Instance", "engine: postgres, storageGB: 55", known + "allocatedStorage: 50", "[Observe Create Update Delete]", ""},
-		{"Instance", "engine: postgres", known + "allocatedStorage: 50", "[Observe Create]", "set storageGB to 50"},
-		{"Instance", "engine: postgres, storageGB: 48", known + "allocatedStorage: 50", "[Observe Create]", "set storageGB to 55"},
-		{"Instance", "engine: postgres, storageGB: 52", known + "allocatedStorage: 50", "[Observe Create]", "set storageGB to 58"},
-		{"Instance", "engine: postgres, storageGB: 950", known + "allocatedStorage: 1000", "[Observe Create]", "add it back with storageGB 1000"},
-		{"Instance", "engine: postgres, version: '15'", known + "engineVersionActual: '16.4'", "[Observe Create]", `set version to "16"`},
+		{"Instance", "engine: postgres", known + "allocatedStorage: 20", "[Observe Update]", ""},
+		{"Instance", "engine: postgres, storageGB: 55", known + "allocatedStorage: 50", "[Observe Update]", ""},
+		{"Instance", "engine: postgres", known + "allocatedStorage: 50", "[Observe]", "set storageGB to 50"},
+		{"Instance", "engine: postgres, storageGB: 48", known + "allocatedStorage: 50", "[Observe]", "set storageGB to 55"},
+		{"Instance", "engine: postgres, storageGB: 52", known + "allocatedStorage: 50", "[Observe]", "set storageGB to 58"},
+		{"Instance", "engine: postgres, storageGB: 950", known + "allocatedStorage: 1000", "[Observe]", "add it back with storageGB 1000"},
+		{"Instance", "engine: postgres, version: '15'", known + "engineVersionActual: '16.4'", "[Observe]", `set version to "16"`},
 		{"Table", "engine: dynamodb", "", "[Observe Create Delete]", ""},
-		{"Table", "engine: dynamodb", "id: x, hashKey: id, rangeKey: ''", "[Observe Create Update Delete]", ""},
-		{"Table", "engine: dynamodb", `id: x, hashKey: "a: {b"`, "[Observe Create]", `partitionKey "a: {b"`},
-		{"Table", "engine: dynamodb", "id: x, hashKey: id, rangeKey: at", "[Observe Create]", `sortKey "at"`},
+		{"Table", "engine: dynamodb", "id: x, hashKey: id, rangeKey: ''", "[Observe Update]", ""},
+		{"Table", "engine: dynamodb", `id: x, hashKey: "a: {b"`, "[Observe]", `partitionKey "a: {b"`},
+		{"Table", "engine: dynamodb", "id: x, hashKey: id, rangeKey: at", "[Observe]", `sortKey "at"`},
 	} {
 		text := object("Workload", "deletionPolicy: Delete, resources: {a: {access: readwrite, "+c.entry+"}}")
 		result := next(t, stacks(t)["aws"], text, seeing(t, c.kind, c.seen))

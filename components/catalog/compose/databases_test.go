@@ -76,11 +76,11 @@ func TestARefusedUpgradeHoldsNothingUpAndCanBeTakenBack(t *testing.T) {
 		assert.EqualValues(t, want, w.aws["db.main"][name], name)
 	}
 	assert.Contains(t, w.result.Error, "Cannot upgrade", "it is tried again, and still reported")
-	assert.Equal(t, "Delete", w.result.Status["deletionPolicy"])
 
 	back := render(t, w.cfg, object("Workload", databaseWith("version: '16'")))
 	assert.Empty(t, back.Schema.Refusals(before.Unstructured, back.Unstructured))
 	w.apply("deletionPolicy: Delete, " + databaseWith("version: '16'"+more))
+	assert.Equal(t, "Delete", w.result.Status["deletionPolicy"])
 	w.apply("deletionPolicy: Delete, " + databaseWith("version: '17.4'"+more))
 	assert.Equal(t, "17.4", w.aws["db.main"]["engineVersion"])
 }

@@ -80,6 +80,10 @@ func (c Catalog) Schema(kind Kind) *extv1.JSONSchemaProps {
 		"deletionPolicy":     {Type: "string", Description: "The deletion policy that is in force, or Changing."},
 		"observedGeneration": {Type: "integer", Description: "The metadata.generation that the status describes."},
 	}
+	status["claims"] = props{
+		Type: "array", Description: "The resources that it has taken over or waits for, by their label platform.io/resource.",
+		Items: &extv1.JSONSchemaPropsOrArray{Schema: &props{Type: "string"}},
+	}
 	if kind.Engine == "" {
 		spec.Properties["serviceAccount"] = objectName(
 			"The ServiceAccount that is made and given the role. Unset: the Workload's name.")
@@ -120,7 +124,7 @@ func (c Catalog) Schema(kind Kind) *extv1.JSONSchemaProps {
 	if kind.Policy {
 		spec.Properties["workloadRef"] = props{
 			Type: "object", Description: "The Workload in this namespace whose role gets the policy.",
-			Required: []string{"name"}, Properties: fields{"name": objectName("")},
+			Required: []string{"name"}, Properties: fields{"name": objectName("The Workload's name.")},
 		}
 		status["policyArn"] = props{Type: "string", Description: "The IAM policy that gives access."}
 	}
