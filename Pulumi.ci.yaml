@@ -5,6 +5,8 @@ config:
   awslab:services: [apigateway, dynamodb, ec2, iam, kinesis, kms, lambda, rds, s3, secretsmanager, sns, sqs, ssm]
   awslab:teams:
     shop: {namespaces: [shop], allowedEngines: [dynamodb, parameter, postgres, s3, secret, sns, sqs]}
+    retail: {namespaces: [retail, retail-new], allowedEngines: [dynamodb, s3], adoptable: [acme-*]}
+    bank: {namespaces: [bank], allowedEngines: [dynamodb, s3]}
   # The first is for examples/own-platform. Unit tests run all three, and skip unless a lab has built them.
   awslab:functions: [function-patch-and-transform, function-environment-configs, function-auto-ready]
   awslab:timeout: 5m
