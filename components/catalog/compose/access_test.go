@@ -128,6 +128,8 @@ func TestAccessThatCannotWorkIsRefused(t *testing.T) {
 		{"resources: {a: {engine: s3, grants: [{workload: b, subscribe: true}]}}", "only a topic has subscribers"},
 		{"uses: {a: {workload: b, resource: c, subscribers: [d]}}", "whose engine is sqs"},
 		{"resources: {d: {engine: sqs, fifo: true}}, uses: {a: {workload: b, resource: c, subscribers: [d]}}", "no FIFO queues"},
+		{"resources: {a: {engine: sqs, existing: a.fifo}}", "fifo: true only for such a one"},
+		{"resources: {a: {engine: parameter, value: a, existing: a/b}}", "not the name of a parameter"},
 		{"permissionSets: [mail, male]", "spec.permissionSets: the stack has no permission set male"},
 		{"permissionSets: [speech]", "spec.permissionSets: team a may not use permission set speech"},
 		{tooMuch(25), "spec: the role's policy would be"},

@@ -14,6 +14,15 @@ import (
 	"k8s-lab.local/awslab/components/catalog/compose"
 )
 
+// withAnswer returns a Renderer for which Crossplane answers one request with these objects.
+func withAnswer(r *compose.Renderer, request string, objects ...*unstructured.Unstructured) *compose.Renderer {
+	var items []any
+	for _, o := range objects {
+		items = append(items, map[string]any{"resource": o.Object})
+	}
+	return r.Answering(map[string]any{request: map[string]any{"items": items}})
+}
+
 func TestOneSecretHasWhatAProgramNeedsAndNotTheMastersPassword(t *testing.T) {
 	renderer := rendererOf(t, verifying(t).Compose())
 	composite := first(t, object("Workload", "resources: {my-db: {engine: postgres, access: readwrite}, c: {engine: redis, access: readwrite}}"))
@@ -35,11 +44,11 @@ func TestOneSecretHasWhatAProgramNeedsAndNotTheMastersPassword(t *testing.T) {
 	}
 
 	theirs := first(t, "{apiVersion: v1, kind: Secret, metadata: {name: app-credentials}}")
-	result, err = renderer.WithAnswer("credentials", theirs).Render(composite)
+	result, err = withAnswer(renderer, "credentials", theirs).Render(composite)
 	require.NoError(t, err)
 	assert.Contains(t, result.Error, "Secret app-credentials: it is left as it is")
 	assert.NotContains(t, asYAML(t, result.Objects), "app-credentials")
-	result, err = renderer.WithAnswer("credentials", secret).Render(composite)
+	result, err = withAnswer(renderer, "credentials", secret).Render(composite)
 	require.NoError(t, err)
 	assert.Empty(t, result.Error)
 }
@@ -57,8 +66,8 @@ func TestAWorkloadRefBeyondTheQuotaSaysSo(t *testing.T) {
 			set(t, other, "metadata.creationTimestamp", `"2026-01-02T00:00:00Z"`)
 			others = append(others, other)
 		}
-		assert.Empty(t, outcome(t, renderer.WithAnswer("attachments", others[1:]...), text).Error)
-		full := renderer.WithAnswer("attachments", others...)
+		assert.Empty(t, outcome(t, withAnswer(renderer, "attachments", others[1:]...), text).Error)
+		full := withAnswer(renderer, "attachments", others...)
 		assert.Empty(t, outcome(t, full, strings.Replace(text, "{name: app}", "{name: roomy}", 1)).Error)
 		refused := outcome(t, full, text)
 		assert.Contains(t, refused.Error, compose.NoRoom)

@@ -8,6 +8,7 @@ write: [kinesis:PutRecord, kinesis:PutRecords]
 writeOnly: [kinesis:PutRecord, kinesis:PutRecords, kinesis:DescribeStreamSummary, kinesis:ListShards]
 options:
   retentionHours: {type: integer, default: 24, minimum: 24, maximum: 8760, description: How long records are kept.}
+existingName: '^[A-Za-z0-9_.-]{1,128}$'
 provisioner:
   - resources: ["arn:{partition}:kinesis:*:{account}:stream/{prefix}-*"]
     actions: [kinesis:CreateStream, kinesis:DeleteStream, kinesis:DescribeStreamSummary, kinesis:StartStreamEncryption, kinesis:UpdateShardCount,

@@ -18,6 +18,7 @@ options:
       - {rule: size(bytes(self)) <= 4096, message: SSM takes 4096 bytes; shorten it}
 rules:
   - {rule: "self.engine != 'parameter' || has(self.value)", message: 'a parameter needs a value; add one, such as value: dark'}
+existingName: '^([A-Za-z0-9_.-]+|(/[A-Za-z0-9_.-]+)+)$'
 provisioner:
   - resources: ["arn:{partition}:ssm:*:{account}:parameter/catalog/{prefix}-*"]
     actions: [ssm:PutParameter, ssm:GetParameter, ssm:GetParameters, ssm:DeleteParameter, ssm:ListTagsForResource, ssm:AddTagsToResource,

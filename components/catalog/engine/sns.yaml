@@ -17,6 +17,7 @@ options:
     items: {type: string, maxLength: 63}
 observed: {id: known-after-creation}
 echoed: [kmsMasterKeyId]
+existingName: '^[A-Za-z0-9_-]+([.]fifo)?$'
 provisioner:
   - resources: ["arn:{partition}:sns:*:{account}:{prefix}-*"]
     actions: [sns:CreateTopic, sns:DeleteTopic, sns:GetTopicAttributes, sns:SetTopicAttributes, sns:ListTagsForResource, sns:TagResource,

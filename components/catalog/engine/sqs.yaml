@@ -20,6 +20,10 @@ options:
     properties:
       maxReceives: {type: integer, minimum: 1, maximum: 1000, description: How often a message is received before it moves.}
 frozen: [fifo]
+rules:
+  - rule: "self.engine != 'sqs' || !has(self.existing) || self.existing.endsWith('.fifo') == (has(self.fifo) && self.fifo)"
+    message: 'a FIFO queue''s name ends in .fifo, and no other''s; write the whole name in existing, and fifo: true only for such a one'
+existingName: '^([A-Za-z0-9_-]{1,80}|[A-Za-z0-9_-]{1,75}[.]fifo)$'
 provisioner:
   - resources: ["arn:{partition}:sqs:*:{account}:{prefix}-*"]
     actions: [sqs:CreateQueue, sqs:DeleteQueue, sqs:GetQueueAttributes, sqs:SetQueueAttributes, sqs:GetQueueUrl, sqs:ListQueueTags, sqs:TagQueue, sqs:UntagQueue]

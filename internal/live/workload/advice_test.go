@@ -1,6 +1,7 @@
 package workload_test
 
 import (
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -34,6 +35,20 @@ const workloads = `
 - metadata: {name: audit, namespace: legal}
   status: {roleArn: role/audit}
 `
+
+// deadLettersOfExisting is the ARN that the catalog gives the dead-letter queue of Acme-jobs.
+func deadLettersOfExisting(t *testing.T) string {
+	renderer, err := compose.Catalog{AccountID: "0", NamePrefix: "lab", Region: "us-east-1", Engines: engine.All()}.Renderer()
+	require.NoError(t, err)
+	sample := compose.SampleOf(engine.Engine{Name: "sqs"})
+	entry := map[string]any{"engine": "sqs", "existing": "Acme-jobs", "deadLetter": map[string]any{}}
+	sample.Object["spec"] = map[string]any{"resources": map[string]any{"a": entry}}
+	result, err := renderer.Render(sample)
+	require.NoError(t, err)
+	text, err := yaml.Marshal(result.Objects)
+	require.NoError(t, err)
+	return regexp.MustCompile(`arn:[\w:-]+-dlq-\w+`).FindString(string(text))
+}
 
 func TestADenialLeadsToItsEdit(t *testing.T) {
 	advisor := workload.Advisor{Stack: outputs.Outputs{AccountID: "0", NamePrefix: "lab", Region: "us-east-1"}, Engines: engine.All()}
@@ -71,6 +86,7 @@ func TestADenialLeadsToItsEdit(t *testing.T) {
 		{"role/old", "secretsmanager:PutSecretValue", "arn:aws:secretsmanager" + account + "secret:acme/key-AbCdEf", "spec.resources.key.access"},
 		{"role/old", "ssm:GetParameterHistory", "arn:aws:ssm" + account + "parameter/acme/flag", "spec.resources.flag.actions"},
 		{"role/old", "sqs:SendMessage", "arn:aws:sqs" + account + name("us-east-1", "gone"), "spec.resources.moved.access"},
+		{"role/old", "sqs:PurgeQueue", deadLettersOfExisting(t), "spec.resources.work.actions"},
 		{"role/by-hand", "s3:GetObject", file, "allow it in a policy of by-hand"},
 		{trace.Anonymous, "s3:GetObject", file, "sign the request"},
 	} {
