@@ -68,7 +68,7 @@ template: |
   {{- $seen := dig "status" "atProvider" dict .observed }}
   {{- $was := dig "spec" "forProvider" dict .observed }}
   {{- /* The status still describes a database that has gone. */}}
-  {{- $missing := or (not $seen.id) (not (empty .gone)) }}
+  {{- $missing := or (not $seen.id) .gone }}
   {{- $has := ternary dict $seen $missing }}
   {{- /* A database that was made elsewhere keeps what its entry does not ask for. */}}
   {{- $keeps := ternary $seen dict .existing }}
@@ -118,10 +118,13 @@ template: |
     {{- end }}
 
   {{- /* A lab has no snapshots, unless someone rehearses a restore on the emulator. */}}
-  {{- $restores := and .spec.restoreFrom (or (not .lab) (eq (toString .given.whenGone) "Report")) }}
+  {{- $restores := and .spec.restoreFrom (or (not .lab) (eq .whenGone "Report")) }}
   {{- $snapshot := and $restores $missing .spec.restoreFrom }}
   {{- $foreign := and $snapshot (not (include "mayRestoreSnapshot" .)) }}
   restores: {{ not (empty $restores) }}
+  {{- if $seen.id }}
+  whenMissing: {{ printf "set restoreFrom to a snapshot that `aws rds describe-db-snapshots --region %s --db-instance-identifier %s` lists" .region .name | toJson }}
+  {{- end }}
 
   {{- $size := int $has.allocatedStorage }}
   {{- $wants := int (.given.storageGB | default $keeps.allocatedStorage | default .spec.storageGB) }}
@@ -140,7 +143,7 @@ template: |
 
   {{- $conflict := "" }}
   {{- if $foreign }}
-    {{- $conflict = printf "restoreFrom names a snapshot that is neither this entry's nor one that its team may adopt; name one of this account and region that starts with %s-, or ask the platform's owners to list it under adoptable" .ownName }}
+    {{- $conflict = printf "restoreFrom is neither a snapshot of this entry nor one that its team may adopt; choose one in this account and region whose name starts with %s-, or have it copied to such a name" .ownName }}
   {{- else if and $has.engine (ne $has.engine "postgres") }}
     {{- $conflict = printf "the database's engine is %s, and not postgres; remove this entry" $has.engine }}
   {{- else if $has.replicateSourceDb }}
@@ -174,10 +177,11 @@ template: |
   {{- /*
   A provider that has just started, or has just found the database, takes the Secret's password for the database's, and sends none.
   A new passwordWoVersion makes it send the password in any case, and the status shows that version once RDS has taken it.
-  A restore that is cut short leaves the snapshot's password, so each restore raises the version by more than any generation.
+  A restore by hand, or one that is cut short, leaves the snapshot's password. So each restore raises the version by more than any generation.
   */}}
   {{- $restored := div $was.passwordWoVersion 10000000 }}
-  {{- if and $was.snapshotIdentifier (not $missing) }}{{ $restored = add1 $restored }}{{ end }}
+  {{- $wasMissing := or $was.snapshotIdentifier (dig "metadata" "annotations" "platform.io/gone" "" .observed) }}
+  {{- if and $wasMissing (not $missing) }}{{ $restored = add1 $restored }}{{ end }}
   {{- $passwordVersion := add .passwordGeneration (ternary 1 0 .adopted) (mul $restored 10000000) }}
   {{- /* The provider tells RDS to stop managing a password only after it has itself told RDS to manage it. */}}
   {{- $managed := and .existing $has.masterUserSecret (not .outline) }}
@@ -194,12 +198,15 @@ template: |
 
   {{- $tags := .tags }}
   {{- with .passwordGeneration }}{{ $tags = merge (dict "password-generation" (print .)) $tags }}{{ end }}
-  {{- $ownSubnets := and .subnets (or (not .existing) (not $seen.id) (eq (toString $seen.dbSubnetGroupName) .ownName)) }}
+  {{- $mayMake := and (not $seen.id) (or $restores (eq .whenGone "StartEmpty")) }}
+  {{- $ownSubnets := and .subnets (or (not .existing) $mayMake (eq (toString $seen.dbSubnetGroupName) .ownName)) }}
   parts:
     {{- if $ownSubnets }}
     subnets:
       kind: SubnetGroup
       externalName: {{ toJson .ownName }}
+      # It goes again if a database turns out to exist in another group.
+      disposable: {{ and .existing (not $seen.id) }}
       forProvider: {subnetIds: {{ toJson .subnets }}, tags: {{ toJson .tags }}}
     {{- end }}
     main:
@@ -207,9 +214,9 @@ template: |
       needs: {{ ternary "secret" "secret subnets" (empty $ownSubnets) }}
       peek: {{ not (empty $foreign) }}
       # By its identifier, the provider finds a database that it was creating when it restarted, or one that was retained.
-      externalName: {{ toJson .name }}
+      externalName: {{ lower .name | toJson }}
       forProvider:
-        identifier: {{ toJson .name }}
+        identifier: {{ lower .name | toJson }}
         engine: postgres
         allowMajorVersionUpgrade: true
         autoMinorVersionUpgrade: {{ dig "autoMinorVersionUpgrade" true $keeps }}

@@ -95,20 +95,23 @@ template: |
   {{- if not .given.size }}{{ $nodeType = $keeps.nodeType | default $nodeType }}{{ end }}
   {{- $replicas := ternary dict $keeps (hasKey .given "highAvailability") }}
   {{- $standby := .spec.highAvailability }}
-  {{- $ownSubnets := and .subnets (or (not .existing) (not $seen.id) (eq (toString $seen.subnetGroupName) .ownName)) }}
+  {{- $mayMake := and (not $seen.id) (eq .whenGone "StartEmpty") }}
+  {{- $ownSubnets := and .subnets (or (not .existing) $mayMake (eq (toString $seen.subnetGroupName) .ownName)) }}
   parts:
     {{- if $ownSubnets }}
     subnets:
       kind: SubnetGroup
       externalName: {{ toJson .ownName }}
+      # It goes again if a cache turns out to exist in another group.
+      disposable: {{ and .existing (not $seen.id) }}
       forProvider: {subnetIds: {{ toJson .subnets }}, tags: {{ toJson .tags }}}
     {{- end }}
     main:
       kind: ReplicationGroup
       needs: {{ ternary "secret" "secret subnets" (empty $ownSubnets) }}
-      externalName: {{ toJson .name }}
+      externalName: {{ lower .name | toJson }}
       # To read a cache, the provider waits for the end of its snapshot, and gives up after three minutes.
-      harmless: {{ print ":replicationgroup:" .name ") create: context deadline exceeded" | toJson }}
+      harmless: {{ print ":replicationgroup:" (lower .name) ") create: context deadline exceeded" | toJson }}
       forProvider:
         description: {{ toJson ($keeps.description | default .name) }}
         engine: {{ toJson ($keeps.engine | default "redis") }}
