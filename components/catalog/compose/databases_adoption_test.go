@@ -161,7 +161,7 @@ func TestALostDatabaseIsRestoredUnderItsNameAndGetsTheSecretsPassword(t *testing
 
 func TestADatabaseIsMadeOnlyFromItsTeamsSnapshots(t *testing.T) {
 	cfg := testutil.Config(t, "prod", testutil.AWS,
-		"teams: {retail: {namespaces: [shop], allowedEngines: [postgres], adoptable: ['postgres:pr*', acme, 's3:files']}}")
+		"teams: {retail: {namespaces: [shop], allowedEngines: [postgres, s3], adoptable: ['postgres:pro*', acme, 's3:files']}}")
 	renderer, err := cfg.Compose().Renderer()
 	require.NoError(t, err)
 	own := part(t, render(t, cfg, object("Workload", databaseWith(""))).Objects, "Instance").GetName()
@@ -169,7 +169,7 @@ func TestADatabaseIsMadeOnlyFromItsTeamsSnapshots(t *testing.T) {
 	here := "arn:aws:rds:us-east-1:" + cfg.Compose().AccountID + ":snapshot:"
 	for snapshot, allowed := range map[string]bool{
 		own + "-final-1": true, "rds:" + own + night: true, here + own + "-final-1": true,
-		"pre-launch": true, "rds:acme" + night: true,
+		"promo": true, "rds:acme" + night: true,
 		other + "-final-1": false, "rds:" + other + night: false, strings.ToUpper(other) + "-final-1": false, here + other: false,
 		"acme-final": false, "rds:acme-2" + night: false, "files": false, own + "0": false,
 		"arn:aws:rds:us-east-1:999999999999:snapshot:" + own + "-final-1": false,

@@ -185,7 +185,7 @@ template: |
   {{- $passwordVersion := add .passwordGeneration (ternary 1 0 .adopted) (mul $restored 10000000) }}
   {{- /* The provider tells RDS to stop managing a password only after it has itself told RDS to manage it. */}}
   {{- $managed := and .existing $has.masterUserSecret (not .outline) }}
-  {{- $claims := and $managed (not $has.manageMasterUserPassword) }}
+  {{- $claims := and $managed (not $has.manageMasterUserPassword) (ne (toString $was.manageMasterUserPassword) "false") }}
   {{- $pending := or (ne (int $seen.passwordWoVersion) (int $passwordVersion)) (not (empty $managed)) }}
 
   {{- /* One call carries all changes. An upgrade goes last and alone, so that one that RDS refuses holds nothing up. */}}
@@ -205,7 +205,8 @@ template: |
     subnets:
       kind: SubnetGroup
       externalName: {{ toJson .ownName }}
-      # It goes again if a database turns out to exist in another group.
+      # It is made before an existing database has been looked for, and goes again if that is in another group.
+      early: true
       disposable: {{ and .existing (not $seen.id) }}
       forProvider: {subnetIds: {{ toJson .subnets }}, tags: {{ toJson .tags }}}
     {{- end }}

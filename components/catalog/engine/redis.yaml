@@ -102,7 +102,8 @@ template: |
     subnets:
       kind: SubnetGroup
       externalName: {{ toJson .ownName }}
-      # It goes again if a cache turns out to exist in another group.
+      # It is made before an existing cache has been looked for, and goes again if that is in another group.
+      early: true
       disposable: {{ and .existing (not $seen.id) }}
       forProvider: {subnetIds: {{ toJson .subnets }}, tags: {{ toJson .tags }}}
     {{- end }}
