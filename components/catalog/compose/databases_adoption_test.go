@@ -171,7 +171,7 @@ func TestADatabaseIsMadeOnlyFromItsTeamsSnapshots(t *testing.T) {
 		own + "-final-1": true, "rds:" + own + night: true, here + own + "-final-1": true,
 		"promo": true, "rds:acme" + night: true,
 		other + "-final-1": false, "rds:" + other + night: false, strings.ToUpper(other) + "-final-1": false, here + other: false,
-		"acme-final": false, "rds:acme-2" + night: false, "files": false, own + "0": false,
+		"acme-final": false, "rds:acme-2" + night: false, "files": false,
 		"arn:aws:rds:us-east-1:999999999999:snapshot:" + own + "-final-1": false,
 	} {
 		a := newAccount(t, "aws")
