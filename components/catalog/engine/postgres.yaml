@@ -53,14 +53,11 @@ observed: {id: known-after-creation, address: known-after-creation, resourceId: 
 echoed: [passwordWoVersion]
 provisioner:
   - resources: ["arn:{partition}:rds:*:{account}:db:{prefix}-*", "arn:{partition}:rds:*:{account}:subgrp:{prefix}-*",
-      "arn:{partition}:rds:*:{account}:snapshot:{prefix}-*", "arn:{partition}:rds:*:{account}:og:default*", "arn:{partition}:rds:*:{account}:pg:default*"]
+      "arn:{partition}:rds:*:{account}:snapshot:{prefix}-*", "arn:{partition}:rds:*:{account}:snapshot:rds:{prefix}-*",
+      "arn:{partition}:rds:*:{account}:og:default*", "arn:{partition}:rds:*:{account}:pg:default*"]
     actions: [rds:CreateDBInstance, rds:ModifyDBInstance, rds:DeleteDBInstance, rds:CreateDBSnapshot, rds:CreateDBSubnetGroup, rds:ModifyDBSubnetGroup,
-      rds:DeleteDBSubnetGroup, rds:DescribeDBSubnetGroups, rds:ListTagsForResource, rds:AddTagsToResource, rds:RemoveTagsFromResource]
-  # A database that was made elsewhere is restored into its own groups. Its name and the snapshot's are checked too.
-  - resources: ["arn:{partition}:rds:*:{account}:db:{prefix}-*", "arn:{partition}:rds:*:{account}:snapshot:{prefix}-*",
-      "arn:{partition}:rds:*:{account}:snapshot:rds:{prefix}-*", "arn:{partition}:rds:*:{account}:subgrp:*",
-      "arn:{partition}:rds:*:{account}:og:default*", "arn:{partition}:rds:*:{account}:pg:*"]
-    actions: [rds:RestoreDBInstanceFromDBSnapshot]
+      rds:DeleteDBSubnetGroup, rds:DescribeDBSubnetGroups, rds:ListTagsForResource, rds:AddTagsToResource, rds:RemoveTagsFromResource,
+      rds:RestoreDBInstanceFromDBSnapshot]
   # The provider finds an instance by a filter, which no name can limit.
   - resources: ["arn:{partition}:rds:*:{account}:db:*"]
     actions: [rds:DescribeDBInstances]
