@@ -27,6 +27,9 @@ func refusedByAWS(t *testing.T, c check.Checker) {
 	database := func(fields ...string) string {
 		return mr("rds", "Instance", append([]string{east, "engine: postgres", "instanceClass: db.t4g.micro"}, fields...)...)
 	}
+	member := func(version string) string {
+		return mr("rds", "ClusterInstance", east, "engine: aurora-postgresql", "instanceClass: c", "clusterIdentifier: a", version)
+	}
 	const secret, forgetful = "passwordSecretRef: {name: a, key: b}", "  managementPolicies: [Observe, Create, Update, Delete]\n"
 	group, key := mr("ec2", "SecurityGroup", east, "vpcId: vpc-01"), mr("kms", "Key", east)
 	bucket := named("photos", mr("s3", "Bucket", "region: eu-west-1"))
@@ -67,8 +70,9 @@ func refusedByAWS(t *testing.T, c check.Checker) {
 		database("replicateSourceDb: main"):                           "",
 		database("snapshotIdentifier: nightly"):                       "",
 		adopting("db-ABC", database()):                                "",
-		database("username: a", secret, "engineVersion: '16.4'"):      "warning: .*pins a minor version",
-		database("username: a", secret, "engineVersion: '16'"):        "",
+		database("username: a", secret, "engineVersion: '16.4'"):      "",
+		member("engineVersion: '16.4'"):                               "warning: .*pins a minor version",
+		member("engineVersion: '16'"):                                 "",
 		bucket + versioning("us-east-1", "bucketRef: {name: photos}"): "is us-east-1, and its Bucket is in eu-west-1",
 		bucket + versioning("us-east-1", "bucket: photos"):            "is us-east-1, and its Bucket is in eu-west-1",
 		bucket + named("photos", mr("s3", "Bucket", east)) + versioning("us-east-1", "bucketRef: {name: photos}"): "",

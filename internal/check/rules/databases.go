@@ -24,7 +24,8 @@ func checkDatabase(r resource) {
 	if fields, ok := logins[r.Kind()]; ok {
 		checkLogin(r, fields)
 	}
-	if r.Kind() == "rds/Instance" || r.Kind() == "rds/ClusterInstance" {
+	// For an Instance, the provider ignores a version that is lower than AWS's.
+	if r.Kind() == "rds/ClusterInstance" {
 		checkMinorVersion(r)
 	}
 }
