@@ -221,10 +221,17 @@ func (p *probe) object() *unstructured.Unstructured {
 	return object
 }
 
+// noOIDCProvider is what STS answers to a pod's token if the role's account does not know the cluster's issuer.
+const noOIDCProvider = "No OpenIDConnect provider found"
+
 func (p *probe) fault(cause error, hopeless time.Duration) error {
+	next := p.next
+	if strings.Contains(cause.Error(), noOIDCProvider) {
+		next = "make the cluster's OIDC provider in IAM; `awslab iam trust` prints the command"
+	}
 	return health.Item{
 		Name: "credentials check", State: health.Failed, Cause: "the provider's call failed: " + cause.Error(),
-		Next: p.next, Hopeless: hopeless,
+		Next: next, Hopeless: hopeless,
 	}.Err()
 }
 
