@@ -17,6 +17,7 @@ import (
 	"k8s-lab.local/awslab/components/replacement"
 	"k8s-lab.local/awslab/internal/iam"
 	"k8s-lab.local/awslab/platform/config"
+	"k8s-lab.local/awslab/platform/provisioner"
 )
 
 // stack is one run of the program. Each add method adds a component. It keeps those that later ones need, and
@@ -37,6 +38,12 @@ type stack struct {
 
 func deploy(ctx *pulumi.Context, cfg *config.Config, opts Options) (s *stack, err error) {
 	s = &stack{ctx: ctx, cfg: cfg}
+	tooLong := provisioner.TooLong(cfg)
+	for _, found := range tooLong {
+		if !found.Warning {
+			return nil, found
+		}
+	}
 	earlier := temporaryKubeconfigs()
 	s.cluster, err = cluster.New(ctx, "cluster", cluster.Args{
 		Kubeconfig: providerKubeconfig(cfg.Kubeconfig, opts.ClusterFile != ""),
@@ -50,6 +57,9 @@ func deploy(ctx *pulumi.Context, cfg *config.Config, opts Options) (s *stack, er
 	}
 	if err := removeKubeconfigCopies(ctx, s.cluster, earlier); err != nil {
 		return nil, err
+	}
+	for _, warning := range tooLong {
+		s.cluster.Warn("%s", warning.Message)
 	}
 	for _, variable := range cfg.KeptSecrets() {
 		s.cluster.Warn("%s is not set, so the lab keeps the secret that it has; export it as none to remove that", variable)

@@ -49,3 +49,6 @@ func DocumentOf(service, kind, field, text string) Document {
 
 // InlinePolicyLimit is the number of characters, less white space, that a role's inline policies hold together.
 const InlinePolicyLimit = 10240
+
+// ManagedPolicyLimit is that number for one managed policy, such as a permissions boundary.
+const ManagedPolicyLimit = 6144

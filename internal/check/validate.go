@@ -17,6 +17,7 @@ import (
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/ui"
 	"k8s-lab.local/awslab/platform/config"
+	"k8s-lab.local/awslab/platform/provisioner"
 )
 
 // Validate checks the job's stack files and manifests. With an error, the result has what was found until then.
@@ -53,6 +54,13 @@ func (j Job) validateStackFile(path string) Result {
 			Message: "this LocalStack image does not serve " + strings.Join(lacking, ", ") + ", so `up` refuses this " +
 				"unless the lab's emulator does; see LOCALSTACK_AUTH_TOKEN, and --cluster embedded",
 		}}
+	}
+	for _, found := range provisioner.TooLong(stack.Config) {
+		found.File = path
+		result.Findings = append(result.Findings, found)
+		if !found.Warning {
+			result.Passed, result.Failed = 0, 1
+		}
 	}
 	return result
 }

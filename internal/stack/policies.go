@@ -1,10 +1,10 @@
 package stack
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
-	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/platform/config"
 	"k8s-lab.local/awslab/platform/provisioner"
 )
@@ -29,8 +29,13 @@ func Policy(o Options, name string) (string, error) {
 		return "", fmt.Errorf("stack %s is a lab, which needs no role; name a stack with awslab:aws, as in --stack prod",
 			s.Name)
 	case name == "boundary":
-		return provisioner.Boundary(s.Config)
+		return boundaryOf(s.Config)
 	case name == "trust":
+		for _, provider := range provisioner.OIDCProviders(s.Config) {
+			s.Out.Say("IAM must have %s, which EKS does not make. If it lacks that, run this in that account:\n"+
+				"  aws iam create-open-id-connect-provider --url https://%s --client-id-list sts.amazonaws.com",
+				provider, s.Config.AWS.OIDCIssuer)
+		}
 		return provisioner.Policies(s.Config).TrustPolicy, nil
 	}
 	uncovered := provisioner.Uncovered(s.Config)
@@ -40,9 +45,17 @@ func Policy(o Options, name string) (string, error) {
 			"to put into awslab:provisioner.extraPolicy")
 	}
 	policy := provisioner.Policies(s.Config).Policy
-	if len(policy) > awsapi.InlinePolicyLimit {
-		s.Out.Warn(fmt.Sprintf("this policy has %d characters, and a role's inline policies hold %d; "+
-			"move some of its statements into a managed policy", len(policy), awsapi.InlinePolicyLimit))
+	for _, warning := range provisioner.PolicyTooLong(s.Config, policy) {
+		s.Out.Warn(warning.Message)
 	}
 	return policy, nil
+}
+
+// boundaryOf refuses to print what IAM would refuse to take.
+func boundaryOf(cfg *config.Config) (string, error) {
+	boundary, err := provisioner.Boundary(cfg)
+	if found := provisioner.BoundaryTooLong(cfg, boundary); found != nil {
+		return "", errors.New(found[0].Message)
+	}
+	return boundary, err
 }

@@ -75,10 +75,8 @@ func trust(cfg *config.Config) statement {
 			}},
 		}
 	}
-	// The pods' own role may be in another account than the resources.
-	account, _, _ := strings.Cut(a.RoleARN, ":role/")
 	return statement{
-		Effect: "Allow", Principal: map[string]string{"Federated": account + ":oidc-provider/" + a.OIDCIssuer},
+		Effect: "Allow", Principal: map[string]string{"Federated": oidcProviderFor(a, a.RoleARN)},
 		Action: actions("sts", "AssumeRoleWithWebIdentity"),
 		Condition: conditions{"StringEquals": {
 			a.OIDCIssuer + ":sub": {"system:serviceaccount:" + kube.CrossplaneNamespace + ":" + kube.ProviderAccount},
@@ -87,11 +85,34 @@ func trust(cfg *config.Config) statement {
 	}
 }
 
+// OIDCProviders has the ARN of the cluster's issuer in each account whose roles trust it. That is the account of the
+// pods' own role and, with the catalog, that of the workloads' roles, which a role chain makes another.
+func OIDCProviders(cfg *config.Config) []string {
+	a := cfg.AWS
+	if a.Identity == config.IdentityPodIdentity {
+		return nil
+	}
+	providers := []string{oidcProviderFor(a, a.RoleARN)}
+	if *cfg.Catalog.Enabled {
+		providers = append(providers, oidcProviderFor(a, a.ProvisionerARN()))
+	}
+	return slices.Compact(providers)
+}
+
+func oidcProviderFor(a *config.AWS, roleARN string) string {
+	account, _, _ := strings.Cut(roleARN, ":role/")
+	return account + ":oidc-provider/" + a.OIDCIssuer
+}
+
 func permissions(cfg *config.Config, service string) []engine.Permission {
-	all := others[service]
+	all := slices.Clone(others[service])
 	for _, e := range cfg.Engines() {
-		if e.Service == service {
-			all = slices.Concat(all, e.Provisioner)
+		if e.Service != service {
+			continue
+		}
+		for _, p := range e.Provisioner {
+			p.Resources = withAdoptable(cfg, e, p.Resources)
+			all = append(all, p)
 		}
 	}
 	return all

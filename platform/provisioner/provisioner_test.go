@@ -71,17 +71,31 @@ func TestPolicyIsLimitedToThePrefixTheRegionsAndTheBoundary(t *testing.T) {
 	}
 }
 
-func TestThePolicyFitsARoleInEveryRegionWithTheLongestNames(t *testing.T) {
+func TestThePolicyFitsARoleInEveryRegionWithTheLongestPrefix(t *testing.T) {
 	for _, region := range awsapi.Regions() {
 		aws := strings.NewReplacer(
 			"us-east-1, eu-west-1", strings.Join(awsapi.Regions(), ", "), "arn:aws:", "arn:"+awsapi.Partition(region)+":",
-			"role/crossplane", "role/"+strings.Repeat("r", 64), "policy/boundary", "policy/"+strings.Repeat("b", 128),
-			"clusterName: main", "identity: pod-identity, clusterName: "+strings.Repeat("c", 100),
+			"clusterName", "identity: pod-identity, clusterName",
 		).Replace(testutil.AWS)
 		policies := provisioner.Policies(testutil.Config(t, "prod", aws, "region: "+region, "namePrefix: sixteen-chars-xy"))
 		assert.LessOrEqual(t, len(policies.Policy), 10240, region)
-		assert.LessOrEqual(t, len(policies.TrustPolicy), 2048, region)
 	}
+}
+
+// The manual splits a policy that is too long after its first statement.
+func TestWithEveryEngineAndTheLongestNamesThePolicyFitsInTwo(t *testing.T) {
+	aws := strings.NewReplacer(
+		"us-east-1, eu-west-1", strings.Join(awsapi.Regions(), ", "),
+		"role/crossplane", "role/"+strings.Repeat("r", 64), "policy/boundary", "policy/"+strings.Repeat("b", 128),
+		"clusterName: main", "identity: pod-identity, clusterName: "+strings.Repeat("c", 100),
+	).Replace(testutil.AWS)
+	policies := provisioner.Policies(testutil.Config(t, "prod", aws, everyEngine, "namePrefix: sixteen-chars-xy",
+		adopting(allEngines, "acme-shop-*")))
+	assert.LessOrEqual(t, len(policies.TrustPolicy), 2048)
+	second := strings.Index(policies.Policy, `,{"Effect"`)
+	frame := len(`{"Version":"2012-10-17","Statement":[]}`)
+	assert.LessOrEqual(t, second+len("]}"), 6144)
+	assert.LessOrEqual(t, frame+len(policies.Policy[second:]), 10240)
 }
 
 func TestPoliciesFollowTheStack(t *testing.T) {

@@ -31,13 +31,9 @@ func grantedARNs(parts []*unstructured.Unstructured) (arns []string, _ error) {
 }
 
 // ARNPatterns match the ARNs that any entry of an engine grants, in any region.
-func (c Catalog) ARNPatterns(e engine.Engine) ([]string, error) {
-	c.Engines = []engine.Engine{e}
-	renderer, err := c.Renderer()
-	if err != nil {
-		return nil, err
-	}
-	result, err := renderer.Render(SampleOf(e))
+func (r *Renderer) ARNPatterns(e engine.Engine) ([]string, error) {
+	c := r.catalog
+	result, err := r.Render(SampleOf(e))
 	if err != nil {
 		return nil, err
 	}

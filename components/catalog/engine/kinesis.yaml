@@ -16,6 +16,7 @@ provisioner:
       kinesis:DisableEnhancedMonitoring, kinesis:ListTagsForStream, kinesis:AddTagsToStream, kinesis:RemoveTagsFromStream]
   - resources: ["*"]
     actions: [kinesis:DescribeLimits]
+existingArns: ["arn:{partition}:kinesis:*:{account}:stream/{name}"]
 template: |
   arns: [{{ toJson (printf "arn:%s:kinesis:%s:%s:stream/%s" .partition .region .account .name) }}]
   env: {STREAM_NAME: {{ toJson .name }}}

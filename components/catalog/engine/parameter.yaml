@@ -25,6 +25,7 @@ provisioner:
       ssm:RemoveTagsFromResource]
   - resources: ["*"]
     actions: [ssm:DescribeParameters]
+existingArns: ["arn:{partition}:ssm:*:{account}:parameter/{name}"]
 template: |
   {{- /* SSM refuses a name that starts with "aws" or "ssm", as a stack's prefix may. */}}
   {{- $name := ternary .name (print "/catalog/" .name) .existing }}

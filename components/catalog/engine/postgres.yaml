@@ -61,6 +61,8 @@ provisioner:
   # The provider finds an instance by a filter, which no name can limit.
   - resources: ["arn:{partition}:rds:*:{account}:db:*"]
     actions: [rds:DescribeDBInstances]
+existingArns: ["arn:{partition}:rds:*:{account}:db:{name}", "arn:{partition}:rds:*:{account}:snapshot:{name}",
+  "arn:{partition}:rds:*:{account}:snapshot:rds:{name}-????-??-??-??-??"]
 template: |
   {{- $seen := dig "status" "atProvider" dict .observed }}
   {{- $was := dig "spec" "forProvider" dict .observed }}

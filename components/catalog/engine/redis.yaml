@@ -27,6 +27,7 @@ provisioner:
   # After a change of replicas, the provider finds a group's members by listing every cluster.
   - resources: ["arn:{partition}:elasticache:*:{account}:cluster:*"]
     actions: [elasticache:DescribeCacheClusters]
+existingArns: ["arn:{partition}:elasticache:*:{account}:replicationgroup:{name}", "arn:{partition}:elasticache:*:{account}:cluster:{name}-00?"]
 template: |
   {{- $seen := dig "status" "atProvider" dict .observed }}
   {{- $was := dig "spec" "forProvider" dict .observed }}

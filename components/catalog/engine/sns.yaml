@@ -34,6 +34,7 @@ asTarget:
       condition: {StringEquals: {"aws:ResourceTag/awslab-catalog": ["{prefix}"]}}
       actions: [kms:DescribeKey, kms:GetKeyPolicy, kms:PutKeyPolicy, kms:GetKeyRotationStatus, kms:EnableKeyRotation, kms:EnableKey,
         kms:UpdateKeyDescription, kms:ListResourceTags, kms:TagResource, kms:UntagResource, kms:ScheduleKeyDeletion]
+existingArns: ["arn:{partition}:sns:*:{account}:{name}"]
 template: |
   {{- /* A lab speaks plain HTTP, so there only a topic that came with a policy needs one of the catalog's. */}}
   {{- $always := or .existing (not .lab) }}

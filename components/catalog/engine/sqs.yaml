@@ -27,6 +27,7 @@ existingName: '^([A-Za-z0-9_-]{1,80}|[A-Za-z0-9_-]{1,75}[.]fifo)$'
 provisioner:
   - resources: ["arn:{partition}:sqs:*:{account}:{prefix}-*"]
     actions: [sqs:CreateQueue, sqs:DeleteQueue, sqs:GetQueueAttributes, sqs:SetQueueAttributes, sqs:GetQueueUrl, sqs:ListQueueTags, sqs:TagQueue, sqs:UntagQueue]
+existingArns: ["arn:{partition}:sqs:*:{account}:{name}"]
 template: |
   {{- $seen := dig "status" "atProvider" dict .observed }}
   {{- /* An entry that is renamed has the queue of the old one, whatever it says of fifo. */}}
