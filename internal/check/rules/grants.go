@@ -2,6 +2,8 @@ package rules
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"k8s-lab.local/awslab/internal/iam"
@@ -9,10 +11,9 @@ import (
 	"k8s-lab.local/awslab/internal/permit"
 )
 
-// checkGrants looks at the policies that a resource gives to a role with the stack's boundary. The boundary is
-// made for the catalog's.
+// checkGrants looks at the policies that a resource gives to a role with the stack's boundary.
 func (p *provisioning) checkGrants(r resource) {
-	if r.OfCatalog || !r.Policies().Manages() {
+	if !r.Policies().Manages() {
 		return
 	}
 	bounded := func(role inAWS) bool { return role.boundary == p.judge.Boundary() }
@@ -22,20 +23,20 @@ func (p *provisioning) checkGrants(r resource) {
 		for i, item := range inline {
 			fields, _ := item.(map[string]any)
 			text, _ := fields["policy"].(string)
-			p.warnOfCancelled(r, fmt.Sprintf("%sinlinePolicy[%d].policy", forProvider, i), text)
+			p.reportCancelled(r, fmt.Sprintf("%sinlinePolicy[%d].policy", forProvider, i), text)
 		}
 	case r.Kind() == "iam/RolePolicy" && bounded(p.target(r, "role", "iam/Role")):
-		p.warnOfCancelled(r, forProvider+"policy", textOf(r, "policy"))
+		p.reportCancelled(r, forProvider+"policy", textOf(r, "policy"))
 	case r.Kind() == "iam/RolePolicyAttachment" && bounded(p.target(r, "role", "iam/Role")):
 		policy := p.target(r, "policyArn", "iam/Policy").object
 		if policy != nil && !policy.OfCatalog {
-			p.warnOfCancelled(*policy, forProvider+"policy", textOf(*policy, "policy"))
+			p.reportCancelled(*policy, forProvider+"policy", textOf(*policy, "policy"))
 		}
 	}
 }
 
-// warnOfCancelled warns of each statement with a grant of which the boundary leaves nothing.
-func (p *provisioning) warnOfCancelled(r resource, field, text string) {
+// reportCancelled reports each statement with a grant of which the boundary leaves nothing.
+func (p *provisioning) reportCancelled(r resource, field, text string) {
 	policy, err := iam.Parse(text)
 	if err != nil {
 		// checkDocuments has refused it.
@@ -47,6 +48,12 @@ func (p *provisioning) warnOfCancelled(r resource, field, text string) {
 		return
 	}
 	for i, statement := range policy.Statement {
+		say, advice := r.Warn, "allow it in awslab:provisioner.extraBoundary, and update the boundary"
+		if r.OfCatalog {
+			// The boundary is made for the catalog's own names. That leaves adopted ones, and permission sets.
+			statement.Resource = slices.DeleteFunc(statement.Resource, madeByCatalog.MatchString)
+			say, advice = r.Fail, "keep a permission set to awslab:aws.allowedRegions, and give an engine of your own existingArns"
+		}
 		grants := cancelled(statement, limit)
 		if len(grants) == 0 {
 			continue
@@ -55,10 +62,13 @@ func (p *provisioning) warnOfCancelled(r resource, field, text string) {
 		if len(grants) > 1 {
 			named += fmt.Sprintf(" (and %d more)", len(grants)-1)
 		}
-		r.Warn(field, "statement %d grants %s, which the permissions boundary does not allow, so AWS will deny it; "+
-			"allow it in awslab:provisioner.extraBoundary, and update the boundary", i+1, named)
+		say(field, "statement %d grants %s, which the permissions boundary does not allow, so AWS will deny it; %s",
+			i+1, named, advice)
 	}
 }
+
+// madeByCatalog matches an ARN with a name that ends in the catalog's hash, and a database's login, which has no name.
+var madeByCatalog = regexp.MustCompile(`-[0-9a-f]{16}\b|:dbuser:`)
 
 // cancelled lists a statement's grants that have no effect, each as "<action> on <resource>".
 func cancelled(s iam.Statement, limit permit.Limit) (grants []string) {

@@ -135,6 +135,20 @@ func (p *provisioning) checkUse(r resource, use awsapi.Use, creation string) {
 // report says what to edit for each denial among the attempts on one resource.
 func (p *provisioning) report(r resource, on inAWS, attempts []permit.Attempt) {
 	fixes, hopeless := p.judge.Fixes(attempts...)
+	if fixes == nil && hopeless == nil {
+		return
+	}
+	denied := attempts[slices.IndexFunc(attempts, func(a permit.Attempt) bool { return !p.judge.Allows(a) })]
+	if r.Kind() == "s3/Object" {
+		// AWS checks the object's ARN, so the message has that.
+		on.arn.Within = strings.TrimPrefix(denied.Resource, on.arn.String())
+	}
+	if r.OfCatalog && (slices.Contains(fixes, permit.FixName) || !r.Policies().Manages()) {
+		// An adopted resource keeps its name, and its entry waits until every part of it has been read.
+		r.Fail(on.field, "the provisioner would be denied %s on %s; the engine's file must cover that in provisioner "+
+			"and existingArns, or else allow it in %s", denied.Action, on, extraPolicy)
+		return
+	}
 	doubt := on.doubt
 	if doubt == otherPath && len(hopeless) > 0 && len(p.judge.Scope(hopeless[0].Action)) == 0 {
 		// No path would help.
@@ -148,7 +162,6 @@ func (p *provisioning) report(r resource, on inAWS, attempts []permit.Attempt) {
 		say = r.Warn
 	}
 	for _, fix := range fixes {
-		denied := attempts[slices.IndexFunc(attempts, func(a permit.Attempt) bool { return !p.judge.Allows(a) })]
 		advice := p.judge.Advice(fix, on.what())
 		if fix != permit.FixRegion {
 			advice += ", or allow more in " + extraPolicy

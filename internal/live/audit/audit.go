@@ -4,6 +4,7 @@ package audit
 
 import (
 	"slices"
+	"strings"
 
 	"k8s-lab.local/awslab/internal/gateway/trace"
 	"k8s-lab.local/awslab/internal/permit"
@@ -47,7 +48,7 @@ type denial struct {
 // Judge takes a lab's config, the provider's calls, and all managed resources that the lab had meanwhile.
 func Judge(lab *config.Config, calls []trace.Call, resources []Resource) Report {
 	a := &auditor{
-		judge: permit.NewJudge(lab), prefix: lab.NamePrefix, region: lab.Region,
+		prefix: lab.NamePrefix, region: lab.Region,
 		seen: map[*resource]bool{}, denials: map[*resource][]denial{},
 	}
 	for _, r := range resources {
@@ -58,6 +59,12 @@ func Judge(lab *config.Config, calls []trace.Call, resources []Resource) Report 
 		}
 	}
 	var report Report
+	adopted := adoptedBy(a.tested, lab)
+	a.judge = permit.NewJudge(listing(lab, adopted))
+	if len(adopted) > 0 {
+		report.Notes = []string{"judged as if the stack on AWS has these as adoptable, which `awslab validate --stack` " +
+			"checks: " + strings.Join(adopted, ", ")}
+	}
 	for _, call := range calls {
 		// A call without checks, such as sts:GetCallerIdentity, needs no permission.
 		if len(call.Checks) > 0 {

@@ -192,3 +192,28 @@ func TestAServiceWhoseActionsAreNotKnownNeedsThemAll(t *testing.T) {
 	assert.Contains(t, judge(t, zone, call("route53:*", "")).Faults["a"][1], "cannot tell this service's actions apart")
 	assertMendable(t, zone, call("route53:*", ""))
 }
+
+func TestAnAdoptedNameIsJudgedAsIfItWereListed(t *testing.T) {
+	adopted := func(kind, name, spec, status string) audit.Resource {
+		r := object(t, "web", kind, "lab-web-a-0123456789abcdef", spec, status)
+		r.Annotations = map[string]string{
+			"crossplane.io/external-name": name, "crossplane.io/composition-resource-name": "a.main", "platform.io/entry": "a",
+		}
+		return r
+	}
+	const secret = "arn:aws:secretsmanager" + here + "secret:acme/db-Ab12Cd"
+	report := judge(t, []audit.Resource{
+		adopted("s3/Bucket", "acme", "", ""), adopted("s3/Bucket", "lab-moved-0123456789abcdef", "", ""),
+		adopted("secretsmanager/Secret", secret, "name: acme/db", "arn: '"+secret+"'"),
+		adopted("sqs/Queue", "http://aws/000000000000/jobs", "name: jobs", "tags: {awslab-prefix: staging}"),
+		object(t, "plain", "s3/Bucket", "acme-logs", "", ""),
+	},
+		call("s3:PutBucketPolicy", "arn:aws:s3:::acme"), call("s3:ListBucket", "arn:aws:s3:::lab-moved-0123456789abcdef"),
+		call("secretsmanager:DescribeSecret", secret), call("sqs:TagQueue", "arn:aws:sqs"+here+"jobs"),
+		call("s3:ListBucket", "arn:aws:s3:::acme-logs"),
+	)
+	assert.Equal(t, 2, report.Denied)
+	assert.Contains(t, report.Faults["plain"][0], "denied s3:ListBucket on arn:aws:s3:::acme-logs")
+	assert.Regexp(t, `^\[\S+ on AWS.*denied sqs:TagQueue \S+ \S+ next: give it the tag awslab-prefix: lab\]$`, fmt.Sprint(report.Faults["web"]))
+	assert.Regexp(t, "adoptable.*: s3:acme, secret:acme/db, sqs:jobs$", report.Notes[0])
+}

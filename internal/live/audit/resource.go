@@ -38,14 +38,18 @@ func newResource(given Resource) *resource {
 		// What its status shows is the ARN of the resource that it belongs to.
 		r.arn = awsapi.ARN{}
 	case r.arn.Name == "":
-		rule, _ := awsapi.NameRuleOf(service, given.Kind)
-		name := cmp.Or(r.Argument(rule.Field), r.Annotations[awsapi.ExternalName], r.Name)
-		r.arn, _ = awsapi.ARNOf(r.kind, name, r.Argument("region"), awsapi.LabAccountID)
+		r.arn, _ = awsapi.ARNOf(r.kind, r.nameInAWS(), r.Argument("region"), awsapi.LabAccountID)
 		if service == "iam" {
 			r.arn.Path = cmp.Or(r.Argument("path"), "/")
 		}
 	}
 	return r
+}
+
+func (r *resource) nameInAWS() string {
+	service, _, _ := strings.Cut(r.kind, "/")
+	rule, _ := awsapi.NameRuleOf(service, r.Kind)
+	return cmp.Or(r.Argument(rule.Field), r.Annotations[awsapi.ExternalName], r.Name)
 }
 
 // is reports whether an ARN leads to or into the resource.
