@@ -20,6 +20,7 @@ var stackKeys = map[arg.Name]string{
 	arg.AWS:             "awslab:aws",
 	arg.Catalog:         "awslab:catalog.enabled",
 	arg.Engines:         "awslab:catalog.engines",
+	arg.Teams:           "awslab:teams",
 	arg.ExistingArgoCD:  "awslab:gitops.install",
 	arg.ArgoCDNamespace: "awslab:gitops.namespace",
 	arg.Manifests:       "awslab:gitops.manifests",

@@ -25,6 +25,7 @@ const (
 	AWS             Name = "providerconfig.Args.AWS"
 	Catalog         Name = "catalog.Args.Catalog"
 	Engines         Name = "catalog.Args.Catalog.Unavailable"
+	Teams           Name = "catalog.Args.Catalog.Teams"
 	ExistingArgoCD  Name = "argocd.Args.Existing"
 	ArgoCDNamespace Name = "argocd.Args.Namespace"
 	Manifests       Name = "argocd.Args.Manifests"

@@ -48,13 +48,14 @@ type object struct {
 	metav1.ObjectMeta `json:"metadata"`
 	Spec              struct {
 		Resources map[string]struct {
-			Engine string `json:"engine"`
+			Engine   string `json:"engine"`
+			Existing string `json:"existing"`
 		} `json:"resources"`
 	} `json:"spec"`
 }
 
-// RefuseLoss fails if objects exist that would lose their kind, their engine or
-// their names under next. A nil next is a stack without the catalog.
+// RefuseLoss fails if objects exist that would lose their kind, their engine, their names
+// or what they have adopted under next. A nil next is a stack without the catalog.
 // New checks this too. Call it first, to refuse before any component changes anything.
 func RefuseLoss(ctx context.Context, c *cluster.Cluster, next *compose.Catalog) error {
 	return c.Guard(ctx, refuseLoss(next))
@@ -101,6 +102,6 @@ func refuseLoss(next *compose.Catalog) cluster.Check {
 				return refuse(arg.Errorf("%s: cannot remove %s", arg.Engines, e.Name), users[e.Name])
 			}
 		}
-		return nil
+		return refuseStranding(ctx, client, next)
 	}
 }
