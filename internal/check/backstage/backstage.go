@@ -8,7 +8,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/check/render"
 )
@@ -47,13 +46,13 @@ func entitiesOf(engines []engine.Engine, object *unstructured.Unstructured, part
 	}
 	var all []Entity
 	for _, part := range parts {
-		entry, main := strings.CutSuffix(part.GetAnnotations()[compose.PartAnnotation], ".main")
-		// In a lab, a database may be only a server.
-		if server, ok := strings.CutSuffix(entry, ".server"); ok && !slices.ContainsFunc(parts, func(p *unstructured.Unstructured) bool {
-			return p.GetAnnotations()[compose.PartAnnotation] == server+".main"
-		}) {
-			entry, main = server, true
+		entry, role := render.EntryOf(part)
+		isMain := func(p *unstructured.Unstructured) bool {
+			other, role := render.EntryOf(p)
+			return other == entry && role == "main"
 		}
+		// In a lab, a database may be only a server.
+		main := role == "main" || (role == "server" && !slices.ContainsFunc(parts, isMain))
 		engineName, _, _ := unstructured.NestedString(object.Object, "spec", "resources", entry, "engine")
 		for _, e := range engines {
 			if !main || e.Name != cmp.Or(engineName, entry) {

@@ -13,17 +13,20 @@ func (p *Plan) add(action Action, r *resource) *Change {
 
 // create is a new object. Doubtful, if set, is its version in a base where it is invalid.
 func (p *Plan) create(r, doubtful *resource) *Change {
-	if !r.Policies().Manages() || r.paused() {
+	if !r.manages() || r.paused() {
 		return nil
 	}
 	c := p.add(Create, r)
 	switch {
 	case r.was != nil && !r.was.missing():
-		c.note("adopts the resource of %s", r.was.label())
+		if r.was.entry == nil || r.entry == nil {
+			c.note("adopts the resource of %s", r.was.label())
+		}
 		if r.Policies().May(managed.Update) {
 			p.judge(c, r.was)
 		}
 		return c
+	case r.entry != nil:
 	case !r.Policies().May(managed.Create):
 		c.note("adopts the resource of that external name, and fails if there is none")
 	case r.annotated() != "" && r.part == "":
@@ -34,7 +37,7 @@ func (p *Plan) create(r, doubtful *resource) *Change {
 	}
 	if doubtful != nil {
 		c.noteLosses(r.losses(doubtful))
-	} else if r.Policies().May(managed.Create) || r.Policies().May(managed.Update) {
+	} else if r.entry != nil || r.Policies().May(managed.Create) || r.Policies().May(managed.Update) {
 		c.noteLosses(r.lossesOnCreation())
 	}
 	return c
@@ -49,15 +52,17 @@ func (p *Plan) repair(was, r *resource) {
 
 func (p *Plan) update(was, r *resource) {
 	switch {
-	case r.paused() || !r.Policies().Manages():
-		if edits, _, _ := r.edits(was); len(edits) > 0 || (was.Policies().Manages() && !was.paused()) {
+	case r.isHeld():
+		return
+	case r.paused() || !r.manages():
+		if edits, _, _ := r.edits(was); len(edits) > 0 || (was.manages() && !was.paused()) {
 			p.warn("%s is paused or only observes, so nothing changes in AWS", r.label())
 		}
-		if r.paused() && r.Policies().Manages() && r.losses(was) != nil {
+		if r.paused() && r.manages() && r.losses(was) != nil {
 			p.warn("%s DELETES DATA with this edit once it is no longer paused", r.label())
 		}
 		return
-	case !was.Policies().Manages():
+	case !was.manages():
 		p.create(r, nil)
 		return
 	case was.missing():
@@ -84,7 +89,7 @@ func (p *Plan) update(was, r *resource) {
 // compareOwnFields adds the edits outside spec.forProvider that decide a resource's fate.
 func compareOwnFields(c *Change, was *resource) {
 	r := c.resource
-	if deletes := r.Policies().May(managed.Delete); deletes != was.Policies().May(managed.Delete) {
+	if deletes := r.deletes(); deletes != was.deletes() {
 		for _, name := range []string{"deletionPolicy", "managementPolicies"} {
 			if old, now := lookUp(was.Object, "spec", name), lookUp(r.Object, "spec", name); canonical(old) != canonical(now) {
 				c.Fields = append(c.Fields, Field{Path: "spec." + name, Old: old, New: now})
@@ -117,7 +122,7 @@ func (p *Plan) switchName(was, r *resource) {
 	if c := p.create(r, nil); c != nil {
 		c.note("the external name was %q: an edit of it makes a new resource, and leaves the old one behind", was.externalName())
 	}
-	if was.Policies().Manages() && !was.missing() {
+	if was.manages() && !was.missing() {
 		c := p.add(Retain, was)
 		c.Source, c.Fields = r.source, []Field{renamed(was, r)}
 		c.note("its object now has another external name, so this resource is left behind in AWS, with its data")
@@ -138,19 +143,19 @@ func (p *Plan) addRemoval(r *resource, owner *object) *Change {
 
 // remove is the removal of a resource's object.
 func (p *Plan) remove(r *resource, owner *object) {
-	if !r.Policies().Manages() || r.missing() {
+	if !r.manages() || r.missing() || r.handedOver || r.entry.isGone() {
 		return
 	}
 	c := p.addRemoval(r, owner)
-	kept := !r.Policies().May(managed.Delete) || owner.retains(r)
-	if kept && !owner.discards(r) {
+	kept := !r.deletes() || owner.retains(r)
+	if kept && !r.isDiscarded() {
 		c.note("the resource stays in AWS, and nothing manages it any more")
 		if r.owner.ofCatalog() && expires(r.wanted()) {
 			c.note("its expiry is switched off")
 		}
 		return
 	}
-	if r.removesExpiry(owner) {
+	if r.removesExpiry() {
 		c.endExpiry()
 		return
 	}
@@ -165,7 +170,7 @@ func (p *Plan) remove(r *resource, owner *object) {
 	switch spec := r.initial(); {
 	case c.losesData:
 		advice := "first merge " + r.howToKeep() + ", and remove it in a later change"
-		if owner != nil && owner.ofCatalog() {
+		if owner != nil && owner.ofCatalog() && r.entry.ownPolicy() == "" {
 			advice = "set " + r.howToKeep()
 		}
 		c.note("ITS DATA IS DELETED WITH IT. To keep it, %s", advice)

@@ -183,16 +183,19 @@ func (c *Cluster) Side(head *Side, scope Scope) (s *Side, others int) {
 		switch live := c.objects[id]; {
 		case head.hasOther(id):
 		case wanted[id] || (byUser(live) && namespaces[id.namespace]):
-			c.addTo(s, live)
+			s.objects = append(s.objects, c.read(s, live))
 		case byUser(live):
 			others++
+			if _, ofCatalog := compose.FindKind(id.GroupKind); ofCatalog {
+				s.staying = append(s.staying, c.read(s, live))
+			}
 		}
 	}
 	return s, others
 }
 
-func (c *Cluster) addTo(s *Side, live *unstructured.Unstructured) {
-	o := s.add(input.Document{Unstructured: live}, live.GetNamespace() == "")
+func (c *Cluster) read(s *Side, live *unstructured.Unstructured) *object {
+	o := s.newObject(input.Document{Unstructured: live}, live.GetNamespace() == "")
 	c.walk(c.compositeOf(live), "", func(at string, u *unstructured.Unstructured) {
 		if _, ofCatalog := compose.FindKind(u.GroupVersionKind().GroupKind()); ofCatalog {
 			for _, server := range c.servers[u.GetUID()] {
@@ -208,4 +211,6 @@ func (c *Cluster) addTo(s *Side, live *unstructured.Unstructured) {
 			o.composites = append(o.composites, render.Composite{Document: input.Document{Unstructured: u}, Path: at})
 		}
 	})
+	o.readEntries()
+	return o
 }

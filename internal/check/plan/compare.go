@@ -44,9 +44,7 @@ func match[T any, K comparable](before, after []*T, keys ...func(*T) K) (pairs [
 // pairObjects pairs objects by what a cluster knows them by. Of several with one name, as in the
 // folders of two environments, it first pairs those in files and folders of one name.
 func pairObjects(base, head *Side) []pair[object] {
-	folder := func(o *object) string {
-		return fmt.Sprint(o.objectID, " in ", filepath.Base(filepath.Dir(cmp.Or(o.set, o.file))))
-	}
+	folder := func(o *object) string { return fmt.Sprint(o.objectID, " in ", o.folder()) }
 	filler := func(o *object) string {
 		if o.filler == "" {
 			return ""
@@ -57,6 +55,8 @@ func pairObjects(base, head *Side) []pair[object] {
 		func(o *object) string { return folder(o) + "/" + filepath.Base(o.file) }, folder,
 		func(o *object) string { return fmt.Sprint(o.objectID) })
 }
+
+func (o *object) folder() string { return filepath.Base(filepath.Dir(cmp.Or(o.set, o.file))) }
 
 // step is what is left to judge of one object, once every resource knows what it was.
 type step struct {
@@ -69,18 +69,20 @@ type step struct {
 func Compare(base, head *Side) *Plan {
 	p := &Plan{Changes: []*Change{}}
 	var steps []step
-	var removed, added []*resource
 	for _, objects := range pairObjects(base, head) {
 		p.checkKnown(objects)
-		s := p.prepare(objects)
+		steps = append(steps, p.prepare(objects))
+	}
+	followEntries(steps, base)
+	var removed, added []*resource
+	for _, s := range steps {
 		for _, r := range s.resources {
-			if r.now == nil && s.refusals == nil {
+			if r.now == nil && s.refusals == nil && !r.was.handedOver {
 				removed = append(removed, r.was)
-			} else if r.was == nil && s.refusals == nil {
+			} else if r.was == nil && s.refusals == nil && r.now.was == nil {
 				added = append(added, r.now)
 			}
 		}
-		steps = append(steps, s)
 	}
 	moves := match(removed, added, (*resource).identity)
 	for _, move := range moves {
@@ -93,6 +95,7 @@ func Compare(base, head *Side) *Plan {
 	for _, s := range steps {
 		p.carryOut(s)
 	}
+	p.showEntries(steps)
 	p.noteMoves()
 	p.warnOfOthers(base, head)
 	p.redact()
@@ -108,7 +111,7 @@ func (p *Plan) prepare(objects pair[object]) step {
 		after = s.now.resources
 	}
 	if s.was != nil {
-		before = s.was.resources
+		before, s.was.after = s.was.resources, s.now
 	}
 	// A cluster may not have taken an invalid version, so no edit of it is refused.
 	if s.was != nil && !s.was.invalid {
@@ -119,16 +122,24 @@ func (p *Plan) prepare(objects pair[object]) step {
 		switch {
 		case r.now == nil:
 		case r.was == nil:
-			r.now.isNew = r.now.Policies().May(managed.Create) && (s.was == nil || !s.was.opaque)
+			r.now.isNew = r.now.isCreated() && (s.was == nil || !s.was.opaque)
 		case s.was.invalid:
 		case s.refusals == nil && r.now.leaves(r.was):
-			r.now.isNew = r.now.Policies().May(managed.Create)
+			r.now.isNew = r.now.isCreated()
 		default:
-			r.now.was, r.now.isNew = r.was, r.was.missing()
+			r.now.was, r.now.isNew = r.was, r.was.missing() && !r.now.isTakenOver()
 		}
 		s.resources = append(s.resources, r)
 	}
 	return s
+}
+
+// isCreated reports whether a new object makes its resource.
+func (r *resource) isCreated() bool { return r.Policies().May(managed.Create) && !r.isTakenOver() }
+
+// isTakenOver is true for the resource that an entry's existing or movedFrom names, and for its settings.
+func (r *resource) isTakenOver() bool {
+	return r.entry != nil && r.entry.TakesOver() && (r.isMain() || r.isSetting())
 }
 
 // leaves reports whether the object now stands for another resource than it did.
@@ -151,6 +162,8 @@ func (p *Plan) carryOut(s step) {
 			p.remove(r.was, s.now)
 		case s.was != nil && s.was.invalid:
 			p.repair(r.was, r.now)
+		case r.was == nil && r.now.was != nil && r.now.was.handedOver:
+			p.update(r.now.was, r.now)
 		case r.was == nil:
 			p.create(r.now, nil)
 		case r.now.was != r.was:

@@ -6,7 +6,7 @@ import (
 	"k8s-lab.local/awslab/internal/awsapi/fields"
 )
 
-const rotation = "this rotates the password: a client with the old one cannot log in again"
+const rotation = "this rotates the password, so a client with the old one cannot log in again"
 
 // noteEffect says what an edit does to a resource that is running. After has all its new settings.
 func noteEffect(c *Change, e edit, before, after settings) {
@@ -64,5 +64,5 @@ func rebuiltIndexes(r *resource, before, after settings) (names []string) {
 // rotates reports whether the part's catalog entry asks for a new password.
 func (r *resource) rotates(was *resource) bool {
 	const option = "passwordGeneration"
-	return r.isMain() && canonical(was.owner.entry(was.part)[option]) != canonical(r.owner.entry(r.part)[option])
+	return r.isMain() && canonical(was.entry.option(option)) != canonical(r.entry.option(option))
 }

@@ -78,9 +78,8 @@ func (c *Change) noteLosses(lost []fields.Loss) {
 }
 
 // removesExpiry reports whether a part is only an expiry that its catalog entry no longer asks for.
-func (r *resource) removesExpiry(owner *object) bool {
-	return owner != nil && owner.ofCatalog() && r.isSetting() && fields.LossesOf(r.Service, r.GetKind()) != nil &&
-		owner.entry(r.part) != nil
+func (r *resource) removesExpiry() bool {
+	return r.entry.goesOn() && r.isSetting() && fields.LossesOf(r.Service, r.GetKind()) != nil
 }
 
 // endExpiry shows the removal of such a part as the edit that it is. Nothing that holds data goes.

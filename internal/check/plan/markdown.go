@@ -120,7 +120,7 @@ func diffOf(changes []*Change, room int) (body string, shown int) {
 		texts[c], room = text, room-len(text)
 	}
 	var all strings.Builder
-	for _, e := range entriesOf(changes[:len(texts)]) {
+	for _, e := range groupsOf(changes[:len(texts)]) {
 		if heading := e.heading(); heading != "" {
 			all.WriteString(abridged([]string{"@@ " + heading + " @@"}, 1))
 		}

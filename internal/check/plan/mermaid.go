@@ -16,6 +16,8 @@ const maxNodes = 48
 var styles = map[Action]string{
 	Refused: "fill:#ffd8d3,stroke:#cf222e,stroke-width:3px", Delete: "fill:#ffd8d3,stroke:#cf222e", Retain: "fill:#eaeef2,stroke:#57606a",
 	Update: "fill:#fff8c5,stroke:#9a6700", Create: "fill:#dafbe1,stroke:#1a7f37",
+	Gone: "fill:#ffd8d3,stroke:#cf222e,stroke-dasharray:4", Move: "fill:#ddf4ff,stroke:#0969da",
+	Adopt: "fill:#ddf4ff,stroke:#0969da",
 }
 
 var special = regexp.MustCompile(`[^A-Za-z0-9 ./-]`)
@@ -57,7 +59,7 @@ func picture(changes []*Change, most int) string {
 		}
 		node := fmt.Sprint("r", len(drawn))
 		nodes[r], drawn = node, append(drawn, r)
-		name := cmp.Or(strings.TrimSuffix(r.part, ".main"), r.awsName(), r.GetName())
+		name := cmp.Or(strings.TrimSuffix(r.shownPart(), ".main"), r.awsName(), r.GetName())
 		fmt.Fprintf(&text, "  %s[%s]", node, quoted(strings.TrimSpace(string(c.Action)+" "+r.GetKind()), name))
 		if c.Action != "" {
 			text.WriteString(":::" + string(c.Action))

@@ -28,6 +28,9 @@ func (r *resource) identity() managed.Identity {
 // likeness is the same for two resources that differ only in their names. Some settings repeat the name,
 // and with anonymous that is left out.
 func (r *resource) likeness(anonymous bool) string {
+	if isServer(r.Unstructured) {
+		return r.image()
+	}
 	spec := r.initial()
 	if _, field := r.Name(); strings.HasPrefix(field, "spec.") {
 		delete(spec, strings.TrimPrefix(field, "spec.forProvider."))
@@ -62,17 +65,17 @@ func (p *Plan) noteMoves() {
 	for _, c := range p.Changes {
 		r := c.resource
 		// Of a catalog object's parts, only an entry's own resource holds anything.
-		minor := r.isSetting() || isServer(r.Unstructured) || (r.owner.ofCatalog() && !r.isMain())
+		minor := r.isSetting() || ((r.owner.ofCatalog() || r.entry != nil) && !r.standsForEntry())
 		switch adopter := adopters[r]; {
 		case c.Action == Delete && adopter != nil:
 			c.note("%s adopts this resource, but the old object still deletes it; first merge %s on the old one",
 				adopter.label(), r.howToKeep())
 		case c.Action == Retain && adopter != nil:
 			c.Notes = []string{"the resource stays in AWS, and " + adopter.label() + " adopts it"}
-		case minor:
+		case minor || r.entry.goesOn():
 		case c.Action == Delete || c.Action == Retain:
 			removals = append(removals, c)
-		case c.Action == Create && r.was == nil:
+		case c.Action == Create && r.was == nil && (r.entry == nil || !r.entry.TakesOver()):
 			creations = append(creations, c)
 		}
 	}
@@ -83,6 +86,8 @@ func (p *Plan) noteMoves() {
 		func(c *Change) string { return c.resource.owner.label + c.resource.likeness(true) },
 		func(c *Change) string { return c.resource.likeness(false) },
 		func(c *Change) string { return c.resource.likeness(true) },
+		// The parts of an entry in another namespace have other tags, and some name its Secret.
+		func(c *Change) string { return c.resource.entry.likeness() },
 	) {
 		if m.was == nil || m.now == nil {
 			continue
@@ -102,8 +107,13 @@ func noteRename(removal, creation *Change) {
 	if removal.Action == Delete {
 		advice = "first merge " + old.howToKeep() + " on the old object, and then " + advice
 	}
-	if old.owner.ofCatalog() {
-		advice = "keep the old name, since the AWS name follows from the namespace, the object's name and the entry's"
+	if now := creation.resource.entry; old.entry != nil && now != nil && now.InWorkload() {
+		advice = "give the new entry " + now.lineToTake(old.entry)
+		if removal.Action == Delete && !now.sharesObject(old.entry) {
+			advice = "first merge " + old.howToKeep() + " on the old Workload, and then " + advice
+		}
+	} else if old.owner.ofCatalog() {
+		advice = "keep the old name, since the AWS name follows from the namespace and the object's name"
 	} else if old.part != "" {
 		advice = "keep the names of the composite and of its part"
 	}

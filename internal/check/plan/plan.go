@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"k8s-lab.local/awslab/internal/check/render"
 )
 
 // Action is what happens to one resource.
@@ -16,12 +18,15 @@ const (
 	Refused Action = "refused"
 	Delete  Action = "delete"
 	Retain  Action = "retain"
+	Gone    Action = "gone"
+	Move    Action = "move"
+	Adopt   Action = "adopt"
 	Update  Action = "update"
 	Create  Action = "create"
 )
 
 // Actions lists them in the order that people should read them.
-var Actions = []Action{Refused, Delete, Retain, Update, Create}
+var Actions = []Action{Refused, Delete, Retain, Gone, Move, Adopt, Update, Create}
 
 // Plan is the difference between two sides. Its JSON is a contract.
 type Plan struct {
@@ -48,6 +53,10 @@ type Change struct {
 	Notes  []string `json:"notes,omitempty"`
 	// Destructive is true for an update or a creation that deletes data, as a shorter retention does.
 	Destructive bool `json:"destructive,omitempty"`
+	// MovedFrom is, for a move, the entry that has had the resource until now.
+	MovedFrom render.Address `json:"movedFrom,omitzero"`
+	// Replaces has, for an adoption, what AWS has for each word of the entry's replace. Only a cluster knows it.
+	Replaces map[string]string `json:"replaces,omitempty"`
 
 	resource *resource
 	// losesData is true for those, and for a deletion that takes data with it.
@@ -131,6 +140,14 @@ func (p *Plan) Verdict(failOn []Action) error {
 func (p *Plan) Summary() string {
 	counts := fmt.Sprintf("%d to create, %d to update, %d to delete, %d to retain, %d refused",
 		p.Count(Create), p.Count(Update), p.Count(Delete), p.Count(Retain), p.Count(Refused))
+	for _, rare := range []struct {
+		action Action
+		words  string
+	}{{Move, "to move"}, {Adopt, "to adopt"}, {Gone, "gone"}} {
+		if n := p.Count(rare.action); n > 0 {
+			counts += fmt.Sprintf(", %d %s", n, rare.words)
+		}
+	}
 	if n := p.DestructiveEdits(); n > 0 {
 		counts += fmt.Sprintf("; edits that delete data: %d", n)
 	}

@@ -130,7 +130,7 @@ func TestEachEditGetsItsActionAndItsExplanation(t *testing.T) {
 			clusterScoped(mr("s3/BucketVersioning", "v", "bucket: files, versioningConfiguration: [{status: Enabled}]")),
 			strings.Replace(clusterScoped(mr("s3/BucketVersioning", "v", "bucket: files, versioningConfiguration: {status: Enabled}")), "v1beta1", "v1beta2", 1), "", "",
 		},
-		"entry renamed":  {workload("app", "Delete", "rows: {engine: dynamodb}"), workload("app", "Delete", "items: {engine: dynamodb}"), "*", `(?s)- delete Table.*ITS DATA.*likely a rename.*keep the old name`},
+		"entry renamed":  {workload("app", "Delete", "rows: {engine: dynamodb}"), workload("app", "Delete", "items: {engine: dynamodb}"), "*", `(?s)- delete Table.*ITS DATA.*likely a rename.*movedFrom: \{resource: rows\}`},
 		"entry retained": {workload("app", "Retain", "rows: {engine: dynamodb}, q: {engine: sns}"), workload("app", "Retain", "q: {engine: sns}"), "*", `= retain Table`},
 		"entry frozen":   {workload("app", "Delete", "jobs: {engine: sqs}"), workload("app", "Delete", "jobs: {engine: sqs, fifo: true}"), "*", `(?s)! refused.*the cluster refuses Workload default/app.*0 to create, 0 to update, 0 to delete`},
 		"more access":    {workload("app", "Delete", "files: {engine: s3, access: read}"), workload("app", "Delete", "files: {engine: s3, access: readwrite}"), "update RolePolicy", `gains .*s3:PutObject`},

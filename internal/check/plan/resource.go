@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/check/render"
 	"k8s-lab.local/awslab/internal/managed"
 )
 
@@ -21,6 +22,11 @@ type resource struct {
 	// was is the same AWS resource in the base, and isNew is true if AWS has yet to make it.
 	was   *resource
 	isNew bool
+	// entry is the catalog's entry that it is a part of, or nil. Its role there is a word such as main.
+	entry *entry
+	role  string
+	// handedOver is true for a part of the base that goes on as a part of another object.
+	handedOver bool
 }
 
 // controller is the composite at a path of an object.
@@ -30,6 +36,9 @@ type controller struct {
 }
 
 func (o *object) addResource(u *unstructured.Unstructured, part, source string) {
+	if render.IsPeek(u) {
+		return
+	}
 	r := &resource{Resource: managed.Of(u), owner: o, part: part, source: source}
 	r.Set = o.set
 	if part != "" {
@@ -46,9 +55,17 @@ func (o *object) asResource(u *unstructured.Unstructured, part, source string) *
 func (r *resource) label() string {
 	label := r.GetKind() + " " + path.Join(r.Namespace, r.GetName())
 	if r.part != "" {
-		label += ", part " + r.part + " of " + r.owner.label
+		label += ", part " + r.shownPart() + " of " + r.owner.label
 	}
 	return label
+}
+
+// shownPart is the part's path with its entry's name, which the path itself lacks after a rename.
+func (r *resource) shownPart() string {
+	if r.entry == nil {
+		return r.part
+	}
+	return path.Join(r.entry.composite.Path, r.entry.Resource+"."+r.role)
 }
 
 func (r *resource) annotated() string { return r.GetAnnotations()[awsapi.ExternalName] }
@@ -89,6 +106,25 @@ func (r *resource) missing() bool {
 	return r.owner.side.live && id == ""
 }
 
+// manages is false for an object that only observes. A part of an entry may have no other policy for a time, since
+// the catalog gives Create and Update only when they are needed.
+func (r *resource) manages() bool {
+	if r.entry != nil {
+		return !r.isHeld()
+	}
+	return r.Policies().Manages()
+}
+
+// deletes reports whether the resource goes with its object. While the catalog writes to a part that the provider
+// may not create, it takes the policy Delete away, and a part that is gone has no policy but Observe.
+func (r *resource) deletes() bool {
+	writing := r.guarded() && r.Policies().May(managed.Update) && !r.Policies().May(managed.Create)
+	if r.role == "main" && (writing || r.entry.isMissed()) {
+		return r.entry.policy() == "Delete"
+	}
+	return r.Policies().May(managed.Delete)
+}
+
 func (r *resource) paused() bool { return meta.IsPaused(r) || r.Policies().Paused() }
 
 // enforces reports whether the provider keeps AWS at the object's settings.
@@ -109,6 +145,8 @@ func (r *resource) isSetting() bool {
 // howToKeep says how to make the removal of the object leave its resource in AWS.
 func (r *resource) howToKeep() string {
 	switch {
+	case r.owner.ofCatalog() && r.entry.ownPolicy() != "":
+		return r.entry.Path() + ".deletionPolicy: Retain"
 	case r.owner.ofCatalog():
 		return "spec.deletionPolicy: Retain"
 	case r.Namespace == "":

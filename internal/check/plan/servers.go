@@ -29,6 +29,9 @@ func (p *Plan) compareServers(objects pair[object]) {
 	}
 	for _, server := range match(before, after, (*resource).GetName) {
 		switch {
+		case server.was == nil && server.now.was != nil:
+			p.updateServer(server.now.was, server.now)
+		case server.now == nil && server.was.handedOver:
 		case server.was == nil:
 			p.add(Create, server.now).note("the lab runs this server in its cluster")
 		case server.now == nil:
@@ -68,7 +71,7 @@ func (p *Plan) updateServer(was, r *resource) {
 	}
 	if r.rotates(was) {
 		const option = "passwordGeneration"
-		differs(option, was.owner.entry(was.part)[option], r.owner.entry(r.part)[option])
+		differs(option, was.entry.option(option), r.entry.option(option))
 		c.note(rotation)
 		c.note(restart)
 	}

@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"path"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -20,6 +19,8 @@ import (
 type Side struct {
 	config  *config.Config
 	objects []*object
+	// staying has the catalog objects of a cluster that the change leaves alone.
+	staying []*object
 	// secrets has the values of the Secrets in the files, by <namespace>/<name>/<key>. They are only compared.
 	secrets map[string]string
 	// others has the spec of each custom resource that was not rendered.
@@ -64,6 +65,10 @@ type object struct {
 	resources  []*resource
 	// servers are the databases and caches that a lab runs for it.
 	servers []*resource
+	// entries are those of the catalog objects among its composites.
+	entries []*entry
+	// after is, for an object of the base, what it is after the change. It is nil if the files lack it.
+	after *object
 }
 
 // NewSide is the side of what some documents have become.
@@ -86,7 +91,8 @@ func NewSide(cfg *config.Config, trees []render.Tree) *Side {
 
 func (s *Side) addTree(tree render.Tree) {
 	clusterScoped := tree.Composites != nil && tree.Schema != nil && !tree.Schema.Namespaced
-	o := s.add(tree.Source, clusterScoped)
+	o := s.newObject(tree.Source, clusterScoped)
+	s.objects = append(s.objects, o)
 	o.invalid, o.opaque, o.composites = tree.Failed(), tree.Opaque, tree.Composites
 	if managed.Is(tree.Unstructured) {
 		o.addResource(tree.Unstructured, "", source(tree.Source, ""))
@@ -95,8 +101,7 @@ func (s *Side) addTree(tree render.Tree) {
 		_, ofCatalog := compose.FindKind(composite.GroupVersionKind().GroupKind())
 		for _, part := range composite.Objects {
 			partPath, field := render.PartPath(composite.Path, part), ""
-			entry, _, _ := strings.Cut(partPath, ".")
-			if o.ofCatalog() && o.entries()[entry] != nil {
+			if entry, _ := render.EntryOf(part); o.ofCatalog() && o.writtenEntries()[entry] != nil {
 				field = "spec.resources." + entry
 			}
 			if managed.Is(part) {
@@ -106,6 +111,7 @@ func (s *Side) addTree(tree render.Tree) {
 			}
 		}
 	}
+	o.readEntries()
 }
 
 func (s *Side) resources() (all []*resource) {
@@ -122,14 +128,13 @@ func source(d input.Document, field string) string {
 	return fmt.Sprintf("%s:%d", d.File, d.Line(field))
 }
 
-func (s *Side) add(d input.Document, clusterScoped bool) *object {
+func (s *Side) newObject(d input.Document, clusterScoped bool) *object {
 	id := idOf(d.Unstructured)
 	if clusterScoped {
 		id.namespace = ""
 	}
 	o := &object{objectID: id, side: s, label: id.Kind + " " + path.Join(id.namespace, id.name), file: d.File, set: d.Set}
 	o.written, o.filler = d.Unstructured, d.Filler
-	s.objects = append(s.objects, o)
 	return o
 }
 

@@ -8,7 +8,9 @@ import (
 	"k8s-lab.local/awslab/internal/ui"
 )
 
-var marks = map[Action]string{Refused: "!", Delete: "-", Retain: "=", Update: "~", Create: "+"}
+var marks = map[Action]string{
+	Refused: "!", Delete: "-", Retain: "=", Gone: "?", Move: ">", Adopt: "<", Update: "~", Create: "+",
+}
 
 func valueText(value any) string {
 	if text, _ := value.(string); standIn.MatchString(text) {
@@ -55,7 +57,7 @@ func (a *access) lines(name string) []string {
 func (c *Change) lines() []string {
 	label := c.resource.label()
 	if c.isPart() {
-		label = c.Kind + " " + c.resource.part
+		label = c.Kind + " " + c.resource.shownPart()
 	}
 	lines := []string{fmt.Sprintf("%s %s %s", marks[c.Action], c.Action, label)}
 	if name := c.resource.awsName(); name != "" && (name != c.Name || c.isPart()) {
@@ -80,27 +82,27 @@ func (c *Change) lines() []string {
 
 func (c *Change) isPart() bool { return c.resource.part != "" }
 
-// entry is the changes of one object: a managed resource, or the parts of a catalog object or composite.
-type entry []*Change
+// group is the changes of one object: a managed resource, or the parts of a catalog object or composite.
+type group []*Change
 
-// entriesOf groups changes by their objects. The entries and their changes keep the order of the list.
-func entriesOf(changes []*Change) (entries []entry) {
+// groupsOf groups changes by their objects. The groups and their changes keep the order of the list.
+func groupsOf(changes []*Change) (groups []group) {
 	type owner struct{ label, file string }
 	position := map[owner]int{}
 	for _, c := range changes {
 		key := owner{c.resource.owner.label, c.resource.owner.file}
 		i, known := position[key]
 		if !known || !c.isPart() {
-			i, position[key] = len(entries), len(entries)
-			entries = append(entries, nil)
+			i, position[key] = len(groups), len(groups)
+			groups = append(groups, nil)
 		}
-		entries[i] = append(entries[i], c)
+		groups[i] = append(groups[i], c)
 	}
-	return entries
+	return groups
 }
 
 // heading names the object whose parts change. It is "" for a managed resource that someone wrote.
-func (e entry) heading() string {
+func (e group) heading() string {
 	if !e[0].isPart() {
 		return ""
 	}
@@ -116,11 +118,14 @@ func (e entry) heading() string {
 	return ui.Line(e[0].resource.owner.label + " (" + strings.Join(sources, ", ") + ")")
 }
 
-var tones = map[Action]ui.Tone{Refused: ui.Bad, Delete: ui.Bad, Retain: ui.Caution, Update: ui.Caution, Create: ui.Good}
+var tones = map[Action]ui.Tone{
+	Refused: ui.Bad, Delete: ui.Bad, Retain: ui.Caution, Gone: ui.Bad, Move: ui.Good, Adopt: ui.Caution,
+	Update: ui.Caution, Create: ui.Good,
+}
 
 // Print writes the plan for a person.
 func (p *Plan) Print(screen ui.Screen) {
-	for _, e := range entriesOf(p.byUrgency()) {
+	for _, e := range groupsOf(p.byUrgency()) {
 		indent := ""
 		if heading := e.heading(); heading != "" {
 			screen.Print(ui.Heading, heading)

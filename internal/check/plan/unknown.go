@@ -42,8 +42,9 @@ func (o *object) keepsEntriesOf(was *object) bool {
 	if o == nil || !o.ofCatalog() {
 		return false
 	}
-	if was.entries() == nil && was.spec()["resources"] != nil {
+	if was.writtenEntries() == nil && was.spec()["resources"] != nil {
 		return false
 	}
-	return !slices.ContainsFunc(sortedKeys(was.entries()), func(name string) bool { return o.entries()[name] == nil })
+	isDropped := func(name string) bool { return o.writtenEntries()[name] == nil }
+	return !slices.ContainsFunc(sortedKeys(was.writtenEntries()), isDropped)
 }

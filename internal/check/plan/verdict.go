@@ -41,8 +41,13 @@ func (r *resource) edits(was *resource) (_ []edit, before, after settings) {
 			before[name] = value
 		}
 	}
+	ofEntries := r.entry != nil && was.entry != nil
 	for _, name := range sortedKeys(before, after) {
 		at := r.root().child(name)
+		if ofEntries && at.field.Is(fields.Secret) && before[name] != nil && after[name] != nil {
+			// The Secret is named after the entry, but its password follows the resource.
+			continue
+		}
 		// An edit that only returns to what AWS has is a repair.
 		if !was.owner.side.live || at.field.Is(fields.Secret) || !d.same(at, observed[name], plain(after[name])) {
 			d.compare(at, before[name], after[name])
@@ -68,7 +73,7 @@ func (p *Plan) judge(c *Change, was *resource) {
 			p.warn("%s: the provider ignores an edit of %s, so AWS keeps the old value", r.label(), e.path)
 			continue
 		// The file of an object that only observes need not say what AWS has.
-		case replaces && (!e.certain() || (!was.Policies().Manages() && was.seen() == nil)):
+		case replaces && (!e.certain() || (!was.manages() && was.seen() == nil)):
 			c.note("%s cannot change, and only AWS knows whether this is the value that it has; if not, the edit is refused",
 				e.path)
 		case replaces && e.block != nil && e.block.Replaces:

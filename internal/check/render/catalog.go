@@ -3,6 +3,8 @@ package render
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -59,10 +61,14 @@ func (r *renderer) renderCatalogObject(ctx context.Context, tree *Tree, o *schem
 	}
 	templates := r.catalog.renderer.With(r.ownersFor(o)...)
 	var result compose.Result
+	var replaces map[string]map[string]string
 	var err error
 	switch _, parts := r.live(o, path); {
 	case parts != nil:
 		result, err = templates.RenderOver(o.Unstructured, parts)
+		if err == nil {
+			replaces, err = replacesOf(templates, o.Unstructured, parts)
+		}
 	case usesOthers(o):
 		result, err = templates.Render(o.Unstructured)
 	default:
@@ -75,8 +81,32 @@ func (r *renderer) renderCatalogObject(ctx context.Context, tree *Tree, o *schem
 	if result.Error != "" {
 		warnOfUses(o, templates)
 	}
-	r.keep(tree, o, path, Composite{Result: result})
+	r.keep(tree, o, path, Composite{Result: result, Replaces: replaces})
 	return r.checkCatalogParts(ctx, tree, o, result.Objects)
+}
+
+// replacesOf renders a Workload over its parts as if no entry accepted anything, since the templates say what they
+// would replace only while they wait for that.
+func replacesOf(
+	templates *compose.Renderer, workload *unstructured.Unstructured, parts []*unstructured.Unstructured,
+) (map[string]map[string]string, error) {
+	replaces, refusing := map[string]map[string]string{}, workload.DeepCopy()
+	entries := EntriesOf(refusing, "")
+	if !slices.ContainsFunc(entries, func(e Entry) bool { return e.Existing != "" }) {
+		return replaces, nil
+	}
+	for _, e := range entries {
+		delete(e.Options, "replace")
+	}
+	result, err := templates.RenderOver(refusing, parts)
+	for _, part := range result.Objects {
+		var found map[string]string
+		if json.Unmarshal([]byte(part.GetAnnotations()["platform.io/replaces"]), &found) == nil {
+			entry, _ := EntryOf(part)
+			replaces[entry] = found
+		}
+	}
+	return replaces, err
 }
 
 // checkCatalogParts checks the managed resources among the parts, unless this is a plan without the provider's schemas.

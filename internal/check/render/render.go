@@ -86,6 +86,9 @@ type Composite struct {
 	// the files have, that is Newer.
 	Composition, Newer *unstructured.Unstructured
 	Pin                Pin
+	// Replaces has, by a Workload's entry and the word for its replace, what a cluster has seen on an existing
+	// resource that the catalog would replace. It does not matter whether the entry accepts that.
+	Replaces map[string]map[string]string
 }
 
 // PartPath is the path of an object that the composite at a path composes.

@@ -74,7 +74,7 @@ func checkWriters(objects []*schema.Object) {
 		case refused[o.Composite]:
 			// Once is enough for a composite and all that it composes.
 			refused[o.Object] = true
-		case o.GetName() == "" || o.UnknownAt("metadata.name"):
+		case o.GetName() == "" || o.UnknownAt("metadata.name") || isTakenOver(o.Object):
 		case !taken:
 			writers[at] = o.Object
 		case (first.Composite != nil || o.Composite != nil) && !isRepeat(first, o.Object):
@@ -98,7 +98,7 @@ func (x *related) checkOwners(all []resource, stackConfigs []string) {
 			Service: r.Service, Kind: r.GetKind(), Account: r.Config().Account(r.Namespace, stackConfigs), Name: name,
 			Argument: func(field string) string { return x.valueOf(r, field) },
 		}.Identity()
-		if !known || !r.Policies().Manages() {
+		if !known || !r.Policies().Manages() || isTakenOver(r.Object.Object) {
 			continue
 		}
 		if parent, _ := awsapi.ParentOf(r.Service, r.GetKind()); parent.Single {

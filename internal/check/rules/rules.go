@@ -30,6 +30,7 @@ type Stack struct {
 
 // Check applies every rule to documents and their parts.
 func Check(trees []render.Tree, stack Stack) {
+	checkEntries(trees, stack)
 	var objects []*schema.Object
 	for _, tree := range trees {
 		objects = append(append(objects, tree.Object), tree.Parts...)

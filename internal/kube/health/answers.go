@@ -16,7 +16,13 @@ var (
 	deniedAnswer = regexp.MustCompile(`\b(AccessDenied(Exception|Fault)?|UnauthorizedOperation|UnauthorizedException|` +
 		`AuthorizationError(Exception)?|NotAuthorized(Exception)?|ForbiddenException)\b|api error Forbidden|` +
 		`is not authorized to perform`)
+	// busyCache is a read that has waited in vain for a cache to be available. It does not name the cache's state.
+	busyCache = regexp.MustCompile(`^observe failed: .*waiting for ElastiCache Replication Group \(\S+\) create: ` +
+		`context deadline exceeded`)
 )
+
+// absentAnswer is what the provider says of a resource that it may not create, and does not find.
+const absentAnswer = "external resource does not exist"
 
 // Transient reports whether the fault is one of the way to AWS or to a function, and no answer to the request.
 func (i Item) Transient() bool { return transientAnswer.MatchString(i.Cause) }
@@ -30,7 +36,7 @@ func (i Item) NeedsEdit() bool {
 func (i Item) CreateFailed() bool { return strings.Contains(i.Cause, "create failed") }
 
 // NotInAWS reports whether an object that only observes has found no resource.
-func (i Item) NotInAWS() bool { return strings.Contains(i.Cause, "external resource does not exist") }
+func (i Item) NotInAWS() bool { return strings.Contains(i.Cause, absentAnswer) }
 
 func refusedByRegistry(message string) bool {
 	return containsAny(message, "not found", "manifest_unknown", "manifest unknown", "name_unknown", "denied",

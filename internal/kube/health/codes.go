@@ -33,6 +33,10 @@ const (
 	CodeNoTarget          Code = "no-target"
 	CodeMissingSecret     Code = "missing-secret"
 	CodeConflict          Code = "conflict"
+	CodeAdoptionHeld      Code = "adoption-held"
+	CodeOtherOwner        Code = "other-owner"
+	CodeGone              Code = "gone"
+	CodeNotFound          Code = "not-found"
 	CodeUnsafe            Code = "unsafe"
 	CodeNotGranted        Code = "not-granted"
 	CodeUpdateLoop        Code = "update-loop"
@@ -181,6 +185,23 @@ var rules = []Rule{
 		Cause: "A catalog object has [adopted](catalog.md#removal) a resource that cannot become what it asks for. " +
 			"The resource is left as it is.",
 		Fix: "Make the change that the message names."},
+	{Code: CodeAdoptionHeld, Section: OfResources, FoundByCatalog: true, NeedsEdit: true,
+		Cause: "An entry with [`existing`](adopting.md) only reads its resource, because the catalog's settings would " +
+			"replace some that it has. The message lists them.",
+		Fix: "Save what you need of those, or ask for it in the entry's options. Then add the `replace` line that " +
+			"the message gives."},
+	{Code: CodeOtherOwner, Section: OfResources, FoundByCatalog: true,
+		Cause: "An entry with `existing` or `movedFrom` waits, because another object still has its resource. During " +
+			"a [move](adopting.md) that lasts a moment.",
+		Fix: "Give the old entry `deletionPolicy: Retain`, and remove it once that is in force. Or remove the new one."},
+	{Code: CodeGone, Section: OfResources, FoundByCatalog: true, NeedsEdit: true,
+		Cause: "A bucket, table or database that the catalog once saw was deleted in AWS. It is not made again, so " +
+			"that its name stays free for a restore.",
+		Fix: "[Restore it](restoring.md), or set `whenGone: StartEmpty` to get an empty one."},
+	{Code: CodeNotFound, Section: OfResources, FoundByCatalog: true,
+		Cause: "AWS has no resource of the name that `existing` or `movedFrom` gives, or that an object without the " +
+			"policy `Create` has.",
+		Fix: "Check the name, the region and the account. To correct an entry, remove it and add it again."},
 	{Code: CodeUnsafe, Section: OfResources, FoundByCatalog: true,
 		Cause: "A catalog object's role or resource was given [access outside " +
 			"Kubernetes](catalog.md#changes-made-in-aws).",

@@ -65,7 +65,10 @@ func TestTheManualsTablesOfCodesAreCurrent(t *testing.T) {
 
 func TestTheCatalogsTemplateSaysWhatTheDiagnosisLooksFor(t *testing.T) {
 	template := readAll(t, filepath.Join(testutil.Root(), "components", "catalog", "compose", "template", "*.tmpl"), "")
-	for _, phrase := range []string{heldMessage, foreignMessage, grantMessage, publicMessage} {
+	for _, phrase := range []string{
+		heldMessage, foreignMessage, grantMessage, publicMessage, replacesMessage, ownerMessage, goneMessage,
+		notFoundMessage, movedTwiceMessage, absentAnswer,
+	} {
 		assert.True(t, strings.Contains(template, phrase), phrase)
 	}
 }

@@ -57,12 +57,16 @@ func (s *Snapshot) resources(configs []string, explain func(*Object, Item) Item)
 			return explain(&s.Resources[i], among.diagnose(&s.Resources[i]))
 		}
 		var parts []Item
+		var objects []*Object
 		for j := 0; all[i].UID != "" && j < len(children[all[i].UID]); j++ {
-			parts = append(parts, diagnose(children[all[i].UID][j]))
+			child := children[all[i].UID][j]
+			parts, objects = append(parts, diagnose(child)), append(objects, &all[child])
 		}
+		item := s.composite(&all[i])
+		blockPartsOfAbsent(item, objects, parts)
 		parts = append(parts, s.servers(&all[i])...)
 		parts = append(parts, s.jobs(&all[i])...)
-		return withParts(&all[i], explain(&all[i], s.composite(&all[i])), parts)
+		return withParts(&all[i], explain(&all[i], item), parts)
 	}
 	composites, resources := []Item{}, []Item{}
 	for _, i := range children[""] {

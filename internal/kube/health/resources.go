@@ -31,6 +31,10 @@ func Resource(o *Object) Item {
 	switch {
 	case meta.IsPaused(o):
 		return failed(ref, CodePaused, "reconciliation is paused", "kubectl annotate "+ref+" crossplane.io/paused-")
+	case synced.Status == metav1.ConditionFalse && o.peeks() && strings.Contains(message, absentAnswer):
+		return Item{Name: ref, State: Healthy, Detail: "it only looks, and finds nothing"}
+	case synced.Status == metav1.ConditionFalse && o.DeletionTimestamp == nil && busyCache.MatchString(message):
+		return cacheIsBusy(o)
 	case synced.Status == metav1.ConditionFalse:
 		return refused(o, message)
 	case o.DeletionTimestamp != nil:
@@ -43,6 +47,15 @@ func Resource(o *Object) Item {
 		return Item{Name: ref, State: Healthy, Detail: cmp.Or(o.Status.AtProvider.ARN, o.Status.AtProvider.ID)}
 	}
 	return Waiting(ref, "%s", cmp.Or(o.Condition("Ready").Message, "being created"))
+}
+
+// cacheIsBusy is for a cache that the provider cannot read until AWS has finished something, such as a snapshot.
+func cacheIsBusy(o *Object) Item {
+	const busy = "AWS is working on it, as for a snapshot"
+	if o.Is("Ready") {
+		return Item{Name: o.Ref(), State: Healthy, Detail: busy}
+	}
+	return Waiting(o.Ref(), busy)
 }
 
 // editable is the object that a user changes to change o: a composite reverts an edit of its part.
@@ -69,8 +82,11 @@ const (
 func refused(o *Object, message string) Item {
 	ref := o.Ref()
 	edit, describe := "kubectl edit "+editable(o), "kubectl describe "+ref
+	if item, found := aboutOwning(o, message); found {
+		return item
+	}
 	switch {
-	case strings.Contains(message, heldMessage):
+	case strings.Contains(message, heldMessage) || strings.Contains(message, movedTwiceMessage):
 		return failed(ref, CodeConflict, message, "make the change that the message names: "+edit)
 	case strings.Contains(message, foreignMessage) || strings.Contains(message, publicMessage):
 		return failed(ref, CodeUnsafe, message,
