@@ -54,6 +54,9 @@ func (p *Plan) update(was, r *resource) {
 	switch {
 	case r.isHeld():
 		return
+	case r.conflicts() && !was.missing():
+		p.refuseConflict(was, r)
+		return
 	case r.paused() || !r.manages():
 		if edits, _, _ := r.edits(was); len(edits) > 0 || (was.manages() && !was.paused()) {
 			p.warn("%s is paused or only observes, so nothing changes in AWS", r.label())

@@ -78,6 +78,7 @@ func (p *Plan) updateServer(was, r *resource) {
 	if differs("spec.persistentVolumeClaimRetentionPolicy.whenDeleted", was.volumePolicy(), r.volumePolicy()) {
 		c.note("from now on, removing the object %s its volume", deletesOrKeeps(r.volumePolicy() == "Delete"))
 	}
+	refuseOlderServer(c, was)
 	if len(c.Fields) > 0 {
 		p.Changes = append(p.Changes, c)
 	}

@@ -66,6 +66,7 @@ func (p *Plan) judge(c *Change, was *resource) {
 			// The cluster's value has never reached AWS.
 			refusal = ""
 		}
+		refusal = judgeVersion(c, was, e, refusal)
 		replaces := e.field != nil && e.field.Replaces || e.block != nil && e.block.Replaces
 		switch {
 		case refusal != "":
