@@ -7,7 +7,7 @@ var dynamodbKinds = service{"dynamodb", []Kind{
 			"billingMode":    {"PROVISIONED", "PAY_PER_REQUEST"},
 			"streamViewType": {"KEYS_ONLY", "NEW_IMAGE", "OLD_IMAGE", "NEW_AND_OLD_IMAGES"},
 		}},
-		Terraform: Mapping{Type: "dynamodb_table", Fills: "name", Needs: "global_secondary_index.range_key",
+		Terraform: Mapping{Type: "dynamodb_table", Fills: "name",
 			Refs: "server_side_encryption.kms_key_arn>kms/Key.arn replica.kms_key_arn>kms/Key.arn"},
 		Listing: Listing{Call: "ListTables", Items: "TableNames", Name: "{}"},
 		Retained: Retained{TagCall: "ListTagsOfResource ResourceArn=ARN:table/NAME", TagItems: "Tags",

@@ -99,8 +99,6 @@ type Mapping struct {
 	Details string
 	// Generate is the switch that fills a missing password, as "switch>argument".
 	Generate string
-	// Needs is an argument of a block without which the real provider cannot compare a resource with its spec.
-	Needs string
 	// KeepsOld is true if the older versions are not deprecated.
 	KeepsOld bool
 }

@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,7 +22,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 
-	"k8s-lab.local/awslab/internal/offline/provider/table"
 	"k8s-lab.local/awslab/internal/offline/provider/terraform"
 )
 
@@ -113,7 +111,11 @@ func (e *external) observe(ctx context.Context, o object) (managed.ExternalObser
 		policies := o.GetManagementPolicies()
 		return slices.Contains(policies, action) || slices.Contains(policies, xpv2.ManagementActionAll)
 	}
-	if attributes, exists := terraform.Plain(state).(map[string]any); exists {
+	attributes, exists := terraform.Plain(state).(map[string]any)
+	if err := e.comparable(o, arguments, attributes); err != nil {
+		return result, fmt.Errorf("cannot compute the instance diff: failed to get *terraform.InstanceDiff: %w", err)
+	}
+	if exists {
 		o.common().Status.AtProvider = observed(e.fields, attributes)
 		result.ConnectionDetails = e.details(attributes)
 		followState(e.fields, o.parameters(), arguments, attributes)
@@ -121,12 +123,6 @@ func (e *external) observe(ctx context.Context, o object) (managed.ExternalObser
 			// The real provider deletes by the spec as it is now, so forceDestroy can still be set.
 			e.state, err = withSwitches(e.schema, attributes, arguments)
 			return result, err
-		}
-		block, argument, _ := strings.Cut(e.Needs, ".")
-		lacksIt := func(b map[string]any) bool { return terraform.Zero(b[argument]) }
-		if slices.ContainsFunc(table.Blocks(attributes[block]), lacksIt) {
-			return result, fmt.Errorf("cannot compute the instance diff: like the real provider, this one needs %s in each %s",
-				table.Camel(argument), table.Camel(block))
 		}
 		o.SetConditions(xpv2.Available().WithObservedGeneration(o.GetGeneration()))
 		result.ResourceLateInitialized = may(xpv2.ManagementActionLateInitialize) &&
@@ -143,7 +139,7 @@ func (e *external) observe(ctx context.Context, o object) (managed.ExternalObser
 			result.ResourceUpToDate = true
 			return result, nil
 		}
-	} else if meta.WasDeleted(o) || !may(xpv2.ManagementActionCreate) {
+	} else if meta.WasDeleted(o) || (!may(xpv2.ManagementActionCreate) && !may(xpv2.ManagementActionUpdate)) {
 		return result, nil
 	}
 	config, err := terraform.Value(e.schema, arguments)
@@ -157,6 +153,26 @@ func (e *external) observe(ctx context.Context, o object) (managed.ExternalObser
 	}
 	result.ResourceUpToDate = result.ResourceExists && e.change.Empty()
 	return result, nil
+}
+
+// comparable returns the fault that the real provider would meet as it compares a resource with its spec. It compares
+// under all policies but Observe alone, also during a deletion, and leaves the status as it was after a fault.
+// The state is nil if the resource does not exist.
+func (e *external) comparable(o object, arguments, state map[string]any) error {
+	seen := o.common().Status.AtProvider
+	switch {
+	case e.Type != "dynamodb_table" || onlyObserves(o):
+		return nil
+	case state != nil:
+		return checkIndexes(arguments, state, true)
+	case len(seen) > 0:
+		return checkIndexes(arguments, toTerraform(e.fields, seen), false)
+	}
+	return nil
+}
+
+func onlyObserves(o object) bool {
+	return slices.Equal(o.GetManagementPolicies(), xpv2.ManagementPolicies{xpv2.ManagementActionObserve})
 }
 
 // withSwitches is a state with the spec's value of each top-level switch.
@@ -210,9 +226,13 @@ func (e *external) run(mg resource.Managed, operation string, change terraform.C
 		e.failure = nil
 	}
 	e.operation, e.generation = operation, mg.GetGeneration()
-	if len(change.Replaces) > 0 {
+	// A resource that is missing, and may be updated but not created, gets its creation as an update.
+	refused := slices.Concat(change.Replaces, change.Fixes)
+	if operation == "update" && len(refused) > 0 {
+		name := refused[0]
 		e.failure = fmt.Errorf("async update failed: refuse to update the external resource because the following "+
-			"update requires replacing it: cannot change the value of the argument %q", change.Replaces[0])
+			"update requires replacing it: cannot change the value of the argument %q from %q to %q",
+			name, e.shown(change.Prior, name), e.shown(change.Planned, name))
 	} else {
 		e.running = true
 		e.process.hold()
@@ -222,6 +242,19 @@ func (e *external) run(mg resource.Managed, operation string, change terraform.C
 		mg.SetConditions(lastOperation(corev1.ConditionFalse, failureReasons[operation], e.failure.Error()))
 	}
 	return e.failure
+}
+
+// shown is an argument's value for a message, or "" if that is secret, unknown or no single value.
+func (e *external) shown(state cty.Value, name string) string {
+	attribute := e.schema.Attributes[name]
+	if state.IsNull() || attribute == nil || attribute.Sensitive || !attribute.Type.IsPrimitiveType() {
+		return ""
+	}
+	value := state.GetAttr(name)
+	if !value.IsKnown() || value.IsNull() {
+		return ""
+	}
+	return fmt.Sprint(terraform.Plain(value))
 }
 
 func (e *external) apply(o client.Object, operation string, change terraform.Change) {

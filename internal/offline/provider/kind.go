@@ -5,7 +5,6 @@ import (
 	"errors"
 	"maps"
 	"net/http"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -17,7 +16,6 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/statemetrics"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/opentofu/configs/configschema"
 	corev1 "k8s.io/api/core/v1"
 	apimeta "k8s.io/apimachinery/pkg/api/meta"
@@ -166,9 +164,8 @@ func (k *kind) initialize(ctx context.Context, mg resource.Managed) error {
 		meta.SetExternalName(o, o.GetName())
 		changed = true
 	}
-	observeOnly := slices.Equal(o.GetManagementPolicies(), xpv2.ManagementPolicies{xpv2.ManagementActionObserve})
 	_, tagged := k.schema.Attributes["tags"]
-	if tagged && k.defaultTags && !observeOnly {
+	if tagged && k.defaultTags && !onlyObserves(o) {
 		was, _ := o.parameters().ForProvider["tags"].(map[string]any)
 		tags := map[string]any{}
 		maps.Copy(tags, was)

@@ -1,6 +1,8 @@
 package provider
 
 import (
+	"encoding/json"
+
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -11,8 +13,23 @@ import (
 // Two Go types serve every kind, one for each API scope.
 
 type parameters struct {
-	ForProvider  map[string]any `json:"forProvider"`
+	ForProvider  specFields     `json:"forProvider"`
 	InitProvider map[string]any `json:"initProvider,omitempty"`
+}
+
+type specFields map[string]any
+
+// MarshalJSON leaves out empty lists, as the real provider does whenever it writes an object.
+// Late initialisation may then fill them.
+func (s specFields) MarshalJSON() ([]byte, error) {
+	written := map[string]any{}
+	for name, value := range s {
+		list, isList := value.([]any)
+		if !isList || len(list) > 0 {
+			written[name] = value
+		}
+	}
+	return json.Marshal(written)
 }
 
 // Common is what both scopes share. It is exported for the JSON decoder.

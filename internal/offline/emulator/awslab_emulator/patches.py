@@ -6,7 +6,7 @@ import os
 import types
 from xml.etree import ElementTree
 
-from . import ACCOUNT, calls, databases, functions, notices, objects, redrive, strict, versions
+from . import ACCOUNT, calls, databases, functions, notices, objects, redrive, strict, tables, versions
 
 from moto import backends
 from moto.apigateway.exceptions import NoIntegrationDefined
@@ -143,6 +143,7 @@ def with_current_default(method):
 
 def apply():
     databases.apply()
+    tables.apply()
     versions.apply()
     notices.apply()
     redrive.apply()

@@ -137,7 +137,9 @@ type Change struct {
 	Prior, Config, Planned cty.Value
 	// Replaces names the changed arguments that only a new resource can have.
 	Replaces []string
-	private  []byte
+	// Fixes names those arguments in a creation.
+	Fixes   []string
+	private []byte
 }
 
 // Empty reports whether there is nothing to do.
@@ -177,7 +179,11 @@ func (p *Process) Diff(
 	for _, path := range response.RequiresReplace {
 		name := path.Steps[0].GetAttributeName()
 		// A security group's rule with no source is reported under an empty name.
-		if !prior.IsNull() && name != "id" && name != "" && !same(prior.GetAttr(name), change.Planned.GetAttr(name)) {
+		switch {
+		case name == "id" || name == "":
+		case prior.IsNull():
+			change.Fixes = append(change.Fixes, name)
+		case !same(prior.GetAttr(name), change.Planned.GetAttr(name)):
 			change.Replaces = append(change.Replaces, name)
 		}
 	}
