@@ -37,12 +37,28 @@ func document(t *testing.T, kind, spec, seen string, more ...string) input.Docum
 // edit is a change of spec.forProvider, with a piece of the message that refuses it, or "".
 type edit struct{ kind, before, after, refusal string }
 
+const (
+	plainTable = "hashKey: id, attribute: [{name: id, type: S}]"
+	byDay      = "{name: byDay, hashKey: day, rangeKey: id, projectionType: ALL}"
+	withDay    = "hashKey: id, attribute: [{name: id, type: S}, {name: day, type: S}], "
+	indexed    = withDay + "globalSecondaryIndex: [" + byDay + "]"
+	twoIndexes = withDay + "globalSecondaryIndex: [" + byDay + ", {name: two, hashKey: id, rangeKey: day, projectionType: ALL}]"
+	ofCatalog  = ", tags: {awslab-prefix: lab}"
+)
+
 // edits get the same verdict from the cluster's policy, which is CEL, and from `awslab plan`, which is Go.
 var edits = []edit{
 	{"dynamodb/Table", "hashKey: id", "hashKey: key", "spec.forProvider.hashKey cannot change: AWS would have to replace"},
 	{"dynamodb/Table", "hashKey: id, rangeKey: a", "hashKey: id", "rangeKey cannot change"},
 	{"dynamodb/Table", "hashKey: id, readCapacity: 1", "hashKey: id, readCapacity: 2", ""},
 	{"dynamodb/Table", "hashKey: id, attribute: [{name: id, type: S}]", "hashKey: id, attribute: [{name: id, type: B}]", "another type"},
+	{"dynamodb/Table", plainTable, indexed, "cannot gain the key of a new index: the provider cannot"},
+	{"dynamodb/Table", indexed, plainTable, "cannot lose the key of the last index: the provider cannot"},
+	{"dynamodb/Table", indexed, plainTable + ", globalSecondaryIndex: []", "managementPolicies: [Observe]"},
+	{"dynamodb/Table", indexed, twoIndexes, ""},
+	{"dynamodb/Table", twoIndexes, indexed, ""},
+	{"dynamodb/Table", plainTable + ofCatalog, indexed + ofCatalog, ""},
+	{"dynamodb/Table", indexed + ofCatalog, plainTable + ofCatalog, ""},
 	{"sqs/Queue", "region: us-east-1", "region: eu-west-1", "region cannot change"},
 	{"sqs/Queue", "fifoQueue: false", "", ""},
 	{"sqs/Queue", "fifoQueue: true", "", "fifoQueue cannot change"},

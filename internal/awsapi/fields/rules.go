@@ -28,12 +28,28 @@ const (
 		"i < size(o) && i < size(n) && (o[i] + '.' + n[i]).matches('^[0-9]+[.][0-9]+$') && " +
 		"int(n[i]) < int(o[i]) && [0, 1].all(j, j >= i || n[j] == o[j]))))"
 	older = "go back to an older version"
+	// byHand is true for a resource that is not the catalog's, which has ways round the provider's faults.
+	byHand = "!AFTER.?tags[?'awslab-prefix'].hasValue() && "
+)
+
+// What the provider cannot do to a table, although AWS can.
+const (
+	addAttribute    = "gain the key of a new index"
+	dropLastIndex   = "lose the key of the last index"
+	indexStepsByCLI = ": the provider cannot make that change. Make this edit together with " +
+		"managementPolicies: [Observe], change the index with `aws dynamodb update-table`, and then put the policies back"
 )
 
 var rules = slices.Concat([]Rule{
 	{"dynamodb/Table", "attribute",
 		both + "OLD.exists(a, a.name in [BEFORE.?hashKey.orValue(''), BEFORE.?rangeKey.orValue('')] && " +
 			"NEW.exists(b, b.name == a.name && b.type != a.type))", "give a key of the table another type", true},
+	{"dynamodb/Table", "attribute", both + byHand + "NEW.exists(b, !OLD.exists(a, a.name == b.name) && " +
+		"AFTER.?globalSecondaryIndex.orValue([]).exists(i, b.name in [i.?hashKey.orValue(''), i.?rangeKey.orValue('')]))",
+		addAttribute, false},
+	{"dynamodb/Table", "attribute", both + byHand + "size(NEW) < size(OLD) && " +
+		"size(BEFORE.?globalSecondaryIndex.orValue([])) > 0 && size(AFTER.?globalSecondaryIndex.orValue([])) == 0",
+		dropLastIndex, false},
 	{"dynamodb/Table", "localSecondaryIndex", both + "OLD.exists(a, NEW.exists(b, b.name == a.name && " +
 		"(b.rangeKey != a.rangeKey || b.projectionType != a.projectionType)))", "change an index", true},
 	{"dynamodb/Table", "restoreSourceName", "NEW != null && NEW != OLD", "change", false},
@@ -115,6 +131,9 @@ func (r Rule) Message() string {
 	if r.ByAWS {
 		return fmt.Sprintf("%s%s cannot %s: AWS does not allow that. Keep the old value, or make a new resource",
 			prefix, r.Path, r.Cannot)
+	}
+	if r.Cannot == addAttribute || r.Cannot == dropLastIndex {
+		return prefix + r.Path + " cannot " + r.Cannot + indexStepsByCLI
 	}
 	return prefix + r.Path + " cannot " + r.Cannot + replacement
 }

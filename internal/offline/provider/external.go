@@ -119,6 +119,9 @@ func (e *external) observe(ctx context.Context, o object) (managed.ExternalObser
 		o.common().Status.AtProvider = observed(e.fields, attributes)
 		result.ConnectionDetails = e.details(attributes)
 		followState(e.fields, o.parameters(), arguments, attributes)
+		if e.Type == "db_instance" || e.Type == "rds_cluster" {
+			keepNewerVersion(arguments, attributes)
+		}
 		if meta.WasDeleted(o) {
 			// The real provider deletes by the spec as it is now, so forceDestroy can still be set.
 			e.state, err = withSwitches(e.schema, attributes, arguments)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -129,6 +130,23 @@ func followState(fields []table.Field, p *parameters, arguments, state map[strin
 	if len(initial) > 0 && p.ForProvider["tags"] != nil {
 		now, _ := state["tags"].(map[string]any)
 		arguments["tags"] = p.tags(now)
+	}
+}
+
+// keepNewerVersion ignores a database's version that is older than the one that AWS has, as the real provider does.
+func keepNewerVersion(arguments, state map[string]any) {
+	const name = "engine_version"
+	wanted, has := strings.Split(text(arguments, name), "."), strings.Split(text(state, name), ".")
+	for i := range min(len(wanted), len(has)) {
+		a, errA := strconv.Atoi(wanted[i])
+		b, errB := strconv.Atoi(has[i])
+		if errA != nil || errB != nil || a > b {
+			return
+		}
+		if a < b {
+			arguments[name] = state[name]
+			return
+		}
 	}
 }
 

@@ -23,3 +23,11 @@ func TestATagOfInitProviderCountsOnlyAtCreation(t *testing.T) {
 	followState(k.fields, o.parameters(), arguments, map[string]any{"tags": inAWS})
 	assert.Equal(t, map[string]any{"both": "enforced", "edited": "by hand"}, arguments["tags"])
 }
+
+func TestAnOlderVersionOfADatabaseIsIgnored(t *testing.T) {
+	for wanted, sent := range map[string]string{"15": "16.10", "16.9": "16.10", "16": "16", "16.11": "16.11", "17.1": "17.1"} {
+		arguments := map[string]any{"engine_version": wanted}
+		keepNewerVersion(arguments, map[string]any{"engine_version": "16.10"})
+		assert.Equal(t, sent, arguments["engine_version"], wanted)
+	}
+}
