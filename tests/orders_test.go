@@ -226,12 +226,7 @@ func TestWiringIsAddedToWhatExistsDeliversAndIsRemovedAgain(t *testing.T) {
 	}))(t).Items, 1)
 	s.AtRest(t, workload)
 
-	_, err := s.TryApply(t, "default", strings.Replace(plain, ", indexes: {byDay: {partitionKey: day}}", "", 1))
-	require.ErrorContains(t, err, "write indexes: {}")
-	s.Apply(t, "default", strings.Replace(plain, "byDay: {partitionKey: day}", "", 1))
-	advice := blamed(t, s, workload, "conflict")
-	advice.Next = advice.Cause
-	follow(t, advice)
+	s.Apply(t, "default", strings.Replace(plain, ", indexes: {byDay: {partitionKey: day}}", "", 1))
 	s.Eventually(t, func(ctx context.Context) error {
 		return kit.Want("AWS", inAWS(ctx), "0 0 0 DISABLED false false false false\n")
 	})

@@ -24,6 +24,7 @@ func KeeperTemplate() (string, error) {
 func KeeperSchema() *extv1.JSONSchemaProps {
 	table := props{Type: "object", Properties: fields{
 		"name":        {Type: "string"},
+		"label":       {Type: "string"},
 		"forProvider": {Type: "object", XPreserveUnknownFields: new(true)},
 	}}
 	tables := props{

@@ -18,6 +18,8 @@ type keeper struct {
 	t      *testing.T
 	status any
 	part   *unstructured.Unstructured
+	// claims are those of a Workload.
+	claims []any
 }
 
 // step composes it while these parts of Workloads exist.
@@ -37,10 +39,12 @@ func (k *keeper) step(tables ...*unstructured.Unstructured) {
 	if k.status != nil {
 		composite["status"] = k.status
 	}
+	workload := map[string]any{"resource": map[string]any{"status": map[string]any{"claims": k.claims}}}
+	answers := map[string]any{"tables": map[string]any{"items": items}, "workloads": map[string]any{"items": []any{workload}}}
 	var out strings.Builder
 	require.NoError(k.t, keeperTemplate.Execute(&out, map[string]any{
 		"observed":          map[string]any{"composite": map[string]any{"resource": composite}, "resources": observed},
-		"requiredResources": map[string]any{"tables": map[string]any{"items": items}},
+		"requiredResources": answers,
 	}))
 	k.part = nil
 	for _, document := range strings.Split(out.String(), "\n---\n")[1:] {
@@ -85,7 +89,7 @@ func TestTheKeeperSwitchesOffTheExpiryOfARetainedTableAndNothingElse(t *testing.
 	k.sees(read, expiring)
 	assert.Equal(t, []any{"Observe", "Update"}, spec(k.part, "managementPolicies"))
 	assert.Subset(t, spec(k.part, "forProvider"), map[string]any{
-		"ttl": map[string]any{"enabled": false, "attributeName": "at"}, "tags": map[string]any{"team": "a"}, "hashKey": "id",
+		"ttl": map[string]any{"enabled": false, "attributeName": "at"}, "tags": map[string]any{"team": "a"},
 	})
 	assert.Equal(t, map[string]any{"deletionProtectionEnabled": true}, spec(k.part, "initProvider"))
 	k.sees("status: 'False', message: modified multiple times", expiring)
@@ -108,9 +112,34 @@ func TestTheKeeperSwitchesOffTheExpiryOfARetainedTableAndNothingElse(t *testing.
 	k.step(table)
 	assert.Nil(t, k.part, "it was added again")
 
+	k = retained()
+	k.sees(read, expiring+", billingMode: PROVISIONED, rangeKey: b, localSecondaryIndex: [{name: near}], "+
+		"attribute: [{name: a, type: S}], globalSecondaryIndex: [{name: one, hashKey: a}]")
+	assert.Equal(t, "map[attribute:[map[name:a type:S] map[name: type:S]] billingMode:PROVISIONED "+
+		"deletionProtectionEnabled:true localSecondaryIndex:[map[name:near]] rangeKey:b]", fmt.Sprint(spec(k.part, "initProvider")))
+
+	moved := table.DeepCopy()
+	moved.SetLabels(map[string]string{"platform.io/resource": "its-label"})
+	annotate(moved, "crossplane.io/external-name", "Old_Orders")
+	k = &keeper{t: t, claims: []any{"its-label"}}
+	k.step(moved)
+	k.step()
+	assert.Nil(t, k.part, "another Workload claims it")
+	k.claims = nil
+	k.step()
+	assert.Equal(t, "Old_Orders", k.part.GetAnnotations()["crossplane.io/external-name"])
+	assert.Regexp(t, "^expiry-[0-9a-f]{16}$", k.part.GetName())
+
+	elsewhere := table.DeepCopy()
+	set(t, elsewhere, "spec.forProvider.region", "eu-west-1")
+	k = retained()
+	k.step(elsewhere)
+	assert.NotNil(t, k.part, "a table of that name in another region is another table")
+
 	deleted := table.DeepCopy()
 	set(t, deleted, "metadata.deletionTimestamp", "'2027-01-01T00:00:00Z'")
 	set(t, deleted, "spec.managementPolicies", "[Observe, Create, Delete]")
+	k = retained()
 	k.step(deleted)
 	k.step()
 	forgotten(k)

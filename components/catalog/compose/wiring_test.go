@@ -141,6 +141,7 @@ func TestTheRoleMayQueryIndexesAndExpiryIsSwitchedOff(t *testing.T) {
 		result := next(t, cfg, cases()["dynamodb"], func(o *unstructured.Unstructured) bool {
 			if ours && o.GetKind() == "Table" {
 				set(t, o, "spec.forProvider.ttl", "{enabled: true, attributeName: at}")
+				o.SetLabels(map[string]string{"platform.io/expires": "true"})
 			}
 			return seeing(t, "Table", "id: x, ttl: {enabled: true, attributeName: at}")(o)
 		})
