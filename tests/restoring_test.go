@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"k8s-lab.local/awslab/labtest"
-	"k8s-lab.local/awslab/tests/kit"
+	"k8s-lab.local/awslab/platform/labtest"
+	"k8s-lab.local/awslab/tests/internal/kit"
 )
 
 // This is docs/restoring.md, for a table.

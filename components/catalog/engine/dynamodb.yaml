@@ -39,8 +39,8 @@ options:
       type: object
       required: [partitionKey]
       properties:
-        partitionKey: &key {type: string, maxLength: 255, pattern: '^[A-Za-z0-9_.-]+$'}
-        sortKey: *key
+        partitionKey: {type: string, maxLength: 255, pattern: '^[A-Za-z0-9_.-]+$', description: The attribute that is the index's partition key.}
+        sortKey: {type: string, maxLength: 255, pattern: '^[A-Za-z0-9_.-]+$', description: "The attribute that is its sort key. Unset: the table's partition key."}
     x-kubernetes-validations:
       - rule: self.all(name, name.matches('^[A-Za-z0-9_.-]{3,255}$'))
         message: name each index with 3 to 255 letters, digits, dots, hyphens and underscores, such as byUser
