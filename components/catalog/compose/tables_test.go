@@ -25,7 +25,7 @@ const (
 )
 
 func TestWhatATablesPartAsksFor(t *testing.T) {
-	cfg := testutil.Config(t, "prod", testutil.AWS, services, "teams: {retail: {namespaces: [shop], adoptable: [Old_Orders]}}")
+	cfg := testutil.Config(t, "prod", testutil.AWS, services, "teams: {retail: {namespaces: [shop], allowedEngines: [dynamodb], adoptable: [Old_Orders]}}")
 	const backup = "restoreFrom: 'arn:aws:dynamodb:us-east-1:012345678901:table/%s/backup/1'"
 	for name, c := range map[string]struct {
 		entry, seen string
@@ -110,7 +110,7 @@ func TestAKeysTypeIsCheckedAndFrozen(t *testing.T) {
 
 	for entry, want := range map[string]string{
 		"keyTypes: {other: number}":                    "no key of the table",
-		"keyTypes: {id: N}":                            "number",
+		"keyTypes: {id: text}":                         "number",
 		"sortKey: at, ttl: at, keyTypes: {at: binary}": "ttl names a number",
 		"restoreFrom: yesterday":                       "ARN of a table's backup",
 	} {
