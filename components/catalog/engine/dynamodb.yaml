@@ -73,6 +73,7 @@ rules:
     message: restoreFrom must be the ARN of a table's backup; `aws dynamodb list-backups --backup-type ALL` shows them
 frozen: [partitionKey, sortKey]
 observed: {id: known-after-creation}
+existingArns: ["arn:{partition}:dynamodb:*:{account}:table/{name}", "arn:{partition}:dynamodb:*:{account}:table/{name}/*"]
 provisioner:
   - resources: ["arn:{partition}:dynamodb:*:{account}:table/{prefix}-*"]
     actions: [dynamodb:CreateTable, dynamodb:DeleteTable, dynamodb:DescribeTable, dynamodb:UpdateTable, dynamodb:DescribeContinuousBackups,
