@@ -82,7 +82,6 @@ provisioner:
   # The provider looks up the key that AWS manages for DynamoDB.
   - resources: ["arn:{partition}:kms:*:{account}:key/*"]
     actions: [kms:DescribeKey]
-existingArns: ["arn:{partition}:dynamodb:*:{account}:table/{name}", "arn:{partition}:dynamodb:*:{account}:table/{name}/*"]
 template: |
   {{- $arn := printf "arn:%s:dynamodb:%s:%s:table/%s" .partition .region .account .name }}
   arns: [{{ toJson $arn }}{{ if or .spec.indexes .existing }}, {{ toJson (print $arn "/index/*") }}{{ end }}]

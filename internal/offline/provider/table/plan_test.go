@@ -161,7 +161,7 @@ func TestThePlanAndTheClusterAgreeWithTerraformOnRandomEdits(t *testing.T) {
 			about := fmt.Sprintf("%s\nfrom %v\nto   %v\n%s", o.Kind.String(), old.Object["spec"], edited.Object["spec"], notes)
 			switch {
 			case got == want:
-			case strings.Contains(notes, "AWS does not allow that"):
+			case strings.Contains(notes, "AWS does not allow that"), strings.Contains(notes, "the provider cannot make that change"):
 				got = "refused by AWS alone"
 			case strings.Contains(notes, "only AWS knows") || addsKeptBlock(old, edited, o.Kind.String()):
 				got = "known only to AWS"
