@@ -180,3 +180,18 @@ func TestReferenceHasEveryField(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryFieldHasADescription(t *testing.T) {
+	rows := map[string][]referenceRow{}
+	for _, e := range engine.All() {
+		rows[e.Name] = optionRows("", e)
+	}
+	for _, kind := range compose.Kinds() {
+		rows[kind.Name] = kindRows(stacks(t)["aws"].Compose(), kind)
+	}
+	for owner, fields := range rows {
+		for _, field := range fields {
+			assert.NotEmpty(t, field.Description, "describe %s of %s", field.path, owner)
+		}
+	}
+}
