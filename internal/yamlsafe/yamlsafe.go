@@ -19,6 +19,9 @@ import (
 	"k8s-lab.local/awslab/internal/finding"
 )
 
+// ErrTooLarge is the error for a file of more than MaxBytes.
+var ErrTooLarge = fmt.Errorf("it is larger than %d MiB; split it", MaxBytes>>20)
+
 // ReadAll reads a file up to MaxBytes. Its byte order mark, if it has one, says how to turn it into UTF-8.
 func ReadAll(r io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
@@ -26,7 +29,7 @@ func ReadAll(r io.Reader) ([]byte, error) {
 		return nil, err
 	}
 	if len(data) > MaxBytes {
-		return nil, fmt.Errorf("it is larger than %d MiB; split it", MaxBytes>>20)
+		return nil, ErrTooLarge
 	}
 	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return data, err

@@ -39,8 +39,8 @@ type Importer struct {
 	Warn func(string)
 }
 
-// Manifests returns one object for each such resource, and a line for each reason why others were left out.
-func (i Importer) Manifests(ctx context.Context) (objects []*unstructured.Unstructured, omitted []string, _ error) {
+// search returns those resources, and a line for each reason why others were left out.
+func (i Importer) search(ctx context.Context) (_ []found, omitted []string, _ error) {
 	search := &finder{Importer: i, records: map[string][]*record{}, omitted: map[string][]string{}}
 	all, err := search.find(ctx)
 	if err != nil {
@@ -49,6 +49,15 @@ func (i Importer) Manifests(ctx context.Context) (objects []*unstructured.Unstru
 	for _, reason := range slices.Sorted(maps.Keys(search.omitted)) {
 		kinds := slices.Compact(slices.Sorted(slices.Values(search.omitted[reason])))
 		omitted = append(omitted, strings.Join(kinds, ", ")+": "+reason)
+	}
+	return all, omitted, nil
+}
+
+// Manifests returns one object for each such resource, and a line for each reason why others were left out.
+func (i Importer) Manifests(ctx context.Context) (objects []*unstructured.Unstructured, omitted []string, _ error) {
+	all, omitted, err := i.search(ctx)
+	if err != nil {
+		return nil, nil, err
 	}
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(16)
@@ -84,17 +93,16 @@ func (i Importer) observer(f found) *unstructured.Unstructured {
 	return object
 }
 
-// describe lets the provider observe a resource for a moment, and makes what it
-// saw the object's spec. The provider then finds nothing to change.
-func (i Importer) describe(ctx context.Context, f found, object *unstructured.Unstructured) (err error) {
-	probe := object.DeepCopy()
+// observe lets the provider observe a resource for a moment, and returns what it saw.
+func (i Importer) observe(ctx context.Context, f found) (observed map[string]any, err error) {
+	probe := i.observer(f)
 	probe.SetNamespace(kube.CrossplaneNamespace)
 	probe.SetName("")
 	probe.SetGenerateName("awslab-import-")
 	resources := i.Client.Dynamic.Resource(f.kind.GVR(true)).Namespace(kube.CrossplaneNamespace)
 	probe, err = resources.Create(ctx, probe, metav1.CreateOptions{})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	name := probe.GetName()
 	defer func() {
@@ -115,7 +123,19 @@ func (i Importer) describe(ctx context.Context, f found, object *unstructured.Un
 		return health.Resource(health.View(probe)).Err()
 	})
 	if err != nil {
-		return fmt.Errorf("cannot observe %s %s: %w", f.kind.Name, f.externalName, err)
+		return nil, fmt.Errorf("cannot observe %s %s: %w", f.kind.Name, f.externalName, err)
+	}
+	atProvider, _, _ := unstructured.NestedMap(probe.Object, "status", "atProvider")
+	observed = map[string]any{}
+	maps.Copy(observed, atProvider)
+	return observed, nil
+}
+
+// describe makes what the provider sees of a resource the object's spec. The provider then finds nothing to change.
+func (i Importer) describe(ctx context.Context, f found, object *unstructured.Unstructured) error {
+	observed, err := i.observe(ctx, f)
+	if err != nil {
+		return err
 	}
 	crd, err := i.Client.Dynamic.Resource(kube.CRDs).Get(ctx,
 		f.kind.GVR(true).GroupResource().String(), metav1.GetOptions{})
@@ -126,7 +146,6 @@ func (i Importer) describe(ctx context.Context, f found, object *unstructured.Un
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(crd.Object, &definition); err != nil {
 		return err
 	}
-	observed, _, _ := unstructured.NestedMap(probe.Object, "status", "atProvider")
 	variables, _, _ := unstructured.NestedMap(observed, "environment", "variables")
 	if len(variables) > 0 {
 		has := fmt.Sprintf("function %s has environment variables (%s), which may be passwords", f.externalName,

@@ -16,6 +16,8 @@ import (
 	"k8s-lab.local/awslab/internal/awsapi/calls"
 	"k8s-lab.local/awslab/internal/live"
 	"k8s-lab.local/awslab/internal/live/adopt"
+	"k8s-lab.local/awslab/internal/live/adopt/entries"
+	"k8s-lab.local/awslab/internal/live/adopt/tfstate"
 	"k8s-lab.local/awslab/internal/live/retained"
 )
 
@@ -24,15 +26,9 @@ import (
 func Import(
 	ctx context.Context, s *live.Stack, importer adopt.Importer, region string,
 ) ([]*unstructured.Unstructured, error) {
-	cfg, err := s.AWS(ctx)
-	if err != nil {
+	if err := equip(ctx, s, &importer, region); err != nil {
 		return nil, err
 	}
-	cfg.Region = cmp.Or(region, cfg.Region)
-	out := s.Config.Outputs()
-	importer.AWS, importer.Client, importer.Warn = cfg, s.Client, s.Out.Warn
-	importer.Services, importer.MissingKinds = out.Services, out.Capabilities.MissingKinds
-	importer.Timeout = s.Config.Timeout
 	objects, omitted, err := importer.Manifests(ctx)
 	if err != nil {
 		return nil, err
@@ -44,7 +40,33 @@ func Import(
 	return objects, nil
 }
 
-// Retained lists the resources that the catalog made and no object owns any more.
+// Resources returns what Import finds, with the attributes of those that a Workload's entry can take.
+func Resources(ctx context.Context, s *live.Stack, region string) ([]tfstate.Resource, error) {
+	var importer adopt.Importer
+	if err := equip(ctx, s, &importer, region); err != nil {
+		return nil, err
+	}
+	resources, omitted, err := importer.Resources(ctx, entries.Reads)
+	for _, line := range omitted {
+		s.Out.Say("left out: %s", line)
+	}
+	return resources, err
+}
+
+func equip(ctx context.Context, s *live.Stack, importer *adopt.Importer, region string) error {
+	cfg, err := s.AWS(ctx)
+	if err != nil {
+		return err
+	}
+	cfg.Region = cmp.Or(region, cfg.Region)
+	out := s.Config.Outputs()
+	importer.AWS, importer.Client, importer.Warn = cfg, s.Client, s.Out.Warn
+	importer.Services, importer.MissingKinds = out.Services, out.Capabilities.MissingKinds
+	importer.Timeout = s.Config.Timeout
+	return nil
+}
+
+// Retained lists the resources that the catalog made or adopted, and no object owns any more.
 func Retained(ctx context.Context, s *live.Stack) ([]retained.Resource, error) {
 	catalog := s.Config.Compose()
 	if catalog == nil {
@@ -62,6 +84,10 @@ func Retained(ctx context.Context, s *live.Stack) ([]retained.Resource, error) {
 		s.Out.Warn(fmt.Sprintf("these are left out, because nothing shows which stack made them, and another cluster may "+
 			"be using them. If you know that one is this stack's, give it the tag %s\n  %s",
 			found.Tag, strings.Join(found.Unproven, "\n  ")))
+	}
+	if len(found.Unread) > 0 {
+		s.Out.Warn(fmt.Sprintf("an entry may once have adopted some of %d other resources, whose tags cannot be read, such as %s",
+			len(found.Unread), found.Unread[0]))
 	}
 	return found.Retained, nil
 }
