@@ -32,7 +32,7 @@ func (a *app) status() *cobra.Command {
 	flags.DurationVar(&options.Timeout, "timeout", 0, "with --watch, fail after this long; unset: never")
 	flags.StringVarP(&options.Namespace, "namespace", "n", "", "show only the resources of this namespace, and the platform")
 	flags.BoolVar(&onlyRetained, "retained", false,
-		"list the resources that the catalog made and no object owns any more")
+		"list the resources that the catalog made or adopted, and no object owns any more")
 	cmd.MarkFlagsMutuallyExclusive("watch", "retained")
 	cmd.MarkFlagsMutuallyExclusive("namespace", "retained")
 	return action(cmd, func(ctx context.Context) error {

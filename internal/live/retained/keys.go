@@ -59,8 +59,8 @@ func (f *finder) keysOfTopics(ctx context.Context, region string) (all []candida
 			return nil, err
 		}
 		topic, isForTopic := strings.CutPrefix(textAt(details, "KeyMetadata.Description"), forTopic)
-		readable, hash, ofCatalog := f.parse(topic)
-		if isForTopic && ofCatalog && textAt(details, "KeyMetadata.KeyState") != "PendingDeletion" {
+		readable, hash, _ := f.catalog.SplitName(topic)
+		if isForTopic && textAt(details, "KeyMetadata.KeyState") != "PendingDeletion" {
 			key.topic, key.readable, key.hash = topic, readable, hash
 			all = append(all, key)
 		}

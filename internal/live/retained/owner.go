@@ -43,22 +43,31 @@ func (f *finder) addIfOurs(ctx context.Context, c candidate) error {
 		return err
 	}
 	owner := tags[kube.StackTag]
+	c.namespace = tags["namespace"]
+	f.lock.Lock()
+	defer f.lock.Unlock()
 	switch {
 	case owner != "" && owner != f.catalog.StackID:
 		// It is another stack's.
-	case owner != "" || f.lab():
+	case owner != "" || (f.lab() && c.hasOwnName()):
 		// A lab's emulator serves no other stack.
 		f.result.Retained = append(f.result.Retained, f.advise(c))
 	case refused:
 		f.unproven(c, refusal.Error())
-	default:
+	case c.hasOwnName():
 		f.unproven(c, "it has no tag "+kube.StackTag)
 	}
 	return nil
 }
 
+// unproven notes a resource of which nothing shows whose it is.
 func (f *finder) unproven(c candidate, why string) {
-	f.result.Unproven = append(f.result.Unproven, fmt.Sprintf("%s %s: %s", c.Kind, c.Name, why))
+	line := fmt.Sprintf("%s %s: %s", c.Kind, c.Name, why)
+	if c.hasOwnName() {
+		f.result.Unproven = append(f.result.Unproven, line)
+	} else {
+		f.result.Unread = append(f.result.Unread, line)
+	}
 }
 
 // regionOfBucket asks where a bucket is, since only that region tells its tags.

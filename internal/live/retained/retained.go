@@ -1,4 +1,4 @@
-// Package retained finds what the catalog has made and no object owns any more.
+// Package retained finds what the catalog has made or adopted, and no object owns any more.
 package retained
 
 import (
@@ -6,11 +6,12 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
@@ -37,6 +38,8 @@ type Result struct {
 	Retained []Resource
 	// Unproven describes each resource that has a name of the catalog's and no object, but may be another stack's.
 	Unproven []string
+	// Unread describes each resource of another name whose tags cannot be read. It may have been an entry's existing.
+	Unread []string
 	// Tag marks a resource as this stack's, and is written key=value.
 	Tag string
 }
@@ -47,10 +50,17 @@ type candidate struct {
 	// id is the external name.
 	id string
 	// readable is what is left of the object's and the entry's names in its own, and hash is how that ends.
+	// Both are "" for a name that the catalog did not give.
 	readable, hash string
+	// isMain is true if it is of the kind that an entry's existing names.
+	isMain bool
+	// namespace is the one in its tags.
+	namespace string
 	// topic is the name of the topic that a key is in use for.
 	topic string
 }
+
+func (c candidate) hasOwnName() bool { return c.hash != "" }
 
 func (c candidate) service() string { return path.Dir(c.Kind) }
 
@@ -65,10 +75,15 @@ type finder struct {
 	catalog compose.Catalog
 	// namespaces and regions are where an entry may have been.
 	namespaces, regions []string
-	result              Result
+
+	// lock guards the rest.
+	lock   sync.Mutex
+	result Result
+	// tagged has, by region, what the index of all tags has.
+	tagged map[string][]any
 }
 
-// Find lists the resources that this stack's catalog has made, less those that an object manages or observes.
+// Find lists the resources that this stack's catalog has made or adopted, less those that an object manages or observes.
 func Find(ctx context.Context, client *kube.Client, cfg aws.Config, catalog compose.Catalog) (Result, error) {
 	f, err := newFinder(ctx, client, cfg, catalog)
 	if err != nil {
@@ -92,13 +107,15 @@ func Find(ctx context.Context, client *kube.Client, cfg aws.Config, catalog comp
 	volumes, err := f.volumes(ctx)
 	f.result.Retained = append(f.result.Retained, volumes...)
 	slices.SortFunc(f.result.Retained, func(a, b Resource) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind))
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Region, b.Region))
 	})
+	slices.Sort(f.result.Unproven)
+	slices.Sort(f.result.Unread)
 	return f.result, err
 }
 
 func newFinder(ctx context.Context, client *kube.Client, cfg aws.Config, catalog compose.Catalog) (*finder, error) {
-	f := &finder{client: client, aws: cfg, catalog: catalog, regions: catalog.AllowedRegions}
+	f := &finder{client: client, aws: cfg, catalog: catalog, regions: catalog.AllowedRegions, tagged: map[string][]any{}}
 	if len(f.regions) == 0 {
 		f.regions = slices.DeleteFunc(awsapi.Regions(), func(region string) bool {
 			return awsapi.Partition(region) != awsapi.Partition(catalog.Region)
@@ -119,19 +136,9 @@ func newFinder(ctx context.Context, client *kube.Client, cfg aws.Config, catalog
 	return f, err
 }
 
-var nameEnd = regexp.MustCompile(`^(.+)-([0-9a-f]{16})(\.fifo)?$`)
-
-// parse splits a name that has the catalog's form.
-func (f *finder) parse(name string) (readable, hash string, ok bool) {
-	rest, hasPrefix := strings.CutPrefix(path.Base(name), f.catalog.NamePrefix+"-")
-	m := nameEnd.FindStringSubmatch(rest)
-	if !hasPrefix || m == nil {
-		return "", "", false
-	}
-	return m[1], m[2], true
-}
-
 func (f *finder) addKind(ctx context.Context, e engine.Engine, kind awsapi.Kind) error {
+	// An entry with existing has a resource of its engine's first kind, under any name.
+	isMain := kind.Plural() == e.Resources[0]
 	var candidates []candidate
 	for _, region := range f.regions {
 		listed, listable, err := adopt.List(ctx, f.in(region), kind)
@@ -139,10 +146,11 @@ func (f *finder) addKind(ctx context.Context, e engine.Engine, kind awsapi.Kind)
 			return err
 		}
 		for _, one := range listed {
-			readable, hash, ofCatalog := f.parse(one.Name)
-			if ofCatalog {
-				r := Resource{Engine: e.Name, Kind: kind.String(), Name: one.Name, Region: region}
-				candidates = append(candidates, candidate{Resource: r, id: one.ExternalName, readable: readable, hash: hash})
+			c := candidate{id: one.ExternalName, isMain: isMain}
+			c.Resource = Resource{Engine: e.Name, Kind: kind.String(), Name: one.Name, Region: region}
+			c.readable, c.hash, _ = f.catalog.SplitName(one.Name)
+			if isMain || c.hasOwnName() {
+				candidates = append(candidates, c)
 			}
 		}
 		if kind.Name == "Bucket" {
@@ -155,20 +163,31 @@ func (f *finder) addKind(ctx context.Context, e engine.Engine, kind awsapi.Kind)
 	if err != nil {
 		return err
 	}
-	owned := map[string]bool{}
-	for _, o := range objects {
-		name := cmp.Or(o.Argument("name"), o.Argument("identifier"), o.Annotations[awsapi.ExternalName], o.Name)
-		owned[path.Base(name)] = true
-	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(4)
 	for _, c := range candidates {
-		if owned[path.Base(c.Name)] {
-			continue
-		}
-		if err := f.addIfOurs(ctx, c); err != nil {
-			return err
+		if !slices.ContainsFunc(objects, c.isResourceOf) {
+			group.Go(func() error { return f.addIfOurs(ctx, c) })
 		}
 	}
-	return nil
+	return group.Wait()
+}
+
+// isResourceOf reports whether an object of the candidate's kind manages or observes it.
+func (c candidate) isResourceOf(o health.Object) bool {
+	if c.Kind != "s3/Bucket" && cmp.Or(o.Argument("region"), c.Region) != c.Region {
+		return false
+	}
+	name := cmp.Or(o.Argument("name"), o.Argument("identifier"), o.Annotations[awsapi.ExternalName], o.Name)
+	switch c.service() {
+	case "sqs":
+		// It may be a URL.
+		return path.Base(name) == c.Name
+	case "rds", "elasticache":
+		return strings.EqualFold(name, c.Name)
+	}
+	// SSM ignores a slash at the start.
+	return name == c.id || strings.TrimPrefix(name, "/") == strings.TrimPrefix(c.Name, "/")
 }
 
 // objects returns the cluster's objects of a kind, in both scopes.
@@ -179,29 +198,6 @@ func (f *finder) objects(ctx context.Context, kind awsapi.Kind) (all []health.Ob
 			return nil, err
 		}
 		all = append(all, objects...)
-	}
-	return all, nil
-}
-
-// volumes lists the claims of a lab's databases and caches that have no server.
-func (f *finder) volumes(ctx context.Context) (all []Resource, _ error) {
-	volumes, err := f.client.Volumes(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, v := range volumes {
-		_, err := f.client.AppsV1().StatefulSets(v.Namespace).Get(ctx, v.Server, metav1.GetOptions{})
-		if kube.IgnoreNotFound(err) != nil {
-			return nil, err
-		}
-		if err == nil || v.Deleting {
-			continue
-		}
-		entry := compose.Entry{Kind: v.Kind, Namespace: v.Namespace, Name: v.Name, Entry: v.Entry}
-		all = append(all, Resource{
-			Engine: v.Engine, Kind: "volume", Name: v.Claim, Adopt: howToAdopt(entry, v.Engine, nil),
-			Delete: "kubectl delete pvc " + v.Claim + " -n " + v.Namespace,
-		})
 	}
 	return all, nil
 }

@@ -37,14 +37,24 @@ func (f *finder) tags(ctx context.Context, c candidate) (map[string]string, erro
 
 // tagsOfAnyKind serves the user's own engines, from an index that knows most kinds but may lag behind them.
 func (f *finder) tagsOfAnyKind(ctx context.Context, c candidate) (map[string]string, error) {
-	pages, err := calls.Pages(ctx, f.in(c.Region), "resourcegroupstaggingapi", "GetResources",
-		url.Values{"TagFilters": {`[{"Key": "` + kube.StackTag + `"}]`}})
-	for _, resource := range calls.Descend(pages, "ResourceTagMappingList") {
-		if strings.HasSuffix(textAt(resource, "ResourceARN"), c.Name) {
-			return pairs(calls.Descend(resource, "Tags")), err
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	if _, read := f.tagged[c.Region]; !read {
+		pages, err := calls.Pages(ctx, f.in(c.Region), "resourcegroupstaggingapi", "GetResources",
+			url.Values{"TagFilters": {`[{"Key": "` + kube.StackTag + `"}]`}})
+		if err != nil {
+			return nil, err
+		}
+		f.tagged[c.Region] = calls.Descend(pages, "ResourceTagMappingList")
+	}
+	tags := map[string]string{}
+	for _, resource := range f.tagged[c.Region] {
+		start, endsSo := strings.CutSuffix(textAt(resource, "ResourceARN"), strings.TrimPrefix(c.Name, "/"))
+		if endsSo && (strings.HasSuffix(start, ":") || strings.HasSuffix(start, "/")) {
+			tags = pairs(calls.Descend(resource, "Tags"))
 		}
 	}
-	return nil, err
+	return tags, nil
 }
 
 // pairs reads a list of keys and values, in each of the spellings that AWS has. SQS has a map instead.

@@ -206,11 +206,21 @@ type deed struct {
 	kind   string
 }
 
+// ofRole has the kinds of a Workload's role. A plan shows them as following an entry that moves, though they are made anew.
+var ofRole = []string{"iam Role", "iam RolePolicy", "eks PodIdentityAssociation"}
+
 // surprises compares, kind by kind, the counts of a plan with what has happened between two sights of the lab.
 func surprises(p *plan.Plan, before, after map[awsResource]member) (found []string) {
 	planned, done, touched := map[deed]int{}, map[deed]int{}, map[deed]int{}
+	// A lab makes what it lacks of an entry that is moved or adopted, and may edit what it has.
+	arriving := map[string]int{}
 	for _, c := range p.Changes {
-		if service, ok := awsapi.ServiceOf(schema.FromAPIVersionAndKind(c.APIVersion, c.Kind).Group); ok {
+		service, ok := awsapi.ServiceOf(schema.FromAPIVersionAndKind(c.APIVersion, c.Kind).Group)
+		switch {
+		case !ok:
+		case c.Action == plan.Move || c.Action == plan.Adopt:
+			arriving[service+" "+c.Kind]++
+		default:
 			planned[deed{c.Action, service + " " + c.Kind}]++
 		}
 	}
@@ -234,7 +244,14 @@ func surprises(p *plan.Plan, before, after map[awsResource]member) (found []stri
 		}
 	}
 	for _, d := range slices.AppendSeq(slices.Collect(maps.Keys(planned)), maps.Keys(done)) {
-		if planned[d] < done[d] || planned[d] > done[d]+touched[d] {
+		if p.Count(plan.Move) > 0 && slices.Contains(ofRole, d.kind) {
+			continue
+		}
+		most := planned[d]
+		if d.action == plan.Create || d.action == plan.Update {
+			most += arriving[d.kind]
+		}
+		if most < done[d] || planned[d] > done[d]+touched[d] {
 			found = append(found, fmt.Sprintf("%s %s: %d in the plan, %d in the lab", d.action, d.kind, planned[d], done[d]))
 		}
 	}

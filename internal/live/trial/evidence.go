@@ -91,6 +91,9 @@ func (e *evidence) weigh(s sight) (lost bool, ask []retry) {
 			// What failed while a pod was down says nothing about the manifests.
 			e.forget(item.Name)
 			pods, underWay = append(pods, root), true
+		case item.Code == health.CodeOtherOwner:
+			// The entry that it has moved from is yet to go.
+			underWay = true
 		case item.State == health.Progressing && synced(o).Status != metav1.ConditionFalse:
 			underWay = true
 		default:

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"golang.org/x/sync/errgroup"
 
 	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/check/render"
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 	"k8s-lab.local/awslab/internal/managed"
@@ -19,7 +21,8 @@ const neverTouched = "and a test never changes or deletes what it did not make"
 
 // made reports whether the provider has begun to create the member's resource, which AWS did not have before.
 func (m member) made() bool {
-	return m.managed() && !m.found && m.Annotations[meta.AnnotationKeyExternalCreatePending] != ""
+	created := m.Annotations[meta.AnnotationKeyExternalCreatePending] != ""
+	return m.managed() && !m.found && (created || m.inherited)
 }
 
 // notCreated reports whether the object would delete a resource that the provider has not created for it.
@@ -97,8 +100,10 @@ func (t *Trial) refuseIfThere(ctx context.Context, p foreseen, d danger, lab *he
 		}
 		exists, err := t.exists(ctx, m)
 		// The provider acts only after a look of its own, which AWS would refuse in the same way.
-		_, refused := errors.AsType[refusal](err)
-		if err != nil && !refused {
+		why, refused := errors.AsType[refusal](err)
+		// But the catalog changes a part's spec to suit a resource that the provider cannot compare with it.
+		maySuit := p.part && strings.Contains(string(why), "cannot compute the instance diff")
+		if err != nil && (!refused || maySuit) {
 			return p.problem("metadata.name", "cannot tell whether AWS has the %s %s: %s", d.kind, d.name, err)
 		}
 		if !exists {
@@ -109,6 +114,10 @@ func (t *Trial) refuseIfThere(ctx context.Context, p foreseen, d danger, lab *he
 		return p.problem("spec.forProvider."+d.field, "this would change %s %s of the lab, %s; "+
 			"refer to one that the paths make", d.kind, d.name, neverTouched)
 	}
-	return p.problem("metadata.name", "AWS already has the %s %s, %s; give it another name, or delete that one",
-		d.kind, d.name, neverTouched)
+	advice := "give it another name, or delete that one"
+	entry := p.Annotations[render.EntryAnnotation]
+	if entry != "" {
+		advice = "test its entry " + entry + " on a lab that lacks it, where the catalog makes it"
+	}
+	return p.problem("metadata.name", "AWS already has the %s %s, %s; %s", d.kind, d.name, neverTouched, advice)
 }

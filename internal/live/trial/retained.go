@@ -94,7 +94,7 @@ func (t *Trial) removeResource(ctx context.Context, m member) error {
 
 // removeRetained deletes the resources and volumes that the trial made, and that outlived their objects.
 func (t *Trial) removeRetained(ctx context.Context) error {
-	members := slices.DeleteFunc(t.members(), func(m member) bool { return !m.retained() })
+	members := slices.DeleteFunc(t.members(), func(m member) bool { return !m.retained() || t.handedOver(m) })
 	problems := make([]error, len(members))
 	// There is no limit, since one may have to wait for any other.
 	var group errgroup.Group

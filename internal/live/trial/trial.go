@@ -55,6 +55,8 @@ type Trial struct {
 	subjects []*subject
 	// seen has the last view of each resource and composite that belongs to a subject.
 	seen map[types.UID]member
+	// made has the resources that the provider has created for those.
+	made map[awsResource]bool
 	// queues has those that SQS had before the trial.
 	queues map[queue]bool
 	// volumes are those of the lab's databases and caches before the trial.
@@ -112,6 +114,8 @@ type member struct {
 	subject *subject
 	// found is true if AWS is known to have had its resource before the trial.
 	found bool
+	// inherited is true if an earlier member has made its resource.
+	inherited bool
 }
 
 func (s *subject) fail(format string, args ...any) {
@@ -133,6 +137,7 @@ var (
 func (t *Trial) Run(ctx context.Context, documents []input.Document) ([]Case, error) {
 	t.seen, t.queues = map[types.UID]member{}, map[queue]bool{}
 	t.inLab = map[types.UID]health.Object{}
+	t.made = map[awsResource]bool{}
 	t.id = rand.Text()
 	bounded, cancel := context.WithTimeout(ctx, t.Timeout)
 	defer cancel()

@@ -39,7 +39,7 @@ func (t *Trial) note(snapshot *health.Snapshot) {
 		for uid, depth := o.UID, 0; uid != "" && depth <= len(all); uid, depth = parents[uid], depth+1 {
 			s := subjects[uid]
 			if s != nil {
-				t.seen[o.UID] = t.member(&o, s)
+				t.seen[o.UID] = t.trace(t.member(&o, s))
 				break
 			}
 		}
@@ -63,7 +63,11 @@ func (t *Trial) look(ctx context.Context) (map[*subject]health.Item, sight, erro
 		if problem, unread := snapshot.Unreadable[m.GVR().GroupResource().String()]; unread {
 			return nil, seen, fmt.Errorf("cannot list %s: %s", m.Kind, problem)
 		}
-		seen.objects[m.Ref()] = &m.Object
+		// The part of an entry that has moved has the name of the one before it.
+		other := seen.objects[m.Ref()]
+		if other == nil || other.CreationTimestamp.Before(&m.CreationTimestamp) {
+			seen.objects[m.Ref()] = &m.Object
+		}
 	}
 	byName := map[string]health.Item{}
 	for _, item := range health.Diagnose(snapshot, t.Stack).Resources {
