@@ -36,7 +36,7 @@ func (f *finder) howToAdopt(c candidate) string {
 		entry, known = f.entryOf(c, before)
 		options = append(options, "deadLetter: {}")
 	}
-	if strings.HasSuffix(c.Name, ".fifo") {
+	if c.Engine == "sqs" && strings.HasSuffix(c.Name, ".fifo") {
 		options = append(options, "fifo: true")
 	}
 	if c.Region != f.catalog.Region {
@@ -45,7 +45,7 @@ func (f *finder) howToAdopt(c candidate) string {
 	// Whatever its name, an entry can take it as existing, if the stack lists that.
 	orExisting := ""
 	if c.isMain && !isDLQ {
-		orExisting = fmt.Sprintf("; or give a Workload's entry `existing: %s`, and list that under its team's adoptable", c.Name)
+		orExisting = "; or give a Workload's entry `existing: " + c.Name + "`, and list that as its team's adoptable"
 	}
 	switch {
 	case !c.hasOwnName():
@@ -105,8 +105,8 @@ func howToAdopt(e compose.Entry, engineName string, options []string) string {
 	if e.Entry == "" {
 		return "apply " + object + " again, with " + cmp.Or(strings.Join(options, ", "), "its old settings")
 	}
-	return fmt.Sprintf("add `%s: %s` to %s, with its old options; under another name or in another Workload, it also needs "+
-		"`movedFrom: {namespace: %s, workload: %s, resource: %[1]s}`",
+	return fmt.Sprintf("add `%s: %s` to %s, with its old options; under another name or in another Workload, "+
+		"it also needs `movedFrom: {namespace: %s, workload: %s, resource: %[1]s}`",
 		e.Entry, fieldsOf(engineName, options), object, e.Namespace, e.Name)
 }
 

@@ -206,7 +206,7 @@ type deed struct {
 	kind   string
 }
 
-// ofRole has the kinds of a Workload's role. A plan shows them as following an entry that moves, though they are made anew.
+// ofRole has the kinds of a Workload's role. A plan shows them as moving with an entry, though they are made anew.
 var ofRole = []string{"iam Role", "iam RolePolicy", "eks PodIdentityAssociation"}
 
 // surprises compares, kind by kind, the counts of a plan with what has happened between two sights of the lab.

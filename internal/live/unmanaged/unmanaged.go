@@ -86,8 +86,8 @@ func Retained(ctx context.Context, s *live.Stack) ([]retained.Resource, error) {
 			found.Tag, strings.Join(found.Unproven, "\n  ")))
 	}
 	if len(found.Unread) > 0 {
-		s.Out.Warn(fmt.Sprintf("an entry may once have adopted some of %d other resources, whose tags cannot be read, such as %s",
-			len(found.Unread), found.Unread[0]))
+		s.Out.Warn(fmt.Sprintf("an entry may once have adopted some of %d other resources, whose tags cannot be read, "+
+			"such as %s", len(found.Unread), found.Unread[0]))
 	}
 	return found.Retained, nil
 }

@@ -39,7 +39,7 @@ func (r Result) Say(out *ui.Printer, request Request) {
 	if request.Terraform {
 		out.Say("%s", r.letGo())
 	}
-	out.Say("Each resource is first only read. If the catalog would replace one of its settings, `awslab status` says which.")
+	out.Say("Each resource is first only read, and `awslab status` lists the settings that the catalog would replace.")
 }
 
 // stackNeeds is what the stack file lacks for the Workload, or "".

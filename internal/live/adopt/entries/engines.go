@@ -42,9 +42,6 @@ func queue(r tfstate.Resource) (draft, error) {
 
 func topic(r tfstate.Resource) (draft, error) {
 	a, err := decode[struct{ Name string }](r)
-	if strings.HasSuffix(a.Name, ".fifo") {
-		return draft{}, errors.New("the catalog has no FIFO topics")
-	}
 	return draft{Entry: Entry{Engine: "sns", Existing: a.Name}}, err
 }
 

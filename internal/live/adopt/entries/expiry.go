@@ -51,7 +51,8 @@ func (b *builder) factsOf(d *draft, resources []tfstate.Resource) bucketFacts {
 			facts.rules = a.Rule
 		}
 	}
-	facts.rules = slices.DeleteFunc(facts.rules, func(r lifecycleRule) bool { return r.Status != "Enabled" && !r.Enabled })
+	isOff := func(r lifecycleRule) bool { return r.Status != "Enabled" && !r.Enabled }
+	facts.rules = slices.DeleteFunc(facts.rules, isOff)
 	return facts
 }
 
