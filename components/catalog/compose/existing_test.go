@@ -83,3 +83,12 @@ func TestASecureStringIsNeitherWrittenNorGranted(t *testing.T) {
 		assert.Empty(t, allowed(t, result.Objects))
 	}
 }
+
+func TestTheProviderIsToldToLeaveNoEmptyTextAlone(t *testing.T) {
+	w := newWorld(t, "aws", "resources: {a: {engine: secret}}")
+	w.aws["a.main"]["description"], w.aws["a.main"]["kmsKeyId"] = "mine", ""
+	w.tags("a.main")["team"] = "changed"
+	w.poll()
+	w.compose()
+	assert.Equal(t, map[string]any{"description": "mine"}, spec(w.parts["a.main"], "initProvider"))
+}
