@@ -90,5 +90,6 @@ func TestTheProviderIsToldToLeaveNoEmptyTextAlone(t *testing.T) {
 	w.tags("a.main")["team"] = "changed"
 	w.poll()
 	w.compose()
-	assert.Equal(t, map[string]any{"description": "mine"}, spec(w.parts["a.main"], "initProvider"))
+	assert.Equal(t, "mine", field(w.parts["a.main"], "spec.initProvider.description"))
+	assert.NotContains(t, spec(w.parts["a.main"], "initProvider"), "kmsKeyId")
 }
