@@ -93,3 +93,20 @@ func TestTheProviderIsToldToLeaveNoEmptyTextAlone(t *testing.T) {
 	assert.Equal(t, "mine", field(w.parts["a.main"], "spec.initProvider.description"))
 	assert.NotContains(t, spec(w.parts["a.main"], "initProvider"), "kmsKeyId")
 }
+
+func TestAnInitProviderThatTheProviderSharesIsNeverEmptied(t *testing.T) {
+	w := newWorld(t, "aws", "deletionPolicy: Delete, resources: {a: {engine: sqs}}")
+	share := func() {
+		set(t, w.parts["a.main"], "spec.initProvider", "{delaySeconds: 5}")
+		set(t, w.parts["a.main"], "metadata.managedFields", "[{manager: provider, operation: Update, fieldsV1: {'f:spec': {'f:initProvider': {}}}}]")
+	}
+	share()
+	w.compose()
+	queue := w.parts["a.main"]
+	assert.Equal(t, map[string]any{"tags": spec(queue, "forProvider").(map[string]any)["tags"]}, spec(queue, "initProvider"))
+
+	share()
+	w.edit("deletionPolicy: Retain")
+	w.compose()
+	assert.NotEmpty(t, spec(w.parts["a.main"], "initProvider"), "nor while the part leaves")
+}
