@@ -38,8 +38,8 @@ func (x changes) showAdoption(e *entry) {
 		return
 	}
 	for _, r := range e.parts {
-		if r.isTakenOver() && r.role != "server" {
-			x.relabel(r, Create, Adopt)
+		if c := x.of[r]; c != nil && c.Action == Create && r.isTakenOver() && r.role != "server" {
+			c.Action = Adopt
 		}
 	}
 	c := x.set(e, Adopt)

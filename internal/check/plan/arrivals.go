@@ -112,10 +112,10 @@ func (x changes) showRoles(o *object) {
 			x.showNewRole(old, o)
 		}
 		if old.after != nil && !slices.ContainsFunc(old.entries, func(e *entry) bool { return !e.goesOn() }) {
-			x.relabel(old.ownPart("access"), Delete, Update)
+			x.showAsAccess(old.ownPart("access"), Delete, Update)
 		}
 		if role := o.ownPart("role"); role != nil && role.was != nil {
-			x.relabel(o.ownPart("access"), Create, Update)
+			x.showAsAccess(o.ownPart("access"), Create, Update)
 		}
 	}
 }
@@ -136,8 +136,7 @@ func (x changes) showNewRole(old, now *object) {
 			continue
 		}
 		delete(x.of, r.was)
-		creation.Action = Move
-		creation.Fields = slices.DeleteFunc(creation.Fields, func(f Field) bool { return f.access == nil })
+		x.showAsAccess(r.now, Create, Move)
 		if r.now.part == "role" {
 			creation.note("takes the place of the role of %s, %s, which is deleted; correct whatever names that role",
 				old.label, r.was.awsName())
@@ -153,8 +152,10 @@ func (o *object) ownPart(part string) *resource {
 	return o.resources[i]
 }
 
-func (x changes) relabel(r *resource, from, to Action) {
+// showAsAccess gives a change with one action another, and leaves only what is gained and lost of its fields.
+func (x changes) showAsAccess(r *resource, from, to Action) {
 	if c := x.of[r]; c != nil && c.Action == from {
 		c.Action = to
+		c.Fields = slices.DeleteFunc(c.Fields, func(f Field) bool { return f.access == nil })
 	}
 }
