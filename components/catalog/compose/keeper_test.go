@@ -101,6 +101,7 @@ func TestTheKeeperSwitchesOffTheExpiryOfARetainedTableAndNothingElse(t *testing.
 	k.sees(read, expiring)
 	k.sees(read, expiring)
 	assert.False(t, may(k.part, "Update"))
+	assert.NotEmpty(t, spec(k.part, "initProvider"), "the API server would refuse to empty it")
 	k.sees("status: 'False', message: external resource does not exist", expiring)
 	forgotten(k)
 

@@ -49,5 +49,5 @@ func TestATablesAttributesAreHeldAgainstTheIndexesThatItHadAlready(t *testing.T)
 func TestAnEmptyListIsLostWhenTheProviderWritesTheObject(t *testing.T) {
 	written, err := json.Marshal(parameters{ForProvider: specFields{"queue": []any{}, "topic": []any{"a"}}})
 	require.NoError(t, err)
-	assert.JSONEq(t, `{"forProvider": {"topic": ["a"]}}`, string(written))
+	assert.JSONEq(t, `{"forProvider": {"topic": ["a"]}, "initProvider": {}}`, string(written))
 }

@@ -13,8 +13,9 @@ import (
 // Two Go types serve every kind, one for each API scope.
 
 type parameters struct {
-	ForProvider  specFields     `json:"forProvider"`
-	InitProvider map[string]any `json:"initProvider,omitempty"`
+	ForProvider specFields `json:"forProvider"`
+	// InitProvider is written even if it is empty. That makes the provider one of its owners, as the real one is.
+	InitProvider specFields `json:"initProvider"`
 }
 
 type specFields map[string]any
