@@ -56,6 +56,10 @@ func TestImportAdoptsWhatTheCLIMadeAndChangesNothing(t *testing.T) {
 		return slices.DeleteFunc(strings.Split(printed, "---\n"), func(d string) bool { return !strings.Contains(d, "name: "+bucket) })
 	}
 	before := snapshot()
+	workload := kit.Must(awslab(t, "", "import", "--workload", "app", "--only", bucket, "--only", name))(t)
+	assert.Equal(t, 3, strings.Count(workload, "existing: "), workload)
+	assert.Regexp(t, `keyTypes:\s+pk: number`, workload)
+	kit.Must(awslab(t, workload, "validate", "-"))(t)
 	guarded := strings.Join(ours("--managed"), "")
 	assert.NotContains(t, guarded, "hunter2")
 	assert.Equal(t, 1, strings.Count(guarded, "- Observe"), "only the function is left unmanaged")

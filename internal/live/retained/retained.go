@@ -83,7 +83,7 @@ type finder struct {
 	tagged map[string][]any
 }
 
-// Find lists the resources that this stack's catalog has made or adopted, less those that an object manages or observes.
+// Find lists what this stack's catalog has made or adopted, less what an object manages or observes.
 func Find(ctx context.Context, client *kube.Client, cfg aws.Config, catalog compose.Catalog) (Result, error) {
 	f, err := newFinder(ctx, client, cfg, catalog)
 	if err != nil {

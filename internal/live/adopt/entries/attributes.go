@@ -16,7 +16,7 @@ import (
 func decode[T any](r tfstate.Resource) (T, error) {
 	var attributes T
 	if r.Attributes == nil {
-		return attributes, errors.New("the state has their attributes in an old form; run `terraform apply -refresh-only` first")
+		return attributes, errors.New("the state has them in an old form; run `terraform apply -refresh-only` first")
 	}
 	for _, name := range r.Sensitive {
 		isField := func(field string) bool { return strings.EqualFold(field, joined(name)) }

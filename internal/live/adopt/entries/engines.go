@@ -31,13 +31,17 @@ func queue(r tfstate.Resource) (draft, error) {
 	a, err := decode[struct {
 		Name                     string
 		FIFOQueue                bool
-		VisibilityTimeoutSeconds *int
+		VisibilityTimeoutSeconds int
 		MessageRetentionSeconds  int
 	}](r)
-	return draft{Entry: Entry{
+	d := draft{Entry: Entry{
 		Engine: "sqs", Existing: a.Name, FIFO: a.FIFOQueue,
 		VisibilityTimeoutSeconds: a.VisibilityTimeoutSeconds, RetentionSeconds: a.MessageRetentionSeconds,
-	}}, err
+	}}
+	if a.VisibilityTimeoutSeconds == 0 {
+		d.note("an entry cannot have a visibility timeout of 0, so it has the default")
+	}
+	return d, err
 }
 
 func topic(r tfstate.Resource) (draft, error) {

@@ -31,7 +31,7 @@ type Entry struct {
 	Notify         []Notify `json:"notify,omitempty"`
 
 	FIFO                     bool `json:"fifo,omitempty"`
-	VisibilityTimeoutSeconds *int `json:"visibilityTimeoutSeconds,omitempty"`
+	VisibilityTimeoutSeconds int  `json:"visibilityTimeoutSeconds,omitempty"`
 	RetentionSeconds         int  `json:"retentionSeconds,omitempty"`
 
 	Subscribers []string `json:"subscribers,omitempty"`
