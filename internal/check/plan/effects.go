@@ -42,17 +42,32 @@ func (r *resource) noun() string {
 	return "instance"
 }
 
+const tableIndexes = "globalSecondaryIndex"
+
+// dropsLastIndex reports whether the catalog deletes all indexes of a table. The provider would keep those that a spec
+// leaves out, so in a cluster the part has one without keys until they have gone.
+func (r *resource) dropsLastIndex(was *resource) bool {
+	if !r.owner.ofCatalog() {
+		return false
+	}
+	now := blocksOf(r.wanted()[tableIndexes])
+	if len(now) == 1 && now[0]["hashKey"] == nil {
+		return true
+	}
+	listed, _ := r.entry.option("indexes").(map[string]any)
+	return len(listed) == 0 && was.wanted()[tableIndexes] != nil
+}
+
 // rebuiltIndexes names the indexes of a table that stay, and get other keys or attributes.
 func rebuiltIndexes(r *resource, before, after settings) (names []string) {
-	const field = "globalSecondaryIndex"
-	for _, was := range blocksOf(before[field]) {
-		for _, now := range blocksOf(after[field]) {
+	for _, was := range blocksOf(before[tableIndexes]) {
+		for _, now := range blocksOf(after[tableIndexes]) {
 			name, _ := now["name"].(string)
 			if was["name"] != name {
 				continue
 			}
 			d := differ{service: r.Service, kind: r.GetKind()}
-			d.compareBlocks(r.root().child(field), was, now, 1)
+			d.compareBlocks(r.root().child(tableIndexes), was, now, 1)
 			if slices.ContainsFunc(d.edits, func(e edit) bool { return e.field.Effect(nil, nil) == fields.RebuildsIndex }) {
 				names = append(names, name)
 			}

@@ -219,6 +219,8 @@ func TestRestartsRebuildsAndRotationsAreNamed(t *testing.T) {
 		`(?s)update StatefulSet.*rotates the password`:                       lab(entry("engine: postgres"), entry("engine: postgres, passwordGeneration: 1")),
 		`(?s)update Instance.*rotates the password`:                          withRDS(entry("engine: postgres"), entry("engine: postgres, passwordGeneration: 1")),
 		"rebuilds the index byUser: [^\n]*\n +[-+~]":                         lab(index("b"), index("c")),
+		`globalSecondaryIndex = .*turned.* -> \[\]`: lab(
+			entry("engine: dynamodb, sortKey: b, indexes: {turned: {partitionKey: b}}"), entry("engine: dynamodb, sortKey: b")),
 	} {
 		assert.Regexp(t, says, p.Text())
 		assert.NotContains(t, p.Text(), "index same")

@@ -31,6 +31,9 @@ func (r *resource) edits(was *resource) (_ []edit, before, after settings) {
 		// The catalog switches it off, once it sees in the cluster that it is on.
 		after["ttl"] = merged(before["ttl"].(settings), settings{"enabled": false})
 	}
+	if r.dropsLastIndex(was) {
+		after[tableIndexes] = []any{}
+	}
 	d := differ{service: r.Service, kind: r.GetKind(), removes: func(keys []string) bool {
 		// The provider no longer enforces a field that has moved to initProvider.
 		return lookUp(initial, keys...) == nil && written(keys)
