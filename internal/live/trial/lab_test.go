@@ -123,6 +123,11 @@ func (l *lab) provide(o *fakecluster.Object) {
 		l.aws[name] = true
 	}
 	switch {
+	case is("racing") && m.Observer() && time.Since(m.CreationTimestamp.Time) < 3*time.Second:
+		fakecluster.SetStatus(o, false, "connect failed: cannot track ProviderConfig usage: cannot create object: "+
+			`providerconfigusages.aws.m.upbound.io "0649" already exists`)
+	case is("uneven") && l.aws[name]:
+		fakecluster.SetStatus(o, false, "observe failed: cannot compute the instance diff")
 	case l.aws[name]:
 		require.NoError(l.t, unstructured.SetNestedField(o.Object, name, "status", "atProvider", "id"))
 		fakecluster.SetStatus(o, true, "")

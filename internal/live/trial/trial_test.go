@@ -46,6 +46,12 @@ func TestNothingIsAppliedThatCouldTouchWhatTheLabHas(t *testing.T) {
 		"the resource exists": {
 			func(l *lab) { l.aws["files"] = true }, bucket("files", ""), "AWS already has the Bucket files",
 		},
+		"the resource exists, and the provider's first look fails": {
+			func(l *lab) { l.aws["racing"] = true }, bucket("racing", ""), "AWS already has the Bucket racing",
+		},
+		"the provider cannot compare a part with its resource": {
+			func(l *lab) { l.aws["uneven-part"] = true }, store("uneven"), "cannot tell whether AWS has the Bucket uneven-part",
+		},
 		"a part exists": {
 			func(l *lab) { l.Add(bucket("app-part", "")) }, store("app"),
 			"composes Bucket app-part: bucket.s3.aws.m.upbound.io/app-part -n shop exists",
