@@ -53,7 +53,10 @@ func (a *account) edit(workload, spec string) {
 	namespace, name, _ := strings.Cut(workload, "/")
 	o := parsed(a.t, fmt.Sprintf("{apiVersion: platform.io/v1alpha1, kind: Workload, metadata: {name: %s, namespace: %s}, spec: {%s}}",
 		name, namespace, spec)).Documents[0].Unstructured
+	o.SetUID(types.UID(workload))
+	o.SetGeneration(1)
 	if was := a.workloads[workload]; was != nil {
+		o.SetGeneration(was.GetGeneration() + 1)
 		o.Object["status"] = was.Object["status"]
 	}
 	a.workloads[workload] = o
@@ -182,6 +185,19 @@ func (a *account) poll(o *unstructured.Unstructured) {
 	ready := map[bool]string{true: "True", false: "False"}[field(o, "status.atProvider.id") != ""]
 	set(a.t, o, "status.conditions", fmt.Sprintf("[{type: Ready, status: '%s'}, {type: Synced, observedGeneration: %d, %s}]",
 		ready, o.GetGeneration(), synced))
+}
+
+// startWriting changes a tag, and runs until a part may be updated.
+func (a *account) startWriting(workload, key string) {
+	a.workloads[workload].SetLabels(map[string]string{"cost-center": "1"})
+	for range 5 {
+		a.poll(a.parts[workload][key])
+		a.compose(workload)
+		if may(a.parts[workload][key], "Update") {
+			return
+		}
+	}
+	a.t.Fatal("the part is never written")
 }
 
 // done lists the calls whose text has a word.

@@ -40,7 +40,7 @@ func (c Catalog) addAdoption(entry *props) {
 
 // adoptionGate is the part of the gate that says which resources an entry may take over.
 func (c Catalog) adoptionGate() ([]admissionv1.Variable, []admissionv1.Validation) {
-	// A pattern that matches nothing stands for a team with no list.
+	// The pattern ^$ matches no name, and stands for a team with no list.
 	expand := strings.NewReplacer(
 		"EXACT", "dyn("+literal(c.adoptable(false))+")[?variables.team].orValue('^$')",
 		"ALL", "dyn("+literal(c.adoptable(true))+")",
@@ -74,6 +74,13 @@ func (c Catalog) adoptionGate() ([]admissionv1.Variable, []admissionv1.Validatio
 			"FROMSPACE == request.namespace && FROMWORKLOAD == object.metadata.name && " +
 			"e.movedFrom.resource in oldObject.spec.?resources.orValue({}))" +
 			".map(e, [dyn(e), dyn(oldObject.spec.resources[e.movedFrom.resource])])")},
+		// Each new entry that has taken the place of one with the same origin, and that one.
+		{Name: "handed", Expression: "oldObject == null ? [] : variables.entries.map(e, " +
+			"oldObject.spec.?resources.orValue({}).filter(n, !(n in variables.resources))" +
+			".map(n, [dyn(e), dyn(oldObject.spec.resources[n])]).filter(pair, has(e.existing) ? " +
+			"pair[1].?existing.orValue('') == e.existing && pair[1].engine == e.engine : " +
+			"has(e.movedFrom) && has(pair[1].movedFrom) && pair[1].movedFrom == e.movedFrom))" +
+			".filter(pairs, size(pairs) > 0).map(pairs, pairs[0])"},
 		{Name: "again", Expression: "variables.renamed.map(pair, pair[1]).filter(e, has(e.existing) || has(e.movedFrom))"},
 	}
 	listIt := "add it to awslab:teams.' + (variables.team == '' ? '<team>' : string(variables.team)) + '.adoptable'"
@@ -93,8 +100,8 @@ func (c Catalog) adoptionGate() ([]admissionv1.Variable, []admissionv1.Validatio
 			"(has(variables.again[0].existing) ? 'existing: ' + string(variables.again[0].existing) : " +
 			"'the movedFrom which that entry has')",
 	}, {
-		Expression: expand("variables.renamed.all(pair, pair[0].engine == pair[1].engine && " +
+		Expression: expand("(variables.renamed + variables.handed).all(pair, pair[0].engine == pair[1].engine && " +
 			"pair[0].?region.orValue(" + literal(c.Region) + ") == pair[1].?region.orValue(" + literal(c.Region) + "))"),
-		Message: "movedFrom names an entry with another engine or region; write those that it has",
+		Message: "the old entry has another engine or region; give the new one the same",
 	}}
 }

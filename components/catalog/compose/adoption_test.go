@@ -1,11 +1,14 @@
 package compose_test
 
 import (
+	"fmt"
+	"path"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"k8s-lab.local/awslab/components/catalog/compose"
 	"k8s-lab.local/awslab/internal/awsapi/fields"
@@ -58,7 +61,7 @@ func TestAnAdoptedBucketIsOnlyReadUntilTheEntryAcceptsWhatWouldGo(t *testing.T) 
 
 func TestAnOptionThatIsAddedLaterDoesNotReplaceWhatAnAdoptedBucketHas(t *testing.T) {
 	a := newAccount(t, "aws")
-	a.has("Bucket acme", "lifecycleRule: [{id: glacier}]")
+	a.has("Bucket acme", "lifecycleRule: [{id: retention}]")
 	a.has("BucketNotification acme", "lambdaFunction: [{id: resize}]")
 	require.True(t, a.apply("shop/app", "resources: {b: {engine: s3, existing: acme}}").Ready)
 	result := a.apply("shop/app", "resources: {q: {engine: sqs}, b: {engine: s3, existing: acme, oldVersionDays: 3, notify: [{to: q}]}}")
@@ -164,11 +167,7 @@ func TestALostResourceIsReportedAndNotMadeAgain(t *testing.T) {
 		assert.Equal(t, policy, result.Status["deletionPolicy"])
 
 		// It goes in the middle of an edit.
-		a.workloads["shop/app"].SetLabels(map[string]string{"cost-center": "1"})
-		for !may(a.parts["shop/app"]["b.main"], "Update") {
-			a.poll(a.parts["shop/app"]["b.main"])
-			a.compose("shop/app")
-		}
+		a.startWriting("shop/app", "b.main")
 		delete(a.aws, bucket)
 		a.settle()
 		assert.Contains(t, a.results["shop/app"].Error, "is gone from AWS")
@@ -252,6 +251,108 @@ func TestATeamTakesOverOnlyWhatIsItsOwnOrListed(t *testing.T) {
 		assert.Contains(t, refusal, want, before)
 		assert.Equal(t, want == "", refusal == "", before)
 	}
+}
+
+func TestARenameCannotChangeTheRegionOfWhatWasAdopted(t *testing.T) {
+	variables, validations := testutil.Config(t, "prod", testutil.AWS, strings.ReplaceAll(adoptingTeams, "\n\t", " ")).Compose().Gate()
+	cluster := admit.New(t, fields.Policy{Variables: variables, Validations: validations})
+	for _, origin := range []string{"existing: acme-uploads", "movedFrom: {resource: first}"} {
+		with := func(entry, more string) *unstructured.Unstructured {
+			return parsed(t, object("Workload", "resources: {"+entry+": {engine: s3, "+origin+more+"}}")).Documents[0].Unstructured
+		}
+		assert.Empty(t, cluster(t, "someone", with("a", ""), with("b", "")))
+		assert.Contains(t, cluster(t, "someone", with("a", ", region: eu-west-1"), with("b", "")), "another engine or region")
+	}
+}
+
+func TestAnEntryThatWaitsGrantsNothing(t *testing.T) {
+	a := newAccount(t, "aws")
+	const granting = "resources: {old: {engine: s3, grants: [{workload: reports}]}}"
+	a.apply("shop/first", granting)
+	require.True(t, a.apply("shop/reports", "uses: {files: {workload: first, resource: old}}").Ready)
+	name := a.variable("shop/reports", "FILES_BUCKET_NAME")
+	a.apply("shop/first", "")
+	a.apply("other/second", "resources: {new: {engine: s3, movedFrom: {namespace: shop, workload: first, resource: old}}}")
+
+	a.edit("shop/first", granting)
+	a.compose("shop/reports")
+	assert.NotContains(t, asYAML(t, a.results["shop/reports"].Objects), name, "before the owner is composed")
+	a.settle()
+	assert.NotContains(t, asYAML(t, a.results["shop/reports"].Objects), name)
+}
+
+func TestAFIFOQueueAndAParameterHaveOneOwnerUnderTheirFullNames(t *testing.T) {
+	a := newAccount(t, "aws")
+	a.apply("shop/first", "resources: {q: {engine: sqs, fifo: true}, p: {engine: parameter, value: a}}")
+	for _, entry := range []string{
+		"engine: sqs, fifo: true, existing: " + path.Base(a.variable("shop/first", "Q_QUEUE_URL")),
+		"engine: parameter, value: a, existing: " + a.variable("shop/first", "P_PARAMETER_NAME"),
+	} {
+		assert.Contains(t, a.apply("shop/second", "resources: {e: {"+entry+"}}").Error, "already has an owner", entry)
+	}
+}
+
+func TestADatabaseThatMovesToAnotherNamespaceGetsAnotherPassword(t *testing.T) {
+	password := func(workload, entry string) string {
+		a := newAccount(t, "aws")
+		a.edit(workload, "resources: {db: {engine: postgres, access: readwrite"+entry+"}}")
+		a.compose(workload)
+		return stored(t, a.parts[workload]["db.secret"], "password")
+	}
+	const moved = ", movedFrom: {namespace: shop, workload: first, resource: db}"
+	assert.Equal(t, password("shop/first", ""), password("shop/second", moved))
+	assert.NotEqual(t, password("shop/first", ""), password("other/second", moved))
+	assert.NotEqual(t, password("shop/first", ", existing: db"), password("other/second", ", existing: db"))
+}
+
+func TestABucketsRulesAreTheCatalogsOnlyWhileItsEntryExpiresSomething(t *testing.T) {
+	a := newAccount(t, "aws")
+	a.apply("shop/app", "resources: {b: {engine: s3, oldVersionDays: 5}}")
+	resource := "BucketLifecycleConfiguration " + a.variable("shop/app", "B_BUCKET_NAME")
+	assert.Contains(t, fmt.Sprint(a.aws[resource]), "noncurrentDays:5")
+	assert.NotContains(t, fmt.Sprint(a.aws[resource]), " expiration:")
+
+	require.True(t, a.apply("shop/app", "resources: {b: {engine: s3}}").Ready)
+	assert.NotContains(t, fmt.Sprint(a.aws[resource]), "noncurrentDays")
+	assert.Contains(t, fmt.Sprint(a.aws[resource]), "daysAfterInitiation:7")
+
+	a.has(resource, "rule: [{id: retention, noncurrentVersionExpiration: [{noncurrentDays: 1}]}]")
+	a.apply("shop/app", "resources: {b: {engine: s3}}")
+	a.apply("shop/app", "")
+	assert.Contains(t, fmt.Sprint(a.aws[resource]), "noncurrentDays:1")
+}
+
+func TestAnEntryThatLeavesInTheMiddleOfAWriteIsStillDeleted(t *testing.T) {
+	a := newAccount(t, "aws")
+	a.apply("shop/app", "resources: {b: {engine: s3, deletionPolicy: Delete}}")
+	bucket := "Bucket " + a.variable("shop/app", "B_BUCKET_NAME")
+	a.startWriting("shop/app", "b.main")
+	a.apply("shop/app", "")
+	assert.Contains(t, a.calls, "delete "+bucket)
+}
+
+func TestAnEntrysNewRetainCoversWhatTheSameEditDrops(t *testing.T) {
+	a := newAccount(t, "aws")
+	a.apply("shop/app", "deletionPolicy: Delete, resources: {q: {engine: sqs, deadLetter: {}}}")
+	a.apply("shop/app", "deletionPolicy: Delete, resources: {q: {engine: sqs, deletionPolicy: Retain}}")
+	assert.Empty(t, a.done("delete Queue "))
+}
+
+func TestARestoreFromThatWasLeftInPlaceRestoresNothing(t *testing.T) {
+	a := newAccount(t, "aws")
+	const spec = "resources: {db: {engine: postgres, access: readwrite%s}}"
+	a.apply("shop/app", fmt.Sprintf(spec, ""))
+	database := resourceOf(a.parts["shop/app"]["db.main"])
+	restoring := fmt.Sprintf(spec, ", restoreFrom: "+strings.TrimPrefix(database, "Instance ")+"-final-1")
+	for range 2 {
+		delete(a.aws, database)
+		assert.Contains(t, a.apply("shop/app", fmt.Sprintf(spec, "")).Error, "is gone from AWS")
+		a.apply("shop/app", restoring)
+		assert.Contains(t, a.calls, "create "+database)
+	}
+	delete(a.aws, database)
+	assert.Contains(t, a.apply("shop/app", restoring).Error, "to use the present one again")
+	assert.Empty(t, a.done("Instance"))
 }
 
 func TestAnObjectCannotBeDeletedBeforeAnEntrysNewPolicyIsInForce(t *testing.T) {

@@ -105,7 +105,8 @@ func PolicyInForce() admissionv1.Validation {
 			"(oldObject.status.deletionPolicy == oldObject.spec.deletionPolicy && " +
 			"oldObject.spec.?resources.orValue({}).all(n, oldObject.spec.resources[n].?deletionPolicy.orValue('') == " +
 			"oldObject.status.?entryPolicies[?n].orValue('')))",
-		Message: "its new deletionPolicy is not in force yet; delete it once status.deletionPolicy says the same",
+		Message: "its deletionPolicy is not in force yet, since that or another edit is still being written; " +
+			"delete it once status.deletionPolicy says the same, and undo an edit that AWS refuses",
 	}
 }
 

@@ -94,6 +94,7 @@ func (c Catalog) Schema(kind Kind) *extv1.JSONSchemaProps {
 		addUses(&spec)
 		c.addWorkloadAccess(&spec, status)
 		status["uses"] = props{Type: "integer", Description: "How many uses its role was last composed with."}
+		status["entries"] = textByEntry("Owned for each entry, or Waiting while its resource has another owner.")
 		status["origins"] = textByEntry("Where the resource of each entry with existing or movedFrom has come from.")
 		status["entryPolicies"] = textByEntry("The deletion policies of single entries that it was last composed with.")
 		status["roleArn"] = props{Type: "string", Description: "The workload's IAM role."}

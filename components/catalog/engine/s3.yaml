@@ -76,9 +76,7 @@ template: |
   whenMissing: {{ ternary "S3 cannot bring a bucket back, so make one of that name and copy a backup into it" "" (not (empty (dig "status" "atProvider" "id" "" .observed))) | toJson }}
   {{- $seen := dig "status" "atProvider" dict .observed }}
   {{- $theirRules := list }}
-  {{- range $seen.lifecycleRule }}
-    {{- if not (has .id (list "retention" "old-versions" "abandoned-uploads")) }}{{ $theirRules = append $theirRules .id }}{{ end }}
-  {{- end }}
+  {{- range $seen.lifecycleRule }}{{ if ne (toString .id) "abandoned-uploads" }}{{ $theirRules = append $theirRules .id }}{{ end }}{{ end }}
   {{- $expires := or .spec.retentionDays .spec.oldVersionDays }}
   {{- /* A lab speaks plain HTTP, so there the policy covers one unused key. It still replaces any other policy. */}}
   {{- $arns := ternary (list (print $arn "/.awslab-unused")) (list $arn (print $arn "/*")) .lab }}
@@ -146,8 +144,15 @@ template: |
       kind: BucketLifecycleConfiguration
       needs: versioning
       writes: lifecycle
-      # Left behind, it would go on deleting data.
-      disposable: true
+      {{- /* An expiry that was taken away counts until the provider has seen the new spec, and AWS has dropped it. */}}
+      {{- $was := .parts.lifecycle | default dict }}
+      {{- $shown := list (dig "spec" "forProvider" "rule" list $was) (dig "status" "atProvider" "rule" list $was) | toJson }}
+      {{- $leaving := and (dig "metadata" "annotations" "platform.io/disposable" "" $was)
+        (or (contains "noncurrentDays" $shown) (not (include "isSettled" $was))) }}
+      {{- $expiring := or $expires $leaving }}
+      # Left behind, an expiry would go on deleting data. With none, rules that someone adds later are left alone.
+      disposable: {{ not (empty $expiring) }}
+      frozen: {{ empty $expiring }}
       forProvider:
         bucket: {{ toJson .name }}
         rule:

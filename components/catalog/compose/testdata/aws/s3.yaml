@@ -55,8 +55,7 @@ kind: BucketLifecycleConfiguration
 metadata:
   annotations:
     crossplane.io/composition-resource-name: main-data.lifecycle
-    platform.io/disposable: "true"
-    platform.io/spec: 7cfb26243cba
+    platform.io/spec: 7f376b59a0b9
   name: prod-app-main-data-681f41e8eaedf438
   namespace: shop
 spec:
@@ -71,7 +70,9 @@ spec:
       id: abandoned-uploads
       status: Enabled
   managementPolicies:
-  - '*'
+  - Observe
+  - Create
+  - LateInitialize
 ---
 apiVersion: s3.aws.m.upbound.io/v1beta1
 kind: Bucket

@@ -426,8 +426,7 @@ kind: BucketLifecycleConfiguration
 metadata:
   annotations:
     crossplane.io/composition-resource-name: uploads.lifecycle
-    platform.io/disposable: "true"
-    platform.io/spec: 7686427b90d5
+    platform.io/spec: b1a50a1dab13
   name: prod-app-uploads-40e52deed7db2294
   namespace: shop
 spec:
@@ -442,7 +441,9 @@ spec:
       id: abandoned-uploads
       status: Enabled
   managementPolicies:
-  - '*'
+  - Observe
+  - Create
+  - LateInitialize
 ---
 apiVersion: s3.aws.m.upbound.io/v1beta1
 kind: Bucket

@@ -66,8 +66,7 @@ kind: BucketLifecycleConfiguration
 metadata:
   annotations:
     crossplane.io/composition-resource-name: main-data.lifecycle
-    platform.io/disposable: "true"
-    platform.io/spec: 97c7f7337090
+    platform.io/spec: 559c2891d129
   name: lab-app-main-data-6e8e99455a3cd10d
   namespace: shop
 spec:
@@ -82,7 +81,9 @@ spec:
       id: abandoned-uploads
       status: Enabled
   managementPolicies:
-  - '*'
+  - Observe
+  - Create
+  - LateInitialize
 ---
 apiVersion: s3.aws.m.upbound.io/v1beta1
 kind: Bucket

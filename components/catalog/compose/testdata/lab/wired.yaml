@@ -384,8 +384,7 @@ kind: BucketLifecycleConfiguration
 metadata:
   annotations:
     crossplane.io/composition-resource-name: uploads.lifecycle
-    platform.io/disposable: "true"
-    platform.io/spec: 10dbe3f79d7c
+    platform.io/spec: 747105a12602
   name: lab-app-uploads-8053a5466979e52f
   namespace: shop
 spec:
@@ -400,7 +399,9 @@ spec:
       id: abandoned-uploads
       status: Enabled
   managementPolicies:
-  - '*'
+  - Observe
+  - Create
+  - LateInitialize
 ---
 apiVersion: s3.aws.m.upbound.io/v1beta1
 kind: Bucket
