@@ -143,6 +143,9 @@ func (w *world) poll() {
 		}
 		wanted, _, _ := unstructured.NestedMap(o.Object, "spec", "forProvider")
 		ignored, _, _ := unstructured.NestedMap(o.Object, "spec", "initProvider")
+		if strings.HasSuffix(name, ".watch") {
+			continue
+		}
 		if w.aws[name] == nil {
 			annotate(o, createPending, "2027-01-01T00:00:00Z")
 			w.aws[name] = map[string]any{"id": "id-of-" + name, "address": "a", "resourceId": "r", "primaryEndpointAddress": "a"}

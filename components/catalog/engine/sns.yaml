@@ -43,7 +43,10 @@ template: |
     "senders" .senders "send" (list "sns:Publish") "account" .account) }}
   {{- /* The topic's tag names its key, so that an entry which is added again finds the key that was retained. */}}
   {{- $seen := dig "status" "atProvider" dict .observed }}
-  {{- $retained := dig "tags" "awslab-key" "" $seen }}
+  {{- $tagged := dig "tags" "awslab-key" "" $seen }}
+  {{- /* The provider's status would go on showing a tag that was removed, so this one gets another value instead. */}}
+  {{- $retained := ternary "" $tagged (eq $tagged "none") }}
+  {{- $keyTag := ternary dict (dict "awslab-key" "none") (empty $tagged) }}
   {{- $key := and .senders (dig "status" "atProvider" "id" "" (.parts.key | default .imagined) | default $retained) }}
   {{- /* A key that is no longer needed stays until the topic has let go of it, and it has been marked for deletion. */}}
   {{- $leaving := and .parts.key (or (ne (toString $seen.kmsMasterKeyId) "alias/aws/sns")
@@ -63,7 +66,7 @@ template: |
       externalName: {{ toJson .name }}
       forProvider:
         kmsMasterKeyId: {{ toJson ($key | default "alias/aws/sns") }}
-        tags: {{ toJson (merge (ternary dict (dict "awslab-key" $key) (empty $key)) .tags) }}
+        tags: {{ toJson (merge (ternary $keyTag (dict "awslab-key" $key) (empty $key)) .tags) }}
         {{- if $fifo }}
         fifoTopic: true
         {{- end }}
