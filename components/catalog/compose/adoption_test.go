@@ -316,7 +316,7 @@ func TestABucketsRulesAreTheCatalogsOnlyWhileItsEntryExpiresSomething(t *testing
 	assert.NotContains(t, fmt.Sprint(a.aws[resource]), "noncurrentDays")
 	assert.Contains(t, fmt.Sprint(a.aws[resource]), "daysAfterInitiation:7")
 
-	a.has(resource, "rule: [{id: retention, noncurrentVersionExpiration: [{noncurrentDays: 1}]}]")
+	a.has(resource, "rule: [{id: theirs, noncurrentVersionExpiration: [{noncurrentDays: 1}]}]")
 	a.apply("shop/app", "resources: {b: {engine: s3}}")
 	a.apply("shop/app", "")
 	assert.Contains(t, fmt.Sprint(a.aws[resource]), "noncurrentDays:1")

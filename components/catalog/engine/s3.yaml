@@ -144,12 +144,11 @@ template: |
       kind: BucketLifecycleConfiguration
       needs: versioning
       writes: lifecycle
-      {{- /* An expiry that was taken away counts until the provider has seen the new spec, and AWS has dropped it. */}}
-      {{- $was := .parts.lifecycle | default dict }}
-      {{- $shown := list (dig "spec" "forProvider" "rule" list $was) (dig "status" "atProvider" "rule" list $was) | toJson }}
-      {{- $leaving := and (dig "metadata" "annotations" "platform.io/disposable" "" $was)
-        (or (contains "noncurrentDays" $shown) (not (include "isSettled" $was))) }}
-      {{- $expiring := or $expires $leaving }}
+      {{- /* An expiry that was taken away counts for as long as AWS shows it. */}}
+      {{- $expiring := $expires }}
+      {{- range dig "lifecycle" "status" "atProvider" "rule" list .parts }}
+        {{- if has .id (list "retention" "old-versions") }}{{ $expiring = true }}{{ end }}
+      {{- end }}
       # Left behind, an expiry would go on deleting data. With none, rules that someone adds later are left alone.
       disposable: {{ not (empty $expiring) }}
       frozen: {{ empty $expiring }}
