@@ -100,9 +100,12 @@ func TestTheKeeperSwitchesOffTheExpiryOfARetainedTableAndNothingElse(t *testing.
 	k = retained()
 	k.sees(read, expiring)
 	k.sees(read, expiring)
-	assert.False(t, may(k.part, "Update"))
-	assert.NotEmpty(t, spec(k.part, "initProvider"), "the API server would refuse to empty it")
-	k.sees("status: 'False', message: external resource does not exist", expiring)
+	assert.True(t, may(k.part, "Update"))
+	k.sees(`status: 'False', message: 'cannot change the value of the argument "name" from "" to "a"'`, expiring)
+	forgotten(k)
+
+	k = retained()
+	k.sees("status: 'False', message: external resource does not exist", "")
 	forgotten(k)
 
 	k = retained()
