@@ -52,6 +52,12 @@ versions:
             awsName:
               description: The resource's name in AWS.
               type: string
+            claims:
+              description: The resources that it has taken over or waits for, by their
+                label platform.io/resource.
+              items:
+                type: string
+              type: array
             deletionPolicy:
               description: The deletion policy that is in force, or Changing.
               type: string

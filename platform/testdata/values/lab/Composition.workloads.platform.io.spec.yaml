@@ -43,7 +43,9 @@ pipeline:
         <<the template in components/catalog/engine/sqs.yaml>>
         {{ end }}
         {{- $cfg := fromJson
+          access: values/lab/Composition.appworkloadbuckets.storage.platform.io.spec.access.yaml, sha256 e74863ab8c34
           accountId: "000000000000"
+          adoptable: {}
           clusterName: ""
           defaultTags: {}
           domain: "amazonaws.com"
@@ -66,25 +68,31 @@ pipeline:
           name: "Workload"
           policy: false }}
         {{- $engines := fromJson
-          dynamodb: {"arn":"","defaults":{"partitionKey":"id"},"maxName":80,"network":false,"read":["dynamodb:GetItem","dynamodb:BatchGetItem","dynamodb:Query","dynamodb:Scan","dynamodb:DescribeTable","dynamodb:ConditionCheckItem"],"secret":false,"serverOnly":false,"service":"dynamodb","write":["dynamodb:PutItem","dynamodb:UpdateItem","dynamodb:DeleteItem","dynamodb:BatchWriteItem"]}
-          kinesis: {"arn":"","defaults":{"retentionHours":24},"maxName":80,"network":false,"read":["kinesis:GetRecords","kinesis:GetShardIterator","kinesis:DescribeStream","kinesis:DescribeStreamSummary","kinesis:ListShards"],"secret":false,"serverOnly":false,"service":"kinesis","write":["kinesis:PutRecord","kinesis:PutRecords"]}
-          parameter: {"arn":"","defaults":{},"maxName":80,"network":false,"read":["ssm:GetParameter","ssm:GetParameters"],"secret":false,"serverOnly":false,"service":"ssm","write":[]}
-          postgres: {"arn":"","defaults":{"highAvailability":false,"size":"small","storageGB":20,"version":"16"},"extensions":["amcheck","autoinc","bloom","dblink","earthdistance","insert_username","intagg","moddatetime","pg_buffercache","pg_freespacemap","pg_prewarm","pg_stat_statements","pg_visibility","pgrowlocks","pgstattuple","postgres_fdw","refint","sslinfo"],"images":{"15":"docker.io/library/postgres:15.18","16":"docker.io/library/postgres:16.14"},"job":true,"maxName":63,"network":true,"read":[],"secret":true,"serverOnly":true,"service":"rds","write":["rds-db:connect"]}
-          redis: {"arn":"","defaults":{"highAvailability":false,"size":"small"},"images":{"valkey":"docker.io/valkey/valkey:9.1.0"},"maxName":40,"network":true,"read":[],"secret":true,"serverOnly":true,"service":"elasticache","write":["elasticache:DescribeReplicationGroups"]}
-          s3: {"arn":"arn:aws:s3:::{name}","defaults":{},"maxName":63,"network":false,"read":["s3:GetObject","s3:GetObjectVersion","s3:ListBucket","s3:GetBucketLocation","s3:GetBucketCORS","s3:GetLifecycleConfiguration"],"secret":false,"sends":{"key":"to","option":"notify","service":"s3.amazonaws.com","to":["sqs","sns"]},"serverOnly":false,"service":"s3","write":["s3:PutObject","s3:DeleteObject","s3:AbortMultipartUpload","s3:ListMultipartUploadParts"]}
-          secret: {"arn":"","defaults":{},"maxName":80,"network":false,"read":["secretsmanager:GetSecretValue","secretsmanager:DescribeSecret"],"secret":false,"serverOnly":false,"service":"secretsmanager","write":["secretsmanager:PutSecretValue"]}
-          sns: {"arn":"arn:aws:sns:{region}:000000000000:{name}","defaults":{},"maxName":80,"network":false,"read":["sns:GetTopicAttributes","sns:ListSubscriptionsByTopic"],"secret":false,"sends":{"key":"","option":"subscribers","service":"sns.amazonaws.com","to":["sqs"]},"serverOnly":false,"service":"sns","write":["sns:Publish"]}
-          sqs: {"arn":"arn:aws:sqs:{region}:000000000000:{name}","defaults":{"fifo":false,"visibilityTimeoutSeconds":30},"maxName":75,"network":false,"read":["sqs:ReceiveMessage","sqs:DeleteMessage","sqs:ChangeMessageVisibility","sqs:GetQueueAttributes","sqs:GetQueueUrl"],"secret":false,"serverOnly":false,"service":"sqs","write":["sqs:SendMessage"]} }}
+          dynamodb: {"arn":"","defaults":{"partitionKey":"id"},"holdsData":true,"mainKind":"Table","maxName":80,"network":false,"read":["dynamodb:GetItem","dynamodb:BatchGetItem","dynamodb:Query","dynamodb:Scan","dynamodb:DescribeTable","dynamodb:ConditionCheckItem"],"secret":false,"serverOnly":false,"service":"dynamodb","write":["dynamodb:PutItem","dynamodb:UpdateItem","dynamodb:DeleteItem","dynamodb:BatchWriteItem"],"writeOnly":["dynamodb:PutItem","dynamodb:BatchWriteItem","dynamodb:DescribeTable"]}
+          kinesis: {"arn":"","defaults":{"retentionHours":24},"holdsData":false,"mainKind":"Stream","maxName":80,"network":false,"read":["kinesis:GetRecords","kinesis:GetShardIterator","kinesis:DescribeStream","kinesis:DescribeStreamSummary","kinesis:ListShards"],"secret":false,"serverOnly":false,"service":"kinesis","write":["kinesis:PutRecord","kinesis:PutRecords"],"writeOnly":["kinesis:PutRecord","kinesis:PutRecords","kinesis:DescribeStreamSummary","kinesis:ListShards"]}
+          parameter: {"arn":"","defaults":{},"holdsData":false,"mainKind":"Parameter","maxName":80,"network":false,"read":["ssm:GetParameter","ssm:GetParameters"],"secret":false,"serverOnly":false,"service":"ssm","write":[],"writeOnly":[]}
+          postgres: {"arn":"","defaults":{"highAvailability":false,"size":"small","storageGB":20,"version":"16"},"extensions":["amcheck","autoinc","bloom","dblink","earthdistance","insert_username","intagg","moddatetime","pg_buffercache","pg_freespacemap","pg_prewarm","pg_stat_statements","pg_visibility","pgrowlocks","pgstattuple","postgres_fdw","refint","sslinfo"],"holdsData":true,"images":{"15":"docker.io/library/postgres:15.18","16":"docker.io/library/postgres:16.14","17":"docker.io/library/postgres:17.10","18":"docker.io/library/postgres:18.4"},"job":true,"mainKind":"Instance","maxName":63,"network":true,"read":[],"secret":true,"serverOnly":true,"service":"rds","write":["rds-db:connect"],"writeOnly":[]}
+          redis: {"arn":"","defaults":{"highAvailability":false,"size":"small"},"holdsData":false,"images":{"valkey":"docker.io/valkey/valkey:9.1.0"},"mainKind":"ReplicationGroup","maxName":40,"network":true,"read":[],"secret":true,"serverOnly":true,"service":"elasticache","write":["elasticache:DescribeReplicationGroups"],"writeOnly":[]}
+          s3: {"arn":"arn:aws:s3:::{name}","defaults":{},"holdsData":true,"mainKind":"Bucket","maxName":63,"network":false,"read":["s3:GetObject","s3:GetObjectVersion","s3:ListBucket","s3:GetBucketLocation","s3:GetBucketCORS","s3:GetLifecycleConfiguration"],"secret":false,"sends":{"key":"to","option":"notify","service":"s3.amazonaws.com","to":["sqs","sns"]},"serverOnly":false,"service":"s3","write":["s3:PutObject","s3:DeleteObject","s3:AbortMultipartUpload","s3:ListMultipartUploadParts"],"writeOnly":["s3:PutObject","s3:AbortMultipartUpload","s3:ListMultipartUploadParts","s3:GetBucketLocation"]}
+          secret: {"arn":"","defaults":{},"holdsData":false,"mainKind":"Secret","maxName":80,"network":false,"read":["secretsmanager:GetSecretValue","secretsmanager:DescribeSecret"],"secret":false,"serverOnly":false,"service":"secretsmanager","write":["secretsmanager:PutSecretValue"],"writeOnly":["secretsmanager:PutSecretValue","secretsmanager:DescribeSecret"]}
+          sns: {"arn":"arn:aws:sns:{region}:000000000000:{name}","defaults":{},"holdsData":false,"mainKind":"Topic","maxName":80,"network":false,"read":["sns:GetTopicAttributes","sns:ListSubscriptionsByTopic"],"secret":false,"sends":{"key":"","option":"subscribers","service":"sns.amazonaws.com","to":["sqs"]},"serverOnly":false,"service":"sns","write":["sns:Publish"],"writeOnly":["sns:Publish"]}
+          sqs: {"arn":"arn:aws:sqs:{region}:000000000000:{name}","defaults":{"fifo":false,"visibilityTimeoutSeconds":30},"holdsData":false,"mainKind":"Queue","maxName":75,"network":false,"read":["sqs:ReceiveMessage","sqs:DeleteMessage","sqs:ChangeMessageVisibility","sqs:GetQueueAttributes","sqs:GetQueueUrl"],"secret":false,"serverOnly":false,"service":"sqs","write":["sqs:SendMessage","sqs:StartMessageMoveTask","sqs:ListMessageMoveTasks","sqs:CancelMessageMoveTask"],"writeOnly":["sqs:SendMessage","sqs:GetQueueAttributes","sqs:GetQueueUrl"]} }}
+        <<components/catalog/compose/template/access.tmpl>>
+        <<components/catalog/compose/template/adoption.tmpl>>
+        <<components/catalog/compose/template/databases.tmpl>>
         <<components/catalog/compose/template/drift.tmpl>>
         <<components/catalog/compose/template/entries.tmpl>>
+        <<components/catalog/compose/template/gone.tmpl>>
         <<components/catalog/compose/template/helpers.tmpl>>
         <<components/catalog/compose/template/identity.tmpl>>
         <<components/catalog/compose/template/leaving.tmpl>>
         <<components/catalog/compose/template/main.tmpl>>
         <<components/catalog/compose/template/others.tmpl>>
+        <<components/catalog/compose/template/owners.tmpl>>
         <<components/catalog/compose/template/parts.tmpl>>
         <<components/catalog/compose/template/pods.tmpl>>
         <<components/catalog/compose/template/postgres.tmpl>>
+        <<components/catalog/compose/template/role.tmpl>>
         <<components/catalog/compose/template/server.tmpl>>
         <<components/catalog/compose/template/uses.tmpl>>
         <<components/catalog/compose/template/writes.tmpl>>

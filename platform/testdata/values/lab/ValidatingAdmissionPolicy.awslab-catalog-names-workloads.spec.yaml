@@ -25,6 +25,11 @@ validations:
   messageExpression: '''it would write '' + string(variables.taken[0]) + '', as ''
     + string(params.kind) + '' '' + string(params.metadata.name) + '' does; rename
     the object or its entry, or set another spec.serviceAccount'''
+- expression: object.spec.?workloadRef.?name.orValue('') != params.metadata.name ||
+    (oldObject != null && oldObject.spec.?workloadRef.?name.orValue('') == params.metadata.name)
+    || params.?status.?attachedPolicies.orValue(0) < 10
+  message: IAM attaches at most 10 policies to a role, and that Workload's has as
+    many; remove workloadRef, or make this an entry of the Workload
 variables:
 - expression: 'oldObject == null ? [] : ({"AppWorkloadBucket":"s3","AppWorkloadCache":"redis","AppWorkloadDatabase":"postgres","PostgresInstance":"postgres","Workload":""}[string(oldObject.kind)]
     != '''' ? [{"AppWorkloadBucket":"s3","AppWorkloadCache":"redis","AppWorkloadDatabase":"postgres","PostgresInstance":"postgres","Workload":""}[string(oldObject.kind)]].filter(e,

@@ -80,6 +80,31 @@ validations:
     != a.type))))'
   message: 'spec.forProvider.attribute cannot give a key of the table another type:
     AWS does not allow that. Keep the old value, or make a new resource'
+- expression: '!(variables.kind == "dynamodb/Table" && dyn(variables.was.?attribute.orValue(null))
+    != null && (dyn(variables.was.?attribute.orValue(null)) != null && dyn(variables.now.?attribute.orValue(null))
+    != null && !variables.now.?tags[?''awslab-prefix''].hasValue() && dyn(variables.now.?attribute.orValue(null)).exists(b,
+    !dyn(variables.was.?attribute.orValue(null)).exists(a, a.name == b.name) && variables.now.?globalSecondaryIndex.orValue([]).exists(i,
+    b.name in [i.?hashKey.orValue(''''), i.?rangeKey.orValue('''')]))) && (dyn(variables.seen.?attribute.orValue(null))
+    != null && dyn(variables.now.?attribute.orValue(null)) != null && !variables.now.?tags[?''awslab-prefix''].hasValue()
+    && dyn(variables.now.?attribute.orValue(null)).exists(b, !dyn(variables.seen.?attribute.orValue(null)).exists(a,
+    a.name == b.name) && variables.now.?globalSecondaryIndex.orValue([]).exists(i,
+    b.name in [i.?hashKey.orValue(''''), i.?rangeKey.orValue('''')]))))'
+  message: 'spec.forProvider.attribute cannot gain the key of a new index: the provider
+    cannot make that change. Make this edit together with managementPolicies: [Observe],
+    change the index with `aws dynamodb update-table`, and then put the policies back'
+- expression: '!(variables.kind == "dynamodb/Table" && dyn(variables.was.?attribute.orValue(null))
+    != null && (dyn(variables.was.?attribute.orValue(null)) != null && dyn(variables.now.?attribute.orValue(null))
+    != null && !variables.now.?tags[?''awslab-prefix''].hasValue() && size(dyn(variables.now.?attribute.orValue(null)))
+    < size(dyn(variables.was.?attribute.orValue(null))) && size(variables.was.?globalSecondaryIndex.orValue([]))
+    > 0 && size(variables.now.?globalSecondaryIndex.orValue([])) == 0) && (dyn(variables.seen.?attribute.orValue(null))
+    != null && dyn(variables.now.?attribute.orValue(null)) != null && !variables.now.?tags[?''awslab-prefix''].hasValue()
+    && size(dyn(variables.now.?attribute.orValue(null))) < size(dyn(variables.seen.?attribute.orValue(null)))
+    && size(variables.seen.?globalSecondaryIndex.orValue([])) > 0 && size(variables.now.?globalSecondaryIndex.orValue([]))
+    == 0))'
+  message: 'spec.forProvider.attribute cannot lose the key of the last index: the
+    provider cannot make that change. Make this edit together with managementPolicies:
+    [Observe], change the index with `aws dynamodb update-table`, and then put the
+    policies back'
 - expression: '!(variables.kind == "dynamodb/Table" && dyn(variables.was.?localSecondaryIndex.orValue(null))
     != null && (dyn(variables.was.?localSecondaryIndex.orValue(null)) != null && dyn(variables.now.?localSecondaryIndex.orValue(null))
     != null && dyn(variables.was.?localSecondaryIndex.orValue(null)).exists(a, dyn(variables.now.?localSecondaryIndex.orValue(null)).exists(b,

@@ -19,7 +19,9 @@ pipeline:
         <<the template in components/catalog/engine/postgres.yaml>>
         {{ end }}
         {{- $cfg := fromJson
+          access: values/lab/Composition.appworkloadbuckets.storage.platform.io.spec.access.yaml, sha256 e74863ab8c34
           accountId: "012345678901"
+          adoptable: {}
           clusterName: "main"
           defaultTags: {"environment":"prod"}
           domain: "amazonaws.com"
@@ -42,17 +44,23 @@ pipeline:
           name: "AppWorkloadDatabase"
           policy: true }}
         {{- $engines := fromJson
-          postgres: {"arn":"","defaults":{"highAvailability":false,"size":"small","storageGB":20,"version":"16"},"extensions":["amcheck","autoinc","bloom","dblink","earthdistance","insert_username","intagg","moddatetime","pg_buffercache","pg_freespacemap","pg_prewarm","pg_stat_statements","pg_visibility","pgrowlocks","pgstattuple","postgres_fdw","refint","sslinfo"],"images":{"15":"docker.io/library/postgres:15.18","16":"docker.io/library/postgres:16.14"},"job":true,"maxName":63,"network":true,"read":[],"secret":true,"serverOnly":false,"service":"rds","write":["rds-db:connect"]} }}
+          postgres: {"arn":"","defaults":{"highAvailability":false,"size":"small","storageGB":20,"version":"16"},"extensions":["amcheck","autoinc","bloom","dblink","earthdistance","insert_username","intagg","moddatetime","pg_buffercache","pg_freespacemap","pg_prewarm","pg_stat_statements","pg_visibility","pgrowlocks","pgstattuple","postgres_fdw","refint","sslinfo"],"holdsData":true,"images":{"15":"docker.io/library/postgres:15.18","16":"docker.io/library/postgres:16.14","17":"docker.io/library/postgres:17.10","18":"docker.io/library/postgres:18.4"},"job":true,"mainKind":"Instance","maxName":63,"network":true,"read":[],"secret":true,"serverOnly":false,"service":"rds","write":["rds-db:connect"],"writeOnly":[]} }}
+        <<components/catalog/compose/template/access.tmpl>>
+        <<components/catalog/compose/template/adoption.tmpl>>
+        <<components/catalog/compose/template/databases.tmpl>>
         <<components/catalog/compose/template/drift.tmpl>>
         <<components/catalog/compose/template/entries.tmpl>>
+        <<components/catalog/compose/template/gone.tmpl>>
         <<components/catalog/compose/template/helpers.tmpl>>
         <<components/catalog/compose/template/identity.tmpl>>
         <<components/catalog/compose/template/leaving.tmpl>>
         <<components/catalog/compose/template/main.tmpl>>
         <<components/catalog/compose/template/others.tmpl>>
+        <<components/catalog/compose/template/owners.tmpl>>
         <<components/catalog/compose/template/parts.tmpl>>
         <<components/catalog/compose/template/pods.tmpl>>
         <<components/catalog/compose/template/postgres.tmpl>>
+        <<components/catalog/compose/template/role.tmpl>>
         <<components/catalog/compose/template/server.tmpl>>
         <<components/catalog/compose/template/uses.tmpl>>
         <<components/catalog/compose/template/writes.tmpl>>

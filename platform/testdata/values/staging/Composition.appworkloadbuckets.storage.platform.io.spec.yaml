@@ -19,7 +19,9 @@ pipeline:
         <<the template in components/catalog/engine/s3.yaml>>
         {{ end }}
         {{- $cfg := fromJson
+          access: values/lab/Composition.appworkloadbuckets.storage.platform.io.spec.access.yaml, sha256 e74863ab8c34
           accountId: "012345678901"
+          adoptable: {}
           clusterName: "main"
           defaultTags: {"environment":"prod"}
           domain: "amazonaws.com"
@@ -42,17 +44,23 @@ pipeline:
           name: "AppWorkloadBucket"
           policy: true }}
         {{- $engines := fromJson
-          s3: {"arn":"arn:aws:s3:::{name}","defaults":{},"maxName":63,"network":false,"read":["s3:GetObject","s3:GetObjectVersion","s3:ListBucket","s3:GetBucketLocation","s3:GetBucketCORS","s3:GetLifecycleConfiguration"],"secret":false,"sends":{"key":"to","option":"notify","service":"s3.amazonaws.com","to":["sqs","sns"]},"serverOnly":false,"service":"s3","write":["s3:PutObject","s3:DeleteObject","s3:AbortMultipartUpload","s3:ListMultipartUploadParts"]} }}
+          s3: {"arn":"arn:aws:s3:::{name}","defaults":{},"holdsData":true,"mainKind":"Bucket","maxName":63,"network":false,"read":["s3:GetObject","s3:GetObjectVersion","s3:ListBucket","s3:GetBucketLocation","s3:GetBucketCORS","s3:GetLifecycleConfiguration"],"secret":false,"sends":{"key":"to","option":"notify","service":"s3.amazonaws.com","to":["sqs","sns"]},"serverOnly":false,"service":"s3","write":["s3:PutObject","s3:DeleteObject","s3:AbortMultipartUpload","s3:ListMultipartUploadParts"],"writeOnly":["s3:PutObject","s3:AbortMultipartUpload","s3:ListMultipartUploadParts","s3:GetBucketLocation"]} }}
+        <<components/catalog/compose/template/access.tmpl>>
+        <<components/catalog/compose/template/adoption.tmpl>>
+        <<components/catalog/compose/template/databases.tmpl>>
         <<components/catalog/compose/template/drift.tmpl>>
         <<components/catalog/compose/template/entries.tmpl>>
+        <<components/catalog/compose/template/gone.tmpl>>
         <<components/catalog/compose/template/helpers.tmpl>>
         <<components/catalog/compose/template/identity.tmpl>>
         <<components/catalog/compose/template/leaving.tmpl>>
         <<components/catalog/compose/template/main.tmpl>>
         <<components/catalog/compose/template/others.tmpl>>
+        <<components/catalog/compose/template/owners.tmpl>>
         <<components/catalog/compose/template/parts.tmpl>>
         <<components/catalog/compose/template/pods.tmpl>>
         <<components/catalog/compose/template/postgres.tmpl>>
+        <<components/catalog/compose/template/role.tmpl>>
         <<components/catalog/compose/template/server.tmpl>>
         <<components/catalog/compose/template/uses.tmpl>>
         <<components/catalog/compose/template/writes.tmpl>>

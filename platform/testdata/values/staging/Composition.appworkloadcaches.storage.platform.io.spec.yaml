@@ -19,7 +19,9 @@ pipeline:
         <<the template in components/catalog/engine/redis.yaml>>
         {{ end }}
         {{- $cfg := fromJson
+          access: values/lab/Composition.appworkloadbuckets.storage.platform.io.spec.access.yaml, sha256 e74863ab8c34
           accountId: "012345678901"
+          adoptable: {}
           clusterName: "main"
           defaultTags: {"environment":"prod"}
           domain: "amazonaws.com"
@@ -42,17 +44,23 @@ pipeline:
           name: "AppWorkloadCache"
           policy: false }}
         {{- $engines := fromJson
-          redis: {"arn":"","defaults":{"highAvailability":false,"size":"small"},"images":{"valkey":"docker.io/valkey/valkey:9.1.0"},"maxName":40,"network":true,"read":[],"secret":true,"serverOnly":false,"service":"elasticache","write":["elasticache:DescribeReplicationGroups"]} }}
+          redis: {"arn":"","defaults":{"highAvailability":false,"size":"small"},"holdsData":false,"images":{"valkey":"docker.io/valkey/valkey:9.1.0"},"mainKind":"ReplicationGroup","maxName":40,"network":true,"read":[],"secret":true,"serverOnly":false,"service":"elasticache","write":["elasticache:DescribeReplicationGroups"],"writeOnly":[]} }}
+        <<components/catalog/compose/template/access.tmpl>>
+        <<components/catalog/compose/template/adoption.tmpl>>
+        <<components/catalog/compose/template/databases.tmpl>>
         <<components/catalog/compose/template/drift.tmpl>>
         <<components/catalog/compose/template/entries.tmpl>>
+        <<components/catalog/compose/template/gone.tmpl>>
         <<components/catalog/compose/template/helpers.tmpl>>
         <<components/catalog/compose/template/identity.tmpl>>
         <<components/catalog/compose/template/leaving.tmpl>>
         <<components/catalog/compose/template/main.tmpl>>
         <<components/catalog/compose/template/others.tmpl>>
+        <<components/catalog/compose/template/owners.tmpl>>
         <<components/catalog/compose/template/parts.tmpl>>
         <<components/catalog/compose/template/pods.tmpl>>
         <<components/catalog/compose/template/postgres.tmpl>>
+        <<components/catalog/compose/template/role.tmpl>>
         <<components/catalog/compose/template/server.tmpl>>
         <<components/catalog/compose/template/uses.tmpl>>
         <<components/catalog/compose/template/writes.tmpl>>
