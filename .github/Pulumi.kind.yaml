@@ -4,6 +4,8 @@ config:
   awslab:services: [apigateway, dynamodb, ec2, iam, kinesis, kms, lambda, s3, secretsmanager, sns, sqs, ssm]
   awslab:teams:
     shop: {namespaces: [shop], allowedEngines: [dynamodb, parameter, postgres, s3, secret, sns, sqs]}
+    retail: {namespaces: [retail, retail-new], allowedEngines: [dynamodb, s3], adoptable: [acme-*]}
+    bank: {namespaces: [bank], allowedEngines: [dynamodb, s3]}
   awslab:functions: [function-patch-and-transform]
   # The real provider logs a resource's errors only with debug.
   awslab:provider: {poll: 30s, debug: true}

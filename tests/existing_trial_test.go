@@ -19,7 +19,7 @@ import (
 
 func TestAnExistingBucketIsTestedOnlyWhereItIsMissingAndIsListedOnceRetained(t *testing.T) {
 	s := connect(t)
-	bucket := labtest.Name("acme")
+	bucket := labtest.Name("legacy")
 	workload := kit.Workload(labtest.Name("adopts"), "Retain", "files: {engine: s3, existing: "+bucket+"}")
 	path := file(t, workload)
 	assert.Contains(t, kit.Must(awslab(t, "", "test", path))(t), "which the test then removed")

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"strings"
+	"slices"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
@@ -21,6 +22,9 @@ import (
 // This is docs/restoring.md, for a table.
 func TestATableThatIsGoneIsReportedAndThenRestoredOrStartedEmpty(t *testing.T) {
 	s := connect(t)
+	if !slices.Contains(s.StandIns, "LocalStack (on moto)") {
+		t.Skip("only the stand-in is known to keep the backup of a deleted table")
+	}
 	ctx, name := t.Context(), labtest.Name("lost")
 	manifest := func(policy, more string) string {
 		return kit.Workload(name, policy, "rows: {engine: dynamodb, keyTypes: {id: number}, ttl: at, "+more+"}")

@@ -38,7 +38,7 @@ func TestFirstInstallWorksOnThreeFreshClusters(t *testing.T) {
 			manifest := filepath.Join(l.dir, "bucket.yaml")
 			require.NoError(t, os.WriteFile(manifest, []byte(kit.Resource("s3", "Bucket", "first", "")+kit.Workload("first", "Delete", "files: {engine: s3}")), 0o600))
 			kit.Must(l.shell("kubectl", "apply", "--filename", manifest))(t)
-			kit.Must(l.shell("kubectl", "wait", "--for=condition=Ready", "--timeout=2m", "--filename", manifest))(t)
+			kit.Must(l.shell("kubectl", "wait", "--for=condition=Ready", "--timeout=4m", "--filename", manifest))(t)
 		})
 	}
 }

@@ -71,10 +71,11 @@ func ParseAdoptable(text string) (Adoptable, error) {
 	if engine, name, found := strings.Cut(a.Name, ":"); found {
 		a.Engine, a.Name = engine, name
 	}
+	namesEntries := entryPath.MatchString(a.Name) || a.Prefix && entryPathStart.MatchString(a.Name)
 	switch {
 	case a.Engine == "arn":
 		return a, errors.New("is an ARN; write the resource's name, such as s3:acme-uploads")
-	case a.Engine == MovedEntry && !entryPath.MatchString(a.Name) && !(a.Prefix && entryPathStart.MatchString(a.Name)):
+	case a.Engine == MovedEntry && !namesEntries:
 		return a, fmt.Errorf("%q names no entry; write workload:NAMESPACE/WORKLOAD/ENTRY, or workload:NAMESPACE/*", text)
 	case !awsNamePattern.MatchString(a.Name):
 		return a, fmt.Errorf("%q is not a name; write one such as acme-uploads or s3:acme-*, with * only at its end", text)

@@ -33,7 +33,7 @@ func (c Catalog) addAdoption(entry *props) {
 	for _, e := range c.Engines {
 		if e.ExistingName != "" {
 			rule := fmt.Sprintf("self.engine != %q || !has(self.existing) || self.existing.matches(%q)", e.Name, e.ExistingName)
-			require(entry, rule, "existing is not the name of a %s; write its name alone", e.Kind)
+			require(entry, rule, "existing is not the name of a %s; write its name alone, as AWS shows it", e.Kind)
 		}
 	}
 }
@@ -103,5 +103,9 @@ func (c Catalog) adoptionGate() ([]admissionv1.Variable, []admissionv1.Validatio
 		Expression: expand("(variables.renamed + variables.handed).all(pair, pair[0].engine == pair[1].engine && " +
 			"pair[0].?region.orValue(" + literal(c.Region) + ") == pair[1].?region.orValue(" + literal(c.Region) + "))"),
 		Message: "the old entry has another engine or region; give the new one the same",
+	}, {
+		Expression: "(variables.renamed + variables.handed).all(pair, " +
+			"pair[0].?passwordGeneration.orValue(0) >= pair[1].?passwordGeneration.orValue(0))",
+		Message: "the old entry has a passwordGeneration; give the new one the same, or an old password comes back",
 	}}
 }

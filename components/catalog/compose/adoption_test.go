@@ -253,7 +253,7 @@ func TestATeamTakesOverOnlyWhatIsItsOwnOrListed(t *testing.T) {
 	}
 }
 
-func TestARenameCannotChangeTheRegionOfWhatWasAdopted(t *testing.T) {
+func TestARenameKeepsTheRegionAndThePasswordOfWhatWasAdopted(t *testing.T) {
 	variables, validations := testutil.Config(t, "prod", testutil.AWS, strings.ReplaceAll(adoptingTeams, "\n\t", " ")).Compose().Gate()
 	cluster := admit.New(t, fields.Policy{Variables: variables, Validations: validations})
 	for _, origin := range []string{"existing: acme-uploads", "movedFrom: {resource: first}"} {
@@ -262,6 +262,9 @@ func TestARenameCannotChangeTheRegionOfWhatWasAdopted(t *testing.T) {
 		}
 		assert.Empty(t, cluster(t, "someone", with("a", ""), with("b", "")))
 		assert.Contains(t, cluster(t, "someone", with("a", ", region: eu-west-1"), with("b", "")), "another engine or region")
+		rotated := with("a", "")
+		require.NoError(t, unstructured.SetNestedField(rotated.Object, int64(1), "spec", "resources", "a", "passwordGeneration"))
+		assert.Contains(t, cluster(t, "someone", rotated, with("b", "")), "an old password comes back")
 	}
 }
 
@@ -279,6 +282,19 @@ func TestAnEntryThatWaitsGrantsNothing(t *testing.T) {
 	assert.NotContains(t, asYAML(t, a.results["shop/reports"].Objects), name, "before the owner is composed")
 	a.settle()
 	assert.NotContains(t, asYAML(t, a.results["shop/reports"].Objects), name)
+}
+
+func TestAUseOutlivesTheRenameOfItsEntry(t *testing.T) {
+	a := newAccount(t, "aws")
+	const grants = "grants: [{workload: reports, subscribe: true}]"
+	a.apply("shop/first", "resources: {events: {engine: sns, "+grants+"}}")
+	a.apply("shop/reports", "resources: {inbox: {engine: sqs}}, uses: {news: {workload: first, resource: events, subscribers: [inbox]}}")
+	a.calls = nil
+	a.edit("shop/first", "resources: {news: {engine: sns, movedFrom: {resource: events}, "+grants+"}}")
+	a.compose("shop/reports")
+	a.settle()
+	assert.True(t, a.results["shop/reports"].Ready, a.results["shop/reports"].Error)
+	assert.Empty(t, a.calls)
 }
 
 func TestAFIFOQueueAndAParameterHaveOneOwnerUnderTheirFullNames(t *testing.T) {
@@ -353,6 +369,9 @@ func TestARestoreFromThatWasLeftInPlaceRestoresNothing(t *testing.T) {
 	delete(a.aws, database)
 	assert.Contains(t, a.apply("shop/app", restoring).Error, "to use the present one again")
 	assert.Empty(t, a.done("Instance"))
+	a.apply("shop/app", strings.Replace(restoring, "restoreFrom", "whenGone: StartEmpty, restoreFrom", 1))
+	require.Contains(t, a.aws, database)
+	assert.NotContains(t, a.aws[database], "snapshotIdentifier")
 }
 
 func TestAnObjectCannotBeDeletedBeforeAnEntrysNewPolicyIsInForce(t *testing.T) {

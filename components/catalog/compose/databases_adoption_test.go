@@ -56,8 +56,8 @@ func TestAnAdoptedServerLosesOnlyItsPassword(t *testing.T) {
 
 func TestTheUsersOfAnAdoptedDatabaseAreMadeByItsOwnMaster(t *testing.T) {
 	for master, says := range map[string][]string{
-		"Boss": {`'"Boss"'::regrole`, "CREATE ROLE app'", "postgresql://app:"},
-		"app":  {`'app'::regrole AND defaclobjtype`, "CREATE ROLE appuser'", "postgresql://appuser:"},
+		"Boss": {`'"Boss"'::regrole`, "CREATE ROLE catalog_app'", "postgresql://catalog_app:"},
+		"app":  {`'app'::regrole AND defaclobjtype`, "CREATE ROLE catalog_app'", "postgresql://catalog_app:"},
 	} {
 		a := newAccount(t, "aws")
 		a.has("Instance acme", strings.Replace(terraformed, "Boss", master, 1)+", dbName: Shop")

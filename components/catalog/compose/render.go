@@ -21,6 +21,9 @@ const (
 	PartAnnotation = "crossplane.io/composition-resource-name"
 )
 
+// ResourceLabel is on the part that stands for an entry's resource, in a cluster.
+const ResourceLabel = "platform.io/resource"
+
 // Renderer runs the Compositions' templates without a cluster.
 type Renderer struct {
 	catalog   Catalog

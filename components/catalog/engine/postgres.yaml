@@ -61,6 +61,8 @@ provisioner:
   # The provider finds an instance by a filter, which no name can limit.
   - resources: ["arn:{partition}:rds:*:{account}:db:*"]
     actions: [rds:DescribeDBInstances]
+# AWS ignores case in these names, and a team's list does not.
+existingName: '^[a-z][a-z0-9-]*$'
 existingArns: ["arn:{partition}:rds:*:{account}:db:{name}", "arn:{partition}:rds:*:{account}:snapshot:{name}",
   "arn:{partition}:rds:*:{account}:snapshot:rds:{name}-????-??-??-??-??"]
 template: |
@@ -77,7 +79,8 @@ template: |
   {{- $server := ternary $names (dict "username" "postgres" "dbName" "app") (empty .host) }}
   {{- $master := $server.username }}
   {{- $database := $server.dbName | default "postgres" }}
-  {{- $app := ternary "appuser" "app" (eq $master "app") }}
+  {{- /* A database that the catalog did not make may have a role app of its own, whose rights must stay as they are. */}}
+  {{- $app := ternary "app" "catalog_app" (regexMatch "-[0-9a-f]{16}$" .name) }}
   {{- $port := int ($server.port | default 5432) | toString }}
   {{- $host := .host | default $seen.address | default "" }}
   {{- $id := ternary (print "db-" (trunc -16 .ownName | upper)) $seen.resourceId .engine.serverOnly }}
@@ -118,6 +121,7 @@ template: |
 
   {{- /* A lab has no snapshots, unless someone rehearses a restore on the emulator. */}}
   {{- $restores := and .spec.restoreFrom (or (not .lab) (eq .whenGone "Report")) }}
+  {{- if and .gone (eq .whenGone "StartEmpty") }}{{ $restores = false }}{{ end }}
   {{- $snapshot := and $restores $missing .spec.restoreFrom }}
   {{- $foreign := and $snapshot (not (include "mayRestoreSnapshot" .)) }}
   restores: {{ not (empty $restores) }}

@@ -27,6 +27,8 @@ provisioner:
   # After a change of replicas, the provider finds a group's members by listing every cluster.
   - resources: ["arn:{partition}:elasticache:*:{account}:cluster:*"]
     actions: [elasticache:DescribeCacheClusters]
+# AWS ignores case in these names, and a team's list does not.
+existingName: '^[a-z][a-z0-9-]*$'
 existingArns: ["arn:{partition}:elasticache:*:{account}:replicationgroup:{name}", "arn:{partition}:elasticache:*:{account}:cluster:{name}-00?"]
 template: |
   {{- $seen := dig "status" "atProvider" dict .observed }}

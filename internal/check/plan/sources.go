@@ -21,13 +21,14 @@ func (e *entry) checkSource(base *Side) string {
 		return ""
 	}
 	i := slices.IndexFunc(workload.entries, func(old *entry) bool { return old.Address == e.MovedFrom })
-	if i < 0 && slices.Contains(base.staying, workload) {
-		// Its own team may have let go of the resource already.
+	dropsOne := slices.ContainsFunc(workload.entries, func(old *entry) bool { return !old.goesOn() })
+	if i < 0 && (slices.Contains(base.staying, workload) || !dropsOne) {
+		// An earlier change may have let go of the resource.
 		return ""
 	}
 	if i < 0 {
 		return fmt.Sprintf("movedFrom names %s, which has no such entry before this change; correct the name. If an "+
-			"earlier change removed it, write existing with the resource's name in AWS", e.MovedFrom)
+			"earlier change removed it, drop that Workload's other entries in a change of their own", e.MovedFrom)
 	}
 	switch old := workload.entries[i]; {
 	case old.Claim() == e.Claim():

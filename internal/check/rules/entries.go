@@ -144,7 +144,10 @@ func (x *claims) add(c *claimant) {
 // admit reports an entry's first rival. It only warns of one in another kustomization, which may be for another
 // account.
 func (x *claims) admit(c *claimant) bool {
-	rivals := slices.Clone(x.byAddress[c.MovedFrom])
+	// The old entry's name may have been given to another resource since.
+	rivals := slices.DeleteFunc(slices.Clone(x.byAddress[c.MovedFrom]), func(rival *claimant) bool {
+		return rival.TakesOver() || rival.Engine != c.Engine
+	})
 	for _, key := range c.keys {
 		rivals = append(rivals, x.byKey[key]...)
 	}

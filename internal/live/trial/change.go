@@ -190,7 +190,7 @@ func (t *Trial) inAWS(ctx context.Context) (map[awsResource]member, error) {
 	all := map[awsResource]member{}
 	for _, o := range snapshot.Resources {
 		m, ours := t.seen[o.UID]
-		if !ours || !m.managed() || !m.Policies().Manages() {
+		if !ours || !m.managed() || !m.owns() {
 			continue
 		}
 		region, _ := m.Spec.ForProvider["region"].(string)

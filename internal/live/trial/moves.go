@@ -1,6 +1,10 @@
 package trial
 
-import "slices"
+import (
+	"slices"
+
+	"k8s-lab.local/awslab/components/catalog/compose"
+)
 
 // When a change moves an entry to another Workload, a new part takes over the resource that the old part has made.
 
@@ -9,6 +13,9 @@ func (m member) resource() awsResource {
 	return awsResource{m.service() + " " + m.Kind, m.Argument("region"), m.Status.AtProvider.ID}
 }
 
+// owns is false for an observer. An entry's own part is none, even while it may do nothing but read.
+func (m member) owns() bool { return m.Policies().Manages() || m.Labels[compose.ResourceLabel] != "" }
+
 // trace notes the resource that a member has made, or that it has inherited one which another member made.
 func (t *Trial) trace(m member) member {
 	switch {
@@ -16,7 +23,7 @@ func (t *Trial) trace(m member) member {
 	case m.made():
 		t.made[m.resource()] = true
 	default:
-		m.inherited = t.made[m.resource()] && m.Policies().Manages()
+		m.inherited = t.made[m.resource()] && m.owns()
 	}
 	return m
 }
