@@ -6,8 +6,8 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
-	"strings"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"

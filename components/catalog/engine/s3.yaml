@@ -151,7 +151,7 @@ template: |
       {{- end }}
       # Left behind, an expiry would go on deleting data. With none, rules that someone adds later are left alone.
       disposable: {{ not (empty $expiring) }}
-      frozen: {{ not (or $expiring .outline) }}
+      idle: {{ not $expiring }}
       forProvider:
         bucket: {{ toJson .name }}
         rule:

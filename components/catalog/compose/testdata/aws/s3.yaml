@@ -55,7 +55,7 @@ kind: BucketLifecycleConfiguration
 metadata:
   annotations:
     crossplane.io/composition-resource-name: main-data.lifecycle
-    platform.io/spec: 7f376b59a0b9
+    platform.io/spec: 01ac45e87922
   name: prod-app-main-data-681f41e8eaedf438
   namespace: shop
 spec:
@@ -72,6 +72,7 @@ spec:
   managementPolicies:
   - Observe
   - Create
+  - Update
   - LateInitialize
 ---
 apiVersion: s3.aws.m.upbound.io/v1beta1

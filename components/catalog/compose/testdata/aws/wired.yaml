@@ -426,7 +426,7 @@ kind: BucketLifecycleConfiguration
 metadata:
   annotations:
     crossplane.io/composition-resource-name: uploads.lifecycle
-    platform.io/spec: b1a50a1dab13
+    platform.io/spec: dbd93bdb0ab3
   name: prod-app-uploads-40e52deed7db2294
   namespace: shop
 spec:
@@ -443,6 +443,7 @@ spec:
   managementPolicies:
   - Observe
   - Create
+  - Update
   - LateInitialize
 ---
 apiVersion: s3.aws.m.upbound.io/v1beta1

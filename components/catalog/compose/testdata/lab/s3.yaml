@@ -66,7 +66,7 @@ kind: BucketLifecycleConfiguration
 metadata:
   annotations:
     crossplane.io/composition-resource-name: main-data.lifecycle
-    platform.io/spec: 559c2891d129
+    platform.io/spec: 1aa3daae0b58
   name: lab-app-main-data-6e8e99455a3cd10d
   namespace: shop
 spec:
@@ -83,6 +83,7 @@ spec:
   managementPolicies:
   - Observe
   - Create
+  - Update
   - LateInitialize
 ---
 apiVersion: s3.aws.m.upbound.io/v1beta1

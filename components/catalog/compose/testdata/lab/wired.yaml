@@ -384,7 +384,7 @@ kind: BucketLifecycleConfiguration
 metadata:
   annotations:
     crossplane.io/composition-resource-name: uploads.lifecycle
-    platform.io/spec: 747105a12602
+    platform.io/spec: f5e2bb956442
   name: lab-app-uploads-8053a5466979e52f
   namespace: shop
 spec:
@@ -401,6 +401,7 @@ spec:
   managementPolicies:
   - Observe
   - Create
+  - Update
   - LateInitialize
 ---
 apiVersion: s3.aws.m.upbound.io/v1beta1
