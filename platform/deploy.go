@@ -1,6 +1,7 @@
 package platform
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -41,7 +42,7 @@ func deploy(ctx *pulumi.Context, cfg *config.Config, opts Options) (s *stack, er
 	tooLong := provisioner.TooLong(cfg)
 	for _, found := range tooLong {
 		if !found.Warning {
-			return nil, found
+			return nil, errors.New(found.Message)
 		}
 	}
 	earlier := temporaryKubeconfigs()

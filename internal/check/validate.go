@@ -56,8 +56,7 @@ func (j Job) validateStackFile(path string) Result {
 		}}
 	}
 	for _, found := range provisioner.TooLong(stack.Config) {
-		found.File = path
-		result.Findings = append(result.Findings, found)
+		result.Findings = append(result.Findings, finding.Finding{File: path, Message: found.Message, Warning: found.Warning})
 		if !found.Warning {
 			result.Passed, result.Failed = 0, 1
 		}

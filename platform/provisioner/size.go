@@ -8,12 +8,18 @@ import (
 	"strings"
 
 	"k8s-lab.local/awslab/internal/awsapi"
-	"k8s-lab.local/awslab/internal/finding"
 	"k8s-lab.local/awslab/platform/config"
 )
 
-// TooLong has a finding for each document of a stack that IAM would refuse for its length.
-func TooLong(cfg *config.Config) []finding.Finding {
+// Excess says that a document is too long, and what to shorten.
+type Excess struct {
+	Message string
+	// Warning is true if the stack can work all the same.
+	Warning bool
+}
+
+// TooLong has one for each document of a stack that IAM would refuse for its length.
+func TooLong(cfg *config.Config) []Excess {
 	if cfg.Lab() {
 		return nil
 	}
@@ -23,19 +29,19 @@ func TooLong(cfg *config.Config) []finding.Finding {
 }
 
 // PolicyTooLong only warns, since a role can have its statements in several policies.
-func PolicyTooLong(cfg *config.Config, policy string) []finding.Finding {
+func PolicyTooLong(cfg *config.Config, policy string) []Excess {
 	if len(policy) <= awsapi.InlinePolicyLimit {
 		return nil
 	}
 	shares := adoptableShares(cfg)
 	shares["provisioner.extraPolicy"] = length(extra(cfg, cfg.Provisioner.ExtraPolicy))
-	return []finding.Finding{{Warning: true, Message: fmt.Sprintf(
+	return []Excess{{Warning: true, Message: fmt.Sprintf(
 		"the provisioner's policy has %d characters, and a role's inline policies hold %d; move some of its statements "+
 			"into a managed policy, or %s", len(policy), awsapi.InlinePolicyLimit, whatToShorten(shares))}}
 }
 
 // BoundaryTooLong fails a stack whose teams count on the boundary. Any other may have a boundary of its own making.
-func BoundaryTooLong(cfg *config.Config, boundary string) []finding.Finding {
+func BoundaryTooLong(cfg *config.Config, boundary string) []Excess {
 	if len(boundary) <= awsapi.ManagedPolicyLimit {
 		return nil
 	}
@@ -45,7 +51,7 @@ func BoundaryTooLong(cfg *config.Config, boundary string) []finding.Finding {
 	}
 	countedOn := len(shares) > 0
 	shares["provisioner.extraBoundary"] = length(extra(cfg, cfg.Provisioner.ExtraBoundary))
-	return []finding.Finding{{Warning: !countedOn, Message: fmt.Sprintf(
+	return []Excess{{Warning: !countedOn, Message: fmt.Sprintf(
 		"the permissions boundary has %d characters, and IAM takes %d; %s",
 		len(boundary), awsapi.ManagedPolicyLimit, whatToShorten(shares))}}
 }

@@ -136,7 +136,7 @@ func TestTheBoundaryFollowsTheSetsThatSomeTeamIsAllowed(t *testing.T) {
 func TestADocumentThatIsTooLongSaysWhatToShorten(t *testing.T) {
 	tooLong := func(entries ...string) (all string) {
 		for _, found := range provisioner.TooLong(testutil.Config(t, "prod", append(entries, testutil.AWS, everyEngine)...)) {
-			all += found.Error() + "\n"
+			all += map[bool]string{true: "warning: "}[found.Warning] + found.Message + "\n"
 		}
 		return all
 	}
