@@ -105,7 +105,7 @@ func mistakes(t *testing.T, c check.Checker) {
 		"{apiVersion: pkg.crossplane.io/v1, kind: Provider, spec: {package: 'xpkg.upbound.io/upbound/provider-aws:v1'}}":                                                            "the monolithic provider is gone",
 		"{apiVersion: pkg.crossplane.io/v1, kind: Provider, spec: {controllerConfigRef: {name: a}}}":                                                                                "write runtimeConfigRef",
 		"{apiVersion: aws.upbound.io/v1beta1, kind: ProviderConfig, metadata: {name: a}, spec: {credentials: {source: IRSA}, endpoint: {url: {type: Static, static: 'http://x'}}}}": "every call goes to real AWS",
-		"{apiVersion: platform.io/v1alpha1, kind: Workload, metadata: {name: a}, spec: {resources: {t: {engine: dynamodb, sortKey: id}}}}":                                          "renders to Table, whose spec.forProvider.attribute[1].name",
+		"{apiVersion: platform.io/v1alpha1, kind: Workload, metadata: {name: a}, spec: {resources: {t: {engine: dynamodb, sortKey: id}}}}":                                          "a table needs two different keys",
 	} {
 		findings := run(t, c, text).Findings
 		require.Len(t, findings, 1, text)

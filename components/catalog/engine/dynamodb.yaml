@@ -45,6 +45,8 @@ options:
       - rule: self.all(name, name.matches('^[A-Za-z0-9_.-]{3,255}$'))
         message: name each index with 3 to 255 letters, digits, dots, hyphens and underscores, such as byUser
 rules:
+  - rule: "!has(self.sortKey) || self.sortKey != (has(self.partitionKey) ? self.partitionKey : 'id')"
+    message: a table needs two different keys; give it another sortKey, or none
   - rule: >-
       !has(self.indexes) || self.indexes.all(name, self.indexes[name].partitionKey !=
       (has(self.indexes[name].sortKey) ? self.indexes[name].sortKey : has(self.partitionKey) ? self.partitionKey : 'id'))
