@@ -421,6 +421,10 @@ versions:
                     another name
                   rule: has(self.sortKey) == has(oldSelf.sortKey) && (!has(self.sortKey)
                     || self.sortKey == oldSelf.sortKey)
+                - message: a table needs two different keys; give it another sortKey,
+                    or none
+                  rule: '!has(self.sortKey) || self.sortKey != (has(self.partitionKey)
+                    ? self.partitionKey : ''id'')'
                 - message: an index needs two different keys, and one without a sortKey
                     gets the table's partitionKey as that; give it another partitionKey
                     or sortKey
@@ -575,16 +579,26 @@ versions:
                     && (!has(self.movedFrom) || self.movedFrom == oldSelf.movedFrom))
                 - message: replace is for an entry with existing; remove it
                   rule: '!has(self.replace) || has(self.existing)'
-                - message: existing is not the name of a stream; write its name alone
+                - message: existing is not the name of a stream; write its name alone,
+                    as AWS shows it
                   rule: self.engine != "kinesis" || !has(self.existing) || self.existing.matches("^[A-Za-z0-9_.-]{1,128}$")
                 - message: existing is not the name of a parameter; write its name
-                    alone
+                    alone, as AWS shows it
                   rule: self.engine != "parameter" || !has(self.existing) || self.existing.matches("^([A-Za-z0-9_.-]+|(/[A-Za-z0-9_.-]+)+)$")
-                - message: existing is not the name of a bucket; write its name alone
+                - message: existing is not the name of a database; write its name
+                    alone, as AWS shows it
+                  rule: self.engine != "postgres" || !has(self.existing) || self.existing.matches("^[a-z][a-z0-9-]*$")
+                - message: existing is not the name of a cache; write its name alone,
+                    as AWS shows it
+                  rule: self.engine != "redis" || !has(self.existing) || self.existing.matches("^[a-z][a-z0-9-]*$")
+                - message: existing is not the name of a bucket; write its name alone,
+                    as AWS shows it
                   rule: self.engine != "s3" || !has(self.existing) || self.existing.matches("^[A-Za-z0-9_.-]{3,}$")
-                - message: existing is not the name of a topic; write its name alone
+                - message: existing is not the name of a topic; write its name alone,
+                    as AWS shows it
                   rule: self.engine != "sns" || !has(self.existing) || self.existing.matches("^[A-Za-z0-9_-]+([.]fifo)?$")
-                - message: existing is not the name of a queue; write its name alone
+                - message: existing is not the name of a queue; write its name alone,
+                    as AWS shows it
                   rule: self.engine != "sqs" || !has(self.existing) || self.existing.matches("^([A-Za-z0-9_-]{1,80}|[A-Za-z0-9_-]{1,75}[.]fifo)$")
                 - message: 'engine dynamodb takes only these in actions: dynamodb:PartiQLSelect,
                     dynamodb:PartiQLInsert, dynamodb:PartiQLUpdate, dynamodb:PartiQLDelete,

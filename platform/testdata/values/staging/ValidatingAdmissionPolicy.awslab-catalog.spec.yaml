@@ -66,6 +66,10 @@ validations:
 - expression: (variables.renamed + variables.handed).all(pair, pair[0].engine == pair[1].engine
     && pair[0].?region.orValue("us-east-1") == pair[1].?region.orValue("us-east-1"))
   message: the old entry has another engine or region; give the new one the same
+- expression: (variables.renamed + variables.handed).all(pair, pair[0].?passwordGeneration.orValue(0)
+    >= pair[1].?passwordGeneration.orValue(0))
+  message: the old entry has a passwordGeneration; give the new one the same, or an
+    old password comes back
 variables:
 - expression: '{"AppWorkloadBucket":"s3","AppWorkloadCache":"redis","AppWorkloadDatabase":"postgres","PostgresInstance":"postgres","Workload":""}[string(object.kind)]'
   name: view
