@@ -56,8 +56,10 @@ func TestABucketIsAdoptedRenamedAndMovedWithItsObjects(t *testing.T) {
 
 	workload := s.Apply(t, "retail", kit.Workload(first, "Retain", "uploads: "+entry))[0]
 	s.Eventually(t, kit.Fails(workload, "PartsSynced", "add `replace: [policy]`"))
-	status, _ := awslab(t, "", "status")
-	assert.Contains(t, status, "OldCDN")
+	s.Eventually(t, func(context.Context) error {
+		status, _ := awslab(t, "", "status")
+		return kit.Want("status lists the policy", strings.Contains(status, "OldCDN"), true)
+	})
 	assert.Contains(t, policy(), "OldCDN")
 	assert.Empty(t, strings.TrimSpace(aws(t, s, "s3api", "get-bucket-versioning", "--bucket", bucket)), "it is only read")
 

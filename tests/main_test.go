@@ -35,6 +35,8 @@ func alone(t *testing.T) *kit.Stack {
 	lab := *labtest.Connect(t)
 	// Each test thereby asserts, as it deletes its resources, that they have come to rest.
 	lab.MustRest = true
+	// Sixteen tests share the lab, and a bucket's lifecycle part alone takes a minute.
+	lab.Timeout = 10 * time.Minute
 	if !lab.Lab {
 		t.Fatal("the live suite is for labs")
 	}

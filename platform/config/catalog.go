@@ -42,7 +42,7 @@ func (c *Config) Compose() *compose.Catalog {
 		catalog.Teams[name] = team.compose()
 	}
 	for name, set := range c.PermissionSets {
-		catalog.PermissionSets[name] = c.document(set)
+		catalog.PermissionSets[name] = c.Document(set)
 	}
 	return &catalog
 }

@@ -30,20 +30,15 @@ func (c *Config) Fill(text string) string {
 		"{prefix}", c.NamePrefix, "{cluster}", cluster).Replace(text)
 }
 
-// Statements reads a policy of this stack, with its placeholders filled in. An empty one has no statements.
-func (c *Config) Statements(policy Policy) []iam.Statement {
+// Document is a policy of this stack as IAM takes it, with its placeholders filled in.
+func (c *Config) Document(policy Policy) string {
 	// Validation has passed it.
 	parsed, _ := iam.Parse(c.Fill(string(policy)))
 	for i := range parsed.Statement {
 		// Statements of several policies end up in one, where IAM would refuse a Sid that is repeated.
 		parsed.Statement[i].Sid = ""
 	}
-	return parsed.Statement
-}
-
-// document is a policy of this stack as IAM takes it.
-func (c *Config) document(policy Policy) string {
-	data, _ := json.Marshal(iam.Policy{Statement: c.Statements(policy)}) //nolint:errchkjson // only strings
+	data, _ := json.Marshal(iam.Policy{Statement: parsed.Statement}) //nolint:errchkjson // only strings
 	return string(data)
 }
 
@@ -57,7 +52,7 @@ func (c *Config) validatePolicies(r *report) {
 			r.add(key, `is empty; list its statements, such as [{Effect: Allow, Action: "ses:SendEmail", Resource: "*"}]`)
 		}
 		c.validatePolicy(r, key, set)
-		if size := len(c.document(set)); size > awsapi.InlinePolicyLimit {
+		if size := len(c.Document(set)); size > awsapi.InlinePolicyLimit {
 			r.add(key, "has %d characters, and a role's inline policies hold %d; shorten it", size, awsapi.InlinePolicyLimit)
 		}
 	}

@@ -10,7 +10,9 @@ import (
 
 // extra returns the statements of a policy in the stack file.
 func extra(cfg *config.Config, policy config.Policy) (all []statement) {
-	for _, s := range cfg.Statements(policy) {
+	// One that is not set has no statements.
+	parsed, _ := iam.Parse(cfg.Document(policy))
+	for _, s := range parsed.Statement {
 		all = append(all, statement{
 			Effect: s.Effect, Action: s.Action, NotAction: s.NotAction,
 			Resource: s.Resource, NotResource: s.NotResource, Condition: s.Condition,

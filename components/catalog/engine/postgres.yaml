@@ -197,7 +197,7 @@ template: |
   {{- $waits := and $upgrade (not .outline) (or $pending (include "differs" (list $first $has))) }}
   {{- /* RDS raises the minor version by itself, so a database that is new enough keeps the one that it has. */}}
   {{- if or $waits (not (or $upgrade $downgrade)) }}{{ $version = $has.engineVersion | default $version }}{{ end }}
-  pending: {{ not (empty (or $pending $waits)) }}
+  pending: {{ not (empty (or $pending (and $upgrade (not .outline)))) }}
 
   {{- $tags := .tags }}
   {{- with .passwordGeneration }}{{ $tags = merge (dict "password-generation" (print .)) $tags }}{{ end }}
