@@ -73,7 +73,7 @@ func TestProvisionerPolicyAllowsEveryCallThatTheProviderMakes(t *testing.T) {
 	l.Delete(t, objects...)
 
 	calls := kit.Must(recording.Stop(t.Context()))(t)
-	report := audit.Judge(testutil.Config(t, "lab", "services: "+services), calls, resources)
+	report := audit.Judge(testutil.Config(t, "lab", "localstack: {authToken: x}", "services: "+services), calls, resources)
 	require.Greater(t, report.Calls, 60)
 	assert.Empty(t, report.Faults, report.Missing)
 }
