@@ -91,12 +91,23 @@ const (
 	Python            = "3.12"
 	AWSCLI            = "2.36.47"
 	Redis             = "8.8.0"
+	// FunctionModule is the source of the catalog's function that is built where there is no Docker.
+	FunctionModule = "v0.13.3"
 )
 
 // Functions has the pinned version of each function that awslab knows.
 var Functions = map[string]string{
 	FunctionName: Function, PatchAndTransformName: PatchAndTransform,
 	EnvironmentConfigsName: EnvironmentConfigs, AutoReadyName: AutoReady, ExtraResourcesName: ExtraResources,
+}
+
+// BuiltFunction returns the version of the source that one of Functions is built from.
+// It differs from the image's where Go's proxy lacks the module of the one, or the other is not known to have an image.
+func BuiltFunction(name string) string {
+	if name == FunctionName {
+		return FunctionModule
+	}
+	return Functions[name]
 }
 
 // KnownFunction returns the one of Functions that a name ends in, or "". Crossplane puts
