@@ -144,7 +144,13 @@ func (l *Lab) ApplyAndWait(t testing.TB, namespace, text string) []*Object {
 // Wait returns when managed resources and catalog objects are Ready and Synced.
 func (l *Lab) Wait(t testing.TB, objects ...*Object) {
 	t.Helper()
-	l.each(t, objects, func(ctx context.Context, o *Object) error { return o.Ready(ctx) })
+	l.each(t, objects, func(ctx context.Context, o *Object) error {
+		unready := o.Ready(ctx)
+		if unready != nil && health.View(o.Unstructured).CreateRefused() {
+			return errors.Join(unready, l.endGrace(ctx, o))
+		}
+		return unready
+	})
 }
 
 // Parts reads what a catalog object or another composite has composed.
@@ -199,16 +205,20 @@ func (l *Lab) Delete(t testing.TB, objects ...*Object) {
 			if err != nil && !meta.IsNoMatchError(err) {
 				return err
 			}
+			if err := l.endGraces(ctx, named...); err != nil {
+				return err
+			}
 			parts = append(parts, named...)
 		}
 		return kube.IgnoreNotFound(o.API.Delete(ctx, o.GetName(), options))
 	}
+	l.each(t, objects, func(ctx context.Context, o *Object) error { return l.endGraces(ctx, o) })
 	l.each(t, objects, ask)
 	l.each(t, slices.Concat(objects, parts), func(ctx context.Context, o *Object) error {
 		if err := o.Refresh(ctx); err != nil {
 			return kube.IgnoreNotFound(err)
 		}
-		return errors.New("it has not gone")
+		return errors.Join(errors.New("it has not gone"), l.endGrace(ctx, o))
 	})
 }
 

@@ -10,7 +10,9 @@ import (
 
 var (
 	transientAnswer = regexp.MustCompile(`connection (refused|reset)|i/o timeout|deadline exceeded|context canceled|` +
-		`code = (Unavailable|DeadlineExceeded)|Throttling|StatusCode: 50[234]|the object has been modified|Informer to sync`)
+		`code = (Unavailable|DeadlineExceeded)|Throttling|StatusCode: 50[234]|the object has been modified|Informer to sync|` +
+		// A new object's second reconcile may not have seen what the first has written.
+		`providerconfigusages\S* \S+ already exists`)
 	finalAnswer = regexp.MustCompile(`InvalidBucketName|requires replacing`)
 	// deniedAnswer has each service's code for a denial. An answer to HEAD has only its status.
 	deniedAnswer = regexp.MustCompile(`\b(AccessDenied(Exception|Fault)?|UnauthorizedOperation|UnauthorizedException|` +

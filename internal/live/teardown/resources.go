@@ -109,6 +109,9 @@ func (t Teardown) sweep(ctx context.Context) ([]health.Object, error) {
 		if o.DeletionTimestamp != nil && o.Interrupted() {
 			return t.resume(ctx, o)
 		}
+		if o.DeletionTimestamp != nil && t.Lab {
+			return health.EndGrace(ctx, t.resource(o), o, t.Configs)
+		}
 		// A part goes with its composite, and a composite with its claim, which would otherwise make it again.
 		if o.DeletionTimestamp != nil || parents[o.UID] != "" || ofKeeper(o) {
 			return nil

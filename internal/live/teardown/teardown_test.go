@@ -70,6 +70,7 @@ func inStack(t *testing.T, objects []string, test func(*testing.T, *stack)) {
 func (s *stack) provide(o *fakecluster.Object) {
 	switch {
 	case o.GetKind() != "Bucket" || !meta.WasDeleted(o) || meta.ExternalCreateIncomplete(o):
+	case meta.ExternalCreateSucceededDuring(o, 30*time.Second):
 	case o.GetName() == "full" && !s.wiped():
 		fakecluster.SetStatus(o, false, "delete failed: BucketNotEmpty")
 	default:
@@ -171,6 +172,21 @@ func TestAnInterruptedCreateDoesNotHoldUpTheRemoval(t *testing.T) {
 		assert.Contains(t, b.GetAnnotations(), kube.RetryAnnotation, "the provider must be woken")
 		assert.Contains(t, s.log.String(), "if it exists, AWS has it with the tag crossplane-name=b")
 	})
+}
+
+func TestOnlyALabSkipsTheProvidersGracePeriod(t *testing.T) {
+	// The clock of a test starts at this time.
+	const created = "annotations: {crossplane.io/external-create-pending: '2000-01-01T00:00:00Z', " +
+		"crossplane.io/external-create-succeeded: '2000-01-01T00:00:00Z'}"
+	for _, lab := range []bool{true, false} {
+		inStack(t, []string{bucket("b", created, "")}, func(t *testing.T, s *stack) {
+			start := time.Now()
+			s.down.Lab = lab
+			require.NoError(t, s.down.Resources(t.Context()))
+			assert.Equal(t, lab, time.Since(start) < 30*time.Second)
+			assert.Equal(t, lab, slices.Contains(s.Writes, "patch Bucket b"))
+		})
+	}
 }
 
 func TestAUsageThatWouldOutliveTheTeardownRefusesIt(t *testing.T) {

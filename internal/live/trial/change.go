@@ -72,6 +72,12 @@ func (t *Trial) proveChange(ctx context.Context, start time.Time) error {
 		return err
 	}
 	err = t.step("apply the change", func() error {
+		// The change may delete any of them.
+		for _, m := range before {
+			if err := health.EndGrace(ctx, t.api(m), &m.Object, t.Stack.Configs); err != nil {
+				return err
+			}
+		}
 		if err := t.applyChange(ctx); err != nil {
 			return err
 		}

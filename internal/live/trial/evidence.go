@@ -20,8 +20,6 @@ const (
 	failedRetries = 3
 	// failedCreates is how many creates must begin. The provider begins the second only if the first has failed.
 	failedCreates = 2
-	// createGrace is how long the provider waits for a resource to appear after it has begun a create, even a failed one.
-	createGrace = 30 * time.Second
 	// absence is how long a component may be missing, as it is while `awslab up` replaces it.
 	absence = time.Minute
 )
@@ -33,6 +31,19 @@ type sight struct {
 	items []health.Item
 	// objects has the object of each item, by the item's name. A database's pod has none.
 	objects map[string]*health.Object
+	// configs are the stack's own provider configs.
+	configs []string
+	// unseenWork is true if an object may be doing something that its state does not show, as a Job does.
+	unseenWork bool
+}
+
+// mustWait reports whether an object's create cannot be tried again yet. The trial ends the provider's grace period,
+// unless unseen work may use that time to bring what the create lacks.
+func (s sight) mustWait(o *health.Object) bool {
+	if o.Status.AtProvider.ID != "" || !o.InGrace(s.now) {
+		return false
+	}
+	return s.unseenWork || !o.GraceIsNeedless(s.now, s.configs)
 }
 
 // evidence is what a trial has learnt from its sights.
@@ -114,7 +125,7 @@ func (e *evidence) weigh(s sight) (lost bool, ask []retry) {
 		if !settled && !item.NeedsEdit() {
 			continue
 		}
-		spent, next := e.try(item, s.objects[item.Name], s.now)
+		spent, next := e.try(item, s)
 		if spent && item.NeedsEdit() {
 			return true, nil
 		}
@@ -127,7 +138,7 @@ func (e *evidence) weigh(s sight) (lost bool, ask []retry) {
 func wake(stuck []health.Item, s sight) (ask []retry) {
 	for _, item := range stuck {
 		o := s.objects[item.Name]
-		if item.State != health.Blocked && !inGrace(o, s.now) {
+		if item.State != health.Blocked && !s.mustWait(o) {
 			ask = append(ask, retry{Object: o})
 		}
 	}
@@ -153,7 +164,8 @@ func (e *evidence) noteProgress(items []health.Item, objects map[string]*health.
 }
 
 // try counts the retry that was last asked for if it has failed. It asks for the next until enough have.
-func (e *evidence) try(item health.Item, o *health.Object, now time.Time) (spent bool, ask []retry) {
+func (e *evidence) try(item health.Item, s sight) (spent bool, ask []retry) {
+	o := s.objects[item.Name]
 	create := o.Annotations[meta.AnnotationKeyExternalCreatePending]
 	creating := create != "" && o.Status.AtProvider.ID == "" && item.CreateFailed()
 	enough := failedRetries
@@ -167,7 +179,7 @@ func (e *evidence) try(item health.Item, o *health.Object, now time.Time) (spent
 		e.retries[item.Name] = r
 	case r.failed >= enough:
 		return true, nil
-	case now.Sub(r.asked) < retryPause:
+	case s.now.Sub(r.asked) < retryPause:
 		return false, nil
 	case item.Transient():
 		r.failed = 0
@@ -178,10 +190,10 @@ func (e *evidence) try(item health.Item, o *health.Object, now time.Time) (spent
 		return true, nil
 	}
 	r.create = create
-	if inGrace(o, now) && creating {
+	if creating && s.mustWait(o) {
 		return false, nil
 	}
-	r.asked = now
+	r.asked = s.now
 	return false, []retry{{Object: o, forget: !creating}}
 }
 
@@ -207,10 +219,6 @@ func answered(item health.Item, o *health.Object) bool {
 		return answer.Status == metav1.ConditionFalse && !strings.HasPrefix(answer.Message, "observe failed: async")
 	}
 	return answer.Status != ""
-}
-
-func inGrace(o *health.Object, now time.Time) bool {
-	return o.Status.AtProvider.ID == "" && now.Sub(meta.GetExternalCreateSucceeded(o)) < createGrace
 }
 
 // podFaults has the time since which each of some workloads has had a fault that does not heal by itself.

@@ -60,6 +60,9 @@ func (a *actor) act(now time.Time, ready map[string]bool) {
 			a.set("Ready", true, "")
 		}
 		a.set("LastAsyncOperation", !a.dooms, a.failure)
+		if a.dooms {
+			a.Status.Conditions[len(a.Status.Conditions)-1].Reason = "AsyncCreateFailure"
+		}
 		a.set("Synced", !a.dooms, a.failure)
 	}
 	if now.Before(a.next) || now.Before(noon.Add(a.deaf)) {
@@ -78,6 +81,8 @@ func (a *actor) act(now time.Time, ready map[string]bool) {
 		meta.SetExternalCreatePending(a, now)
 		if a.failure == "" {
 			meta.SetExternalCreateSucceeded(a, now)
+		} else {
+			meta.SetExternalCreateFailed(a, now)
 		}
 		a.set("Synced", a.failure == "", a.failure)
 		a.dooms, a.ends = lacks, now.Add(time.Second)
@@ -88,7 +93,7 @@ func (a *actor) act(now time.Time, ready map[string]bool) {
 }
 
 // play runs a wait over some actors, looking at them at an interval. It returns how and when that ends.
-func play(interval time.Duration, cast []actor) (string, time.Duration) {
+func play(interval time.Duration, unseenWork bool, cast []actor) (string, time.Duration) {
 	actors, known := map[string]*actor{}, newEvidence()
 	for _, a := range cast {
 		a.Name = a.name
@@ -96,6 +101,7 @@ func play(interval time.Duration, cast []actor) (string, time.Duration) {
 	}
 	for passed := time.Duration(0); passed < 10*time.Minute; passed += time.Second {
 		seen, ready := sight{now: noon.Add(passed), objects: map[string]*health.Object{}}, map[string]bool{}
+		seen.unseenWork = unseenWork
 		for _, a := range actors {
 			ready[a.name] = a.Is("Ready")
 		}
@@ -115,6 +121,10 @@ func play(interval time.Duration, cast []actor) (string, time.Duration) {
 		}
 		for _, r := range ask {
 			actors[r.Ref()].next = seen.now
+			if r.CreateRefused() && r.GraceIsNeedless(seen.now, nil) {
+				meta.RemoveAnnotations(r, meta.AnnotationKeyExternalCreateSucceeded)
+				meta.SetExternalCreateFailed(r, meta.GetExternalCreatePending(r))
+			}
 			if r.forget {
 				actors[r.Ref()].unset("Synced")
 			}
@@ -161,10 +171,25 @@ func TestAWaitFailsOnlyWhatCannotHealAndThatEarly(t *testing.T) {
 		},
 	} {
 		for _, interval := range []time.Duration{time.Second, 4 * time.Second, 15 * time.Second} {
-			got, at := play(interval, c.cast)
-			assert.Equal(t, c.want, got, "%s, seen every %s", name, interval)
-			assert.LessOrEqual(t, at, c.within, "%s, seen every %s", name, interval)
+			for _, unseenWork := range []bool{false, true} {
+				got, at := play(interval, unseenWork, c.cast)
+				assert.Equal(t, c.want, got, "%s, seen every %s", name, interval)
+				assert.LessOrEqual(t, at, c.within, "%s, seen every %s", name, interval)
+			}
 		}
+	}
+}
+
+func TestOnlyUnseenWorkGetsTheGracePeriodOfARefusedCreate(t *testing.T) {
+	const grace = 30 * time.Second
+	function := actor{name: "function", needs: "code", message: "NoSuchKey", inCreate: true}
+	for want, cast := range map[string][]actor{"passes": {function, {name: "code"}}, "fails": {function}} {
+		got, at := play(time.Second, false, cast)
+		assert.Equal(t, want, got)
+		assert.Less(t, at, grace, want)
+		got, at = play(time.Second, true, cast)
+		assert.Equal(t, want, got)
+		assert.Greater(t, at, grace, want)
 	}
 }
 

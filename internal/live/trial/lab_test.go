@@ -113,7 +113,9 @@ func (l *lab) provide(o *fakecluster.Object) {
 		if m.may(managed.Delete) && !is("leaks") {
 			delete(l.aws, name)
 		}
-		o.SetFinalizers(nil)
+		if !meta.ExternalCreateIncomplete(o) && !meta.ExternalCreateSucceededDuring(o, 30*time.Second) {
+			o.SetFinalizers(nil)
+		}
 		return
 	}
 	meta.AddFinalizer(o, "provider")

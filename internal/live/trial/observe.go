@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -68,9 +67,6 @@ type refusal string
 
 func (r refusal) Error() string { return string(r) }
 
-// usageRace is the failure of a new object's second reconcile, when that has not seen what the first has written.
-var usageRace = regexp.MustCompile(`providerconfigusages\S* \S+ already exists`)
-
 // exists asks the provider whether AWS has a member's resource. It waits out failures of the way there.
 func (t *Trial) exists(ctx context.Context, m member) (exists bool, err error) {
 	if q, isQueue := t.queueOf(m); isQueue {
@@ -104,7 +100,7 @@ func (t *Trial) exists(ctx context.Context, m member) (exists bool, err error) {
 			return nil
 		case item.State != health.Failed:
 			return errors.New("the provider has not looked yet")
-		case item.Transient() || usageRace.MatchString(item.Cause):
+		case item.Transient():
 			return errors.New(item.Cause)
 		}
 		return kube.Final(refusal(item.Cause))

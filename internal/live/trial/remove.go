@@ -136,7 +136,7 @@ func (t *Trial) steer(ctx context.Context, m member) error {
 		// Its creation began just before the pause, or its manifest pauses it.
 		return kube.Annotate(ctx, t.api(m), m.Name, meta.AnnotationKeyReconciliationPaused, nil)
 	}
-	return nil
+	return health.EndGrace(ctx, t.api(m), &m.Object, t.Stack.Configs)
 }
 
 // sweepOtherParts notes the parts outside AWS that are still there, which the next run would refuse.

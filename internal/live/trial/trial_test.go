@@ -14,10 +14,13 @@ const configMap = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}
 func TestObjectsAreMadeInOrderAndRemovedInTheOpposite(t *testing.T) {
 	inLab(t, func(t *testing.T, l *lab) {
 		const realAWS = "{apiVersion: aws.upbound.io/v1beta1, kind: ProviderConfig, metadata: {name: real}}"
+		start := time.Now()
 		cases, err := l.run(t.Context(), bucket("files", ""), store("app"), configMap, realAWS)
 		require.NoError(t, err)
+		assert.Less(t, time.Since(start), 30*time.Second, "it does not wait out the provider's grace period")
 		assert.Equal(t, []string{
 			"create Namespace shop", "create ConfigMap settings", "create Bucket files", "create Store app",
+			"patch Bucket app-part", "patch Bucket files",
 			"delete Bucket files", "delete Store app", "delete ConfigMap settings", "delete Namespace shop",
 		}, l.ownWrites())
 		got := map[string]string{}
@@ -168,4 +171,18 @@ func TestKeepRemovesNothingAndADryRunMakesNothing(t *testing.T) {
 		require.NoError(t, err)
 		assert.Empty(t, l.ownWrites())
 	})
+}
+
+func TestAnObjectThatNothingReportsOnMayBeAtWork(t *testing.T) {
+	const deployment = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: uploader}}"
+	const composer = "{apiVersion: example.org/v1, kind: Store, metadata: {name: app}, " +
+		"spec: {resourceRefs: [{apiVersion: batch/v1, kind: Job, name: upload}]}}"
+	for manifest, want := range map[string]bool{configMap: false, store("app"): false, deployment: true, composer: true} {
+		inLab(t, func(t *testing.T, l *lab) {
+			l.trial.Keep = true
+			_, err := l.run(t.Context(), bucket("files", ""), manifest)
+			require.NoError(t, err)
+			assert.Equal(t, want, l.trial.hasUnseenWork(), manifest)
+		})
+	}
 }

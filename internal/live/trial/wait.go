@@ -11,6 +11,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	"k8s-lab.local/awslab/internal/kube"
@@ -53,12 +54,13 @@ func (t *Trial) members() []member {
 
 // look diagnoses the lab. It returns the item of each subject that has a state to wait for, and the whole sight.
 func (t *Trial) look(ctx context.Context) (map[*subject]health.Item, sight, error) {
-	seen := sight{now: time.Now(), objects: map[string]*health.Object{}}
+	seen := sight{now: time.Now(), objects: map[string]*health.Object{}, configs: t.Stack.Configs}
 	snapshot, err := health.Collect(ctx, t.Client, t.Stack)
 	if err != nil {
 		return nil, seen, err
 	}
 	t.note(snapshot)
+	seen.unseenWork = t.hasUnseenWork()
 	for _, m := range t.seen {
 		if problem, unread := snapshot.Unreadable[m.GVR().GroupResource().String()]; unread {
 			return nil, seen, fmt.Errorf("cannot list %s: %s", m.Kind, problem)
@@ -88,6 +90,29 @@ func (t *Trial) look(ctx context.Context) (map[*subject]health.Item, sight, erro
 		items[s], seen.items = item, append(seen.items, item)
 	}
 	return items, seen, nil
+}
+
+// hasUnseenWork reports whether the trial has made a workload, or anything else that neither the provider nor
+// Crossplane reports on. The catalog reports on all of its parts.
+func (t *Trial) hasUnseenWork() bool {
+	reported := map[schema.GroupKind]bool{{Kind: "Secret"}: true, {Kind: "ConfigMap"}: true}
+	for _, m := range t.seen {
+		reported[m.GroupVersionKind().GroupKind()] = true
+	}
+	for _, s := range t.subjects {
+		mayWork := s.stage == resources || s.GetKind() == "Pod"
+		if s.uid != "" && mayWork && !reported[s.GroupVersionKind().GroupKind()] {
+			return true
+		}
+	}
+	for _, m := range t.seen {
+		for _, part := range m.Parts() {
+			if !m.Catalog() && !reported[part.GroupVersionKind().GroupKind()] {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // other diagnoses an object that the report lacks, such as a Deployment or another provider's resource.
@@ -151,7 +176,7 @@ func (t *Trial) wait(ctx context.Context, start time.Time) error {
 	return err
 }
 
-// retry ends the backoff of an object's controller.
+// retry ends the backoff of an object's controller, and the grace period after a create that was refused.
 func (t *Trial) retry(ctx context.Context, r retry) error {
 	api := t.api(member{Object: *r.Object})
 	i := slices.IndexFunc(r.Status.Conditions, func(c metav1.Condition) bool { return c.Type == "Synced" })
@@ -161,6 +186,9 @@ func (t *Trial) retry(ctx context.Context, r retry) error {
 		if _, err := api.Patch(ctx, r.Name, types.JSONPatchType, patch, metav1.PatchOptions{}, "status"); err != nil {
 			return err
 		}
+	}
+	if r.CreateRefused() && r.GraceIsNeedless(time.Now(), t.Stack.Configs) {
+		return health.EndGrace(ctx, api, r.Object, t.Stack.Configs)
 	}
 	if r.Interrupted() && r.Repeatable() {
 		return health.Resume(ctx, t.Client, r.Object)
