@@ -26,9 +26,7 @@ type facts struct {
 	Network   bool                       `json:"network"`
 	Secret    bool                       `json:"secret"`
 	MaxName   int                        `json:"maxName"`
-	Read      []string                   `json:"read"`
-	Write     []string                   `json:"write"`
-	WriteOnly []string                   `json:"writeOnly"`
+	NotStored []string                   `json:"notStored,omitempty"`
 	MainKind  string                     `json:"mainKind"`
 	HoldsData bool                       `json:"holdsData"`
 	Defaults  map[string]json.RawMessage `json:"defaults"`
@@ -47,9 +45,7 @@ type facts struct {
 func (c Catalog) facts(e engine.Engine) facts {
 	f := facts{
 		Service: e.Service, Network: e.Network, Secret: e.Secret, MaxName: e.MaxName, Sends: e.Sends,
-		Job: e.Job, CA: c.Authorities[e.Service],
-		Read: append([]string{}, e.Read...), Write: append([]string{}, e.Write...),
-		WriteOnly: append([]string{}, e.WriteOnly...), HoldsData: e.HoldsData, MainKind: mainKind(e),
+		Job: e.Job, CA: c.Authorities[e.Service], NotStored: e.NotStored, HoldsData: e.HoldsData, MainKind: mainKind(e),
 		ARN:      strings.NewReplacer("{partition}", awsapi.Partition(c.Region), "{account}", c.AccountID).Replace(e.ARN),
 		Defaults: map[string]json.RawMessage{}, Images: map[string]string{},
 	}

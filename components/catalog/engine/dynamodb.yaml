@@ -90,9 +90,8 @@ template: |
   env: {TABLE_NAME: {{ toJson .name }}}
   {{- $seen := dig "status" "atProvider" dict .observed }}
   {{- $said := dig "status" "conditions" list .observed | toJson }}
-  {{- $missing := or .gone (contains "external resource does not exist" $said) }}
   {{- /* The status goes on describing a table that has gone, until there is a new one. */}}
-  {{- $gone := and $seen.hashKey (or $missing (contains `"Creating"` $said)) }}
+  {{- $gone := and $seen.hashKey (or .gone (contains `"Creating"` $said)) }}
   {{- $there := and $seen.hashKey (not $gone) }}
   {{- $onlyRead := and .existing (not .taken) }}
   {{- $capacity := dict }}
@@ -151,9 +150,9 @@ template: |
   {{- $ttl := $seen.ttl | default dict }}
   {{- $restoring := and .spec.restoreFrom (ne (toString .whenGone) "StartEmpty") (or $gone (not $seen.id)) }}
   {{- $conflict := "" }}
-  {{- if and $restoring $missing (hasPrefix (print $arn "/backup/") .spec.restoreFrom) }}
+  {{- if and $restoring .gone (hasPrefix (print $arn "/backup/") .spec.restoreFrom) }}
     {{- $conflict = printf "the provider cannot restore a backup; run `aws dynamodb restore-table-from-backup --region %s --target-table-name %s --backup-arn %s`" .region .name .spec.restoreFrom }}
-  {{- else if and $restoring $missing }}
+  {{- else if and $restoring .gone }}
     {{- $conflict = printf "restoreFrom is not a backup of this table; choose one from `aws dynamodb list-backups %s --backup-type ALL`" $table }}
   {{- else if and $gone $oneKey (eq (toString .whenGone) "StartEmpty") }}
     {{- $conflict = "the provider cannot make a table again that had an index with one key; remove the entry, and add it again" }}

@@ -42,8 +42,10 @@ type Engine struct {
 	Actions []string `json:"actions"`
 	// ExistingARNs match a resource that is adopted under {name}, and what is in it.
 	ExistingARNs []string `json:"existingArns"`
-	// ExistingName is a pattern for the names that the service takes.
+	// ExistingName is a pattern for `existing`. An old resource may have a name that AWS would refuse for a new one.
 	ExistingName string `json:"existingName"`
+	// NotStored are the fields of the main part that only steer the provider, so adopting a resource replaces none.
+	NotStored []string `json:"notStored"`
 	// HoldsData is true for an engine whose resource is not made again, empty, when it has gone from AWS.
 	HoldsData bool `json:"holdsData"`
 	// Options are its own fields. Those in Frozen cannot change.

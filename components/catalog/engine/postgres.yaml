@@ -63,6 +63,8 @@ provisioner:
     actions: [rds:DescribeDBInstances]
 # AWS ignores case in these names, and a team's list does not.
 existingName: '^[a-z][a-z0-9-]*$'
+notStored: [allowMajorVersionUpgrade, applyImmediately, skipFinalSnapshot, finalSnapshotIdentifier, snapshotIdentifier,
+  passwordWoVersion, manageMasterUserPassword]
 existingArns: ["arn:{partition}:rds:*:{account}:db:{name}", "arn:{partition}:rds:*:{account}:snapshot:{name}",
   "arn:{partition}:rds:*:{account}:snapshot:rds:{name}-????-??-??-??-??"]
 template: |

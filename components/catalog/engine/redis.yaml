@@ -29,6 +29,7 @@ provisioner:
     actions: [elasticache:DescribeCacheClusters]
 # AWS ignores case in these names, and a team's list does not.
 existingName: '^[a-z][a-z0-9-]*$'
+notStored: [applyImmediately, finalSnapshotIdentifier, authTokenUpdateStrategy]
 existingArns: ["arn:{partition}:elasticache:*:{account}:replicationgroup:{name}", "arn:{partition}:elasticache:*:{account}:cluster:{name}-00?"]
 template: |
   {{- $seen := dig "status" "atProvider" dict .observed }}

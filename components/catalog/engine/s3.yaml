@@ -4,6 +4,7 @@ service: s3
 resources: [buckets, bucketversionings, bucketpublicaccessblocks, bucketserversideencryptionconfigurations, bucketpolicies, bucketlifecycleconfigurations, bucketcorsconfigurations, bucketnotifications]
 maxName: 63
 holdsData: true
+notStored: [forceDestroy]
 existingArns: ["arn:{partition}:s3:::{name}", "arn:{partition}:s3:::{name}/*"]
 existingName: '^[A-Za-z0-9_.-]{3,}$'
 arn: arn:{partition}:s3:::{name}

@@ -13,6 +13,7 @@ provisioner:
   - resources: ["arn:{partition}:secretsmanager:*:{account}:secret:{prefix}-*"]
     actions: [secretsmanager:CreateSecret, secretsmanager:DeleteSecret, secretsmanager:DescribeSecret, secretsmanager:GetResourcePolicy,
       secretsmanager:TagResource, secretsmanager:UntagResource]
+notStored: [recoveryWindowInDays]
 existingArns: ["arn:{partition}:secretsmanager:*:{account}:secret:{name}-??????"]
 template: |
   # AWS ends a secret's ARN with six random characters.

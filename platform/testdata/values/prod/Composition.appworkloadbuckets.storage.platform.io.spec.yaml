@@ -44,7 +44,7 @@ pipeline:
           name: "AppWorkloadBucket"
           policy: true }}
         {{- $engines := fromJson
-          s3: {"arn":"arn:aws:s3:::{name}","defaults":{},"holdsData":true,"mainKind":"Bucket","maxName":63,"network":false,"read":["s3:GetObject","s3:GetObjectVersion","s3:ListBucket","s3:GetBucketLocation","s3:GetBucketCORS","s3:GetLifecycleConfiguration"],"secret":false,"sends":{"key":"to","option":"notify","service":"s3.amazonaws.com","to":["sqs","sns"]},"serverOnly":false,"service":"s3","write":["s3:PutObject","s3:DeleteObject","s3:AbortMultipartUpload","s3:ListMultipartUploadParts"],"writeOnly":["s3:PutObject","s3:AbortMultipartUpload","s3:ListMultipartUploadParts","s3:GetBucketLocation"]} }}
+          s3: {"arn":"arn:aws:s3:::{name}","defaults":{},"holdsData":true,"mainKind":"Bucket","maxName":63,"network":false,"notStored":["forceDestroy"],"secret":false,"sends":{"key":"to","option":"notify","service":"s3.amazonaws.com","to":["sqs","sns"]},"serverOnly":false,"service":"s3"} }}
         <<components/catalog/compose/template/access.tmpl>>
         <<components/catalog/compose/template/adoption.tmpl>>
         <<components/catalog/compose/template/databases.tmpl>>

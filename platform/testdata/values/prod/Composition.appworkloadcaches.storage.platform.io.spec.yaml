@@ -44,7 +44,7 @@ pipeline:
           name: "AppWorkloadCache"
           policy: false }}
         {{- $engines := fromJson
-          redis: {"arn":"","defaults":{"highAvailability":false,"size":"small"},"holdsData":false,"images":{"valkey":"docker.io/valkey/valkey:9.1.0"},"mainKind":"ReplicationGroup","maxName":40,"network":true,"read":[],"secret":true,"serverOnly":false,"service":"elasticache","write":["elasticache:DescribeReplicationGroups"],"writeOnly":[]} }}
+          redis: {"arn":"","defaults":{"highAvailability":false,"size":"small"},"holdsData":false,"images":{"valkey":"docker.io/valkey/valkey:9.1.0"},"mainKind":"ReplicationGroup","maxName":40,"network":true,"notStored":["applyImmediately","finalSnapshotIdentifier","authTokenUpdateStrategy"],"secret":true,"serverOnly":false,"service":"elasticache"} }}
         <<components/catalog/compose/template/access.tmpl>>
         <<components/catalog/compose/template/adoption.tmpl>>
         <<components/catalog/compose/template/databases.tmpl>>
