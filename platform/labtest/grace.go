@@ -2,35 +2,45 @@ package labtest
 
 import (
 	"context"
+	"testing"
 
-	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s.io/apimachinery/pkg/api/meta"
+
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 )
 
-// endGrace spares a test in a lab the half minute for which the provider waits after a create.
-// It goes by the object as it was last read.
+// EndGrace ends the half minute after a create in which the provider does not believe that a resource is absent.
+// It takes Ready managed resources, and composites for their parts. Wait and Delete do this themselves, so it is for a
+// test that removes a new resource in another way. On real AWS it does nothing.
+func (l *Lab) EndGrace(t testing.TB, objects ...*Object) {
+	t.Helper()
+	l.each(t, objects, func(ctx context.Context, o *Object) error {
+		if err := o.Refresh(ctx); err != nil {
+			return kube.IgnoreNotFound(err)
+		}
+		// A part of a kind that is not served has made nothing.
+		parts, err := l.parts(o)
+		if err != nil && !meta.IsNoMatchError(err) {
+			return err
+		}
+		for _, part := range parts {
+			err := part.Refresh(ctx)
+			if err == nil {
+				err = l.endGrace(ctx, part)
+			}
+			if kube.IgnoreNotFound(err) != nil {
+				return err
+			}
+		}
+		return l.endGrace(ctx, o)
+	})
+}
+
+// endGrace goes by the object as it was last read.
 func (l *Lab) endGrace(ctx context.Context, o *Object) error {
 	if !l.Lab {
 		return nil
 	}
 	return health.EndGrace(ctx, o.API, health.View(o.Unstructured), l.ProviderConfigs)
-}
-
-// endGraces reads the managed resources among some objects again, and calls endGrace for each.
-func (l *Lab) endGraces(ctx context.Context, objects ...*Object) error {
-	for _, o := range objects {
-		_, managed := awsapi.ServiceOf(o.GroupVersionKind().Group)
-		if !managed {
-			continue
-		}
-		err := o.Refresh(ctx)
-		if err == nil {
-			err = l.endGrace(ctx, o)
-		}
-		if kube.IgnoreNotFound(err) != nil {
-			return err
-		}
-	}
-	return nil
 }

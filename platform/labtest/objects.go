@@ -205,14 +205,11 @@ func (l *Lab) Delete(t testing.TB, objects ...*Object) {
 			if err != nil && !meta.IsNoMatchError(err) {
 				return err
 			}
-			if err := l.endGraces(ctx, named...); err != nil {
-				return err
-			}
 			parts = append(parts, named...)
 		}
 		return kube.IgnoreNotFound(o.API.Delete(ctx, o.GetName(), options))
 	}
-	l.each(t, objects, func(ctx context.Context, o *Object) error { return l.endGraces(ctx, o) })
+	l.EndGrace(t, objects...)
 	l.each(t, objects, ask)
 	l.each(t, slices.Concat(objects, parts), func(ctx context.Context, o *Object) error {
 		if err := o.Refresh(ctx); err != nil {

@@ -5,6 +5,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -61,4 +62,20 @@ func TestDeleteRemovesAnObjectWhosePartIsNotServed(t *testing.T) {
 	assert.True(t, apierrors.IsNotFound(workload.Refresh(t.Context())))
 	// A test's cleanup deletes it again.
 	l.Delete(t, workload)
+}
+
+func TestTheGracePeriodOfAPartEndsOnlyInALab(t *testing.T) {
+	for _, inLab := range []bool{true, false} {
+		l, workload, bucket := withWorkload(t, "Bucket")
+		l.Lab = inLab
+		meta.SetExternalCreatePending(bucket, time.Now())
+		meta.SetExternalCreateSucceeded(bucket, time.Now())
+		bucket.Object["status"] = map[string]any{"atProvider": map[string]any{"id": "files"}}
+		_, err := bucket.API.Update(t.Context(), bucket.Unstructured, metav1.UpdateOptions{})
+		require.NoError(t, err)
+
+		l.EndGrace(t, workload)
+		require.NoError(t, bucket.Refresh(t.Context()))
+		assert.Equal(t, !inLab, meta.ExternalCreateSucceededDuring(bucket, time.Hour))
+	}
 }
