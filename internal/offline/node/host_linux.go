@@ -93,7 +93,17 @@ func Start(ctx context.Context, spec Spec, progress func(string)) error {
 	if err != nil {
 		return err
 	}
-	return writeKubeconfig(spec)
+	if err := writeKubeconfig(spec); err != nil {
+		return err
+	}
+	client, err := kube.Connect(spec.Kubeconfig, spec.Context)
+	if err != nil {
+		return err
+	}
+	if err := describeKinds(ctx, client); err != nil {
+		return fmt.Errorf("the embedded cluster does not describe its kinds: %w", err)
+	}
+	return nil
 }
 
 func launch(ctx context.Context, spec Spec) error {

@@ -50,6 +50,18 @@ func prepare(ctx context.Context, client *kube.Client) error {
 	return driver.ReplacePods(ctx, client, new(int64(0)))
 }
 
+// describeKinds has the API server build its OpenAPI document, which it does at the first request for it. On a busy
+// machine that outlasts the 32 seconds that Pulumi's provider waits, and the provider does not ask again.
+func describeKinds(ctx context.Context, client *kube.Client) error {
+	// The server keeps each encoding apart, and this is the one that the provider asks for.
+	const protobuf = "application/com.github.proto-openapi.spec.v2@v1.0+protobuf"
+	return kube.Poll(ctx, 4*time.Minute, func(ctx context.Context) error {
+		request := client.Discovery().RESTClient().Get().AbsPath("/openapi/v2")
+		_, err := request.SetHeader("Accept", protobuf).SetHeader("Range", "bytes=0-0").DoRaw(ctx)
+		return err
+	})
+}
+
 // nodeReady holds once the kubelet of this boot has reported in.
 func nodeReady(ctx context.Context, client *kube.Client, since time.Time) error {
 	node, err := client.CoreV1().Nodes().Get(ctx, hostname, metav1.GetOptions{})
