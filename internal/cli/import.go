@@ -58,7 +58,7 @@ func (a *app) adopt() *cobra.Command {
 			return errors.New("--workload: is missing; name the Workload to print, such as --workload orders")
 		}
 		running, err := stack.ReachLab(ctx, a.options(),
-			"import reads only a lab; write observe-only manifests as docs/validate.md shows")
+			"import reads only a lab; write observe-only manifests as docs/adopting.md shows")
 		if err != nil {
 			return err
 		}

@@ -30,7 +30,7 @@ func Provider(t testing.TB, folder string) string {
 	if _, err := os.Stat(dir); err != nil && required && folder == "crds" {
 		t.Fatal(err)
 	} else if err != nil {
-		t.Skipf("the real provider's %s are not in %s; see docs/testing.md", folder, dir)
+		t.Skipf("the real provider's %s are not in %s; see CONTRIBUTING.md", folder, dir)
 	}
 	return dir
 }
