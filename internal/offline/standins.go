@@ -73,6 +73,10 @@ func describeStandIns(v *driver.Values, l *lab.Lab, needs driver.Needs) {
 	default:
 		v.StandIns = append(v.StandIns, "AWS provider for "+strings.Join(left, ", ")+" (on terraform-provider-aws)")
 	}
+	if versions.FunctionModule != versions.Function && !loaded(l, versions.FunctionPackage) {
+		v.StandIns = append(v.StandIns,
+			versions.FunctionName+" "+versions.Function+" (built from "+versions.FunctionModule+")")
+	}
 	if slices.Contains(builtPackages(l, needs), versions.AutoReadyName) {
 		v.StandIns = append(v.StandIns, versions.AutoReadyName)
 	}

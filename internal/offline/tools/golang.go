@@ -62,10 +62,10 @@ var (
 // Functions has the composition functions, by the names of their packages.
 var Functions = func() map[string]Tool {
 	all := map[string]Tool{}
-	for name, version := range versions.Functions {
+	for name := range versions.Functions {
 		g := goTool{
-			name: "function", takes: "1 min", title: name + " " + version, pkg: "github.com/crossplane-contrib/" + name,
-			folders: []string{"package"},
+			name: "function", takes: "1 min", title: name + " " + versions.BuiltFunction(name),
+			pkg: "github.com/crossplane-contrib/" + name, folders: []string{"package"},
 			// `awslab render` runs functions on this machine, where each would open port 8080 to the network.
 			patch: patch{
 				pkg: "github.com/crossplane/function-sdk-go", file: "sdk.go",

@@ -27,9 +27,9 @@ func TestModulesBuildThePinnedVersions(t *testing.T) {
 	} {
 		assert.Contains(t, string(goTool{name: tool.Name}.files()["go.mod"]), want)
 	}
-	for name, version := range versions.Functions {
+	for name := range versions.Functions {
 		if name != versions.AutoReadyName {
-			assert.Contains(t, string(goTool{name: Functions[name].Name}.files()["go.mod"]), name+" "+version)
+			assert.Contains(t, string(goTool{name: Functions[name].Name}.files()["go.mod"]), name+" "+versions.BuiltFunction(name))
 		}
 	}
 }
