@@ -55,7 +55,7 @@ test-oracle:
 
 bench:
 	go test -run '^$$' -bench . ./internal/check ./internal/check/plan ./internal/check/input
-	go test -run '^$$' -bench 'AWrite|ALargeObject' -benchtime 1x ./internal/offline/emulator
+	go test -run '^$$' -bench 'AWrite|ALargeObject|AQueue' -benchtime 1x ./internal/offline/emulator
 	go test -run '^$$' -bench ASmallCall -benchtime 10x ./internal/offline/emulator
 	go test -tags disruptive -run '^$$' -bench . -benchtime 1x -timeout 120m ./tests/disruptive
 
