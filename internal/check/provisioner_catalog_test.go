@@ -47,6 +47,16 @@ func TestAdoptedAndMovedEntriesOfEveryEnginePassOnAWS(t *testing.T) {
 	}
 }
 
+func TestASnapshotThatTheTeamMayNotRestoreIsToldOf(t *testing.T) {
+	from := func(snapshot string) string {
+		return shopWorkload("resources: {db: {engine: postgres, access: readwrite, restoreFrom: " + snapshot + "}}")
+	}
+	wantFindings(t, onAWS(t, everyService, shopTeam("adoptable: [acme-*]")), map[string]string{
+		from("acme-nightly"): "",
+		from("bank-nightly"): `spec.resources.db.restoreFrom: nothing would be restored, because it is neither .*such a name$`,
+	})
+}
+
 func TestAnAdoptedNameThatNoPolicyCoversIsRefused(t *testing.T) {
 	secret, err := os.ReadFile(filepath.Join(testutil.Root(), "components", "catalog", "engine", "secret.yaml"))
 	require.NoError(t, err)

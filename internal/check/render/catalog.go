@@ -81,6 +81,7 @@ func (r *renderer) renderCatalogObject(ctx context.Context, tree *Tree, o *schem
 	if result.Error != "" {
 		warnOfUses(o, templates)
 	}
+	warnOfRestores(o, templates)
 	r.keep(tree, o, path, Composite{Result: result, Replaces: replaces})
 	return r.checkCatalogParts(ctx, tree, o, result.Objects)
 }
