@@ -25,9 +25,9 @@ func copyOf(t *testing.T, dir string) string {
 }
 
 // Each store was written by the last release of its format, for the calls of services.py that it could serve. The
-// answers are those that it gave before it stopped.
+// answers are those that it gave before it stopped. The third was killed, and has calls to a queue in its journal.
 func TestStoresOfOlderFormatsOpenWhole(t *testing.T) {
-	for _, name := range []string{"format1", "format2"} {
+	for _, name := range []string{"format1", "format2", "format3"} {
 		t.Run(name, func(t *testing.T) {
 			dir := copyOf(t, "testdata/"+name)
 			want := strings.Split(string(must(os.ReadFile("testdata/"+name+".answers"))(t)), "\n")

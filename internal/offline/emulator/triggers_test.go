@@ -26,7 +26,8 @@ def deliver(handler, **settings):
         sqs.send_message("q", body)
     with LOCK:
         triggers.deliver(functions, mapping)
-    print("left:", *(m.body for m in queue._messages), "visible:", len(queue.messages))
+    left = triggers.queues.backlog(queue)
+    print("left:", *(m.body for m in left), "visible:", sum(m.visible for m in left))
     for group in logs_backends[ACCOUNT]["us-east-1"].groups.values():
         for stream in group.streams.values():
             print(*(e.message for e in stream.events[1:-1]), sep="", end="")

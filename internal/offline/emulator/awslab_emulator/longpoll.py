@@ -1,7 +1,7 @@
 """Waits for a queue's messages between steps. moto would wait inside one, whose clock stands still."""
 import time
 
-from . import unlocked
+from . import queues, unlocked
 
 from moto.sqs.models import SQSBackend
 
@@ -9,11 +9,12 @@ from moto.sqs.models import SQSBackend
 wanted = None
 
 
-def receive_now(backend, queue_name, count, seconds, *args, receive=SQSBackend.receive_message, **kwargs):
+def receive_now(backend, queue_name, count, seconds, *args):
     global wanted
-    messages = receive(backend, queue_name, count, 0, *args, **kwargs)
+    queue = backend.get_queue(queue_name)
+    messages = queues.receive(queue, count, *args)
     if seconds and not messages:
-        wanted = backend.get_queue(queue_name), seconds
+        wanted = queue, seconds
     return messages
 
 
@@ -33,7 +34,7 @@ def repeat(ask):
             return answer
         queue, seconds = wanted
         pause()
-        while not queue.messages and time.monotonic() < began + seconds:
+        while not queues.backlog(queue).has_any_due() and time.monotonic() < began + seconds:
             pause()
         if time.monotonic() >= began + seconds:
             return answer

@@ -6,7 +6,7 @@ import os
 import types
 from xml.etree import ElementTree
 
-from . import ACCOUNT, calls, databases, functions, notices, objects, redrive, strict, tables, versions
+from . import ACCOUNT, calls, databases, functions, notices, objects, queues, redrive, strict, tables, versions
 
 from moto import backends
 from moto.apigateway.exceptions import NoIntegrationDefined
@@ -146,6 +146,7 @@ def apply():
     tables.apply()
     versions.apply()
     notices.apply()
+    queues.apply()
     redrive.apply()
     # A replica starts as a copy of its primary.
     for name in ("__init__", "set_as_replica"):

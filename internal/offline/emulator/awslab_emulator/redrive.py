@@ -3,9 +3,10 @@ import json
 import time
 import uuid
 
+from . import backlog, queues
+
 from moto.core.responses import ActionResult
 from moto.sqs.exceptions import SQSException
-from moto.sqs.models import Queue
 from moto.sqs.responses import SQSResponse
 
 
@@ -14,12 +15,6 @@ def queue_at(backend, arn, what):
     if not queue or queue.queue_arn != arn:
         raise SQSException("ResourceNotFoundException", "There is no queue at the %s." % what)
     return queue
-
-
-def add_message(queue, message, add=Queue.add_message):
-    """Notes the first queue that a message is in, to which it goes back from a dead-letter queue."""
-    vars(message).setdefault("first_queue", queue.queue_arn)
-    add(queue, message)
 
 
 def start(response):
@@ -32,7 +27,7 @@ def start(response):
     if chosen and chosen.fifo_queue != dead.fifo_queue:
         raise SQSException("InvalidParameterValue", "The two queues must both be FIFO, or both standard.")
 
-    waiting = dead.messages
+    waiting = list(filter(backlog.is_visible, queues.backlog(dead)))
     task = {**asked, "Status": "COMPLETED", "StartedTimestamp": int(time.time() * 1000),
             "ApproximateNumberOfMessagesToMove": len(waiting), "ApproximateNumberOfMessagesMoved": 0}
     for message in waiting:
@@ -43,8 +38,7 @@ def start(response):
         # It arrives as a new message, which a FIFO queue must not take for a repeat of the old one.
         backend.send_message(target.name, message.body, message.message_attributes, group_id=message.group_id,
                              deduplication_id=message.id if target.fifo_queue else None)
-        dead.pending_messages.discard(message)
-        dead._messages.remove(message)
+        queues.backlog(dead).remove(message)
         task["ApproximateNumberOfMessagesMoved"] += 1
     dead.move_tasks = [task] + getattr(dead, "move_tasks", [])[:9]
     return ActionResult({"TaskHandle": str(uuid.uuid4())})
@@ -61,7 +55,6 @@ def cancel(_response):
 
 
 def apply():
-    Queue.add_message = add_message
     SQSResponse.start_message_move_task = start
     SQSResponse.list_message_move_tasks = list_tasks
     SQSResponse.cancel_message_move_task = cancel

@@ -9,7 +9,7 @@ import threading
 import time
 import traceback
 
-from . import LOCK, functions, steps
+from . import LOCK, functions, queues, steps
 
 from moto.awslambda.models import LambdaBackend, lambda_backends
 from moto.events.models import EventPattern
@@ -69,8 +69,8 @@ def queue_of(mapping):
 
 @steps.step
 def receive_batch(account, region, name, size):
-    sqs = sqs_backends[account][region]
-    return sqs.receive_message(name, size, 0, sqs.get_queue(name).visibility_timeout, ["All"])
+    queue = sqs_backends[account][region].get_queue(name)
+    return queues.receive(queue, size, queue.visibility_timeout, ["All"])
 
 
 @steps.step
@@ -89,8 +89,8 @@ def deliver(backend, mapping):
     records = [r for r in (record(queue, m) for m in messages) if wanted(mapping, r)]
     kept = failures(mapping, records, *function._invoke_lambda({"Records": records})[:2]) if records else set()
     # Others have had the queue meanwhile, and may have emptied it.
-    present = {m.id for m in queue._messages} - kept
-    receipts = [message.receipt_handle for message in messages if message.id in present]
+    present = queues.backlog(queue).by_receipt
+    receipts = [m.receipt_handle for m in messages if m.receipt_handle in present and m.id not in kept]
     if receipts and queue_of(mapping) is queue:
         delete_batch(mapping.account_id, mapping.region, queue.name, receipts)
     return bool(messages) and not kept
@@ -115,7 +115,7 @@ def due_calls():
         for name in functions.waiting_calls(backend):
             yield (account, region, name), functools.partial(functions.make_waiting_call, backend, name)
         for mapping in backend.list_event_source_mappings(None, None):
-            if (queue := queue_of(mapping)) and queue.messages:
+            if (queue := queue_of(mapping)) and queues.backlog(queue).has_any_due():
                 yield mapping.uuid, functools.partial(deliver, backend, mapping)
 
 
@@ -140,6 +140,6 @@ def list_mappings(backend, source_arn, function, list_all=LambdaBackend.list_eve
 
 
 def apply():
-    # This is where moto looks for the functions to call at a send.
+    # moto would keep a second list of a queue's mappings here.
     Queue.lambda_event_source_mappings = property(lambda _: {}, lambda *_: None)
     LambdaBackend.list_event_source_mappings = list_mappings
