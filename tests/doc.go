@@ -1,3 +1,3 @@
 // Package tests has the live suite, which tests a running lab that it knows
-// only by its outputs. docs/testing.md says how to run it.
+// only by its outputs. CONTRIBUTING.md says how to run it.
 package tests

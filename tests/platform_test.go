@@ -117,7 +117,7 @@ func TestProviderConfigsLeadToLocalStackAndShowReady(t *testing.T) {
 func TestPrometheusSeesReadinessAndFailuresThatEventsAndLogsExplain(t *testing.T) {
 	s := connect(t)
 	program, err := exec.LookPath("prometheus")
-	require.NoError(t, err, "this test needs Prometheus; see docs/testing.md")
+	require.NoError(t, err, "this test needs Prometheus; see CONTRIBUTING.md")
 	namespace, good, bad := s.Namespace(t), labtest.Name("metrics"), labtest.Name("metrics")
 	s.ApplyAndWait(t, namespace, kit.Resource("dynamodb", "Table", good, kit.TableFields))
 	broken := s.Apply(t, namespace, kit.Resource("dynamodb", "Table", bad, "hashKey: id, attribute: [{name: other, type: S}]"))[0]
