@@ -96,10 +96,10 @@ func (a *app) runTrial(ctx context.Context, run *trial.Trial, paths []string, f 
 		return nil, err
 	}
 	f.up.Load = f.load
-	return prove.Run(ctx, job, run, f.Options, func() (*live.Stack, error) {
+	return prove.Run(ctx, job, run, f.Options, func(services []string) (*live.Stack, error) {
 		if run.DryRun {
 			return stack.ReachLab(ctx, a.options(), prove.OnlyInALab)
 		}
-		return stack.StartLab(ctx, a.options(), f.up, prove.OnlyInALab)
+		return stack.StartLab(ctx, a.options(), f.up, services, prove.OnlyInALab)
 	})
 }

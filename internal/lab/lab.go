@@ -35,6 +35,17 @@ type Record struct {
 	Rootless bool   `json:"rootless,omitempty"`
 	// Loaded lists what `up --load` has put into the folder.
 	Loaded []Image `json:"loaded,omitempty"`
+	// OnlyServices is set while the lab has just these services and no catalog, because a test has made it.
+	OnlyServices []string `json:"onlyServices,omitempty"`
+}
+
+// Serves reports whether the lab is whole, or has all of some services. Nil stands for the whole lab.
+func (r Record) Serves(services []string) bool {
+	if r.OnlyServices == nil {
+		return true
+	}
+	lacks := func(service string) bool { return !slices.Contains(r.OnlyServices, service) }
+	return services != nil && !slices.ContainsFunc(services, lacks)
 }
 
 // Image is a loaded image or Crossplane package.

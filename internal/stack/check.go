@@ -13,6 +13,9 @@ func OpenToCheck(o Options, stackFile string) (check.Stack, error) {
 	if err != nil {
 		return check.Stack{}, err
 	}
+	if err := loadWholeConfig(s); err != nil {
+		return check.Stack{}, err
+	}
 	found := check.Stack{
 		Name: s.Name, Config: s.Config, File: s.File.Path, Project: s.File.Dir, GitOpsDir: s.Lab.GitOpsDir,
 		HasCluster: s.Lab.Exists() || s.Config.KubeContext != "", Connect: s.Connect,

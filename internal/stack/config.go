@@ -15,6 +15,9 @@ import (
 func loadConfig(s *Stack) error {
 	own := s.own
 	own.Stored = automation.StoredSecrets(s.Lab)
+	if s.driver == nil || !mayBePartial(s) {
+		s.Lab.OnlyServices = nil
+	}
 	if s.driver != nil {
 		return loadWithCluster(s, own)
 	}

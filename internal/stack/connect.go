@@ -3,6 +3,7 @@ package stack
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/lab"
@@ -54,6 +55,10 @@ func (s *Stack) Live(ctx context.Context) (*live.Stack, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.Lab.OnlyServices != nil {
+		s.Out.Say("The lab has only what a test needed: %s. `%s` installs the catalog and the other services.",
+			strings.Join(s.Lab.OnlyServices, ", "), lab.Command(s.Name, "up"))
+	}
 	return &live.Stack{Name: s.Name, Config: s.Config, Lab: s.Lab, Client: client, Out: s.Out, Embedded: s.Embedded}, nil
 }
 
@@ -77,20 +82,4 @@ func ReachLab(ctx context.Context, o Options, reason string) (*live.Stack, error
 		return nil, fmt.Errorf("stack %s uses real AWS, and %s", s.Name, reason)
 	}
 	return s.Live(ctx)
-}
-
-// StartLab is ReachLab, which first starts a lab of awslab's own that does not run.
-func StartLab(ctx context.Context, o Options, flags UpFlags, reason string) (*live.Stack, error) {
-	s, err := Open(o, "")
-	if err != nil {
-		return nil, err
-	}
-	isNew := s.Config.KubeContext == "" && !s.Lab.Exists()
-	if s.Config.Lab() && (isNew || (s.driver != nil && !s.driver.Running(ctx, s.Lab))) {
-		s.Out.Say("Stack %s is not running, so this starts it. It stays up; `%s` stops it.", s.Name, lab.Command(s.Name, "stop"))
-		if _, err := Up(ctx, o, flags); err != nil {
-			return nil, err
-		}
-	}
-	return ReachLab(ctx, o, reason)
 }

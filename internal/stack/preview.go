@@ -2,6 +2,7 @@ package stack
 
 import (
 	"context"
+	"os"
 
 	"k8s-lab.local/awslab/internal/stack/automation"
 )
@@ -12,6 +13,7 @@ func Preview(ctx context.Context, o Options, cluster string) (automation.Changes
 	if err != nil {
 		return nil, err
 	}
+	partial := s.Lab.OnlyServices != nil
 	if err := chooseCluster(ctx, s, cluster); err != nil {
 		return nil, err
 	}
@@ -33,6 +35,14 @@ func Preview(ctx context.Context, o Options, cluster string) (automation.Changes
 	}
 	if err != nil {
 		return nil, err
+	}
+	if partial {
+		// The lab's own cluster file leaves out what up would add.
+		clusterFile = l.Path("preview.yaml")
+		defer os.Remove(clusterFile)
+		if err := s.driver.Values(s.Lab, s.needs).Write(clusterFile); err != nil {
+			return nil, err
+		}
 	}
 	pulumi, err := openPulumi(ctx, s, l, !s.Config.Lab())
 	if err != nil {

@@ -24,6 +24,8 @@ type Options struct {
 	Out       *ui.Printer
 	Embedded  driver.Driver
 	Toolchain Toolchain
+	// onlyServices makes Up install a partial lab.
+	onlyServices []string
 }
 
 // Stack is an open stack.

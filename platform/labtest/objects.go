@@ -87,7 +87,7 @@ func (l *Lab) Objects(namespace, text string) ([]*Object, error) {
 		}
 		how := awsapi.HowToServe(gvk.GroupKind())
 		if err != nil && how != "" {
-			return nil, fmt.Errorf("%w; check the version, or %s", err, how)
+			return nil, fmt.Errorf("%w; check the version, or %s if need be, and run `awslab up`", err, how)
 		}
 		if err != nil {
 			return nil, err

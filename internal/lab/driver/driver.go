@@ -87,7 +87,11 @@ type Values struct {
 	StandIns       []string  `yaml:"awslab:standIns,omitempty"`
 	LoadedPackages []Package `yaml:"awslab:loadedPackages,omitempty"`
 	LoadedImages   []string  `yaml:"awslab:loadedImages,omitempty"`
-	Crossplane     struct {
+	Services       []string  `yaml:"awslab:services,omitempty"`
+	Catalog        struct {
+		Enabled *bool `yaml:"enabled,omitempty"`
+	} `yaml:"awslab:catalog,omitempty"`
+	Crossplane struct {
 		Chart string `yaml:"chart,omitempty"`
 	} `yaml:"awslab:crossplane,omitempty"`
 	LocalStack struct {
@@ -117,6 +121,9 @@ type Package struct{ Kind, Name, Source string }
 func Common(l *lab.Lab, kubeContext string, port int) Values {
 	v := Values{Kubeconfig: l.Kubeconfig(), KubeContext: kubeContext}
 	v.LocalStack.Ingress.Port, v.LocalStack.Ingress.NodePort = port, NodePort
+	if l.OnlyServices != nil {
+		v.Services, v.Catalog.Enabled = l.OnlyServices, new(false)
+	}
 	if l.GitOpsDir != "" {
 		v.GitOps.NodePath = GitOpsDir
 	}

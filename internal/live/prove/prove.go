@@ -37,10 +37,11 @@ type Options struct {
 	Provisioner bool
 }
 
+// Reach connects to the lab. It gets the services that the test needs, or nil if that needs the whole lab.
+type Reach func(services []string) (*live.Stack, error)
+
 // Run completes a trial for a lab, and runs it on the job's manifests. It reaches the lab once it has read those.
-func Run(
-	ctx context.Context, job check.Job, t *trial.Trial, options Options, reach func() (*live.Stack, error),
-) ([]trial.Case, error) {
+func Run(ctx context.Context, job check.Job, t *trial.Trial, options Options, reach Reach) ([]trial.Case, error) {
 	in, err := job.Read(ctx)
 	if err != nil {
 		return nil, err
@@ -48,9 +49,16 @@ func Run(
 	if err := finding.Faults(in.Faults); err != nil {
 		return nil, fmt.Errorf("nothing was applied:\n%w", err)
 	}
-	s, err := reach()
+	var services []string
+	if options.Base == "" {
+		services = servicesOf(in)
+	}
+	s, err := reach(services)
 	if err != nil {
 		return nil, err
+	}
+	if !s.Lab.Serves(services) {
+		return nil, fmt.Errorf("these manifests need more of the lab; run `%s` first", lab.Command(s.Name, "up"))
 	}
 	p := prover{Stack: s, Options: options, namespace: t.Namespace}
 	if err := p.open(ctx, job, t); err != nil {
@@ -88,7 +96,12 @@ func (p *prover) open(ctx context.Context, job check.Job, t *trial.Trial) error 
 	if err != nil {
 		return err
 	}
-	p.checker, err = check.ForCluster(ctx, p.Config, p.Client)
+	// The verdict must not depend on how much of the lab is installed.
+	whole, err := job.Open("")
+	if err != nil {
+		return err
+	}
+	p.checker, err = check.ForCluster(ctx, whole.Config, p.Client)
 	if err != nil {
 		return err
 	}
@@ -104,7 +117,7 @@ func (p *prover) open(ctx context.Context, job check.Job, t *trial.Trial) error 
 	if p.Provisioner {
 		endpoint := aws.ToString(t.AWS.BaseEndpoint)
 		t.Provisioner = &trial.Provisioner{
-			Config: p.Config,
+			Config: whole.Config,
 			Fetch:  func(ctx context.Context, after uint64) (trace.Page, error) { return trace.Fetch(ctx, endpoint, after) },
 		}
 	}
