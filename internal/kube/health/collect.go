@@ -135,29 +135,45 @@ func (s *Snapshot) readUpdates(ctx context.Context, c *kube.Client) (err error) 
 // Collect reads all that Diagnose looks at.
 func Collect(ctx context.Context, c *kube.Client, want Expected) (*Snapshot, error) {
 	s := &Snapshot{}
-	for _, namespace := range []string{kube.CrossplaneNamespace,
-		want.LocalStackNamespace, want.IngressNamespace, want.ArgoCDNamespace} {
+	// A busy API server is slow to answer each call. The steps fill different fields, and so may run at once.
+	var group errgroup.Group
+	group.Go(func() error { return s.readPlatform(ctx, c, want) })
+	for _, step := range []func(context.Context, *kube.Client) error{
+		s.ReadResources, s.ReadPackages, s.ReadConfigs, s.readUsersConfigs, s.readUpdates, s.readComposeWarnings,
+		s.readApplications,
+	} {
+		group.Go(func() error { return step(ctx, c) })
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	// These two go by the resources.
+	if err := s.readSecrets(ctx, c); err != nil {
+		return nil, err
+	}
+	return s, s.readServers(ctx, c)
+}
+
+// readPlatform adds the workloads of the stack's own namespaces, and LocalStack's answer.
+func (s *Snapshot) readPlatform(ctx context.Context, c *kube.Client, want Expected) error {
+	namespaces := []string{kube.CrossplaneNamespace, want.LocalStackNamespace, want.IngressNamespace, want.ArgoCDNamespace}
+	for _, namespace := range namespaces {
 		if namespace == "" {
 			continue
 		}
 		if err := s.ReadWorkloads(ctx, c, namespace); err != nil {
-			return nil, fmt.Errorf("cannot read namespace %s: %w", namespace, err)
-		}
-	}
-	for _, step := range []func(context.Context, *kube.Client) error{
-		s.ReadPackages, s.ReadConfigs, s.ReadResources, s.readSecrets, s.readUsersConfigs, s.readUpdates,
-		s.readComposeWarnings, s.readServers,
-	} {
-		if err := step(ctx, c); err != nil {
-			return nil, err
+			return fmt.Errorf("cannot read namespace %s: %w", namespace, err)
 		}
 	}
 	if want.URL != "" {
 		s.Endpoint = Call(ctx, want.URL)
 	}
-	var err error
+	return nil
+}
+
+func (s *Snapshot) readApplications(ctx context.Context, c *kube.Client) (err error) {
 	s.Applications, err = kube.List[Application](ctx, c, kube.Applications, kube.PartLabel)
-	return s, err
+	return err
 }
 
 // Call asks LocalStack for its health from outside the cluster.
