@@ -55,6 +55,12 @@ func (t *Trial) poll(ctx context.Context, check func(context.Context) error) err
 	return err
 }
 
+// The limits of the pause between two looks at the lab.
+const (
+	shortestPause = 300 * time.Millisecond
+	longestPause  = 15 * time.Second
+)
+
 // watch is poll for a check that lists every kind. It pauses longer when the cluster is slow, to leave it the CPU.
 func (t *Trial) watch(ctx context.Context, check func(context.Context) error) error {
 	var pause time.Duration
@@ -64,8 +70,13 @@ func (t *Trial) watch(ctx context.Context, check func(context.Context) error) er
 		case <-time.After(pause):
 		}
 		start := time.Now()
-		defer func() { pause = min(max(time.Second, 3*time.Since(start)), 15*time.Second) }()
-		return check(ctx)
+		err := check(ctx)
+		took := time.Since(start)
+		// One slow look says little: the trial's own writes keep the cluster busy for a moment.
+		usual := min(took, t.lastLook)
+		t.lastLook = took
+		pause = min(max(shortestPause, 3*usual), longestPause)
+		return err
 	})
 }
 
