@@ -319,11 +319,11 @@ func (e *external) report(o object, operation string, failure error) {
 // watchDeletion calls gone once the resource is. Terraform would go on
 // confirming that for minutes, since AWS is only eventually consistent.
 func (e *external) watchDeletion(ctx context.Context, change terraform.Change, gone func()) {
-	for {
+	for pause := 500 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(2 * time.Second):
+		case <-time.After(pause):
 		}
 		state, err := e.process.Read(ctx, change.Type, change.Prior)
 		if err == nil && state.IsNull() {

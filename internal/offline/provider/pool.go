@@ -56,6 +56,8 @@ type leased struct {
 	settings map[string]any
 	users    int
 	stop     *time.Timer
+	// written is when its last create, update or delete began.
+	written time.Time
 }
 
 // lease returns a process, which runs at least until it is released.
@@ -110,11 +112,15 @@ func (p *pool) add(ctx context.Context, key string, settings map[string]any) err
 	return nil
 }
 
-// hold adds a user to a process that the caller has leased. It needs a release of its own.
+// afterWrite is how long a process stays after a write has begun, since more of them tend to follow.
+const afterWrite = 30 * time.Second
+
+// hold adds a user to a process that the caller has leased, for a write. It needs a release of its own.
 func (l *leased) hold() {
 	l.owner.mu.Lock()
 	defer l.owner.mu.Unlock()
 	l.users++
+	l.written = time.Now()
 }
 
 // retry runs a call that only reads. If the process dies during it, the call runs once more on a new process.
@@ -139,7 +145,7 @@ func (l *leased) release() {
 	l.owner.mu.Lock()
 	defer l.owner.mu.Unlock()
 	l.users--
-	l.stop.Reset(l.owner.idle)
+	l.stop.Reset(max(l.owner.idle, afterWrite-time.Since(l.written)))
 }
 
 func (l *leased) closeIfIdle() {

@@ -70,6 +70,15 @@ func TestAProcessIsSharedRunsWhileItIsHeldAndStopsWhenIdle(t *testing.T) {
 		next, err := all.lease(t.Context(), nil)
 		require.NoError(t, err)
 		assert.False(t, next.Exited())
+
+		// More may follow a write that was quick.
+		next.hold()
+		next.release()
+		next.release()
+		time.Sleep(afterWrite - time.Second)
+		assert.False(t, next.Exited())
+		time.Sleep(2 * time.Second)
+		assert.True(t, next.Exited())
 	})
 }
 
