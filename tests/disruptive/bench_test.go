@@ -99,6 +99,9 @@ func BenchmarkManyResources(b *testing.B) {
 			memory, _ := l.memory(b)
 			b.ReportMetric(memory, "GiB")
 			timed(b, "s/status", func() { require.Contains(b, l.must(b, "status"), fmt.Sprint(count, " are healthy")) })
+			timed(b, "s/kubectl-get", func() {
+				kit.Must(l.shell("kubectl", "get", "managed", "--all-namespaces", "--output", "json"))(b)
+			})
 
 			restarts := 0
 			for _, pod := range kit.Must(l.Kube.CoreV1().Pods("").List(b.Context(), metav1.ListOptions{}))(b).Items {
