@@ -53,7 +53,7 @@ func Run(ctx context.Context, options Options) error {
 		SilenceUsage: true, SilenceErrors: true, Version: version(),
 	}
 	root.PersistentFlags().StringVarP(&a.stack, "stack", "s", lab.DefaultStack(), "the stack, as in Pulumi.<stack>.yaml")
-	root.AddCommand(a.up(), a.preview(), a.env(), a.status(), a.logs(), a.stop(), a.reset(),
+	root.AddCommand(a.up(), a.preview(), a.env(), a.status(), a.logs(), a.stop(), a.reset(), a.snapshot(),
 		a.down(), a.setUp(), a.validate(), a.render(), a.plan(), a.test(), a.run(), a.trace(), a.adopt(), a.iam(),
 		a.version())
 	root.SetArgs(options.Args)

@@ -66,8 +66,8 @@ type Lab struct {
 	Stack, Dir string
 }
 
-// homeDir is the folder of all labs.
-func homeDir() (string, error) {
+// Home is the folder of all labs.
+func Home() (string, error) {
 	home := os.Getenv(HomeEnv)
 	if home != "" {
 		return filepath.Abs(home)
@@ -93,7 +93,7 @@ func Open(stack string) (*Lab, error) {
 		return nil, fmt.Errorf("--stack: %q is not a stack's name; "+
 			"write letters, digits, dots, hyphens and underscores, such as lab", stack)
 	}
-	home, err := homeDir()
+	home, err := Home()
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,8 @@ import os
 import threading
 
 ACCOUNT = "000000000000"
+# The format of the store that this release writes. It also reads all earlier ones. `awslab snapshot` asks for it.
+STORE_FORMAT = 3
 os.environ.update(
     MOTO_ACCOUNT_ID=ACCOUNT,
     MOTO_EC2_LOAD_DEFAULT_AMIS="false",

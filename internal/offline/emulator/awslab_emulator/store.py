@@ -7,7 +7,7 @@ import pickle
 import threading
 import weakref
 
-from . import objects
+from . import STORE_FORMAT, objects
 
 import cloudpickle
 from cryptography.hazmat.primitives import serialization
@@ -21,7 +21,7 @@ from moto.s3.utils import _VersionedKeyStore
 from moto.ssm.models import ParameterDict, SimpleSystemManagerBackend
 
 # A store with another header is never read, and never overwritten.
-HEADER = b"awslab emulator store, format 3\n"
+HEADER = b"awslab emulator store, format %d\n" % STORE_FORMAT
 # That format has only the backends, and no journal.
 FORMAT_2 = b"awslab emulator store, format 2\n"
 # That one also has every object in the store itself.
