@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -47,7 +48,7 @@ func (f *finder) addIfOurs(ctx context.Context, c candidate) error {
 	f.lock.Lock()
 	defer f.lock.Unlock()
 	switch {
-	case owner != "" && owner != f.catalog.StackID:
+	case owner != "" && owner != f.catalog.StackID && !slices.Contains(f.earlierStacks, owner):
 		// It is another stack's.
 	case owner != "" || (f.lab() && c.hasOwnName()):
 		// A lab's emulator serves no other stack.

@@ -75,6 +75,8 @@ type finder struct {
 	catalog compose.Catalog
 	// namespaces and regions are where an entry may have been.
 	namespaces, regions []string
+	// earlierStacks made what a snapshot has brought into a lab.
+	earlierStacks []string
 
 	// lock guards the rest.
 	lock   sync.Mutex
@@ -130,6 +132,12 @@ func newFinder(ctx context.Context, client *kube.Client, cfg aws.Config, catalog
 	}
 	for _, team := range catalog.Teams {
 		f.namespaces = append(f.namespaces, team.Namespaces...)
+	}
+	if f.lab() {
+		f.earlierStacks, err = kube.EarlierStacks(ctx, client)
+		if err != nil {
+			return nil, err
+		}
 	}
 	f.catalog.StackID, err = stackID(ctx, client)
 	f.result.Tag = kube.StackTag + "=" + f.catalog.StackID

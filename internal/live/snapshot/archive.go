@@ -40,11 +40,13 @@ type header struct {
 	Account    string    `json:"account"`
 	NamePrefix string    `json:"namePrefix"`
 	// Image is the emulator's, and StoreFormat that of its data if it is awslab's stand-in, or else 0.
-	Image       string      `json:"image"`
-	StoreFormat int         `json:"storeFormat"`
-	Objects     int         `json:"objects"`
-	Namespaces  []namespace `json:"namespaces"`
-	Volumes     []volume    `json:"volumes"`
+	Image       string `json:"image"`
+	StoreFormat int    `json:"storeFormat"`
+	// Stacks has the IDs that the resources' tags may name.
+	Stacks     []string    `json:"stacks"`
+	Objects    int         `json:"objects"`
+	Namespaces []namespace `json:"namespaces"`
+	Volumes    []volume    `json:"volumes"`
 }
 
 type namespace struct {

@@ -20,9 +20,11 @@ import (
 func (l *Lab) describe(e *emulator) header {
 	// A mirror gives the same image another host and folder, and drops its digest.
 	image, _, _ := strings.Cut(e.container.Image, "@")
+	stacks := strings.Fields(e.Annotations[kube.RestoredFrom] + " " + e.Annotations[kube.StackIDAnnotation])
+	slices.Sort(stacks)
 	return header{
 		Format: Format, Region: l.Stack.Region, Account: l.Stack.AccountID, NamePrefix: l.Stack.NamePrefix,
-		Image: path.Base(image),
+		Image: path.Base(image), Stacks: slices.Compact(stacks),
 	}
 }
 

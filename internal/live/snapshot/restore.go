@@ -4,11 +4,14 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"k8s-lab.local/awslab/internal/kube"
 )
 
 // Restore gives the lab the objects and data of an archive, and returns when all is Ready.
@@ -128,7 +131,10 @@ func (s set) owns(o *unstructured.Unstructured) bool {
 
 // replace makes every change. It relies on nothing that an earlier, interrupted run may have left half done.
 func (r *restoration) replace(ctx context.Context, step string) error {
-	if err := r.setRestoring(ctx, new(r.emulator.mark())); err != nil {
+	marks := map[string]*string{
+		restoring: new(r.emulator.mark()), kube.RestoredFrom: new(strings.Join(r.archive.Stacks, " ")),
+	}
+	if err := r.annotateEmulator(ctx, marks); err != nil {
 		return err
 	}
 	if err := r.stop(ctx, r.emulator); err != nil {
@@ -156,7 +162,7 @@ func (r *restoration) replace(ctx context.Context, step string) error {
 	if err := r.release(ctx, wanted); err != nil {
 		return err
 	}
-	return r.setRestoring(ctx, nil)
+	return r.annotateEmulator(ctx, map[string]*string{restoring: nil})
 }
 
 // replaceResources replaces the emulator's data and the objects, and then starts the emulator.

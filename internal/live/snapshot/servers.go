@@ -46,10 +46,10 @@ func (e *emulator) mark() string { return "since " + e.Spec.Template.Annotations
 // halfRestored reports whether a restore had begun and not ended when the emulator was found.
 func (e *emulator) halfRestored() bool { return e.Annotations[restoring] == e.mark() }
 
-// setRestoring writes that annotation, or removes it if mark is nil.
-func (l *Lab) setRestoring(ctx context.Context, mark *string) error {
+// annotateEmulator sets annotations of its Deployment, and removes those that are nil.
+func (l *Lab) annotateEmulator(ctx context.Context, values map[string]*string) error {
 	api := l.Client.Dynamic.Resource(appsv1.SchemeGroupVersion.WithResource("deployments"))
-	return kube.Annotate(ctx, api.Namespace(kube.LocalStackNamespace), kube.LocalStackService, restoring, mark)
+	return kube.AnnotateAll(ctx, api.Namespace(kube.LocalStackNamespace), kube.LocalStackService, values)
 }
 
 // scale sets the number of pods of a Deployment or StatefulSet. The catalog leaves that field alone.

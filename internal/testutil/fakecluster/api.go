@@ -30,7 +30,7 @@ func clusterWide(kind string) metav1.APIResource {
 var served = map[string][]metav1.APIResource{
 	"v1": {
 		clusterWide("Namespace"), namespaced("ConfigMap"), namespaced("Event"), namespaced("Pod"),
-		namespaced("PersistentVolumeClaim"),
+		namespaced("PersistentVolumeClaim"), namespaced("Secret"),
 	},
 	"apps/v1":                          {namespaced("Deployment")},
 	"argoproj.io/v1alpha1":             {namespaced("Application")},
@@ -89,7 +89,7 @@ func (c *Cluster) answer(r *http.Request) any {
 	case r.Method == http.MethodPost:
 		return c.create(r, namespace, found)
 	case name == "":
-		return map[string]any{"items": found}
+		return listOf(apiVersion, plural, found)
 	case len(found) == 0:
 		return apierrors.NewNotFound(schema.GroupResource{Resource: plural}, name)
 	case r.Method == http.MethodPatch:
@@ -99,6 +99,17 @@ func (c *Cluster) answer(r *http.Request) any {
 		Delete(found[0])
 	}
 	return found[0]
+}
+
+// listOf names the list's kind, as the dynamic client needs.
+func listOf(apiVersion, plural string, items []*Object) map[string]any {
+	list := map[string]any{"items": items}
+	for _, r := range served[apiVersion] {
+		if r.Name == plural {
+			list["apiVersion"], list["kind"] = apiVersion, r.Kind+"List"
+		}
+	}
+	return list
 }
 
 func groups() (list metav1.APIGroupList) {

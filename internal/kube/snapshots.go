@@ -3,9 +3,23 @@ package kube
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
+
+// RestoredFrom is on LocalStack's Deployment. It lists the IDs of the stacks that made the data of the last snapshot
+// that was restored, which the tags of its resources still name.
+const RestoredFrom = "k8s-lab.local/restored-from"
+
+// EarlierStacks reads that list.
+func EarlierStacks(ctx context.Context, c *Client) ([]string, error) {
+	deployment, err := c.AppsV1().Deployments(LocalStackNamespace).Get(ctx, LocalStackService, metav1.GetOptions{})
+	if err != nil {
+		return nil, IgnoreNotFound(err)
+	}
+	return strings.Fields(deployment.Annotations[RestoredFrom]), nil
+}
 
 // CopierLabel marks a pod with which `awslab snapshot` reads or writes a volume.
 const CopierLabel = "k8s-lab.local/copier"
