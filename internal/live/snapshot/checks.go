@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -163,4 +164,15 @@ func refuseNamesFromUIDs(objects set) error {
 		}
 	}
 	return nil
+}
+
+// servicesOf lists, in order, the services of the managed resources among some objects.
+func servicesOf(objects set) []string {
+	services := map[string]bool{}
+	for k := range objects {
+		if service, managed := awsapi.ServiceOf(k.kind.Group); managed {
+			services[service] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(services))
 }

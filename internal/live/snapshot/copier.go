@@ -42,6 +42,13 @@ func (l *Lab) emulatorCopier(ctx context.Context, e *emulator) (*copier, error) 
 		NodeSelector: own.NodeSelector, Tolerations: own.Tolerations, ImagePullSecrets: own.ImagePullSecrets,
 		SecurityContext: own.SecurityContext,
 	}
+	if *e.Spec.Replicas > 0 && e.Status.Replicas > 0 {
+		// Only one node at a time can have the volume.
+		beside := corev1.PodAffinityTerm{LabelSelector: e.Spec.Selector, TopologyKey: corev1.LabelHostname}
+		pod.Affinity = &corev1.Affinity{PodAffinity: &corev1.PodAffinity{
+			RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{beside},
+		}}
+	}
 	container := corev1.Container{Image: e.container.Image, SecurityContext: e.container.SecurityContext}
 	return l.newCopier(ctx, e.Namespace, e.claim, pod, container)
 }
@@ -178,12 +185,15 @@ func (c *copier) pack(ctx context.Context, w *writer, name string) error {
 	return err
 }
 
-// unpack replaces the volume's data with that in an archive.
+// unpack replaces the volume's data with that in an archive, and then lets go of the volume.
 func (c *copier) unpack(ctx context.Context, a *archive, name string) error {
 	entry, err := a.entries.Open(name)
 	if err != nil {
 		return err
 	}
 	defer entry.Close()
-	return c.run(ctx, "unpack", entry, nil)
+	if err := c.run(ctx, "unpack", entry, nil); err != nil {
+		return err
+	}
+	return c.Client.CoreV1().Pods(c.pod.Namespace).Delete(ctx, c.pod.Name, metav1.DeleteOptions{})
 }

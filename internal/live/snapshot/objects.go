@@ -43,7 +43,8 @@ func text(o *unstructured.Unstructured, path ...string) string {
 // referenceAt reads a field that has an apiVersion, a kind, a namespace and a name.
 func referenceAt(o *unstructured.Unstructured, path ...string) key {
 	field := func(name string) string { return text(o, slices.Concat(path, []string{name})...) }
-	return key{schema.FromAPIVersionAndKind(field("apiVersion"), field("kind")).GroupKind(), field("namespace"), field("name")}
+	kind := schema.FromAPIVersionAndKind(field("apiVersion"), field("kind")).GroupKind()
+	return key{kind, field("namespace"), field("name")}
 }
 
 type set map[key]*unstructured.Unstructured

@@ -22,7 +22,11 @@ func (l *Lab) Restore(ctx context.Context, path string) (paused int, _ error) {
 		return 0, err
 	}
 	defer end()
-	r, err := l.prepareRestore(ctx, path)
+	var r *restoration
+	err = l.Out.Step("check the snapshot", func() (err error) {
+		r, err = l.prepareRestore(ctx, path)
+		return err
+	})
 	if err != nil {
 		return 0, fmt.Errorf("nothing was changed: %w", err)
 	}
@@ -59,11 +63,20 @@ type restoration struct {
 // prepareRestore checks all that can be checked with no change to the lab.
 func (l *Lab) prepareRestore(ctx context.Context, path string) (_ *restoration, err error) {
 	r := &restoration{}
+	r.archive, err = open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			_ = r.archive.Close()
+		}
+	}()
 	r.emulator, err = l.findEmulator(ctx)
 	if err != nil {
 		return nil, err
 	}
-	// This pod starts while the archive is read.
+	// This pod starts while the objects are compared.
 	r.copier, err = l.emulatorCopier(ctx, r.emulator)
 	if err != nil {
 		return nil, err
@@ -72,15 +85,7 @@ func (l *Lab) prepareRestore(ctx context.Context, path string) (_ *restoration, 
 	if err != nil {
 		return nil, err
 	}
-	r.archive, err = open(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	if err := l.Out.Step("check the snapshot", func() error { return r.check(ctx) }); err != nil {
-		_ = r.archive.Close()
-		return nil, err
-	}
-	return r, nil
+	return r, r.check(ctx)
 }
 
 // plan compares the lab with the archive. It returns the objects to remove, and those to make.
@@ -153,7 +158,7 @@ func (r *restoration) replace(ctx context.Context, step string) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	if err := r.scaleServers(ctx, 1); err != nil {
+	if err := r.startServers(ctx, r.archive.Volumes); err != nil {
 		return err
 	}
 	if err := r.waitForEmulator(ctx, step); err != nil {

@@ -12,7 +12,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"k8s-lab.local/awslab/internal/awsapi"
+	"k8s-lab.local/awslab/internal/kube"
 )
 
 // savePatience is how long a save waits for a fault to heal before it refuses.
@@ -90,6 +90,13 @@ func (s *saving) prepare(ctx context.Context, step string) (err error) {
 	if err := s.scaleAll(ctx, 1); err != nil {
 		return err
 	}
+	if err := s.waitUntilReady(ctx, step, savePatience); err != nil {
+		return err
+	}
+	s.emulator, err = s.findEmulator(ctx)
+	if err != nil {
+		return err
+	}
 	s.copier, err = s.emulatorCopier(ctx, s.emulator)
 	if err != nil {
 		return err
@@ -97,9 +104,6 @@ func (s *saving) prepare(ctx context.Context, step string) (err error) {
 	s.header = s.describe(s.emulator)
 	s.header.StoreFormat, err = s.copier.storeFormat(ctx)
 	if err != nil {
-		return err
-	}
-	if err := s.waitUntilReady(ctx, step, savePatience); err != nil {
 		return err
 	}
 	c, err := s.discover()
@@ -135,7 +139,7 @@ func (s *saving) write(ctx context.Context) error {
 	}
 	last, cancel := cleanupContext(ctx)
 	defer cancel()
-	if err := errors.Join(err, s.scaleAll(last, 1)); err != nil {
+	if err := errors.Join(err, s.scaleAll(last, 1), kube.DeleteCopiers(last, s.Client)); err != nil {
 		return err
 	}
 	for _, name := range namespacesOf(s.found.objects, s.header.Volumes) {
@@ -191,15 +195,4 @@ func (s *saving) refuseChanges(ctx context.Context) error {
 	}
 	return fmt.Errorf("%s has changed meanwhile; save again when nothing else changes the lab's objects",
 		places[before.keys()[0]].root)
-}
-
-// servicesOf lists, in order, the services of the managed resources among some objects.
-func servicesOf(objects set) []string {
-	services := map[string]bool{}
-	for k := range objects {
-		if service, managed := awsapi.ServiceOf(k.kind.Group); managed {
-			services[service] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(services))
 }

@@ -108,7 +108,9 @@ func (l *Lab) waitForPodsToEnd(ctx context.Context, namespace, selector string) 
 			return err
 		}
 		for _, pod := range pods.Items {
-			if pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed {
+			// A Deployment leaves an evicted pod lying. A StatefulSet holds on to its volume until the pod has gone.
+			ended := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+			if !ended || pod.Labels[serverLabel] != "" {
 				return fmt.Errorf("pod %s/%s has not ended", pod.Namespace, pod.Name)
 			}
 		}

@@ -104,6 +104,20 @@ func (l *Lab) ensureClaim(ctx context.Context, e *emulator, v volume) error {
 	})
 }
 
+// startServers first makes sure that no volume has gone with a removed StatefulSet. Its server would start empty.
+func (l *Lab) startServers(ctx context.Context, saved []volume) error {
+	present, err := l.readVolumes(ctx)
+	if err != nil {
+		return err
+	}
+	for _, v := range saved {
+		if !slices.ContainsFunc(present, func(p volume) bool { return p.Namespace == v.Namespace && p.Server == v.Server }) {
+			return fmt.Errorf("the volume %s/%s has been deleted meanwhile", v.Namespace, v.claim())
+		}
+	}
+	return l.scaleServers(ctx, 1)
+}
+
 // fillVolumes gives each database and cache its saved data.
 func (l *Lab) fillVolumes(ctx context.Context, e *emulator, a *archive) error {
 	var group errgroup.Group
