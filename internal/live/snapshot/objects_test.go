@@ -125,13 +125,19 @@ func TestNoControllerSeesAnObjectThatIsHalfRemovedOrHalfMade(t *testing.T) {
 	fake, c := fakeLab(t, store("a")...)
 	found, err := c.capture(t.Context())
 	require.NoError(t, err)
+	requests := 0
 	fake.Control = func(o *fakecluster.Object) {
 		switch {
 		case meta.IsPaused(o):
 		case o.GetKind() == "Bucket":
 			assert.False(t, meta.WasDeleted(o), "the provider would delete the bucket")
 			assert.Equal(t, "id-of-a-part", health.View(o).Status.AtProvider.ID)
-		case o.GetKind() == "Store" && !meta.WasDeleted(o):
+		case o.GetKind() == "Store" && meta.WasDeleted(o):
+			assert.NotEmpty(t, o.GetFinalizers(), "Crossplane may still be composing it, and would make it again")
+			if requests++; requests > 5 {
+				o.SetFinalizers(nil)
+			}
+		case o.GetKind() == "Store":
 			assert.Len(t, fake.Names("Bucket", "Secret"), 2, "Crossplane would make a part again")
 			assert.Equal(t, "blue", text(o, "status", "chosen"))
 		}

@@ -27,6 +27,7 @@ func (c *cluster) remove(ctx context.Context, objects set) error {
 		}
 		return kube.IgnoreNotFound(c.patch(ctx, o, fields{"metadata": fields{
 			"annotations": fields{meta.AnnotationKeyReconciliationPaused: "true"}, "finalizers": nil,
+			"labels": fields{inUseLabel: nil},
 		}}))
 	})
 	if err != nil {
@@ -65,8 +66,9 @@ func (c *cluster) delete(ctx context.Context, o *unstructured.Unstructured) erro
 	if err != nil {
 		return kube.IgnoreNotFound(err)
 	}
-	// Any other controller has something outside the emulator to clean up.
-	if kind.Managed() || kind.Composite() || slices.Contains(usageKinds, k.kind) {
+	// Crossplane must let go of a composite itself. If it were still composing one that had gone, its apply would make
+	// that again. Any other controller has something outside the emulator to clean up.
+	if kind.Managed() || (kind.Composite() && meta.IsPaused(left)) || slices.Contains(usageKinds, k.kind) {
 		if err := kube.StripFinalizers(ctx, api, k.name); err != nil {
 			return fmt.Errorf("cannot delete %s: %w", k, err)
 		}

@@ -98,6 +98,10 @@ func cleanupContext(ctx context.Context) (context.Context, context.CancelFunc) {
 func (l *Lab) waitUntilReady(ctx context.Context, step string, patience time.Duration) error {
 	woken, faultless := false, time.Now()
 	return kube.Poll(ctx, l.Timeout, func(ctx context.Context) error {
+		if woken {
+			// Reading every kind takes much of a small cluster's time.
+			time.Sleep(400 * time.Millisecond)
+		}
 		seen, err := health.Collect(ctx, l.Client, l.Expected)
 		if err != nil {
 			return err
