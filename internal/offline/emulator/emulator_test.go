@@ -54,3 +54,11 @@ for database in rds.describe_db_instances():
     found = rds.describe_db_instances(filters={"dbi-resource-id": [database.dbi_resource_id]})
     print(*(d.db_instance_identifier for d in found))`))
 }
+
+func TestWhatAWSRefusesIsRefusedAndLeavesTheJournalWhole(t *testing.T) {
+	s := start(t, t.TempDir())
+	output, err := python(t, "", "testdata/refused.py", s.url).CombinedOutput()
+	require.NoError(t, err, string(output))
+	s.kill(t)
+	start(t, s.dir).stop(t)
+}

@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 
-from . import LOCK, calls, cbor, gateway, longpoll, objects, patches, persistence, steps, triggers
+from . import LOCK, calls, cbor, gateway, longpoll, objects, patches, persistence, refusals, steps, triggers
 
 import moto
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
@@ -64,6 +64,8 @@ def serve(fields, body):
 def answer(call, request):
     if request.path.startswith(gateway.PREFIX):
         return gateway.invoke(request)
+    if refusal := refusals.refuse(call, request):
+        return refusal
     fields = {name: value for name, value in request.environ.items() if isinstance(value, str)}
     # A function that its caller waits for runs outside any step. Its log and its own requests are steps.
     if call.operation == "Invoke" and request.headers.get("X-Amz-Invocation-Type") != "Event":

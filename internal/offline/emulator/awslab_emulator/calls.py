@@ -13,6 +13,10 @@ Call = collections.namedtuple("Call", "service operation region body")
 SCOPE = re.compile(r"Credential=[^/]+/\d+/([^/]+)/([^/]+)/")
 
 
+class Refusal(Exception):
+    """Has the code and the message with which AWS refuses a request."""
+
+
 def json_response(value, status=200):
     return Response(json.dumps(value), status, mimetype="application/json")
 

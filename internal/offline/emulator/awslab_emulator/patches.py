@@ -6,7 +6,8 @@ import os
 import types
 from xml.etree import ElementTree
 
-from . import ACCOUNT, calls, databases, functions, notices, objects, queues, redrive, strict, tables, versions
+from . import ACCOUNT, calls, databases, functions, notices, objects, queues, redrive, strict, tables
+from . import topics, versions
 
 from moto import backends
 from moto.apigateway.exceptions import NoIntegrationDefined
@@ -18,11 +19,10 @@ from moto.eks.models import EKSBackend
 from moto.iam import models as iam
 from moto.iam.exceptions import DeleteConflictException
 from moto.iam.access_control import PermissionResult
-from moto.kms.models import KmsBackend
+from moto.kms.models import RESERVED_ALIASES, KmsBackend
 from moto.rds.models import DBInstance
 from moto.s3.models import FakeBucket, S3Backend, s3_backends
 from moto.secretsmanager.models import SecretsManagerBackend
-from moto.sns.models import Subscription
 from moto.sqs.models import Queue
 
 
@@ -122,9 +122,13 @@ def default_key(backend, alias, generate=KmsBackend._generate_default_keys):
     return key_id
 
 
-def publish(subscription, *args, message_attributes=None, deliver=Subscription.publish, **kwargs):
-    """moto's raw delivery fails on a message that has no attributes at all, as one from S3."""
-    deliver(subscription, *args, message_attributes=message_attributes or {}, **kwargs)
+def with_key_arn(method):
+    """moto finds the key only by its id, where AWS also takes its ARN."""
+
+    def wrapper(backend, key_id, *args):
+        return method(backend, backend.get_key_id(key_id), *args)
+
+    return wrapper
 
 
 def with_current_default(method):
@@ -148,6 +152,7 @@ def apply():
     notices.apply()
     queues.apply()
     redrive.apply()
+    topics.apply()
     # A replica starts as a copy of its primary.
     for name in ("__init__", "set_as_replica"):
         setattr(DBInstance, name, with_own_id(getattr(DBInstance, name)))
@@ -160,11 +165,13 @@ def apply():
     FakeBucket.get_permission = lambda *_: PermissionResult.PERMITTED
     S3Backend.put_object_tagging = with_any_tag(S3Backend.put_object_tagging)
     KmsBackend._generate_default_keys = default_key
+    for name in ("enable_key", "disable_key", "schedule_key_deletion", "cancel_key_deletion"):
+        setattr(KmsBackend, name, with_key_arn(getattr(KmsBackend, name)))
+    RESERVED_ALIASES.extend(["alias/aws/kinesis", "alias/aws/sns", "alias/aws/sqs"])
     APIGatewayBackend.get_integration = get_integration
     Queue.attributes = property(queue_attributes)
     Queue._set_attributes = set_queue_attributes
     Queue.BASE_ATTRIBUTES, Queue.redrive_allow_policy = Queue.BASE_ATTRIBUTES + ["RedriveAllowPolicy"], None
-    Subscription.publish = publish
     Queue.url = queue_url
     LambdaFunction._invoke_lambda = functions.invoke
     for name in ("attach_role_policy", "get_policy"):

@@ -10,6 +10,9 @@ from moto.sqs.constants import MAXIMUM_VISIBILITY_TIMEOUT
 from moto.sqs.exceptions import InvalidParameterValue, ReceiptHandleIsInvalid
 from moto.sqs.models import Queue, SQSBackend
 
+# AWS's sequence numbers have twenty digits.
+FIRST_SEQUENCE = 10**19
+
 
 def backlog(queue):
     """A queue that is new, purged or read from the store has its messages in moto's list."""
@@ -49,8 +52,12 @@ def is_repeat(queue, message):
 
 
 def add_message(queue, message):
-    if queue.fifo_queue and is_repeat(queue, message):
-        return
+    if queue.fifo_queue:
+        # The number grows even if the clock does not. moto's is random, or missing.
+        queue.sequence = max(getattr(queue, "sequence", 0) + 1, FIRST_SEQUENCE + message.sent_timestamp * 1000)
+        message.sequence_number = str(queue.sequence)
+        if is_repeat(queue, message):
+            return
     # This is where it goes back to from a dead-letter queue.
     message.first_queue = queue.queue_arn
     backlog(queue).add(message)
@@ -76,7 +83,13 @@ def set_aside(queue, message):
     return True
 
 
-def receive(queue, count, visibility_timeout, attribute_names=None):
+def is_asked_for(name, patterns):
+    """A caller names all of a message's attributes, one of them, or those with a prefix, as in "order.*"."""
+    prefixes = tuple(pattern.removesuffix(".*") for pattern in patterns if pattern.endswith(".*"))
+    return "All" in patterns or "*" in patterns or name in patterns or name.startswith(prefixes)
+
+
+def receive(queue, count, visibility_timeout, attribute_names):
     """Returns copies of the messages that are due, without waiting for any."""
     while True:
         offered = backlog(queue).oldest_due(count)
@@ -89,7 +102,8 @@ def receive(queue, count, visibility_timeout, attribute_names=None):
         backlog(queue).update(message)
     copies = copy.deepcopy(messages)
     for message in copies:
-        models._filter_message_attributes(message, attribute_names or [])
+        attributes = message.message_attributes.items()
+        message.message_attributes = {name: value for name, value in attributes if is_asked_for(name, attribute_names)}
     return copies
 
 

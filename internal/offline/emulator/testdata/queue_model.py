@@ -61,7 +61,7 @@ class Trial:
                 self.dead.append(entry)
             else:
                 wanted.append(entry)
-        messages = self.sqs.receive_message(self.name, count, 0, timeout)
+        messages = self.sqs.receive_message(self.name, count, 0, timeout, [])
         assert [message.body for message in messages] == [entry.body for entry in wanted]
         for entry, message in zip(wanted, messages):
             entry.due = now + timeout

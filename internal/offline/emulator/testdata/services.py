@@ -32,7 +32,8 @@ s3control.meta.events.register("before-send", without_account_in_host)
 def write_messages(name):
     """A bucket notifies a topic, which signs each message and sends it to a queue."""
     # The messages in the old stores must never expire. moto takes a century.
-    queue = sqs.create_queue(QueueName=name, Attributes={"MessageRetentionPeriod": "3155760000"})["QueueUrl"]
+    # For a store that is to be kept in testdata, write a century here and lift the limit in queue_rules.py meanwhile.
+    queue = sqs.create_queue(QueueName=name, Attributes={"MessageRetentionPeriod": "1209600"})["QueueUrl"]
     topic = sns.create_topic(Name=name)["TopicArn"]
     sns.subscribe(TopicArn=topic, Protocol="sqs", Endpoint="arn:aws:sqs:us-east-1:%s:%s" % (ACCOUNT, name))
     s3.create_bucket(Bucket=name)
