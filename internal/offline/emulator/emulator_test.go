@@ -37,7 +37,7 @@ iam.delete_role("a")`))
 
 func TestADefaultKeyIsAWSsOwn(t *testing.T) {
 	assert.Contains(t, patched(t, `
-kms = patches.KmsBackend("us-east-1", ACCOUNT)
+kms = patches.keys.KmsBackend("us-east-1", ACCOUNT)
 print("managed by", kms.keys[kms._generate_default_keys("alias/aws/dynamodb")].key_manager)`), "managed by AWS")
 }
 

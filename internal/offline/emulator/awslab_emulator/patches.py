@@ -6,8 +6,8 @@ import os
 import types
 from xml.etree import ElementTree
 
-from . import ACCOUNT, calls, databases, functions, notices, objects, queues, redrive, strict, tables
-from . import topics, versions
+from . import ACCOUNT, calls, databases, functions, keys, notices, objects, queues, redrive, strict
+from . import tables, topics, versions
 
 from moto import backends
 from moto.apigateway.exceptions import NoIntegrationDefined
@@ -19,7 +19,6 @@ from moto.eks.models import EKSBackend
 from moto.iam import models as iam
 from moto.iam.exceptions import DeleteConflictException
 from moto.iam.access_control import PermissionResult
-from moto.kms.models import RESERVED_ALIASES, KmsBackend
 from moto.rds.models import DBInstance
 from moto.s3.models import FakeBucket, S3Backend, s3_backends
 from moto.secretsmanager.models import SecretsManagerBackend
@@ -114,23 +113,6 @@ def with_node_groups(method):
     return wrapper
 
 
-def default_key(backend, alias, generate=KmsBackend._generate_default_keys):
-    """moto calls the key of an alias such as alias/aws/dynamodb the customer's, and import would offer it."""
-    key_id = generate(backend, alias)
-    if key_id:
-        backend.keys[key_id].key_manager = "AWS"
-    return key_id
-
-
-def with_key_arn(method):
-    """moto finds the key only by its id, where AWS also takes its ARN."""
-
-    def wrapper(backend, key_id, *args):
-        return method(backend, backend.get_key_id(key_id), *args)
-
-    return wrapper
-
-
 def with_current_default(method):
     """A secret's value is that of the version marked as current. moto would change it before a rotation has run."""
 
@@ -153,6 +135,7 @@ def apply():
     queues.apply()
     redrive.apply()
     topics.apply()
+    keys.apply()
     # A replica starts as a copy of its primary.
     for name in ("__init__", "set_as_replica"):
         setattr(DBInstance, name, with_own_id(getattr(DBInstance, name)))
@@ -164,10 +147,6 @@ def apply():
     # awslab's gateway judges a bucket's policy. moto would not look at who is asking.
     FakeBucket.get_permission = lambda *_: PermissionResult.PERMITTED
     S3Backend.put_object_tagging = with_any_tag(S3Backend.put_object_tagging)
-    KmsBackend._generate_default_keys = default_key
-    for name in ("enable_key", "disable_key", "schedule_key_deletion", "cancel_key_deletion"):
-        setattr(KmsBackend, name, with_key_arn(getattr(KmsBackend, name)))
-    RESERVED_ALIASES.extend(["alias/aws/kinesis", "alias/aws/sns", "alias/aws/sqs"])
     APIGatewayBackend.get_integration = get_integration
     Queue.attributes = property(queue_attributes)
     Queue._set_attributes = set_queue_attributes

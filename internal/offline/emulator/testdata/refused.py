@@ -66,12 +66,16 @@ def topics():
     for _ in range(2):
         topic = sns.create_topic(Name="t.fifo", Attributes=settings, Tags=tags)["TopicArn"]
     refused("InvalidParameter", sns.create_topic, Name="t.fifo", Attributes=settings, Tags=[dict(Key="a", Value="b")])
+    refused("InvalidParameter", sns.create_topic, Name="t.fifo", Attributes={**settings, "DisplayName": "a"})
     refused("InvalidParameter", sns.subscribe, TopicArn=topic, Protocol="smtp", Endpoint="a")
     refused("InvalidParameter", sns.publish, TopicArn=topic, Message="", MessageGroupId="a")
 
     queue = new_queue("there.fifo", FifoQueue="true")
     for name in ("gone.fifo", "there.fifo"):
         sns.subscribe(TopicArn=topic, Protocol="sqs", Endpoint=QUEUE_ARN + name)
+    again = dict(TopicArn=topic, Protocol="sqs", Endpoint=QUEUE_ARN + "there.fifo")
+    refused("InvalidParameter", sns.subscribe, **again, Attributes={"RawMessageDelivery": "true"})
+    sns.subscribe(**again, Attributes={"RawMessageDelivery": "false"})
     for text in "aab":
         sns.publish(TopicArn=topic, Message=text, MessageGroupId="a")
     assert [json.loads(message["Body"])["Message"] for message in receive(queue)] == ["a", "b"]
@@ -79,6 +83,7 @@ def topics():
 
 def keys():
     key, other = (kms.create_key()["KeyMetadata"]["Arn"] for _ in range(2))
+    assert kms.describe_key(KeyId=key)["KeyMetadata"]["KeyUsage"] == "ENCRYPT_DECRYPT"
     refused("NotAuthorizedException", kms.create_alias, AliasName="alias/aws/mine", TargetKeyId=key)
     kms.create_alias(AliasName="alias/mine", TargetKeyId=key)
     sealed = kms.encrypt(KeyId=key, Plaintext=b"a")["CiphertextBlob"]
