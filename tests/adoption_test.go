@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -128,4 +129,24 @@ func TestABucketsNotificationsMoveFromAQueueToATopic(t *testing.T) {
 		told := aws(t, s, "s3api", "get-bucket-notification-configuration", "--bucket", bucket)
 		return kit.Want("only the topic is told", strings.Contains(told, "TopicArn") && !strings.Contains(told, "QueueArn"), true)
 	})
+}
+
+func TestADatabaseIsAdoptedOnceItsPasswordMayGoAndGetsAUserOfItsOwn(t *testing.T) {
+	s := connect(t)
+	needDatabases(t, s)
+	database, name := labtest.Name("legacy"), labtest.Name("heir")
+	aws(t, s, "rds", "create-db-instance", "--db-instance-identifier", database, "--engine", "postgres", "--engine-version", "16",
+		"--db-instance-class", "db.t3.medium", "--allocated-storage", "20", "--storage-encrypted",
+		"--master-username", "boss", "--master-user-password", "made-by-hand")
+	entry := "db: {engine: postgres, access: readwrite, existing: " + database
+	workload := s.Apply(t, "default", kit.Workload(name, "Delete", entry+"}"))[0]
+	s.Eventually(t, kit.Fails(workload, "PartsSynced", "the password of its master user boss"))
+
+	_, message := kit.Condition(workload, "PartsSynced")
+	accepting := regexp.MustCompile(`replace: \[.*\]`).FindString(message)
+	s.ApplyAndWait(t, "default", kit.Workload(name, "Delete", entry+", "+accepting+"}"))
+	address := s.Env(t, "default", name)["DB_DB_URL"]
+	assert.Equal(t, "catalog_app", kit.Must(kit.QueryAt(t.Context(), address, "SELECT current_user"))(t))
+	assert.Equal(t, "boss", strings.TrimSpace(aws(t, s, "rds", "describe-db-instances", "--db-instance-identifier", database,
+		"--output", "text", "--query", "DBInstances[].MasterUsername")))
 }
