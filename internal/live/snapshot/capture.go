@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -73,6 +74,11 @@ func (c *cluster) capture(ctx context.Context) (*capture, error) {
 	}
 	found := &capture{cluster: c, objects: set{}, inventory: inventory, lists: map[key]set{}}
 	for _, o := range inventory {
+		begun := o.Annotations[meta.AnnotationKeyExternalCreatePending] != ""
+		if begun && !o.Spec.ProviderConfigRef.IsOwn(c.Stack.ProviderConfigs) {
+			return nil, fmt.Errorf("%s is being made through a provider config that awslab did not make; "+
+				"delete it yourself first", o.Ref())
+		}
 		owner := metav1.GetControllerOf(&o)
 		if owner != nil && owner.Kind == kube.KeeperKind {
 			continue

@@ -82,8 +82,8 @@ func (r *restoration) refuseMissingKinds() error {
 		return slices.Contains(r.Stack.Services, service)
 	})
 	if len(missing) > 0 {
-		return fmt.Errorf("the snapshot needs services that this lab lacks: %s; add them to awslab:services, and run "+
-			"`awslab up`", strings.Join(missing, ", "))
+		return fmt.Errorf("the snapshot needs services that this lab lacks: %s; make sure that awslab:services has "+
+			"them, and run `awslab up`", strings.Join(missing, ", "))
 	}
 	for _, k := range r.archive.objects.keys() {
 		if _, served := r.kinds[k.kind]; !served {

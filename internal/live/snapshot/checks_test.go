@@ -44,7 +44,7 @@ func TestAForeignSnapshotIsRefused(t *testing.T) {
 func TestObjectsThatTheLabCannotTakeAreRefusedWithNoWrite(t *testing.T) {
 	fake, c := fakeLab(t, object(secret, "seed", "labels: {"+kube.PartLabel+": catalog}", ""))
 	for message, text := range map[string]string{
-		"lacks: sqs; add them to awslab:services":                object("apiVersion: sqs.aws.m.upbound.io/v1beta1, kind: Queue", "q", "", ""),
+		"lacks: sqs; make sure that awslab:services":             object("apiVersion: sqs.aws.m.upbound.io/v1beta1, kind: Queue", "q", "", ""),
 		"app.example.org/a -n shop, whose kind this lab":         object("apiVersion: example.org/v1, kind: App", "a", "", ""),
 		"deployment.apps/d -n shop is no resource":               object("apiVersion: apps/v1, kind: Deployment", "d", "", ""),
 		"secret/seed -n shop, which in this lab is the stack's":  object(secret, "seed", "", ""),

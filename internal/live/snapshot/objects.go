@@ -106,11 +106,11 @@ func ownerOf(o *unstructured.Unstructured) *metav1.OwnerReference {
 	return &owners[0]
 }
 
-// digest stands for what a family's objects ask for. Their status and their UIDs do not count.
+// digest stands for what a family's objects ask for. Their status does not count.
 type digest [sha256.Size]byte
 
 // digests has that of each family, by its root.
-func (s set) digests(places map[key]place) (map[key]digest, error) {
+func (s set) digests(places map[key]place, withUIDs bool) (map[key]digest, error) {
 	all := map[key]digest{}
 	for _, k := range s.keys() {
 		o, p := s[k], places[k]
@@ -118,6 +118,9 @@ func (s set) digests(places map[key]place) (map[key]digest, error) {
 		delete(content, "status")
 		content["metadata"] = []any{
 			k.String(), p.parent.String(), o.GetLabels(), o.GetAnnotations(), o.GetDeletionTimestamp() != nil,
+		}
+		if withUIDs {
+			content["uid"] = o.GetUID()
 		}
 		data, err := json.Marshal(content)
 		if err != nil {
@@ -131,12 +134,12 @@ func (s set) digests(places map[key]place) (map[key]digest, error) {
 
 // differences returns the objects of each set whose family the other set lacks, or has in another form.
 // A family is replaced as a whole, since a composite that stayed would make a missing part again, with no ID.
-func differences(a, b set) (onlyA, onlyB set, _ error) {
-	placesA, digestsA, err := a.families()
+func differences(a, b set, withUIDs bool) (onlyA, onlyB set, _ error) {
+	placesA, digestsA, err := a.families(withUIDs)
 	if err != nil {
 		return nil, nil, err
 	}
-	placesB, digestsB, err := b.families()
+	placesB, digestsB, err := b.families(withUIDs)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -147,12 +150,12 @@ func differences(a, b set) (onlyA, onlyB set, _ error) {
 	return onlyA, onlyB, nil
 }
 
-func (s set) families() (map[key]place, map[key]digest, error) {
+func (s set) families(withUIDs bool) (map[key]place, map[key]digest, error) {
 	places, err := s.arrange()
 	if err != nil {
 		return nil, nil, err
 	}
-	digests, err := s.digests(places)
+	digests, err := s.digests(places, withUIDs)
 	return places, digests, err
 }
 

@@ -116,9 +116,36 @@ func TestOnlyFamiliesThatDifferAreReplacedAndEachAsAWhole(t *testing.T) {
 	r.emulator.Annotations = map[string]string{restoring: r.emulator.mark()}
 	_, wanted, err = r.plan(t.Context())
 	require.NoError(t, err)
-	assert.Len(t, wanted, len(saved), "after an interrupted restore nothing is trusted")
+	assert.Len(t, wanted, len(saved), "an interrupted restore may have made these")
 	r.emulator.Spec.Template.Annotations = map[string]string{kube.ResetEpoch: "later"}
 	assert.False(t, r.emulator.halfRestored())
+}
+
+func TestAUsersSecretIsNamedBeforeItIsReplacedAndAControllersIsLeftAlone(t *testing.T) {
+	const synced = "ownerReferences: [{apiVersion: other.io/v1, kind: ExternalSecret, name: x, uid: x}]"
+	_, c := fakeLab(t, object(secret, "mine", "", "data: {a: bmV3}"), object(secret, "synced", synced, "data: {a: bmV3}"))
+	r := restorationOf(c, parse(t, object(secret, "mine", "", ""), object(secret, "synced", synced, "")))
+	unwanted, wanted, err := r.plan(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, []string{"mine"}, names(unwanted))
+	assert.Equal(t, []string{"mine"}, names(wanted))
+	assert.Contains(t, r.question(), "also replaces your secret/mine -n shop.")
+}
+
+func TestAFamilyThatAnInterruptedRestoreHasNotTouchedStays(t *testing.T) {
+	_, c := fakeLab(t, store("a")...)
+	r := restorationOf(c, parse(t, store("a")...))
+	r.emulator.Annotations = map[string]string{restoring: r.emulator.mark()}
+	_, wanted, err := r.plan(t.Context())
+	require.NoError(t, err)
+	assert.Empty(t, wanted)
+}
+
+func TestACreateThroughAnothersConfigIsRefused(t *testing.T) {
+	_, c := fakeLab(t, object(s3, "real", "annotations: {crossplane.io/external-create-pending: now}",
+		"spec: {providerConfigRef: {kind: ProviderConfig, name: theirs}}"))
+	_, err := c.capture(t.Context())
+	assert.ErrorContains(t, err, "a provider config that awslab did not make")
 }
 
 func TestNoControllerSeesAnObjectThatIsHalfRemovedOrHalfMade(t *testing.T) {

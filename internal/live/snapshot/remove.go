@@ -20,15 +20,21 @@ const inUseLabel = "crossplane.io/in-use"
 
 // remove deletes objects with no help from the provider, since their resources go with the emulator's data.
 func (c *cluster) remove(ctx context.Context, objects set) error {
+	if err := c.restartBusyProviders(ctx, objects); err != nil {
+		return err
+	}
 	// A paused resource is never deleted in AWS, where the restored one may have its name.
 	err := each(objects.sorted(), func(o *unstructured.Unstructured) error {
 		if !c.kinds[keyOf(o).kind].Managed() {
 			return nil
 		}
-		return kube.IgnoreNotFound(c.patch(ctx, o, fields{"metadata": fields{
+		pause := fields{"metadata": fields{
 			"annotations": fields{meta.AnnotationKeyReconciliationPaused: "true"}, "finalizers": nil,
 			"labels": fields{inUseLabel: nil},
-		}}))
+		}}
+		return kube.Poll(ctx, retryLimit, func(ctx context.Context) error {
+			return kube.IgnoreNotFound(c.patch(ctx, o, pause))
+		})
 	})
 	if err != nil {
 		return err
@@ -46,7 +52,7 @@ func (c *cluster) remove(ctx context.Context, objects set) error {
 			return err
 		}
 	}
-	return c.restartBusyProviders(ctx, objects)
+	return nil
 }
 
 // delete fails unless the object has gone.
@@ -80,11 +86,12 @@ func (c *cluster) delete(ctx context.Context, o *unstructured.Unstructured) erro
 	return fmt.Errorf("%s has not gone; it has the finalizers %v", k, left.GetFinalizers())
 }
 
-// restartBusyProviders ends the work that a provider may be doing in the background for one of the removed objects.
-// It would go on trying, and then make or delete something in the restored emulator.
-func (c *cluster) restartBusyProviders(ctx context.Context, removed set) error {
+// restartBusyProviders ends the work that a provider may be doing in the background for one of the objects.
+// It would go on trying, and then make or delete something in the restored emulator. While that is stopped, a provider
+// starts no new work.
+func (c *cluster) restartBusyProviders(ctx context.Context, objects set) error {
 	var services []string
-	for k, o := range removed {
+	for k, o := range objects {
 		service, managed := awsapi.ServiceOf(k.kind.Group)
 		if managed && !slices.Contains(services, service) && isBusy(health.View(o)) {
 			services = append(services, service)

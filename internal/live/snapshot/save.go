@@ -20,6 +20,9 @@ const savePatience = 20 * time.Second
 
 // Save writes the lab's objects and data to an archive. The emulator and the servers are stopped meanwhile.
 func (l *Lab) Save(ctx context.Context, path string) error {
+	if err := l.refuseStack(); err != nil {
+		return err
+	}
 	end, err := l.begin(ctx)
 	if err != nil {
 		return err
@@ -37,6 +40,9 @@ func (l *Lab) Save(ctx context.Context, path string) error {
 	const prepare, pack, resume = "wait until all is Ready", "save the objects and the data", "start the lab again"
 	if err := l.Out.Step(prepare, func() error { return s.prepare(ctx, prepare) }); err != nil {
 		return fmt.Errorf("nothing was saved: %w", err)
+	}
+	if err := s.warnOfLosses(ctx); err != nil {
+		return err
 	}
 	if err := l.Out.Step(pack, func() error { return s.write(ctx) }); err != nil {
 		return fmt.Errorf("nothing was saved: %w", err)
@@ -114,21 +120,23 @@ func (s *saving) prepare(ctx context.Context, step string) (err error) {
 	if err != nil {
 		return err
 	}
-	s.warnOfLosses()
 	return nil
 }
 
-func (s *saving) warnOfLosses() {
-	unsure := slices.DeleteFunc(servicesOf(s.found.objects), func(service string) bool {
-		return slices.Contains(s.Stack.Capabilities.Persisted, service)
-	})
-	if len(unsure) > 0 {
-		s.Out.Warn("this LocalStack is not known to keep the data of " + strings.Join(unsure, ", ") +
-			" when it restarts, so the lab and the snapshot may lose that")
-	}
+// warnOfLosses also asks, if the lab itself may lose something.
+func (s *saving) warnOfLosses(ctx context.Context) error {
 	if err := refuseNamesFromUIDs(s.found.objects); err != nil {
 		s.Out.Warn(err.Error())
 	}
+	unsure := slices.DeleteFunc(servicesOf(s.found.objects), func(service string) bool {
+		return slices.Contains(s.Stack.Capabilities.Persisted, service)
+	})
+	if len(unsure) == 0 {
+		return nil
+	}
+	s.Out.Warn("this LocalStack is not known to keep the data of " + strings.Join(unsure, ", ") +
+		" when it restarts, so the lab and the snapshot may lose that")
+	return s.confirm(ctx, "Restart it, and save the snapshot?")
 }
 
 // write stops what writes, copies the volumes, and starts all again whatever happens.
@@ -184,7 +192,7 @@ func (s *saving) refuseChanges(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	before, after, err := differences(s.found.objects, now.objects)
+	before, after, err := differences(s.found.objects, now.objects, true)
 	if err != nil {
 		return err
 	}

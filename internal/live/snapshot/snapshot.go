@@ -46,16 +46,21 @@ func (l *Lab) teardown() teardown.Teardown {
 	}
 }
 
-// begin keeps other saves and restores of this machine out of the lab, until end is called.
-func (l *Lab) begin(ctx context.Context) (end func(), _ error) {
+// refuseStack fails if the stack can have no snapshots.
+func (l *Lab) refuseStack() error {
 	if !l.Stack.Lab {
-		return nil, errors.New("this stack uses real AWS, and " + OnlyLabs)
+		return errors.New("this stack uses real AWS, and " + OnlyLabs)
 	}
 	if len(l.Stack.Capabilities.Persisted) == 0 {
-		return nil, fmt.Errorf("%s keeps no data on its volume, so it can have no snapshots; "+
+		return fmt.Errorf("%s keeps no data on its volume, so it can have no snapshots; "+
 			"set awslab:localstack.image to one that does, or list what it keeps in "+
 			"awslab:localstack.capabilities.persisted", l.Stack.Versions.LocalStackImage)
 	}
+	return nil
+}
+
+// begin keeps other saves and restores of this machine out of the lab, until end is called.
+func (l *Lab) begin(ctx context.Context) (end func(), _ error) {
 	id, err := l.Client.ID(ctx)
 	if err != nil {
 		return nil, err

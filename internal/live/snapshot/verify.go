@@ -34,6 +34,9 @@ func open(ctx context.Context, path string) (*archive, error) {
 	}
 	if err := a.verify(ctx); err != nil {
 		_ = a.Close()
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		return nil, broken(path, err)
 	}
 	return a, nil
