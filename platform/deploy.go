@@ -51,7 +51,7 @@ func deploy(ctx *pulumi.Context, cfg *config.Config, opts Options) (s *stack, er
 		Context:    cfg.KubeContext, Confirm: cfg.ConfirmCluster, PlanOnly: cfg.PlanOnly,
 		Timeout: cfg.Timeout, RegistryMirror: cfg.RegistryMirror, Production: cfg.Production,
 		Pods: podsOf(cfg.Pods), Observer: opts.Observer, StackID: cfg.StackID,
-		Digests: cfg.Digests(), Translate: withStackKeys,
+		Network: cluster.Network(cfg.Network), Digests: cfg.Digests(), Translate: withStackKeys,
 	})
 	if err != nil {
 		return nil, err
@@ -136,7 +136,7 @@ func (s *stack) addLocalStack() (err error) {
 	}
 	args := localstack.Args{
 		Cluster: s.cluster, Image: l.Image, AuthTokenInput: pulumi.String(l.AuthToken),
-		Debug: l.Debug, DockerSidecar: l.DockerSidecar, GatewayImage: l.GatewayImage, IAM: l.IAM,
+		Debug: l.Debug, Env: l.Env, DockerSidecar: l.DockerSidecar, GatewayImage: l.GatewayImage, IAM: l.IAM,
 		Size: string(l.Persistence.Size), StorageClass: l.Persistence.StorageClass,
 		Resources: l.Resources.Kubernetes(), Pods: podsOf(l.Pods),
 		Ingress: s.ingress, IngressHost: l.Ingress.Host,

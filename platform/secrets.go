@@ -2,7 +2,6 @@ package platform
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,7 +18,7 @@ func refuseExposedSecrets(ctx *pulumi.Context, cfg *config.Config) error {
 	// Pulumi may have been given another file, so this one need not exist.
 	file, _ := config.ReadFile(filepath.Join(ctx.RootDirectory(), name))
 	problems, encrypted := file.PublicSecrets(), file.EncryptedKeys()
-	if len(encrypted) == 0 && cfg.Lab() && passphrase() == config.PublicPassphrase {
+	if len(encrypted) == 0 && cfg.Lab() && config.PassphraseIsPublic() {
 		for _, key := range cfg.SecretKeys() {
 			top, _, _ := strings.Cut(key, ".")
 			if ctx.IsConfigSecret(top) {
@@ -39,14 +38,4 @@ func refuseExposedSecrets(ctx *pulumi.Context, cfg *config.Config) error {
 		return problems
 	}
 	return nil
-}
-
-// passphrase is the one that Pulumi takes from the environment.
-func passphrase() string {
-	phrase, set := os.LookupEnv("PULUMI_CONFIG_PASSPHRASE")
-	if set {
-		return phrase
-	}
-	content, _ := os.ReadFile(os.Getenv("PULUMI_CONFIG_PASSPHRASE_FILE"))
-	return strings.TrimSpace(string(content))
 }

@@ -94,14 +94,18 @@ var healthCases = map[string]healthCase{
 		object: provider, conditions: installed + failing("Healthy", "unavailable"), want: "Progressing: unavailable",
 	},
 	"a package cannot be pulled": {
-		object: provider, conditions: "{type: Healthy, status: 'True'}, " + failing("Installed", "cannot unpack"),
-		want: "Degraded: cannot unpack",
+		object: provider, conditions: "{type: Healthy, status: 'True'}, " + failing("Installed", "cannot unpack: denied"),
+		want: "Degraded: cannot unpack: denied",
 	},
 	"a package runs":          {object: provider, conditions: installed + "{type: Healthy, status: 'True'}", want: "Healthy: "},
 	"a config with no status": {object: config, want: "Healthy: "},
 	"a config cannot connect": {object: config, conditions: failing("Ready", "down"), want: "Degraded: down"},
 
 	// The script knows less than the diagnosis in these.
+	"a package runs while its registry is out of reach": {
+		object: provider, conditions: failing("Installed", "cannot unpack: no such host"),
+		want: "Degraded: cannot unpack: no such host", inGo: health.Healthy,
+	},
 	"it waits for an object that it refers to": {
 		object: bucket, conditions: failing("Synced", "referenced field was empty"),
 		want: "Degraded: referenced field was empty", inGo: health.Progressing,

@@ -53,7 +53,11 @@ func install(
 		}
 	}
 
-	configured, err = apply(self, first, self.Namespace(args.Namespace))
+	trusting, err := outbound(args).NewBundle(ctx, self, self.Namespace(args.Namespace))
+	if err != nil {
+		return nil, nil, err
+	}
+	configured, err = apply(self, first, trusting)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -71,6 +75,11 @@ func install(
 		return nil, nil, err
 	}
 	return configured, cluster.Join(workloads, cluster.Created(route)), nil
+}
+
+// outbound is how the repo server reaches Git hosts.
+func outbound(args Args) pods.Outbound {
+	return pods.Outbound{Network: args.Cluster.Network, Namespace: args.Namespace, ConfigMap: "awslab-ca-argocd"}
 }
 
 func nameOf(object runtime.Object) string { return object.(metav1.Object).GetName() }
@@ -175,6 +184,9 @@ func adjust(pod *corev1.PodSpec, args Args) {
 			probe := c.ReadinessProbe
 			if probe != nil {
 				probe.InitialDelaySeconds, probe.PeriodSeconds, probe.TimeoutSeconds = 0, 2, 5
+			}
+			if c.Name == "argocd-repo-server" {
+				outbound(args).AddTo(pod, c)
 			}
 			if c.Name == "argocd-application-controller" {
 				// It watches every kind, and providers add many.

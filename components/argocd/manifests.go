@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"io"
 	"regexp"
@@ -26,15 +25,15 @@ var unused = regexp.MustCompile(`-dex-|-notifications-controller|-applicationset
 
 // manifests reads Argo CD's objects, typed where client-go knows the kind.
 func manifests(ctx context.Context, source string) ([]runtime.Object, error) {
-	data, err := download.Read(ctx, source)
+	var data []byte
+	var err error
+	if source == pinnedManifests {
+		data, err = download.Pinned(ctx, source, versions.ArgoCDManifestsSum)
+	} else {
+		data, err = download.Read(ctx, source)
+	}
 	if err != nil {
 		return nil, err
-	}
-	if source == pinnedManifests {
-		sum := sha256.Sum256(data)
-		if err := download.Verify(source, sum[:], versions.ArgoCDManifestsSum); err != nil {
-			return nil, err
-		}
 	}
 	var objects []runtime.Object
 	reader := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(data)))

@@ -17,10 +17,13 @@ func TestThePinnedManifestsMustHaveTheirChecksum(t *testing.T) {
 	defer server.Close()
 	defer func(was string) { pinnedManifests = was }(pinnedManifests)
 
-	pinnedManifests = server.URL + "/install.yaml"
-	_, err := manifests(t.Context(), pinnedManifests)
-	assert.NoError(t, err)
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	t.Setenv("HOME", t.TempDir())
+
 	pinnedManifests = server.URL + "/core-install.yaml"
-	_, err = manifests(t.Context(), pinnedManifests)
+	_, err := manifests(t.Context(), pinnedManifests)
 	assert.ErrorContains(t, err, "does not have the checksum that awslab has pinned")
+	pinnedManifests = server.URL + "/install.yaml"
+	_, err = manifests(t.Context(), pinnedManifests)
+	assert.NoError(t, err)
 }

@@ -101,9 +101,13 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	if args.PodIdentity {
 		identified = self.Step("Pod Identity association", associated, identified)
 	}
+	trusting, err := outbound(args).NewBundle(ctx, self, self.Start)
+	if err != nil {
+		return nil, err
+	}
 	runtime := runtime(args)
 	config, err := apiextensions.NewCustomResource(ctx, self.Name("", runtime.Name), runtime.Config(self),
-		self.Child(self.Start, identified), self.Protected())
+		self.Child(trusting, identified), self.Protected())
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package awsprovider
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -39,20 +40,40 @@ func runtime(args Args) packages.Runtime {
 		// This catches any call that the ProviderConfig's list of services misses.
 		env = append(env, pods.Env("AWS_ENDPOINT_URL", args.Emulator.URL))
 	}
+	way := outbound(args)
+	var mounts corev1.VolumeMountArrayInput
+	if way.CABundle != "" {
+		pod.Volumes, mounts = way.Volumes(), way.Mounts()
+	}
+	annotations := pulumi.StringMap{}
+	maps.Copy(annotations, identityAnnotations(args))
+	if way.Sum() != "" {
+		// The wait for the pods compares their annotations, and not their variables.
+		annotations["k8s-lab.local/network"] = pulumi.String(way.Sum())
+	}
 	return packages.Runtime{
 		Name:        serviceAccount,
 		Labels:      providerPods,
-		Annotations: identityAnnotations(args),
+		Annotations: annotations,
 		Pod:         pod,
 		Pods:        args.Cluster.PodsOf(args.Pods),
 		PullSecrets: args.PackagePullSecrets,
 		Container: corev1.ContainerArgs{
 			Args:           pods.Strings(flags...),
-			Env:            env,
-			Resources:      pods.Resources(args.Resources, defaults.Provider),
+			Env:            append(env, way.Env()...),
+			VolumeMounts:   mounts,
+			Resources:      pods.Resources(args.Resources, defaults.ProviderFor(args.Emulator != nil)),
 			ReadinessProbe: pods.Listening(8080),
 		},
 	}
+}
+
+// outbound is how the providers reach AWS. A lab's get no way out.
+func outbound(args Args) pods.Outbound {
+	if args.Emulator != nil {
+		return pods.Outbound{}
+	}
+	return pods.Outbound{Network: args.Cluster.Network, Namespace: namespace, ConfigMap: "awslab-ca-provider"}
 }
 
 func flagDuration(d time.Duration) string {

@@ -16,6 +16,7 @@ import (
 
 	"k8s-lab.local/awslab/components/arg"
 	"k8s-lab.local/awslab/internal/defaults"
+	"k8s-lab.local/awslab/internal/kube/network"
 	"k8s-lab.local/awslab/internal/ui"
 	"k8s-lab.local/awslab/internal/versions"
 )
@@ -46,6 +47,8 @@ type Args struct {
 	Timeout time.Duration
 	// RegistryMirror takes the place of the registry host of every image.
 	RegistryMirror string
+	// Network has the proxy and the certificates of the pods that call out of the cluster.
+	Network Network
 	// Digests pins Crossplane packages. It has a digest such as "sha256:…" for a package that is named with its tag.
 	Digests map[string]string
 	// Production protects the objects whose deletion would lose AWS resources,
@@ -61,6 +64,9 @@ type Args struct {
 	// which otherwise contacts nothing. It is for tests with a fake API server.
 	ConnectUnderMocks bool
 }
+
+// Network is the way out of a company's network: a Proxy, a NoProxy list and a CABundle.
+type Network = network.Settings
 
 // Observer follows an update. Its methods are called from many goroutines.
 type Observer interface {

@@ -76,6 +76,14 @@ func (p *Part) retry(name string, report bool, client *Client, try func(context.
 		ready = readyAtTimeout(err)
 		err = kube.Poll(c.waits, c.Timeout, attempt)
 	}
+	// The clock starts when the last image has arrived, since a pull takes as long as the line makes it.
+	for end := start.Add(pullPatience * c.Timeout); mayAwaitImages(err); {
+		more := min(time.Until(lastPull(c.waits, client).Add(c.Timeout)), time.Until(end))
+		if more <= 0 {
+			break
+		}
+		err = kube.Poll(c.waits, more, attempt)
+	}
 	timeout, ok := errors.AsType[*kube.TimeoutError](err)
 	if ok {
 		err = c.timedOut(timeout.Last)

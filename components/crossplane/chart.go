@@ -40,7 +40,12 @@ type chart map[string][]byte
 // checkedChart writes an archive of the pinned chart that has only checked files, and returns its path.
 // That is file, unless another user of this machine holds that name.
 func checkedChart(ctx context.Context, repository, file string) (string, error) {
+	// A restart of this machine may empty /tmp, and a lab must start again with no network.
+	kept := download.Kept(filepath.Base(file))
 	files, err := readChart(ctx, file)
+	if err != nil {
+		files, err = readChart(ctx, kept)
+	}
 	if err != nil {
 		files, err = readChart(ctx, repository+"/crossplane-"+versions.Crossplane+".tgz")
 	}
@@ -48,19 +53,15 @@ func checkedChart(ctx context.Context, repository, file string) (string, error) 
 		return "", arg.Errorf("cannot verify Crossplane's chart: %w; set %s to a copy that you trust", err, arg.Chart)
 	}
 	files["Chart.yaml"] = []byte(chartYAML)
+	keepErr := files.write(kept)
 	// Writing it anew makes the file this user's, so that nobody else can change it before Helm reads it.
 	if files.write(file) == nil {
 		return file, nil
 	}
-	cache, err := os.UserCacheDir()
-	if err == nil {
-		file = filepath.Join(cache, "awslab", filepath.Base(file))
-		err = files.write(file)
+	if keepErr != nil {
+		return "", fmt.Errorf("cannot keep Crossplane's chart: %w", keepErr)
 	}
-	if err != nil {
-		return "", fmt.Errorf("cannot keep Crossplane's chart: %w", err)
-	}
-	return file, nil
+	return kept, nil
 }
 
 // readChart returns the files of an archive, if they are those of Crossplane's source.

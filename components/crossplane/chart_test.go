@@ -42,6 +42,8 @@ func TestThePinnedSumIsThatOfCrossplanesSourceAndAChangedChartIsRefused(t *testi
 			assert.NoError(t, packed.Close())
 		}))
 		defer repository.Close()
+		t.Setenv("XDG_CACHE_HOME", t.TempDir())
+		t.Setenv("HOME", t.TempDir())
 		file := filepath.Join(t.TempDir(), "chart.tgz")
 		path, err := checkedChart(t.Context(), repository.URL, file)
 		if refused {
@@ -60,6 +62,9 @@ func TestThePinnedSumIsThatOfCrossplanesSourceAndAChangedChartIsRefused(t *testi
 		assert.Equal(t, checked, filesIn(t, file), "a file that was there before is not trusted")
 		repository.Close()
 		assert.NoError(t, errOf(checkedChart(t.Context(), repository.URL, file)), "a good copy needs no download")
+		require.NoError(t, os.Remove(file))
+		require.NoError(t, errOf(checkedChart(t.Context(), repository.URL, file)), "nor does an emptied /tmp")
+		assert.Equal(t, checked, filesIn(t, file))
 	}
 }
 

@@ -73,7 +73,11 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	namespace := self.Namespace(Namespace, self.Protected())
 	cleared := self.Step("clear an interrupted Helm release", clearInterrupted(args.Cluster), namespace)
 
-	release, err := helm.NewRelease(ctx, self.Name("", releaseName), chart, self.Unowned(cleared), self.Protected())
+	trusting, err := outbound(args).NewBundle(ctx, self, cleared)
+	if err != nil {
+		return nil, err
+	}
+	release, err := helm.NewRelease(ctx, self.Name("", releaseName), chart, self.Unowned(trusting), self.Protected())
 	if err != nil {
 		return nil, err
 	}

@@ -55,7 +55,7 @@ func NewPackages(
 	for _, pkg := range args.Packages {
 		size := defaults.Function
 		if pkg.Kind == "Provider" {
-			size = defaults.Provider
+			size = defaults.ProviderFor(false)
 		}
 		runtime := packages.Runtime{
 			Name: "awslab-" + pkg.Name, Labels: pods.Labels(pkg.Name), Pods: args.Cluster.PodsOf(nil),

@@ -61,8 +61,20 @@ func values(name string, args Args) pulumi.Map {
 		}
 	}
 	place(v, rbacManager, args.Cluster.PodsOf(args.Pods))
+	way := outbound(args)
+	if way.Sum() != "" {
+		v["extraEnvVarsCrossplane"] = pulumi.ToStringMap(way.Variables())
+	}
+	if way.CABundle != "" {
+		v["extraVolumesCrossplane"], v["extraVolumeMountsCrossplane"] = way.Volumes(), way.Mounts()
+	}
 	maps.Copy(v, pulumi.ToMap(args.Values))
 	return v
+}
+
+// outbound is how Crossplane reaches the packages' registries.
+func outbound(args Args) pods.Outbound {
+	return pods.Outbound{Network: args.Cluster.Network, Namespace: Namespace, ConfigMap: "awslab-ca-crossplane"}
 }
 
 func flags(args Args) []string {

@@ -2,6 +2,7 @@ package localstack
 
 import (
 	"fmt"
+	"strings"
 
 	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -25,12 +26,16 @@ func gatewayContainer(args Args) corev1.ContainerArgs {
 	}
 }
 
+// functionFlags is the variable with LocalStack's flags for a function's container.
+const functionFlags = "LAMBDA_DOCKER_FLAGS"
+
 // functionsThroughGateway changes the endpoint that LocalStack gives a function, which would be its own port.
-func functionsThroughGateway(inDocker bool) corev1.EnvVarArgs {
+func functionsThroughGateway(args Args) corev1.EnvVarArgs {
 	host := "127.0.0.1"
-	if inDocker {
+	if args.DockerSidecar {
 		// Kubernetes fills in the pod's address from that variable.
 		host = "$(HOSTNAME_FROM_LAMBDA)"
 	}
-	return pods.Env("LAMBDA_DOCKER_FLAGS", fmt.Sprintf("-e AWS_ENDPOINT_URL=http://%s:%d", host, kube.GatewayPort))
+	flags := fmt.Sprintf("%s -e AWS_ENDPOINT_URL=http://%s:%d", args.Env[functionFlags], host, kube.GatewayPort)
+	return pods.Env(functionFlags, strings.TrimSpace(flags))
 }

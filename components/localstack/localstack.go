@@ -47,6 +47,8 @@ type Args struct {
 	// AuthTokenInput is stored as a Pulumi secret.
 	AuthTokenInput pulumi.StringInput
 	Debug          bool
+	// Env has more variables for the emulator. Each replaces the component's own of that name.
+	Env map[string]string
 	// DockerSidecar runs the privileged container runtime that Lambda needs.
 	DockerSidecar bool
 	// GatewayImage, if set, runs awslab's gateway in front of LocalStack, which checks and traces every call.
@@ -146,10 +148,14 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		setup = cluster.Join(setup, cluster.Created(secret))
 	}
 
+	trusting, err := outbound(args).NewBundle(ctx, self, setup)
+	if err != nil {
+		return nil, err
+	}
 	deployment, err := appsv1.NewDeployment(ctx, self.Name(Namespace, app), &appsv1.DeploymentArgs{
 		Metadata: self.Meta(Namespace, app, cluster.SkipAwait()),
 		Spec:     deploymentSpec(l.Image, args),
-	}, self.Child(setup))
+	}, self.Child(trusting))
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,8 @@ package localstack
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 
 	appsv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/apps/v1"
@@ -13,7 +15,6 @@ import (
 	"k8s-lab.local/awslab/components/internal/pods"
 	"k8s-lab.local/awslab/internal/defaults"
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/versions"
 )
 
 const (
@@ -52,7 +53,8 @@ func deploymentSpec(image string, args Args) *appsv1.DeploymentSpecArgs {
 		volumes = append(volumes,
 			corev1.VolumeArgs{Name: certsMount.Name, EmptyDir: corev1.EmptyDirVolumeSourceArgs{}},
 			corev1.VolumeArgs{Name: dockerMount.Name, EmptyDir: corev1.EmptyDirVolumeSourceArgs{}})
-		initContainers = append(initContainers, dockerSidecar(args.Cluster.Image(versions.DockerImage)))
+		volumes = append(volumes, outbound(args).Volumes()...)
+		initContainers = append(initContainers, dockerSidecar(args))
 	}
 	emulator := corev1.ContainerArgs{
 		Name:                     pulumi.String(app),
@@ -141,7 +143,22 @@ func environment(args Args) corev1.EnvVarArray {
 		)
 	}
 	if args.GatewayImage != "" {
-		env = append(env, functionsThroughGateway(args.DockerSidecar))
+		env = append(env, functionsThroughGateway(args))
+	}
+	return withUsersEnv(env, args)
+}
+
+// withUsersEnv puts Args.Env after the other variables, and drops those that it replaces.
+func withUsersEnv(env corev1.EnvVarArray, args Args) corev1.EnvVarArray {
+	for _, name := range slices.Sorted(maps.Keys(args.Env)) {
+		if name == functionFlags && args.GatewayImage != "" {
+			// functionsThroughGateway has added this one to its own.
+			continue
+		}
+		env = slices.DeleteFunc(env, func(own corev1.EnvVarInput) bool {
+			return own.(corev1.EnvVarArgs).Name == pulumi.String(name)
+		})
+		env = append(env, pods.Env(name, args.Env[name]))
 	}
 	return env
 }
@@ -156,28 +173,6 @@ func resetContainer(image string, resources corev1.ResourceRequirementsArgs) cor
 		VolumeMounts: corev1.VolumeMountArray{dataMount},
 		Env: corev1.EnvVarArray{
 			corev1.EnvVarArgs{Name: pulumi.String("EPOCH"), ValueFrom: corev1.EnvVarSourceArgs{FieldRef: epoch}},
-		},
-	}
-}
-
-// dockerSidecar is a container runtime that is up before LocalStack starts. It is
-// privileged, so it accepts only TLS connections.
-func dockerSidecar(image string) corev1.ContainerArgs {
-	return corev1.ContainerArgs{
-		Name:            pulumi.String("docker"),
-		Image:           pulumi.String(image),
-		RestartPolicy:   pulumi.String("Always"),
-		Env:             corev1.EnvVarArray{pods.Env("DOCKER_TLS_CERTDIR", certsDir)},
-		SecurityContext: corev1.SecurityContextArgs{Privileged: pulumi.Bool(true)},
-		VolumeMounts:    corev1.VolumeMountArray{certsMount, dockerMount},
-		Resources:       pods.Fixed("50m", "128Mi", "2", "2Gi"),
-		StartupProbe: corev1.ProbeArgs{
-			Exec: corev1.ExecActionArgs{
-				Command: pods.Strings("docker", "--host=unix:///var/run/docker.sock", "info"),
-			},
-			PeriodSeconds:    pulumi.Int(2),
-			TimeoutSeconds:   pulumi.Int(10),
-			FailureThreshold: pulumi.Int(60),
 		},
 	}
 }

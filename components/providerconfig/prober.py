@@ -6,7 +6,13 @@ ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount/"
 CONFIGS = ["/apis/aws.upbound.io/v1beta1/providerconfigs/", "/apis/aws.m.upbound.io/v1beta1/clusterproviderconfigs/"]
 GUARD = "/api/v1/namespaces/crossplane-system/configmaps/awslab-guard"
 SERVICES = os.environ["EMULATOR_SERVICES"].split()
-TLS = ssl.create_default_context(cafile=ACCOUNT + "ca.crt")
+# What MiniStack and Floci call a service. They serve S3 Control as a part of S3.
+OTHER_NAMES = {
+    "s3control": "s3", "stepfunctions": "states", "cloudwatch": "monitoring", "ses": "email",
+    "es": "opensearch", "opensearch": "es", "efs": "elasticfilesystem", "emr": "elasticmapreduce",
+    "elb": "elasticloadbalancing", "elbv2": "elasticloadbalancing",
+}
+TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 # Python 3.13 turns this on, and the CAs of MicroK8s and of older EKS clusters fail it.
 TLS.verify_flags &= ~ssl.VERIFY_X509_STRICT
 
@@ -32,7 +38,7 @@ def connect(url):
             states = json.load(response)["services"]
     except Exception as error:
         return "False", "Unreachable", "cannot reach LocalStack at %s: %s" % (url, getattr(error, "reason", error))
-    states = {name: states.get(name, "absent") for name in SERVICES}
+    states = {name: states.get(name) or states.get(OTHER_NAMES.get(name), "absent") for name in SERVICES}
     bad = ["%s is %s" % item for item in states.items() if item[1] not in ("available", "running", "starting")]
     if bad:
         return "False", "ServiceUnavailable", "at %s, %s" % (url, ", ".join(bad))
@@ -75,14 +81,16 @@ def census():
         kube(GUARD + "?fieldManager=awslab-prober", {"metadata": {"annotations": want}})
 
 
-signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-while True:
-    try:
-        results = {}
-        for base in CONFIGS:
-            for name in sys.argv[1:]:
-                probe(base + name, results)
-        census()
-    except Exception as error:
-        print("cannot probe:", error, file=sys.stderr)
-    time.sleep(3)
+if __name__ == "__main__":
+    TLS.load_verify_locations(ACCOUNT + "ca.crt")
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    while True:
+        try:
+            results = {}
+            for base in CONFIGS:
+                for name in sys.argv[1:]:
+                    probe(base + name, results)
+            census()
+        except Exception as error:
+            print("cannot probe:", error, file=sys.stderr)
+        time.sleep(3)

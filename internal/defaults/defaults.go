@@ -2,7 +2,10 @@
 // a component's Args give one.
 package defaults
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Settings of the whole stack.
 const (
@@ -45,11 +48,22 @@ const ProductionCPU = "50m"
 // LabCrossplaneCPULimit lets a lab's Crossplane start and install packages without being throttled.
 const LabCrossplaneCPULimit = "2"
 
-// The resources of each component that users can size.
+// LabProviderMemory is what a provider's pod requests in a lab, in MiB. At rest it uses up to 150.
+const LabProviderMemory = 160
+
+// ProviderFor returns the resources of a provider's pod. Each loads the whole Terraform provider,
+// so a limit of 512Mi is too low.
+func ProviderFor(lab bool) Resources {
+	size := Resources{"10m", "384Mi", "1", "1Gi"}
+	if lab {
+		size.Memory = fmt.Sprintf("%dMi", LabProviderMemory)
+	}
+	return size
+}
+
+// The resources of each other component that users can size.
 var (
 	Crossplane = Resources{"100m", "256Mi", "500m", "1Gi"}
-	// Every provider pod loads the whole Terraform provider, so a limit of 512Mi is too low.
-	Provider   = Resources{"10m", "384Mi", "1", "1Gi"}
 	Function   = Resources{"10m", "64Mi", "1", "512Mi"}
 	LocalStack = Resources{"200m", "512Mi", "1000m", "2Gi"}
 	Traefik    = Resources{"10m", "64Mi", "1", "512Mi"}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	goruntime "runtime"
 	"slices"
 
 	"k8s-lab.local/awslab/internal/lab"
@@ -45,14 +47,31 @@ func chooseFirstCluster(ctx context.Context, s *Stack, wanted string) {
 		return
 	}
 	runtime, err := driver.FindRuntime(ctx, "")
-	if err != nil && wanted == driver.Auto {
+	if wanted == driver.Auto && fallsBack(err) {
 		s.noRuntime = err
 		s.use(driver.Embedded)
 		return
 	}
-	// If kind was asked for and no runtime answers, the driver's check says so.
 	s.Lab.Runtime, s.Lab.Rootless = runtime.Name, runtime.Rootless
+	// The driver's check asks that runtime again, and reports what is wrong with it.
+	broken, ok := errors.AsType[*driver.RuntimeError](err)
+	if ok {
+		s.Lab.Runtime = broken.Name
+	}
 	s.use(driver.Kind)
+}
+
+// fallsBack reports whether an error of FindRuntime leaves the embedded cluster as the choice. A runtime that refuses
+// is one to repair. So is one that is stopped, unless the embedded cluster can start right away, as in a CI container.
+func fallsBack(err error) bool {
+	if goruntime.GOOS != "linux" {
+		return false
+	}
+	broken, ok := errors.AsType[*driver.RuntimeError](err)
+	if ok {
+		return broken.Stopped() && os.Geteuid() == 0
+	}
+	return errors.Is(err, driver.ErrNoRuntime)
 }
 
 // namesOwnCluster reports whether the stack file is one for a cluster of the user's.
@@ -60,8 +79,9 @@ func namesOwnCluster(s *Stack) bool { return s.own.Has("kubeContext") || s.own.H
 
 // startCluster makes or resumes a cluster of ours, with the images that --load has staged.
 func startCluster(ctx context.Context, s *Stack, images []archive.Image) error {
-	if s.noRuntime != nil && !errors.Is(s.noRuntime, driver.ErrNoRuntime) {
-		s.Out.Say("The container runtime does not answer, so the cluster is the embedded one.")
+	stopped, ok := errors.AsType[*driver.RuntimeError](s.noRuntime)
+	if ok {
+		s.Out.Say("The cluster is the embedded one, since %s says: %s", stopped.Name, stopped.Said)
 	}
 	if s.Lab.Rootless && s.Config.Lab() && !s.Config.LocalStack.DockerSidecar {
 		s.Out.Warn(s.Lab.Runtime + " is rootless, so functions cannot run; " +

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-lab.local/awslab/internal/kube/network"
 	"k8s-lab.local/awslab/internal/lab/driver"
 	"k8s-lab.local/awslab/internal/stack/automation"
 	"k8s-lab.local/awslab/platform/config"
@@ -60,6 +61,8 @@ func loadWithCluster(s *Stack, own config.Layer) error {
 
 func needsOf(cfg *config.Config) driver.Needs {
 	needs := driver.Needs{Services: cfg.Packages(), ProviderVersion: cfg.Provider.Version, ArgoCD: cfg.GitOps != nil}
+	needs.RegistryMirror = cfg.RegistryMirror
+	needs.Network = network.Settings(cfg.Network)
 	for _, p := range cfg.ExtraPackages() {
 		needs.Packages = append(needs.Packages, p.Source)
 	}

@@ -67,7 +67,7 @@ func uninstall(ctx context.Context, s *Stack, r Removal) error {
 			return err
 		}
 	}
-	pulumi, err := openPulumi(ctx, s, s.Lab, !s.Config.Lab())
+	pulumi, err := findPulumi(ctx, s, s.Lab)
 	if err != nil {
 		return err
 	}

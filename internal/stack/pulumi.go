@@ -11,8 +11,26 @@ import (
 )
 
 // openPulumi opens the Pulumi stack, with its files in the folder of l. With ownBackend, the state is in the user's
-// backend instead of that folder.
+// backend instead of that folder, and a stack on real AWS is made there if need be.
 func openPulumi(ctx context.Context, s *Stack, l *lab.Lab, ownBackend bool) (*automation.Stack, error) {
+	switch {
+	case !ownBackend:
+		return openIn(ctx, s, l, automation.InLab)
+	case s.Config.Lab():
+		return openIn(ctx, s, l, automation.Own)
+	}
+	return openIn(ctx, s, l, automation.OwnOrNew)
+}
+
+// findPulumi is openPulumi for a command that must add no stack to the user's backend.
+func findPulumi(ctx context.Context, s *Stack, l *lab.Lab) (*automation.Stack, error) {
+	if s.Config.Lab() {
+		return openIn(ctx, s, l, automation.InLab)
+	}
+	return openIn(ctx, s, l, automation.Own)
+}
+
+func openIn(ctx context.Context, s *Stack, l *lab.Lab, backend automation.Backend) (*automation.Stack, error) {
 	if s.cluster != driver.Kind {
 		// If auto fell back on the embedded cluster, only `up` builds its tools, and has done so by now.
 		build := s.cluster == driver.Embedded && s.noRuntime == nil
@@ -21,7 +39,7 @@ func openPulumi(ctx context.Context, s *Stack, l *lab.Lab, ownBackend bool) (*au
 		}
 	}
 	if s.noRuntime != nil && !automation.HasPlugin(l) {
-		return nil, fmt.Errorf("%w. To preview for the embedded cluster instead, pass --cluster embedded, "+
+		return nil, fmt.Errorf("%w\nTo preview for the embedded cluster instead, pass --cluster embedded, "+
 			"which first builds Pulumi from source", s.noRuntime)
 	}
 	if s.driver != nil {
@@ -30,7 +48,7 @@ func openPulumi(ctx context.Context, s *Stack, l *lab.Lab, ownBackend bool) (*au
 			return nil, err
 		}
 	}
-	return automation.Open(ctx, s.Out, l, s.File, ownBackend)
+	return automation.Open(ctx, s.Out, l, s.File, backend)
 }
 
 // labOrScratch returns the stack's folder. A stack that has none gets one that cleanup removes.

@@ -27,7 +27,7 @@ const (
 	// FamilyName is the package that has the provider's config kinds.
 	FamilyName = "provider-family-aws"
 
-	Function        = "v0.13.3"
+	Function        = "v0.13.2"
 	FunctionName    = "function-go-templating"
 	FunctionPackage = PackageSource + FunctionName + ":" + Function
 
@@ -92,6 +92,7 @@ const (
 	AWSCLI            = "2.36.47"
 	Redis             = "8.8.0"
 	// FunctionModule is the source of the catalog's function that is built where there is no Docker.
+	// The module of Function could not be had, and this version is not known to have an image.
 	FunctionModule = "v0.13.3"
 )
 
@@ -102,7 +103,6 @@ var Functions = map[string]string{
 }
 
 // BuiltFunction returns the version of the source that one of Functions is built from.
-// It differs from the image's where Go's proxy lacks the module of the one, or the other is not known to have an image.
 func BuiltFunction(name string) string {
 	if name == FunctionName {
 		return FunctionModule

@@ -14,7 +14,7 @@ const maxCertificates = 32 << 10
 // checkCertificates says why a text is not a bundle that every team may be given.
 func checkCertificates(text string) error {
 	if len(text) > maxCertificates {
-		return errors.New("is longer than 32 KiB, as the bundle for all regions is")
+		return errors.New("is longer than 32 KiB")
 	}
 	blocks := 0
 	for block, rest := pem.Decode([]byte(text)); block != nil; block, rest = pem.Decode(rest) {

@@ -31,6 +31,7 @@ type Config struct {
 	Providers       []OtherProvider `key:"providers"`
 	ProviderConfigs []string        `key:"providerConfigs" doc:"More names for the stack's provider config, for manifests that name one of their own."`
 	RegistryMirror  string          `key:"registryMirror" doc:"Takes the place of the registry host of every image and package."`
+	Network         Network         `key:"network"`
 	StandIns        []string        `key:"standIns" doc:"Programs that the mirror serves as stand-ins. They are named in the outputs."`
 	LoadedPackages  []Package       `key:"loadedPackages"`
 	LoadedImages    []string        `key:"loadedImages" doc:"The images that awslab up --load has put into the cluster, which knows them only by their tags."`
@@ -55,6 +56,13 @@ type Config struct {
 	defaultedEngines, namedServices bool
 	// keptSecrets are the variables that are not set, and whose secrets the lab has from an earlier update.
 	keptSecrets []string
+}
+
+// Network is the way out of a company's network.
+type Network struct {
+	Proxy    string   `key:"proxy" doc:"The URL of an HTTP proxy, as pods reach it. It serves Crossplane, Argo CD, the kind node, the Docker sidecar and, on real AWS, the provider."`
+	NoProxy  []string `key:"noProxy" doc:"Hosts, domains and CIDR ranges to reach directly, besides the cluster's own names and private addresses."`
+	CABundle string   `key:"caBundle" doc:"The text of the PEM certificates that the same programs trust, besides the public ones."`
 }
 
 // OtherProvider is a provider besides that for AWS.
@@ -101,17 +109,18 @@ type Provider struct {
 
 // LocalStack configures a lab's emulator.
 type LocalStack struct {
-	Image         string       `key:"image" doc:"The image, with a tag or digest. With authToken it defaults to the Pro image."`
-	AuthToken     Secret       `key:"authToken" doc:"A LocalStack auth token, which selects the Pro image. Unset: LOCALSTACK_AUTH_TOKEN."`
-	Debug         bool         `key:"debug" doc:"Debug logs."`
-	DockerSidecar bool         `key:"dockerSidecar" doc:"Runs the privileged container runtime that Lambda needs. On by default only on the kind cluster that awslab makes."`
-	IAM           string       `key:"iam" doc:"enforce, report or off: whether a call that AWS would deny is denied, only recorded, or not judged."`
-	GatewayImage  string       `key:"gatewayImage" doc:"The image of awslab's gateway, which checks and traces the calls of pods and functions. The embedded cluster has its own."`
-	NetworkPolicy bool         `key:"networkPolicy" doc:"Limits provider pods to DNS, the API server and LocalStack."`
-	Persistence   Persistence  `key:"persistence"`
-	Capabilities  Capabilities `key:"capabilities"`
-	Ingress       Ingress      `key:"ingress"`
-	Resources     Resources    `key:"resources"`
+	Image         string            `key:"image" doc:"The image, with a tag or digest. With authToken it defaults to the Pro image."`
+	AuthToken     Secret            `key:"authToken" doc:"A LocalStack auth token, which selects the Pro image. Unset: LOCALSTACK_AUTH_TOKEN."`
+	Debug         bool              `key:"debug" doc:"Debug logs."`
+	Env           map[string]string `key:"env" doc:"More variables for the emulator's container. Each replaces awslab's own of that name. They are not kept secret."`
+	DockerSidecar bool              `key:"dockerSidecar" doc:"Runs the privileged container runtime that Lambda needs. On by default only on the kind cluster that awslab makes."`
+	IAM           string            `key:"iam" doc:"enforce, report or off: whether a call that AWS would deny is denied, only recorded, or not judged."`
+	GatewayImage  string            `key:"gatewayImage" doc:"The image of awslab's gateway, which checks and traces the calls of pods and functions. The embedded cluster has its own."`
+	NetworkPolicy bool              `key:"networkPolicy" doc:"Limits provider pods to DNS, the API server and LocalStack."`
+	Persistence   Persistence       `key:"persistence"`
+	Capabilities  Capabilities      `key:"capabilities"`
+	Ingress       Ingress           `key:"ingress"`
+	Resources     Resources         `key:"resources"`
 	Pods
 }
 

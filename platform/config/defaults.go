@@ -73,7 +73,7 @@ func (c *Config) applyDefaults(r *report, stack string) {
 	c.Provider.Poll = cmp.Or(c.Provider.Poll, defaults.Poll(c.Lab()))
 	number("provider.maxReconcileRate", &c.Provider.MaxReconcileRate, defaults.MaxReconcileRate)
 	c.Provider.Replacements = cmp.Or(c.Provider.Replacements, "refuse")
-	c.Provider.Resources.fill(defaults.Provider, c.Production)
+	c.Provider.Resources.fill(defaults.ProviderFor(c.Lab()), c.Production)
 
 	if c.AWS != nil {
 		c.AWS.Identity = strings.ToLower(cmp.Or(c.AWS.Identity, IdentityIRSA))

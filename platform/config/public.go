@@ -6,6 +6,7 @@ import (
 	"crypto/pbkdf2"
 	"crypto/sha256"
 	"encoding/base64"
+	"os"
 	"slices"
 	"strings"
 
@@ -18,6 +19,16 @@ const (
 	PublicPassphrase = "awslab"
 	PublicSalt       = "v1:N6awP+LWWtY=:v1:VAPTCVm6va2givEc:zBiLV2nX59SCz7RCHXPJswOANM3yLg=="
 )
+
+// PassphraseIsPublic reports whether the environment gives Pulumi the public passphrase.
+func PassphraseIsPublic() bool {
+	phrase, set := os.LookupEnv("PULUMI_CONFIG_PASSPHRASE")
+	if !set {
+		content, _ := os.ReadFile(os.Getenv("PULUMI_CONFIG_PASSPHRASE_FILE"))
+		phrase = strings.TrimSpace(string(content))
+	}
+	return phrase == PublicPassphrase
+}
 
 // encryptedValue is where a file has a value that Pulumi has encrypted.
 type encryptedValue struct {

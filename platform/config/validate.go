@@ -41,6 +41,7 @@ func (c *Config) validate(r *report) {
 		r.add("registryMirror", "%q is not a registry; write a host with an optional port and path and no scheme, "+
 			"such as registry.example.com/mirror", redact(c.RegistryMirror))
 	}
+	c.Network.validate(r)
 	r.choices("services", c.Services, awsapi.Services(), aService)
 	if len(c.Packages()) == 0 {
 		r.add("services", "is empty; name one at least, such as [s3]")

@@ -1,12 +1,14 @@
 package config
 
 import (
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/semver"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"k8s-lab.local/awslab/components/catalog/engine"
 	"k8s-lab.local/awslab/internal/awsapi"
@@ -33,6 +35,7 @@ func (c *Config) validateLab(r *report) {
 		r.add("localstack.gatewayImage", "%q is not an image; write a repository and a tag, such as "+
 			"registry.example.com/awslab-gateway:v1.2.3", redact(l.GatewayImage))
 	}
+	l.validateEnv(r)
 	r.resources("localstack", l.Resources, false)
 	r.objectName("localstack.persistence.storageClass", l.Persistence.StorageClass)
 
@@ -93,8 +96,22 @@ func (l *LocalStack) validateImage(r *report) {
 	case needsToken && l.AuthToken == "":
 		r.add(key, "%q starts only with an auth token; export one as %s, or remove this key to use the free image",
 			l.Image, AuthTokenEnv)
+	case strings.HasSuffix(repository, "floci/floci") && tag != "" && !strings.HasSuffix(tag, "-compat"):
+		r.add(key, "%q has no Python, which the prober runs on; write %s:%s-compat", l.Image, repository, tag)
 	case tag == "" && digest == "":
 		r.add(key, "%q has no tag; pin one, such as %s:%s", l.Image, repository, versions.LocalStack)
+	}
+}
+
+func (l *LocalStack) validateEnv(r *report) {
+	for _, name := range slices.Sorted(maps.Keys(l.Env)) {
+		key := childKey("localstack.env", name)
+		switch {
+		case len(validation.IsEnvVarName(name)) > 0:
+			r.add(key, "%q is not a variable's name; write letters, digits and underscores, such as LS_LOG", name)
+		case name == AuthTokenEnv:
+			r.add(key, "would be stored as plain text; remove it, and export the token as %s", AuthTokenEnv)
+		}
 	}
 }
 

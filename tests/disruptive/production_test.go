@@ -41,12 +41,11 @@ func TestProductionShapeComesUpUntilItsCredentialsCheck(t *testing.T) {
 		"PULUMI_HOME="+filepath.Join(l.dir, "pulumi"), "PULUMI_SKIP_UPDATE_CHECK=true", "PULUMI_CONFIG_PASSPHRASE="+stackconfig.PublicPassphrase,
 		fmt.Sprintf("PULUMI_BACKEND_URL=s3://state?region=us-east-1&use_path_style=true&endpoint=%s", url.QueryEscape(backend.Endpoints.External)))
 	_, _, err := l.awslab("up", "--cluster", "embedded")
-	require.ErrorContains(t, err, "pulumi stack init prod")
-	require.NoError(t, os.WriteFile(filepath.Join(l.dir, "Pulumi.yaml"), []byte("name: awslab\nruntime: go\n"), 0o600))
-	_, _, err = kit.Run(l.command(l.path("bin", "pulumi"), "stack", "init", "prod"))
-	require.NoError(t, err)
+	require.ErrorContains(t, err, "the passphrase is a lab's")
+	l.env = append(l.env, "PULUMI_CONFIG_PASSPHRASE=only ours")
 
 	log := l.failingUp(t, nil)
+	assert.Contains(t, log, "make stack prod in your Pulumi backend")
 	assert.Contains(t, log, "credentials check: the provider's call failed")
 	assert.Contains(t, log, "check that "+role+" trusts service account crossplane-system/provider-aws")
 	state := backend.Get(t, "state", ".pulumi/stacks/awslab/prod.json")

@@ -75,6 +75,13 @@ func (s *Snapshot) packageState(pkg, active *Object) Item {
 	}
 	installed := pkg.Condition("Installed")
 	if installed.Status == metav1.ConditionFalse && containsAny(installed.Message, "cannot") {
+		// Crossplane asks the registry at every reconcile, but a package that has its pod works with no network.
+		if active != nil && active.Spec.Image == pkg.Spec.Package && !refusedByRegistry(installed.Message) {
+			pod := s.podOf(pkg, active, key)
+			if !pod.Code.Rule().NoPod {
+				return pod
+			}
+		}
 		cause := "package " + pkg.Spec.Package + " cannot be pulled: " + installed.Message
 		if active != nil && active.Spec.Image != pkg.Spec.Package {
 			cause += "; " + tag(active.Spec.Image) + " keeps serving"
@@ -89,9 +96,7 @@ func (s *Snapshot) packageState(pkg, active *Object) Item {
 	if active == nil || active.Spec.Image != pkg.Spec.Package || active.Name != pkg.Status.CurrentRevision {
 		return Waiting("", "fetching %s", pkg.Spec.Package)
 	}
-	pod := s.Workload(Workload{
-		Component: ComponentOf(pkg.Name), Namespace: kube.CrossplaneNamespace, Name: active.Name, Key: key,
-	})
+	pod := s.podOf(pkg, active, key)
 	if pod.Code.Rule().NoPod {
 		// Crossplane starts the pod once the package is unpacked and a kind is active.
 		message := active.Condition("RevisionHealthy").Message
@@ -108,4 +113,10 @@ func (s *Snapshot) packageState(pkg, active *Object) Item {
 		return Waiting("", "Crossplane has not called it healthy yet. %s", pkg.Condition("Healthy").Message)
 	}
 	return pod
+}
+
+func (s *Snapshot) podOf(pkg, revision *Object, key string) Item {
+	return s.Workload(Workload{
+		Component: ComponentOf(pkg.Name), Namespace: kube.CrossplaneNamespace, Name: revision.Name, Key: key,
+	})
 }

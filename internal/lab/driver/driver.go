@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"k8s-lab.local/awslab/internal/kube/network"
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/ui"
 )
@@ -58,6 +59,9 @@ type Needs struct {
 	Servers         []string
 	LocalStackImage string
 	ArgoCD          bool
+	// RegistryMirror and Network are how the cluster reaches its images.
+	RegistryMirror string
+	Network        network.Settings
 	// HasPulumi is true if this machine has a Pulumi of its own.
 	HasPulumi bool
 	// NoGitOpsDir is true if the lab's GitOpsDir is no longer a Git repository.

@@ -42,6 +42,8 @@ type made struct {
 	GitOpsDir string `json:"gitopsDir"`
 	// GitOpsInode is that of the folder when the node last started.
 	GitOpsInode uint64 `json:"gitopsInode,omitempty"`
+	// Network is the sum of the network settings that the node has been given.
+	Network string `json:"network,omitempty"`
 	// Loaded has the name and digest of each image that the node has been given.
 	Loaded map[string]string `json:"loaded,omitempty"`
 }
@@ -88,8 +90,7 @@ func (kindDriver) Check(ctx context.Context, l *lab.Lab, needs Needs) error {
 				"the node; on kind, push it to a registry and set awslab:registryMirror", image.File)
 		}
 	}
-	// What the pods request, with the family, and room for the control plane.
-	return CheckMemory(runtime.Name, runtime.Memory, 2048+384*int64(len(needs.Services)+1))
+	return CheckMemory(runtime.Name, runtime.Memory, kindMemory(needs))
 }
 
 // kindName differs between two homes, so that one never removes the other's cluster.
@@ -107,7 +108,7 @@ func (kindDriver) Values(l *lab.Lab, needs Needs) Values {
 
 func kindConfig(l *lab.Lab, needs Needs) *v1alpha4.Cluster {
 	node := v1alpha4.Node{
-		Role: v1alpha4.ControlPlaneRole, Image: versions.KindNode,
+		Role: v1alpha4.ControlPlaneRole, Image: versions.Mirrored(needs.RegistryMirror, versions.KindNode),
 		ExtraPortMappings: []v1alpha4.PortMapping{
 			{ContainerPort: NodePort, HostPort: int32(needs.Port), ListenAddress: "127.0.0.1"},
 		},
@@ -146,6 +147,7 @@ func (d kindDriver) Start(ctx context.Context, out *ui.Printer, l *lab.Lab, need
 	switch {
 	case !complete:
 		was = made{Port: needs.Port, GitOpsDir: l.GitOpsDir}
+		announce(out, l, needs)
 		err = out.Step("kind cluster (the first run pulls its images)", func() error { return d.create(ctx, l, needs) })
 	case !slices.Contains(clusters, kindName(l)):
 		err = fmt.Errorf("kind cluster %s is gone; run `awslab down`, then `awslab up` for a new lab", kindName(l))
@@ -163,6 +165,19 @@ func (d kindDriver) Start(ctx context.Context, out *ui.Printer, l *lab.Lab, need
 		return err
 	}
 	was.GitOpsInode = cmp.Or(Inode(was.GitOpsDir), was.GitOpsInode)
+	if err := lab.WriteJSON(l.Path("kind.json"), was); err != nil {
+		return err
+	}
+	if err := checkDisk(ctx, out, l, needs); err != nil {
+		return err
+	}
+	if was.Network != needs.Network.Sum() {
+		err := out.Step("give the node awslab:network", func() error { return setNetwork(ctx, l, needs.Network) })
+		if err != nil {
+			return err
+		}
+		was.Network = needs.Network.Sum()
+	}
 	loaded := map[string]string{}
 	for _, image := range l.Loaded {
 		if was.Loaded[image.Name] != image.Digest {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -27,7 +28,32 @@ type Runtime struct {
 // ErrNoRuntime means that no container runtime is installed.
 var ErrNoRuntime = errors.New("there is no Docker, Podman or nerdctl on PATH; install one, or choose another --cluster")
 
+// RuntimeError is that of a runtime that is installed and cannot be used.
+type RuntimeError struct {
+	Name string
+	// Said is the runtime's own message.
+	Said string
+}
+
+var noEngine = regexp.MustCompile(`daemon (is )?running|no such file or directory`)
+
+// Stopped reports whether only the command is there, with no engine behind it.
+func (e *RuntimeError) Stopped() bool { return noEngine.MatchString(e.Said) }
+
+func (e *RuntimeError) Error() string {
+	message := fmt.Sprintf("`%s info` fails: %s", e.Name, e.Said)
+	switch {
+	case e.Stopped():
+		return message + "\n  next: start " + e.Name
+	case e.Name == "docker" && strings.Contains(e.Said, "permission denied"):
+		return message + "\n  next: join the group that owns the socket, as with `sudo usermod -aG docker $USER`, " +
+			"and log in again"
+	}
+	return message
+}
+
 // FindRuntime returns the named runtime. With no name, it returns the first that answers.
+// The error is ErrNoRuntime, or the RuntimeError of the first that is installed.
 func FindRuntime(ctx context.Context, name string) (Runtime, error) {
 	names := []string{"docker", "podman", "nerdctl"}
 	if name == "" {
@@ -36,37 +62,51 @@ func FindRuntime(ctx context.Context, name string) (Runtime, error) {
 	if name != "" {
 		names = []string{name}
 	}
-	var silent []string
+	var failures []error
 	for _, name := range names {
 		if _, err := exec.LookPath(name); err != nil {
 			continue
 		}
-		runtime := ask(ctx, name)
-		if runtime.Memory > 0 {
+		runtime, err := ask(ctx, name)
+		if err == nil {
 			return runtime, nil
 		}
-		silent = append(silent, name)
+		failures = append(failures, err)
 	}
-	if len(silent) == 0 {
+	if len(failures) == 0 {
 		return Runtime{}, ErrNoRuntime
 	}
-	return Runtime{}, fmt.Errorf("%s is installed, but `%[1]s info` gets no answer; start it", silent[0])
+	return Runtime{}, failures[0]
 }
 
-func ask(ctx context.Context, name string) Runtime {
-	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
+func ask(ctx context.Context, name string) (Runtime, error) {
+	const patience = 15 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	format := "{{.MemTotal}} {{.SecurityOptions}}"
 	if name == "podman" {
 		format = "{{.Host.MemTotal}} {{if .Host.Security.Rootless}}rootless{{end}}"
 	}
-	out, err := run.Output(ctx, name, "info", "--format", format)
-	if err != nil {
-		return Runtime{}
-	}
-	memory, options, _ := strings.Cut(strings.TrimSpace(out), " ")
+	// Some versions of Docker print their error and exit with 0, so what they said is needed either way.
+	var stderr strings.Builder
+	cmd := exec.CommandContext(ctx, name, "info", "--format", format)
+	cmd.Stderr, cmd.WaitDelay = &stderr, time.Second
+	out, err := cmd.Output()
+	memory, options, _ := strings.Cut(strings.TrimSpace(string(out)), " ")
 	bytes, _ := strconv.ParseInt(memory, 10, 64)
-	return Runtime{Name: name, Memory: bytes >> 20, Rootless: strings.Contains(options, "rootless")}
+	if err == nil && bytes > 0 {
+		return Runtime{Name: name, Memory: bytes >> 20, Rootless: strings.Contains(options, "rootless")}, nil
+	}
+	said := run.Tail(stderr.String(), 10)
+	switch {
+	case ctx.Err() != nil:
+		said = fmt.Sprintf("no answer in %s", patience)
+	case said == "" && err != nil:
+		said = err.Error()
+	case said == "":
+		said = "it reports no memory"
+	}
+	return Runtime{}, &RuntimeError{Name: name, Said: said}
 }
 
 func kindProvider(runtime string) *kind.Provider {

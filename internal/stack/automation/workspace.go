@@ -40,12 +40,22 @@ func Env(l *lab.Lab, f File) map[string]string {
 	return env
 }
 
-// Open selects a stack. A lab's is made if need be. With ownBackend, as for real AWS,
-// it must exist in the user's own backend. Pulumi works on a copy of the stack file, so that
-// it never rewrites the user's.
-func Open(ctx context.Context, out *ui.Printer, l *lab.Lab, f File, ownBackend bool) (*Stack, error) {
+// Backend says where a stack's state is.
+type Backend int
+
+const (
+	// InLab is the lab's folder. The stack is made if need be.
+	InLab Backend = iota
+	// Own is the user's backend, which must have the stack.
+	Own
+	// OwnOrNew is the user's backend, in which the stack is made if need be.
+	OwnOrNew
+)
+
+// Open selects a stack. Pulumi works on a copy of the stack file, so that it never rewrites the user's.
+func Open(ctx context.Context, out *ui.Printer, l *lab.Lab, f File, backend Backend) (*Stack, error) {
 	prepare := useLabBackend
-	if ownBackend {
+	if backend != InLab {
 		prepare = useOwnBackend
 	}
 	env, err := prepare(ctx, l, f)
@@ -59,6 +69,11 @@ func Open(ctx context.Context, out *ui.Printer, l *lab.Lab, f File, ownBackend b
 	if err := lab.WriteFile(l.Path("work", "Pulumi.yaml"), project); err != nil {
 		return nil, err
 	}
+	// The file's path starts in the folder that this leaves.
+	original, err := filepath.Abs(f.Path)
+	if err != nil {
+		return nil, err
+	}
 	if err := os.Chdir(f.Dir); err != nil {
 		return nil, err
 	}
@@ -67,22 +82,31 @@ func Open(ctx context.Context, out *ui.Printer, l *lab.Lab, f File, ownBackend b
 		return nil, fmt.Errorf("cannot get Pulumi: %w; install it from https://www.pulumi.com/docs/install/", err)
 	}
 	env["PULUMI_STACK"] = l.Stack
-	workspace, err := auto.NewLocalWorkspace(ctx, auto.WorkDir(l.Path("work")), auto.Pulumi(pulumi), auto.EnvVars(env))
+	settings, err := f.settings()
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", f.Path, err)
+	}
+	workspace, err := auto.NewLocalWorkspace(ctx, auto.WorkDir(l.Path("work")), auto.Pulumi(pulumi), auto.EnvVars(env),
+		auto.SecretsProvider(settings.SecretsProvider))
 	if err != nil {
 		return nil, err
 	}
 	s := &Stack{out: out, dir: f.Dir}
 	selecting := ctx
-	if !ownBackend && exists(stateFile(l)) {
+	if backend == InLab && exists(stateFile(l)) {
 		// It exists, and every command names it.
 		selecting = skipping(ctx, map[string]string{"select": ""})
 	}
 	s.Stack, err = auto.SelectStack(selecting, l.Stack, workspace)
 	switch {
-	case auto.IsSelectStack404Error(err) && ownBackend:
-		return nil, fmt.Errorf("your Pulumi backend has no stack %s; make it with `pulumi stack init %[1]s`", l.Stack)
-	case auto.IsSelectStack404Error(err):
+	case !auto.IsSelectStack404Error(err):
+	case backend == InLab:
 		s.Stack, err = auto.NewStack(ctx, l.Stack, workspace)
+	case backend == Own:
+		return nil, fmt.Errorf("your Pulumi backend has no stack %s; choose the backend that has it, or run `%s`, "+
+			"which makes and installs it", l.Stack, lab.Command(l.Stack, "up"))
+	default:
+		return s, s.create(ctx, workspace, f, original)
 	}
 	return s, explain(err)
 }
@@ -112,6 +136,9 @@ func useLabBackend(ctx context.Context, l *lab.Lab, f File) (map[string]string, 
 // useOwnBackend is useLabBackend for a stack whose state is in the user's backend.
 func useOwnBackend(_ context.Context, l *lab.Lab, f File) (map[string]string, error) {
 	if err := refuseLabState(l); err != nil {
+		return nil, err
+	}
+	if err := requireBackend(f); err != nil {
 		return nil, err
 	}
 	env := map[string]string{}

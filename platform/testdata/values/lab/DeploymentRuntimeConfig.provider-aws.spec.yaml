@@ -32,7 +32,7 @@ deploymentTemplate:
               memory: 1Gi
             requests:
               cpu: 10m
-              memory: 384Mi
+              memory: 160Mi
           securityContext:
             allowPrivilegeEscalation: false
             capabilities:
