@@ -16,7 +16,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/internal/kube"
-	stackconfig "k8s-lab.local/awslab/platform/config"
 	"k8s-lab.local/awslab/tests/internal/kit"
 )
 
@@ -38,13 +37,15 @@ func TestProductionShapeComesUpUntilItsCredentialsCheck(t *testing.T) {
 	})
 	assert.Contains(t, l.must(t, "iam", "trust"), "system:serviceaccount:crossplane-system:provider-aws")
 	l.env = append(l.env, "AWS_ACCESS_KEY_ID=test", "AWS_SECRET_ACCESS_KEY=test", "AWS_EC2_METADATA_DISABLED=true", "AWS_ENDPOINT_URL="+backend.Endpoints.External,
-		"PULUMI_HOME="+filepath.Join(l.dir, "pulumi"), "PULUMI_SKIP_UPDATE_CHECK=true", "PULUMI_CONFIG_PASSPHRASE="+stackconfig.PublicPassphrase,
+		"PULUMI_HOME="+filepath.Join(l.dir, "pulumi"), "PULUMI_SKIP_UPDATE_CHECK=true", "PULUMI_CONFIG_PASSPHRASE=only ours",
 		fmt.Sprintf("PULUMI_BACKEND_URL=s3://state?region=us-east-1&use_path_style=true&endpoint=%s", url.QueryEscape(backend.Endpoints.External)))
 	_, _, err := l.awslab("up", "--cluster", "embedded")
-	require.ErrorContains(t, err, "the passphrase is a lab's")
-	l.env = append(l.env, "PULUMI_CONFIG_PASSPHRASE=only ours")
+	require.ErrorContains(t, err, "encryptionsalt: is a lab's")
+	unsalted, _, _ := strings.Cut(string(kit.Must(os.ReadFile(l.file()))(t)), "encryptionsalt: ")
+	require.NoError(t, os.WriteFile(l.file(), []byte(unsalted), 0o600))
 
-	log := l.failingUp(t, nil)
+	_, log, err := l.awslab("up")
+	require.Error(t, err)
 	assert.Contains(t, log, "make stack prod in your Pulumi backend")
 	assert.Contains(t, log, "credentials check: the provider's call failed")
 	assert.Contains(t, log, "check that "+role+" trusts service account crossplane-system/provider-aws")
