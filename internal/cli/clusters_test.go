@@ -63,10 +63,10 @@ const dockerInfo = `case $1 in info) echo 99999999999 "[name=seccomp]";; ps) ;; 
 
 func TestAPreviewWithDockerStoppedSaysSo(t *testing.T) {
 	project(t, map[string]string{"home/made/lab.json": `{"format": 1, "cluster": "kind"}`})
-	programs(t, map[string]string{"docker": "exit 1"})
+	programs(t, map[string]string{"docker": "echo 'Is the docker daemon running?' >&2; exit 1"})
 	for _, line := range []string{"preview", "preview --stack made"} {
 		_, _, err := logged(t, line)
-		assert.ErrorContains(t, err, "docker is installed, but `docker info` gets no answer; start it", line)
+		assert.ErrorContains(t, err, "`docker info` fails: Is the docker daemon running?", line)
 	}
 }
 

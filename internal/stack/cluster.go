@@ -22,7 +22,9 @@ func chooseCluster(ctx context.Context, s *Stack, wanted string) error {
 	case !slices.Contains(driver.Sorts(), wanted):
 		return fmt.Errorf("--cluster: %q is not a sort of cluster; %s", wanted, suggest.Hint(wanted, driver.Sorts()))
 	case !s.Lab.Exists():
-		chooseFirstCluster(ctx, s, wanted)
+		if err := chooseFirstCluster(ctx, s, wanted); err != nil {
+			return err
+		}
 	case wanted != driver.Auto && wanted != s.Lab.Cluster:
 		return fmt.Errorf("--cluster: stack %s keeps to its %s cluster; leave the flag out, or run `%s` first",
 			s.Name, s.Lab.Cluster, lab.Command(s.Name, "down"))
@@ -38,27 +40,31 @@ func chooseCluster(ctx context.Context, s *Stack, wanted string) error {
 	return nil
 }
 
-func chooseFirstCluster(ctx context.Context, s *Stack, wanted string) {
+func chooseFirstCluster(ctx context.Context, s *Stack, wanted string) error {
 	if wanted == driver.Auto && namesOwnCluster(s) {
 		wanted = driver.Existing
 	}
 	if wanted == driver.Existing || wanted == driver.Embedded {
 		s.use(wanted)
-		return
+		return nil
 	}
 	runtime, err := driver.FindRuntime(ctx, "")
 	if wanted == driver.Auto && fallsBack(err) {
 		s.noRuntime = err
 		s.use(driver.Embedded)
-		return
+		return nil
+	}
+	if wanted == driver.Auto && err != nil {
+		return err
 	}
 	s.Lab.Runtime, s.Lab.Rootless = runtime.Name, runtime.Rootless
-	// The driver's check asks that runtime again, and reports what is wrong with it.
+	// A preview for kind needs no runtime. For up, the driver's check asks that runtime again.
 	broken, ok := errors.AsType[*driver.RuntimeError](err)
 	if ok {
 		s.Lab.Runtime = broken.Name
 	}
 	s.use(driver.Kind)
+	return nil
 }
 
 // fallsBack reports whether an error of FindRuntime leaves the embedded cluster as the choice. A runtime that refuses

@@ -32,11 +32,13 @@ func TestARuntimeThatRefusesIsReportedAndOnlyAMissingOneLeadsToTheEmbeddedCluste
 		t.Setenv("KIND_EXPERIMENTAL_PROVIDER", "")
 		s, err := find(options(&fakeCluster{}))
 		require.NoError(t, err)
-		require.NoError(t, chooseCluster(t.Context(), s, driver.Auto))
+		err = chooseCluster(t.Context(), s, driver.Auto)
 		assert.Equal(t, c.embedded, s.cluster == driver.Embedded, c)
 		if !c.embedded {
-			assert.ErrorContains(t, startCluster(t.Context(), s, nil), c.says)
-			assert.NoDirExists(t, "home/lab")
+			assert.ErrorContains(t, err, c.says)
 		}
+		require.NoError(t, chooseCluster(t.Context(), s, driver.Kind))
+		assert.ErrorContains(t, startCluster(t.Context(), s, nil), c.says)
+		assert.NoDirExists(t, "home/lab")
 	}
 }
