@@ -142,17 +142,19 @@ func environment(args Args) corev1.EnvVarArray {
 			}},
 		)
 	}
+	env = withUsersEnv(env, args)
 	if args.GatewayImage != "" {
+		// This comes last, since Kubernetes fills in only earlier variables.
 		env = append(env, functionsThroughGateway(args))
 	}
-	return withUsersEnv(env, args)
+	return env
 }
 
 // withUsersEnv puts Args.Env after the other variables, and drops those that it replaces.
 func withUsersEnv(env corev1.EnvVarArray, args Args) corev1.EnvVarArray {
 	for _, name := range slices.Sorted(maps.Keys(args.Env)) {
 		if name == functionFlags && args.GatewayImage != "" {
-			// functionsThroughGateway has added this one to its own.
+			// functionsThroughGateway adds this one to its own.
 			continue
 		}
 		env = slices.DeleteFunc(env, func(own corev1.EnvVarInput) bool {

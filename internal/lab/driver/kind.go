@@ -125,16 +125,17 @@ func kindConfig(l *lab.Lab, needs Needs) *v1alpha4.Cluster {
 	}
 }
 
-// explain adds what a command of kind's printed, since its error is only the exit status.
+// explain gives what a command of kind's printed in place of its arguments, which may have a proxy's password.
 func explain(what string, err error) error {
 	if err == nil {
 		return nil
 	}
 	failed := kindexec.RunErrorForError(err)
-	if failed != nil && len(failed.Output) > 0 {
-		return fmt.Errorf("cannot %s: %w\n%s", what, err, run.Tail(string(failed.Output), 20))
+	if failed == nil {
+		return fmt.Errorf("cannot %s: %w", what, err)
 	}
-	return fmt.Errorf("cannot %s: %w", what, err)
+	command := strings.Join(failed.Command[:min(len(failed.Command), 2)], " ")
+	return fmt.Errorf("cannot %s: %s: %w\n%s", what, command, failed.Inner, run.Tail(string(failed.Output), 20))
 }
 
 // Start implements Driver.
@@ -262,6 +263,12 @@ func (kindDriver) Running(ctx context.Context, l *lab.Lab) bool {
 // Stop implements Driver.
 func (d kindDriver) Stop(ctx context.Context, l *lab.Lab) error {
 	if !d.Running(ctx, l) {
+		// A runtime that refuses to say may still be running the node.
+		_, err := FindRuntime(ctx, RuntimeOf(l))
+		broken, ok := errors.AsType[*RuntimeError](err)
+		if ok && !broken.Stopped() {
+			return err
+		}
 		return nil
 	}
 	// LocalStack saves its state when it is asked to stop, which a node's shutdown does not promise.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	kindexec "sigs.k8s.io/kind/pkg/exec"
 
 	"k8s-lab.local/awslab/internal/awsapi"
 	"k8s-lab.local/awslab/internal/kube/network"
@@ -101,4 +102,17 @@ func TestTheNodeComesFromTheMirrorAndItsContainerdGetsTheNetwork(t *testing.T) {
 
 	require.NoError(t, setNetwork(t.Context(), &lab.Lab{}, network.Settings{}))
 	assert.NotContains(t, read(containerdUnit), "Environment")
+}
+
+func TestStopFailsIfTheRuntimeRefuses(t *testing.T) {
+	programs(t, map[string]string{"docker": "echo 'permission denied' >&2; exit 1"})
+	assert.ErrorContains(t, kindDriver{}.Stop(t.Context(), &lab.Lab{}), "permission denied")
+	programs(t, map[string]string{"docker": "echo 'Is the docker daemon running?' >&2; exit 1"})
+	assert.NoError(t, kindDriver{}.Stop(t.Context(), &lab.Lab{}))
+}
+
+func TestAFailedCommandOfKindsDoesNotShowAProxysPassword(t *testing.T) {
+	programs(t, map[string]string{"docker": "echo 'mounts denied' >&2; exit 125"})
+	err := explain("start", kindexec.Command("docker", "run", "-e", "HTTPS_PROXY=http://me:hidden@proxy").Run())
+	assert.EqualError(t, err, "cannot start: docker run: exit status 125\nmounts denied")
 }

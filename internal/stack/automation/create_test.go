@@ -65,7 +65,7 @@ func textOf(t *testing.T, path string) string {
 	return string(data)
 }
 
-func TestOnlyUpMakesAStackInTheUsersBackendAndTheFileGetsItsSalt(t *testing.T) {
+func TestAStackIsMadeInTheUsersBackendOnlyIfAskedAndTheFileGetsItsSalt(t *testing.T) {
 	u := newArchiveUser(t, prodFile)
 	require.ErrorContains(t, u.open(t, Own), "has no stack prod")
 	require.NoFileExists(t, u.state)

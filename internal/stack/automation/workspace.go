@@ -103,8 +103,7 @@ func Open(ctx context.Context, out *ui.Printer, l *lab.Lab, f File, backend Back
 	case backend == InLab:
 		s.Stack, err = auto.NewStack(ctx, l.Stack, workspace)
 	case backend == Own:
-		return nil, fmt.Errorf("your Pulumi backend has no stack %s; choose the backend that has it, or run `%s`, "+
-			"which makes and installs it", l.Stack, lab.Command(l.Stack, "up"))
+		return nil, fmt.Errorf("your Pulumi backend has no stack %s; choose the backend that has it", l.Stack)
 	default:
 		return s, s.create(ctx, workspace, f, original)
 	}
