@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -185,5 +186,9 @@ func TestAQueueWithACompactRedrivePolicyComesToRest(t *testing.T) {
 	namespace, name := s.Namespace(t), labtest.Name("redrive")
 	dead := s.ApplyAndWait(t, namespace, kit.Resource("sqs", "Queue", name+"-dead", "name: "+name+"-dead"))[0]
 	policy := `{"maxReceiveCount":3,"deadLetterTargetArn":"` + dead.Text("status.atProvider.arn") + `"}`
+	if !slices.Contains(s.StandIns, "LocalStack (on moto)") {
+		// LocalStack returns the policy as it was written, where AWS sorts its keys.
+		policy = `{"deadLetterTargetArn":"` + dead.Text("status.atProvider.arn") + `","maxReceiveCount":3}`
+	}
 	s.AtRest(t, s.ApplyAndWait(t, namespace, kit.Resource("sqs", "Queue", name, "name: "+name+", redrivePolicy: '"+policy+"'"))...)
 }

@@ -97,8 +97,27 @@ func loop(o *Object, u Updates) Item {
 	if fields != nil {
 		cause += "; AWS does not report what the spec has in " + strings.Join(fields, ", ")
 		next = "write there what status.atProvider shows, or stop what else changes it in AWS: kubectl edit " + editable(o)
+	} else if field, normal := respelledPolicy(o); field != "" {
+		cause += "; the provider compares spec.forProvider." + field + " as text, and LocalStack returns it as written"
+		next = "write it with sorted keys and no spaces, as " + normal + ": kubectl edit " + editable(o)
 	}
 	return failed(o.Ref(), CodeUpdateLoop, cause, next)
+}
+
+// respelledPolicy finds a policy of a Queue that is not spelled as the provider expects to read it back.
+func respelledPolicy(o *Object) (field, normal string) {
+	if o.Kind != "Queue" {
+		return "", ""
+	}
+	for _, field := range []string{"redrivePolicy", "redriveAllowPolicy"} {
+		written := o.Argument(field)
+		document, isJSON := parsed(written).(map[string]any)
+		normal, err := json.Marshal(document)
+		if isJSON && err == nil && string(normal) != written {
+			return field, string(normal)
+		}
+	}
+	return "", ""
 }
 
 // differences lists the paths at which what AWS reports differs from the spec. Inside a list's

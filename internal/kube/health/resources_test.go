@@ -85,6 +85,19 @@ func TestALoopIsToldFromEditsAndDrift(t *testing.T) {
 	}
 }
 
+func TestALoopOverTheSpellingOfARedrivePolicyGivesTheSpellingThatRests(t *testing.T) {
+	const sorted = `{"deadLetterTargetArn":"arn","maxReceiveCount":3}`
+	for written, advice := range map[string]string{
+		`{"maxReceiveCount": 3, "deadLetterTargetArn": "arn"}`: "no spaces, as " + sorted, sorted: "Diff detected",
+	} {
+		policy := "{redrivePolicy: '" + written + "'}"
+		item := first(t, resource("sqs/Queue", "a", longAgo, "", "forProvider: "+policy, well+"atProvider: "+policy),
+			"updates: {a: {count: 6, first: '2030-01-01T11:57:45Z', last: '2030-01-01T11:59:50Z'}}")
+		assert.Equal(t, health.CodeUpdateLoop, item.Code)
+		assert.Contains(t, item.Next, advice)
+	}
+}
+
 const guarded = "annotations: {platform.io/written: '{}'}"
 
 func TestAPartOfTheCatalogsThatIsAtRestStillOwnsItsResource(t *testing.T) {
