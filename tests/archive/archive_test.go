@@ -26,7 +26,7 @@ var (
 	shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
 	comment    = regexp.MustCompile(`\s#.*`)
 	// needsCheckout matches a command that needs the source, or a Pulumi project.
-	needsCheckout = regexp.MustCompile(`(?m)(^|[;&|(] *)(go|make|pulumi) |\bbin/`)
+	needsCheckout = regexp.MustCompile(`(?m)(^|[;&|(]) *(go|make|pulumi) |\bbin/`)
 )
 
 func TestTheReadmeAndTheTutorialNeedOnlyTheArchive(t *testing.T) {
@@ -63,4 +63,13 @@ func TestTheReadmeAndTheTutorialNeedOnlyTheArchive(t *testing.T) {
 		}
 	}
 	assert.Positive(t, paths)
+}
+
+func TestTheTutorialsWayToProdNeedsOnlyTheArchive(t *testing.T) {
+	_, steps, _ := strings.Cut(string(read(t, "docs/environments.md")), "## Setting one up\n")
+	steps, _, _ = strings.Cut(steps, "\n## ")
+	assert.Contains(t, steps, "awslab up --stack prod")
+	for _, block := range shellBlock.FindAllStringSubmatch(steps, -1) {
+		assert.NotRegexp(t, needsCheckout, comment.ReplaceAllString(block[1], ""))
+	}
 }
