@@ -24,9 +24,6 @@ func EarlierStacks(ctx context.Context, c *Client) ([]string, error) {
 // CopierLabel marks a pod with which `awslab snapshot` reads or writes a volume.
 const CopierLabel = "k8s-lab.local/copier"
 
-// ServerLabel is on the claims that such a pod may have, other than the emulator's.
-const ServerLabel = serverLabel
-
 // DeleteCopiers removes all such pods. A volume cannot be deleted while it has one.
 func DeleteCopiers(ctx context.Context, c *Client) error {
 	pods, err := c.CoreV1().Pods("").List(ctx, metav1.ListOptions{LabelSelector: CopierLabel})

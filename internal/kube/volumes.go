@@ -6,8 +6,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// serverLabel has the name of a lab's database or cache, on its pod and on the claim of its volume.
-const serverLabel = "platform.io/server"
+// ServerLabel has the name of a lab's database or cache, on its pod and on the claim of its volume.
+const ServerLabel = "platform.io/server"
 
 // Volume is the claim that holds the data of a lab's database or cache.
 type Volume struct {
@@ -21,14 +21,14 @@ type Volume struct {
 
 // Volumes lists them in all namespaces.
 func (c *Client) Volumes(ctx context.Context) (all []Volume, _ error) {
-	claims, err := c.CoreV1().PersistentVolumeClaims("").List(ctx, metav1.ListOptions{LabelSelector: serverLabel})
+	claims, err := c.CoreV1().PersistentVolumeClaims("").List(ctx, metav1.ListOptions{LabelSelector: ServerLabel})
 	if err != nil {
 		return nil, err
 	}
 	for _, claim := range claims.Items {
 		owner := func(key string) string { return claim.Annotations["platform.io/"+key] }
 		all = append(all, Volume{
-			Namespace: claim.Namespace, Claim: claim.Name, Server: claim.Labels[serverLabel],
+			Namespace: claim.Namespace, Claim: claim.Name, Server: claim.Labels[ServerLabel],
 			Kind: owner("kind"), Name: owner("name"), Entry: owner("entry"), Engine: owner("engine"),
 			Deleting: claim.DeletionTimestamp != nil,
 		})

@@ -14,6 +14,10 @@ import (
 
 // deleteVolumes removes the data of the catalog's databases and caches, which may outlive their objects.
 func (t Teardown) deleteVolumes(ctx context.Context) error {
+	// A snapshot that was killed leaves its pods on the volumes.
+	if err := kube.DeleteCopiers(ctx, t.Client); err != nil {
+		return err
+	}
 	return kube.Poll(ctx, t.Timeout, func(ctx context.Context) error {
 		volumes, err := t.Client.Volumes(ctx)
 		if err != nil {
