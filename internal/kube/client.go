@@ -16,7 +16,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
@@ -128,24 +127,6 @@ func (c *Client) ID(ctx context.Context) (string, error) {
 		return "", fmt.Errorf("cannot reach the cluster of context %q: %w", c.Context, err)
 	}
 	return string(namespace.UID), nil
-}
-
-// List decodes a resource's objects in all namespaces. A kind that the cluster
-// lacks has none.
-func List[T any](ctx context.Context, c *Client, gvr schema.GroupVersionResource, selector string) ([]T, error) {
-	data, err := c.Discovery().RESTClient().Get().AbsPath("/apis", gvr.Group, gvr.Version, gvr.Resource).
-		Param("labelSelector", selector).SetHeader("Accept", "application/json").Do(ctx).Raw()
-	if apierrors.IsNotFound(err) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot list %s: %w", gvr.GroupResource(), err)
-	}
-	var list struct {
-		Items []T `json:"items"`
-	}
-	err = json.Unmarshal(data, &list)
-	return list.Items, err
 }
 
 // LeadsToEmulator reports whether a provider config is a lab's.

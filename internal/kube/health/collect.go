@@ -139,19 +139,20 @@ func Collect(ctx context.Context, c *kube.Client, want Expected) (*Snapshot, err
 	var group errgroup.Group
 	group.Go(func() error { return s.readPlatform(ctx, c, want) })
 	for _, step := range []func(context.Context, *kube.Client) error{
-		s.ReadResources, s.ReadPackages, s.ReadConfigs, s.readUsersConfigs, s.readUpdates, s.readComposeWarnings,
-		s.readApplications,
+		s.ReadResources, s.ReadPackages, s.ReadConfigs, s.readUsersConfigs, s.readUpdates, s.readApplications,
 	} {
 		group.Go(func() error { return step(ctx, c) })
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	// These two go by the resources.
-	if err := s.readSecrets(ctx, c); err != nil {
-		return nil, err
+	// These go by the resources.
+	for _, step := range []func(context.Context, *kube.Client) error{s.readSecrets, s.readComposeWarnings, s.readServers} {
+		if err := step(ctx, c); err != nil {
+			return nil, err
+		}
 	}
-	return s, s.readServers(ctx, c)
+	return s, nil
 }
 
 // readPlatform adds the workloads of the stack's own namespaces, and LocalStack's answer.

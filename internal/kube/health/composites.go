@@ -134,6 +134,10 @@ func (s *Snapshot) composite(o *Object) Item {
 }
 
 func (s *Snapshot) readComposeWarnings(ctx context.Context, c *kube.Client) error {
+	// The API server reads every event for this.
+	if len(s.Composites) == 0 {
+		return nil
+	}
 	warnings := metav1.ListOptions{FieldSelector: "reason=ComposeResources,type=Warning"}
 	events, err := c.CoreV1().Events("").List(ctx, warnings)
 	if err != nil {
