@@ -37,12 +37,14 @@ type Record struct {
 	Loaded []Image `json:"loaded,omitempty"`
 	// OnlyServices is set while the lab has just these services and no catalog, because a test has made it.
 	OnlyServices []string `json:"onlyServices,omitempty"`
+	// Growing is true from when an update begins to install the rest of such a lab until one has succeeded.
+	Growing bool `json:"growing,omitempty"`
 }
 
 // Serves reports whether the lab is whole, or has all of some services. Nil stands for the whole lab.
 func (r Record) Serves(services []string) bool {
 	if r.OnlyServices == nil {
-		return true
+		return !r.Growing
 	}
 	lacks := func(service string) bool { return !slices.Contains(r.OnlyServices, service) }
 	return services != nil && !slices.ContainsFunc(services, lacks)

@@ -29,7 +29,7 @@ func chooseCluster(ctx context.Context, s *Stack, wanted string) error {
 		return fmt.Errorf("--cluster: stack %s keeps to its %s cluster; leave the flag out, or run `%s` first",
 			s.Name, s.Lab.Cluster, lab.Command(s.Name, "down"))
 	}
-	s.Lab.OnlyServices = s.onlyServices
+	chooseServices(s)
 	if err := loadConfig(s); err != nil {
 		return err
 	}

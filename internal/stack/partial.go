@@ -2,7 +2,6 @@ package stack
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"k8s-lab.local/awslab/internal/lab"
@@ -31,6 +30,23 @@ func loadWholeConfig(s *Stack) error {
 	return loadConfig(s)
 }
 
+// chooseServices settles how much of the lab an update installs.
+func chooseServices(s *Stack) {
+	if s.Lab.OnlyServices != nil && s.onlyServices == nil {
+		s.Lab.Growing = true
+	}
+	s.Lab.OnlyServices = s.onlyServices
+}
+
+// endGrowth records that an update has succeeded.
+func endGrowth(s *Stack) error {
+	if !s.Lab.Growing {
+		return nil
+	}
+	s.Lab.Growing = false
+	return s.Lab.Save()
+}
+
 // StartLab is ReachLab, which first starts a lab of awslab's own that does not run, or completes one that lacks
 // something. services are all that the caller needs, or nil if it needs the whole lab.
 func StartLab(ctx context.Context, o Options, flags UpFlags, services []string, reason string) (*live.Stack, error) {
@@ -43,7 +59,7 @@ func StartLab(ctx context.Context, o Options, flags UpFlags, services []string, 
 		return nil, err
 	}
 	// The stack file may have come to ask for more.
-	lacks := had != nil && !(mayBePartial(s) && s.Lab.Serves(services))
+	lacks := !s.Lab.Serves(services) || (had != nil && !mayBePartial(s))
 	isNew := s.Config.KubeContext == "" && !s.Lab.Exists()
 	stopped := s.driver != nil && !s.driver.Running(ctx, s.Lab)
 	if !s.Config.Lab() || (!isNew && !stopped && !lacks) {
@@ -62,23 +78,8 @@ func StartLab(ctx context.Context, o Options, flags UpFlags, services []string, 
 	} else {
 		s.Out.Say("Stack %s has only what an earlier test needed, so this installs the rest.", s.Name)
 	}
-	_, err = Up(ctx, start, flags)
-	if err != nil && lacks {
-		err = errors.Join(err, stayPartial(o, had))
-	}
-	if err != nil {
+	if _, err := Up(ctx, start, flags); err != nil {
 		return nil, err
 	}
 	return ReachLab(ctx, o, reason)
-}
-
-// stayPartial records that a lab still has only some services, so that the next test tries again to complete it.
-func stayPartial(o Options, services []string) error {
-	s, unlock, err := lock(o)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	s.Lab.OnlyServices = services
-	return s.Lab.Save()
 }

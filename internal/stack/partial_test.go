@@ -16,7 +16,10 @@ import (
 	"k8s-lab.local/awslab/platform/config"
 )
 
-const partialLab = `{"format": 1, "cluster": "embedded", "onlyServices": ["iam", "s3"]}`
+const (
+	partialLab = `{"format": 1, "cluster": "embedded", "onlyServices": ["iam", "s3"]}`
+	growingLab = `{"format": 1, "cluster": "embedded", "growing": true}`
+)
 
 // installer is a fakeCluster that notes the config which the program would get.
 type installer struct {
@@ -63,6 +66,7 @@ func TestATestInstallsWhatItNeeds(t *testing.T) {
 		"a partial lab is stopped":       {record: partialLab, stopped: true, needs: s3, want: []string{"iam", "s3"}},
 		"a partial lab lacks a service":  {record: partialLab, needs: []string{"s3", "sqs"}, want: whole},
 		"a partial lab lacks a catalog":  {record: partialLab, want: whole},
+		"its growth was cut short":       {record: growingLab, needs: s3, want: whole},
 		"the stack file has been edited": {record: partialLab, setting: "catalog: {enabled: true}", needs: s3, want: whole},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -95,7 +99,7 @@ func TestATestInstallsWhatItNeeds(t *testing.T) {
 			if c.record == partialLab {
 				l, err := lab.Open("lab")
 				require.NoError(t, err)
-				assert.Equal(t, []string{"iam", "s3"}, l.OnlyServices, "what has failed must be tried again")
+				assert.False(t, l.Serves(nil), "the update has failed, so the lab is not whole")
 			}
 		})
 	}
@@ -116,4 +120,12 @@ func TestAPartialLabIsWholeToChecksAndAfterUp(t *testing.T) {
 	_, err = Up(t.Context(), options(cluster), UpFlags{Cluster: driver.Auto})
 	require.ErrorIs(t, err, errNoStart)
 	assert.Equal(t, checked.Config.Packages(), cluster.got.Packages())
+
+	s, err = Open(options(cluster), "")
+	require.NoError(t, err)
+	assert.False(t, s.Lab.Serves(nil), "a test must try again what has failed")
+	require.NoError(t, endGrowth(s))
+	l, err := lab.Open("lab")
+	require.NoError(t, err)
+	assert.True(t, l.Serves(nil))
 }

@@ -70,7 +70,7 @@ func Up(ctx context.Context, o Options, flags UpFlags) (automation.Update, error
 		return none, err
 	}
 	gitops.Warn(ctx, s.Out, s.Lab)
-	return result, nil
+	return result, endGrowth(s)
 }
 
 // forgetFlags takes --gitops-dir and --load back to what an earlier record had.

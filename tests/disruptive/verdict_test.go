@@ -52,5 +52,6 @@ func TestALabThatATestStartsGrowsWhenMoreIsNeeded(t *testing.T) {
 	l.must(t, "validate", topic)
 	require.NotContains(t, l.must(t, "preview"), "no changes")
 	require.Contains(t, l.must(t, "test", topic), "installs the rest")
+	require.NotContains(t, l.must(t, "test", "--dry-run", topic), "only what a test needed")
 	require.Contains(t, l.must(t, "up"), "no changes")
 }
