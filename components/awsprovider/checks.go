@@ -92,8 +92,7 @@ func retryRevisions(names []string) cluster.Action {
 		api := client.Dynamic.Resource(kube.ProviderRevisions)
 		var waiting []string
 		for _, r := range revisions {
-			if r.Spec.DesiredState != "Active" || len(r.Status.ObjectRefs) > 0 ||
-				!slices.Contains(names, r.Labels[kube.PackageLabel]) {
+			if r.Spec.DesiredState != "Active" || r.Listed() || !slices.Contains(names, r.Labels[kube.PackageLabel]) {
 				continue
 			}
 			waiting = append(waiting, r.Name)

@@ -23,6 +23,17 @@ type Revision struct {
 	} `json:"status"`
 }
 
+// Listed reports whether the revision names all that it installs. Crossplane's first list has no kind for an object
+// that it has just made, and the pod gets no rights to that.
+func (r Revision) Listed() bool {
+	for _, ref := range r.Status.ObjectRefs {
+		if ref.Kind == "" {
+			return false
+		}
+	}
+	return len(r.Status.ObjectRefs) > 0
+}
+
 // Definitions lists the kinds that each active provider has unpacked, as <plural>.<group>.
 func Definitions(ctx context.Context, client *kube.Client) (map[string][]string, error) {
 	revisions, err := kube.List[Revision](ctx, client, kube.ProviderRevisions, "")
