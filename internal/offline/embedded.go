@@ -141,8 +141,10 @@ func (Embedded) Start(ctx context.Context, out *ui.Printer, l *lab.Lab, needs dr
 	}
 	spec := node.Spec{
 		Dir: l.Path("node"), Binary: l.Path("bin", "awslab"), Port: needs.Port, ArgoCD: needs.ArgoCD,
-		Kubeconfig: l.Kubeconfig(), Context: contextName(l), Images: l.Images(), Loaded: l.Loaded, Tools: tools.Root(),
+		Kubeconfig: l.Kubeconfig(), Context: contextName(l), Images: l.Images(), Tools: tools.Root(),
 	}
+	var applications []lab.Image
+	spec.Loaded, applications = sortLoaded(l, needs)
 	inode := driver.Inode(l.GitOpsDir)
 	if inode != 0 && !needs.NoGitOpsDir {
 		spec.GitOpsDir, spec.GitOpsInode = l.GitOpsDir, inode
@@ -167,7 +169,7 @@ func (Embedded) Start(ctx context.Context, out *ui.Printer, l *lab.Lab, needs dr
 	}
 	const step = "embedded cluster"
 	progress := func(status string) { out.Waiting(step, status) }
-	return out.Step(step, func() error { return node.Start(ctx, spec, progress) })
+	return out.Step(step, func() error { return node.Start(ctx, spec, applications, progress) })
 }
 
 func ensure(ctx context.Context, out *ui.Printer, all ...tools.Tool) error {

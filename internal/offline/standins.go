@@ -9,18 +9,36 @@ import (
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/lab/driver"
+	"k8s-lab.local/awslab/internal/offline/images"
 	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/versions"
 )
 
-// loaded reports whether `up --load` has given the lab an image of this name.
-func loaded(l *lab.Lab, image string) bool {
+// goesBy reports whether a pod that names image gets a loaded one.
+func goesBy(i lab.Image, image string) bool {
 	// A loaded image goes by its tag, which name.ParseReference would drop in favour of a digest.
 	tagged, _, _ := strings.Cut(image, "@")
 	// The node's registry serves an image by its path, whatever its host.
-	return slices.ContainsFunc(l.Loaded, func(i lab.Image) bool {
-		return versions.Mirrored("node", i.Name) == versions.Mirrored("node", tagged)
-	})
+	return versions.Mirrored("node", i.Name) == versions.Mirrored("node", tagged)
+}
+
+// loaded reports whether `up --load` has given the lab an image of this name.
+func loaded(l *lab.Lab, image string) bool {
+	return slices.ContainsFunc(l.Loaded, func(i lab.Image) bool { return goesBy(i, image) })
+}
+
+// sortLoaded tells the platform's images from applications'. A change of the former restarts the node, so that no
+// pod goes on running a stand-in that the lab no longer names.
+func sortLoaded(l *lab.Lab, needs driver.Needs) (platform, applications []lab.Image) {
+	ours := append(images.Names(), needs.LocalStackImage)
+	for _, i := range l.Loaded {
+		if i.Package != "" || slices.ContainsFunc(ours, func(name string) bool { return goesBy(i, name) }) {
+			platform = append(platform, i)
+		} else {
+			applications = append(applications, i)
+		}
+	}
+	return platform, applications
 }
 
 // buildable returns the name of a function's package if the embedded cluster can build it, or else "".

@@ -49,3 +49,17 @@ func TestEveryImageOfAnEngineHasItsProgram(t *testing.T) {
 		assert.Contains(t, tool.Recipe+" ", "="+image[strings.LastIndex(image, ":")+1:]+" ", image)
 	}
 }
+
+func TestOnlyAnApplicationsImageIsLoadedWithNoRestart(t *testing.T) {
+	platform := []lab.Image{
+		{Name: versions.PackageSource + "function-mine:v0.0.0", Package: "function-mine"},
+		{Name: versions.LocalStackImage},
+		{Name: "docker.io/me/emulator:1"},
+		{Name: versions.Mirrored("mirror.example.com", versions.TraefikImage)},
+	}
+	applications := []lab.Image{{Name: "docker.io/library/app:1"}, {Name: "docker.io/me/emulator:2"}}
+	l := &lab.Lab{Record: lab.Record{Loaded: slices.Concat(platform, applications)}}
+	gotPlatform, gotApplications := sortLoaded(l, driver.Needs{LocalStackImage: "me/emulator:1"})
+	assert.Equal(t, platform, gotPlatform)
+	assert.Equal(t, applications, gotApplications)
+}

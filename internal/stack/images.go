@@ -47,6 +47,12 @@ func stageImages(s *Stack, files []string) ([]archive.Image, error) {
 			return nil, err
 		}
 	}
+	for _, image := range images {
+		replaced := func(i lab.Image) bool { return i.Name == image.Name && i.Digest != image.Digest }
+		if image.Package == "" && slices.ContainsFunc(s.Lab.Loaded, replaced) {
+			s.Out.Say("%s is a new build, for new pods; `kubectl rollout restart` replaces those that run.", image.Name)
+		}
+	}
 	s.Lab.Loaded = archive.Merge(s.Lab.Loaded, images)
 	// The images change what the cluster adds to the config.
 	return images, loadConfig(s)

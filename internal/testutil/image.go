@@ -3,6 +3,7 @@ package testutil
 import (
 	"archive/tar"
 	"bytes"
+	"encoding/json"
 	"io"
 	"testing"
 	"testing/fstest"
@@ -31,4 +32,36 @@ func Image(t testing.TB, architecture, file, content string) v1.Image {
 	image, err = mutate.AppendLayers(image, layer)
 	require.NoError(t, err)
 	return image
+}
+
+// DockerSave is an image's archive as `docker save` writes it, with layers that are not compressed.
+func DockerSave(t testing.TB, tag string, image v1.Image) []byte {
+	t.Helper()
+	config, err := image.RawConfigFile()
+	require.NoError(t, err)
+	content := fstest.MapFS{"config.json": {Data: config}}
+	entry := tarball.Descriptor{Config: "config.json", RepoTags: []string{tag}}
+	layers, err := image.Layers()
+	require.NoError(t, err)
+	for _, layer := range layers {
+		digest, err := layer.DiffID()
+		require.NoError(t, err)
+		stream, err := layer.Uncompressed()
+		require.NoError(t, err)
+		plain, err := io.ReadAll(stream)
+		require.NoError(t, err)
+		require.NoError(t, stream.Close())
+		file := "blobs/sha256/" + digest.Hex
+		content[file] = &fstest.MapFile{Data: plain}
+		entry.Layers = append(entry.Layers, file)
+	}
+	manifest, err := json.Marshal(tarball.Manifest{entry})
+	require.NoError(t, err)
+	content["manifest.json"] = &fstest.MapFile{Data: manifest}
+
+	var data bytes.Buffer
+	files := tar.NewWriter(&data)
+	require.NoError(t, files.AddFS(content))
+	require.NoError(t, files.Close())
+	return data.Bytes()
 }

@@ -21,9 +21,11 @@ import (
 	"k8s-lab.local/awslab/tests/internal/kit"
 )
 
-// sleeper is an image whose program only waits.
-func sleeper(t *testing.T, l *lab) v1.Image {
-	source := "package main\nimport \"time\"\nfunc main() { time.Sleep(time.Hour) }\n"
+// sleeper is an image whose program prints its file /build, if it has one, and waits.
+func sleeper(t testing.TB, l *lab) v1.Image {
+	const source = `package main
+import ("os"; "time")
+func main() { build, _ := os.ReadFile("/build"); os.Stdout.Write(build); time.Sleep(time.Hour) }`
 	require.NoError(t, os.WriteFile(filepath.Join(l.dir, "sleep.go"), []byte(source), 0o600))
 	_, _, err := kit.Run(l.command("env", "CGO_ENABLED=0", "go", "build", "-o", "sleep", "sleep.go"))
 	require.NoError(t, err)

@@ -120,7 +120,7 @@ func writeFile(file string, content io.Reader) error {
 func dockerImages(open tarball.Opener, manifest tarball.Manifest) (all []found, _ error) {
 	for _, entry := range manifest {
 		if len(entry.RepoTags) == 0 {
-			content, err := tarball.Image(open, nil)
+			content, err := dockerImage(open, entry, nil)
 			if err != nil {
 				return nil, err
 			}
@@ -131,7 +131,7 @@ func dockerImages(open tarball.Opener, manifest tarball.Manifest) (all []found, 
 			if err != nil {
 				return nil, err
 			}
-			content, err := tarball.Image(open, &tag)
+			content, err := dockerImage(open, entry, &tag)
 			if err != nil {
 				return nil, err
 			}

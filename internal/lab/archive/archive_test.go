@@ -81,6 +81,7 @@ func TestEachFormatGivesItsImageUnderTheRightName(t *testing.T) {
 		want string
 	}{
 		{docker(t, "app:1", app), "docker.io/library/app:1"},
+		{testutil.DockerSave(t, "app:2", app), "docker.io/library/app:2"},
 		{gzipped(t, docker(t, "gresau/localstack-persist:4.14.0", app)), versions.LocalStackImage},
 		{oci(t, "registry.example.com/team/app:2", app), "registry.example.com/team/app:2"},
 		{docker(t, "", xpkg(t, "Provider", "provider-aws-s3")), source + "provider-aws-s3:v2.6.0"},
@@ -103,7 +104,7 @@ func TestABrokenArchiveIsRefusedWithItsCause(t *testing.T) {
 		data[bytes.Index(data, []byte{0x1f, 0x8b, 8})+20] ^= 1
 		return data
 	}
-	whole := docker(t, "app:1", app)
+	whole, plain := docker(t, "app:1", app), testutil.DockerSave(t, "app:1", app)
 	for _, c := range []struct {
 		data []byte
 		says string
@@ -113,6 +114,8 @@ func TestABrokenArchiveIsRefusedWithItsCause(t *testing.T) {
 		{whole[:len(whole)/3], "my archive.tar"},
 		{gzipped(t, whole)[:200], "unexpected EOF"},
 		{flipped(docker(t, "app:1", app)), "damaged"},
+		{bytes.Replace(plain, []byte("program"), []byte("changed"), 1), "damaged"},
+		{plain[:bytes.Index(plain, []byte("program"))], "my archive.tar"},
 		{docker(t, "", app), "no name with a tag"},
 		{oci(t, "latest", app), "no name with a tag"},
 		{docker(t, "app:1", testutil.Image(t, "s390x", "app", "")), "built for s390x"},
@@ -129,7 +132,7 @@ func TestALabKeepsTheLatestOfEachNameAndNothingElse(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "images")
 	first, err := read(t, docker(t, "app:1", testutil.Image(t, runtime.GOARCH, "app", "one")))
 	require.NoError(t, err)
-	second, err := read(t, docker(t, "app:1", testutil.Image(t, runtime.GOARCH, "app", "two")))
+	second, err := read(t, testutil.DockerSave(t, "app:1", testutil.Image(t, runtime.GOARCH, "app", "two")))
 	require.NoError(t, err)
 	require.NoError(t, archive.Keep(dir, first))
 	require.NoError(t, archive.Keep(dir, second))
@@ -143,5 +146,6 @@ func TestALabKeepsTheLatestOfEachNameAndNothingElse(t *testing.T) {
 	assert.NoError(t, validate.Image(kept))
 	assert.Len(t, archive.Blobs(dir), 3, "one manifest, one config and one layer")
 	require.NoError(t, archive.Prune(dir, nil))
-	assert.NoDirExists(t, dir)
+	assert.Empty(t, archive.Blobs(dir))
+	assert.DirExists(t, dir)
 }

@@ -2,7 +2,6 @@ package archive
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -61,10 +60,10 @@ func Open(dir string, image lab.Image) (v1.Image, error) {
 	return layout.Path(dir).Image(digest)
 }
 
-// Prune removes from the layout in dir all that is not in loaded.
+// Prune removes from the layout in dir all that is not in loaded. The folder stays, since a node may have it mounted.
 func Prune(dir string, loaded []lab.Image) error {
-	if len(loaded) == 0 {
-		return os.RemoveAll(dir)
+	if len(Blobs(dir)) == 0 {
+		return nil
 	}
 	store := layout.Path(dir)
 	err := store.RemoveDescriptors(func(d v1.Descriptor) bool {

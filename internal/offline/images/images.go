@@ -6,6 +6,7 @@ package images
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"runtime"
@@ -39,6 +40,8 @@ const Shell = "awslab/shell:1"
 
 // Gateway is the image of the gateway in front of the emulator.
 const Gateway = "awslab/gateway:1"
+
+const crossplaneImage = versions.CrossplaneImage + ":v" + versions.Crossplane
 
 type image struct {
 	name   string
@@ -106,6 +109,15 @@ func (s *Store) PushPackage(ctx context.Context, name string, taken []string) er
 	return nil
 }
 
+// Names lists the images that Push can make.
+func Names() []string {
+	names := []string{
+		Shell, Gateway, versions.TraefikImage, crossplaneImage, versions.LocalStackImage, versions.LocalStackProImage,
+		versions.ArgoCDImage, versions.RedisImage,
+	}
+	return slices.AppendSeq(names, maps.Keys(tools.Servers))
+}
+
 func programs() []image {
 	crossplane := func(folder string) string { return tools.Crossplane.Path("cluster", folder) }
 	return []image{
@@ -113,7 +125,7 @@ func programs() []image {
 		{name: Gateway, config: command(SelfMount, gateway.Command)},
 		{name: versions.TraefikImage, config: command(mounted(tools.Kubernetes.Path("bin/traefik")))},
 		{
-			name: versions.CrossplaneImage + ":v" + versions.Crossplane, config: command("crossplane"),
+			name: crossplaneImage, config: command("crossplane"),
 			files: newLayer().link("/bin/crossplane", mounted(tools.Crossplane.Path("crossplane"))).
 				tree("/crds", os.DirFS(crossplane("crds"))).
 				tree("/webhookconfigurations", os.DirFS(crossplane("webhookconfigurations"))),

@@ -2,7 +2,6 @@ package node
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -35,11 +34,7 @@ func Main(ctx context.Context, args []string) error {
 		return enter(args[1])
 	}
 	var state State
-	data, err := os.ReadFile(filepath.Join(args[1], "node.json"))
-	if err != nil {
-		return err
-	}
-	if err := json.Unmarshal(data, &state); err != nil {
+	if err := readJSON(filepath.Join(args[1], "node.json"), &state); err != nil {
 		return err
 	}
 	signal.Ignore(syscall.SIGHUP)
@@ -113,7 +108,7 @@ func boot(ctx context.Context, s *supervisor, spec Spec) error {
 		return err
 	}
 	report("writing settings")
-	if err := writeSettings(ctx, spec.Loaded); err != nil {
+	if err := writeSettings(ctx); err != nil {
 		return err
 	}
 	var pushed errgroup.Group

@@ -2,7 +2,6 @@ package node
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -52,11 +51,7 @@ func born(pid int) string {
 // Running returns a node's state, and whether its first process is alive.
 func Running(dir string) (State, bool) {
 	var s State
-	data, err := os.ReadFile(filepath.Join(dir, "node.json"))
-	if err != nil {
-		return s, false
-	}
-	err = json.Unmarshal(data, &s)
+	err := readJSON(filepath.Join(dir, "node.json"), &s)
 	return s, err == nil && s.Born != "" && born(s.PID) == s.Born
 }
 
@@ -65,8 +60,12 @@ func alive(dir string) bool {
 	return running
 }
 
-// Start launches the node unless it runs, and waits until it can run pods.
-func Start(ctx context.Context, spec Spec, progress func(string)) error {
+// Start launches the node unless it runs, and waits until it can run pods. New pods then get the applications'
+// images, which are in spec.Images.
+func Start(ctx context.Context, spec Spec, applications []lab.Image, progress func(string)) error {
+	if err := lab.WriteJSON(filepath.Join(spec.Dir, wantedFile), applications); err != nil {
+		return err
+	}
 	if !alive(spec.Dir) {
 		if err := Stop(ctx, spec.Dir); err != nil {
 			return err
@@ -103,7 +102,7 @@ func Start(ctx context.Context, spec Spec, progress func(string)) error {
 	if err := describeKinds(ctx, client); err != nil {
 		return fmt.Errorf("the embedded cluster does not describe its kinds: %w", err)
 	}
-	return nil
+	return waitForApps(ctx, spec.Dir, applications)
 }
 
 func launch(ctx context.Context, spec Spec) error {
@@ -112,8 +111,10 @@ func launch(ctx context.Context, spec Spec) error {
 			return err
 		}
 	}
-	if err := os.MkdirAll(filepath.Join(spec.Dir, "logs"), 0o700); err != nil {
-		return err
+	for _, dir := range []string{filepath.Join(spec.Dir, "logs"), spec.Images} {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return err
+		}
 	}
 	log, err := os.Create(filepath.Join(spec.Dir, "logs", "node.log"))
 	if err != nil {

@@ -108,14 +108,9 @@ func isolate(spec Spec) error {
 	if spec.GitOpsDir != "" {
 		git = m.hold(spec.GitOpsDir)
 	}
-	loaded := ""
-	if len(spec.Loaded) > 0 {
-		loaded = m.hold(spec.Images)
-	}
+	loaded := m.hold(spec.Images)
 	m.mount("tmpfs", "/run", "tmpfs", 0, "mode=755")
-	if loaded != "" {
-		m.readOnly(loaded, loadedDir)
-	}
+	m.readOnly(loaded, loadedDir)
 	m.bind(data, nodeDir)
 	m.readOnly(bin, filepath.Dir(self))
 	m.check(os.Setenv("XDG_CACHE_HOME", home+"/cache"))

@@ -5,12 +5,14 @@ package node
 import (
 	"context"
 	"errors"
+
+	"k8s-lab.local/awslab/internal/lab"
 )
 
 var errLinuxOnly = errors.New("the embedded cluster runs only on Linux")
 
 // Start fails on this system.
-func Start(context.Context, Spec, func(string)) error { return errLinuxOnly }
+func Start(context.Context, Spec, []lab.Image, func(string)) error { return errLinuxOnly }
 
 // Main fails on this system.
 func Main(context.Context, []string) error { return errLinuxOnly }

@@ -2,7 +2,9 @@ package node
 
 import (
 	"context"
+	"errors"
 	"io"
+	"io/fs"
 	"log"
 	"net"
 	"net/http"
@@ -16,7 +18,9 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/registry"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
+	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
 
+	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/lab/archive"
 	"k8s-lab.local/awslab/internal/offline/images"
 	"k8s-lab.local/awslab/internal/versions"
@@ -56,17 +60,13 @@ func (o *onDemand) provide(ctx context.Context, name string) error {
 	return err
 }
 
+// blobs is where the registry keeps layers.
+const blobs = nodeDir + "/scratch/blobs"
+
 // serveImages starts the node's registry, with our images and those that the user has loaded.
 func serveImages(ctx context.Context, spec Spec) error {
-	// The registry finds the loaded layers by these links, so none is copied or held in memory.
-	const blobs = nodeDir + "/scratch/blobs"
 	if err := os.MkdirAll(blobs+"/sha256", 0o700); err != nil {
 		return err
-	}
-	for _, file := range archive.Blobs(loadedDir) {
-		if err := os.Symlink(file, filepath.Join(blobs, "sha256", filepath.Base(file))); err != nil {
-			return err
-		}
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", Registry)
 	if err != nil {
@@ -83,13 +83,33 @@ func serveImages(ctx context.Context, spec Spec) error {
 	if err != nil {
 		return err
 	}
-	// These come last, and so take the tag from an image of ours.
 	for _, image := range spec.Loaded {
+		handler.taken = append(handler.taken, versions.Mirrored(Registry, image.Name))
+	}
+	// These come last, and so take the tag from an image of ours.
+	if err := publish(ctx, spec.Loaded); err != nil {
+		return err
+	}
+	return serveApps(ctx)
+}
+
+// publish puts loaded images into the node's registry, which stands in for the registry of each.
+func publish(ctx context.Context, loaded []lab.Image) error {
+	// The registry finds the loaded layers by these links, so none is copied or held in memory.
+	for _, file := range archive.Blobs(loadedDir) {
+		err := os.Symlink(file, filepath.Join(blobs, "sha256", filepath.Base(file)))
+		if err != nil && !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+	}
+	for _, image := range loaded {
+		if err := redirect(image); err != nil {
+			return err
+		}
 		content, err := archive.Open(loadedDir, image)
 		if err != nil {
 			return err
 		}
-		handler.taken = append(handler.taken, versions.Mirrored(Registry, image.Name))
 		tag, err := name.ParseReference(versions.Mirrored(Registry, image.Name))
 		if err != nil {
 			return err
@@ -99,4 +119,27 @@ func serveImages(ctx context.Context, spec Spec) error {
 		}
 	}
 	return nil
+}
+
+// redirect sends containerd to the node's registry for that of an image.
+func redirect(image lab.Image) error {
+	tag, err := name.NewTag(image.Name)
+	if err != nil {
+		return err
+	}
+	return lab.WriteFile(etc+"/registries/"+archive.Host(tag)+"/hosts.toml", []byte(`[host."http://`+Registry+`"]`+"\n"))
+}
+
+// withdraw takes a loaded image's tag out of the node's registry.
+func withdraw(ctx context.Context, image lab.Image) error {
+	tag, err := name.ParseReference(versions.Mirrored(Registry, image.Name))
+	if err != nil {
+		return err
+	}
+	err = remote.Delete(tag, remote.WithContext(ctx), remote.WithUserAgent(images.Writer))
+	refusal, ok := errors.AsType[*transport.Error](err)
+	if ok && refusal.StatusCode == http.StatusNotFound {
+		return nil
+	}
+	return err
 }

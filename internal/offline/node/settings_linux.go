@@ -8,10 +8,6 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/google/go-containerregistry/pkg/name"
-
-	"k8s-lab.local/awslab/internal/lab"
-	"k8s-lab.local/awslab/internal/lab/archive"
 	"k8s-lab.local/awslab/internal/offline/images"
 	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/run"
@@ -26,7 +22,7 @@ const (
 //go:embed settings
 var settings embed.FS
 
-func writeSettings(ctx context.Context, loaded []lab.Image) error {
+func writeSettings(ctx context.Context) error {
 	files, err := template.ParseFS(settings, "settings/*")
 	if err != nil {
 		return err
@@ -41,14 +37,6 @@ func writeSettings(ctx context.Context, loaded []lab.Image) error {
 		var text strings.Builder
 		m.check(file.Execute(&text, values))
 		m.write(etc+"/"+folders[file.Name()]+file.Name(), text.String())
-	}
-	for _, image := range loaded {
-		// The node's registry stands in for that of each loaded image.
-		tag, err := name.NewTag(image.Name)
-		if err != nil {
-			return err
-		}
-		m.write(etc+"/registries/"+archive.Host(tag)+"/hosts.toml", `[host."http://`+Registry+`"]`+"\n")
 	}
 	spec, err := containerSpec(ctx)
 	m.check(err)

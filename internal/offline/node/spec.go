@@ -33,7 +33,7 @@ type Spec struct {
 	GitOpsDir string `json:"gitopsDir"`
 	// GitOpsInode tells that folder from a later one of the same name, which the node's mount would not show.
 	GitOpsInode uint64 `json:"gitopsInode"`
-	// Images is the OCI layout that has the Loaded images.
+	// Images is the OCI layout of all loaded images. Loaded lists the packages and the platform's own images among them.
 	Images string      `json:"images"`
 	Loaded []lab.Image `json:"loaded,omitempty"`
 	// Kubeconfig is written for this machine, with Context as its only context.
