@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"k8s-lab.local/awslab/components/cluster"
+	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/ui"
 	"k8s-lab.local/awslab/platform/config"
 )
@@ -18,7 +20,22 @@ import (
 // Run is the program.
 func Run(ctx *pulumi.Context) error {
 	// Pulumi prints an error as it is.
-	return ui.Error(run(ctx, Options{ClusterFile: os.Getenv(config.ClusterFileEnv)}, refuseExposedSecrets))
+	return ui.Error(run(ctx, Options{ClusterFile: os.Getenv(config.ClusterFileEnv)}, checkSetup))
+}
+
+// checkSetup has the checks of what Pulumi was started with.
+func checkSetup(ctx *pulumi.Context, cfg *config.Config) error {
+	if err := refuseExposedSecrets(ctx, cfg); err != nil {
+		return err
+	}
+	// After `awslab env`, Pulumi's home is in a lab's folder, and has the provider for that lab's cluster.
+	home := os.Getenv("PULUMI_HOME")
+	owner := lab.Lab{Dir: filepath.Dir(home)}
+	isOwner := cfg.Lab() && cfg.Kubeconfig == owner.Kubeconfig()
+	if isOwner || cfg.KubeContext == "" {
+		return nil
+	}
+	return lab.RefuseBuiltPlugin(ctx.Stack(), home)
 }
 
 // Options are what the Automation API cannot pass through the environment.

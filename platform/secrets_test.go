@@ -62,6 +62,7 @@ func TestABarePulumiRefusesASecretThatOthersCouldRead(t *testing.T) {
 		t.Setenv(pulumi.EnvConfig, string(values))
 		t.Setenv("PULUMI_CONFIG_PASSPHRASE", c.passphrase)
 		t.Setenv(config.ClusterFileEnv, "")
+		t.Setenv("PULUMI_HOME", "")
 		err = pulumi.RunErr(Run, pulumi.WithMocks("awslab", "dev", quiet{}), func(info *pulumi.RunInfo) {
 			info.RootDirectory = dir
 			if c.secret {

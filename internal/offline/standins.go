@@ -98,6 +98,10 @@ func describeStandIns(v *driver.Values, l *lab.Lab, needs driver.Needs) {
 	if slices.Contains(builtPackages(l, needs), versions.AutoReadyName) {
 		v.StandIns = append(v.StandIns, versions.AutoReadyName)
 	}
+	isLab := needs.LocalStackImage != ""
+	if isLab {
+		v.StandIns = append(v.StandIns, "Pulumi's Kubernetes provider (at "+versions.BuiltPulumiKubernetes+")")
+	}
 	if loaded(l, needs.LocalStackImage) {
 		// The config's defaults for that image apply.
 		return

@@ -17,13 +17,14 @@ import (
 
 func TestOnlyWhatIsStillAStandInIsNamedAsOne(t *testing.T) {
 	const provider, emulator = "AWS provider (on terraform-provider-aws)", "LocalStack (on moto)"
+	const plugin = "Pulumi's Kubernetes provider (at commit f47bc2d6 of January 2026)"
 	aws := func(name string) string { return versions.PackageSource + name }
 	for _, c := range []struct{ loaded, want []string }{
-		{nil, []string{provider, emulator}},
-		{[]string{aws("provider-aws-s3:v2.7.0"), "docker.io/localstack/localstack:4.14.0"}, []string{provider, emulator}},
-		{[]string{aws("provider-aws-s3:v2.6.0")}, []string{"AWS provider for family, iam (on terraform-provider-aws)", emulator}},
-		{[]string{versions.LocalStackImage}, []string{provider}},
-		{[]string{aws("provider-aws-s3:v2.6.0"), aws("provider-aws-iam:v2.6.0"), aws("provider-family-aws:v2.6.0")}, []string{emulator}},
+		{nil, []string{provider, plugin, emulator}},
+		{[]string{aws("provider-aws-s3:v2.7.0"), "docker.io/localstack/localstack:4.14.0"}, []string{provider, plugin, emulator}},
+		{[]string{aws("provider-aws-s3:v2.6.0")}, []string{"AWS provider for family, iam (on terraform-provider-aws)", plugin, emulator}},
+		{[]string{versions.LocalStackImage}, []string{provider, plugin}},
+		{[]string{aws("provider-aws-s3:v2.6.0"), aws("provider-aws-iam:v2.6.0"), aws("provider-family-aws:v2.6.0")}, []string{plugin, emulator}},
 	} {
 		l := &lab.Lab{}
 		for _, name := range c.loaded {

@@ -12,12 +12,12 @@ import (
 
 	"k8s-lab.local/awslab/internal/gateway"
 	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/internal/lab/driver"
 	"k8s-lab.local/awslab/internal/offline/langhost"
 	"k8s-lab.local/awslab/internal/offline/node"
 	"k8s-lab.local/awslab/internal/offline/provider"
 	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/ui"
-	"k8s-lab.local/awslab/internal/versions"
 )
 
 // Hidden returns the program of the offline mode that a command line asks for, or nil. Other programs start
@@ -46,7 +46,7 @@ func pulumiTools(hasPulumi bool) []tools.Tool {
 	return []tools.Tool{tools.PulumiKubernetes, tools.Pulumi}
 }
 
-// Toolchain gives a lab the Pulumi plugin, and unless it has one Pulumi itself,
+// Toolchain gives a lab Pulumi unless it has one, and an embedded lab the Kubernetes provider,
 // from their Go modules. Without build it uses only what is cached.
 func Toolchain(ctx context.Context, out *ui.Printer, l *lab.Lab, hasPulumi, build bool) error {
 	if build {
@@ -54,12 +54,8 @@ func Toolchain(ctx context.Context, out *ui.Printer, l *lab.Lab, hasPulumi, buil
 			return err
 		}
 	}
-	plugin := tools.PulumiKubernetes
-	if plugin.Cached() {
-		if err := link(plugin.Path(plugin.Name),
-			l.Path("pulumi", "plugins", "resource-kubernetes-v"+versions.PulumiKubernetes, plugin.Name)); err != nil {
-			return err
-		}
+	if err := placePlugin(l); err != nil {
+		return err
 	}
 	if hasPulumi || !tools.Pulumi.Cached() {
 		return nil
@@ -72,6 +68,20 @@ func Toolchain(ctx context.Context, out *ui.Printer, l *lab.Lab, hasPulumi, buil
 		return err
 	}
 	return link("awslab", l.Path("bin", langhost.Name))
+}
+
+// placePlugin puts the built Kubernetes provider into the Pulumi home of an embedded lab, and out of any other.
+func placePlugin(l *lab.Lab) error {
+	plugin, path := tools.PulumiKubernetes, lab.PluginPath(l.Path("pulumi"))
+	if l.Cluster == driver.Embedded && plugin.Cached() {
+		return link(plugin.Path(plugin.Name), path)
+	}
+	// Pulumi's own downloads are not links.
+	target, _ := os.Readlink(path)
+	if target == "" {
+		return nil
+	}
+	return os.RemoveAll(filepath.Dir(path))
 }
 
 // installSelf keeps this program in the lab, since `go run` removes it, and identifies it.

@@ -60,5 +60,6 @@ func labOrScratch(s *Stack) (l *lab.Lab, cleanup func(), err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return &lab.Lab{Stack: s.Name, Dir: dir}, func() { _ = os.RemoveAll(dir) }, nil
+	scratch := &lab.Lab{Stack: s.Name, Dir: dir, Record: lab.Record{Cluster: s.cluster}}
+	return scratch, func() { _ = os.RemoveAll(dir) }, nil
 }

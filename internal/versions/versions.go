@@ -73,6 +73,9 @@ const (
 const (
 	Pulumi           = "3.277.0"
 	PulumiKubernetes = "4.32.0"
+	// BuiltPulumiKubernetes is the provider that the embedded cluster builds, since no release can be built from a
+	// Go proxy. It reports PulumiKubernetes as its version, because Pulumi looks for that of the program's SDK.
+	BuiltPulumiKubernetes = "commit f47bc2d6 of January 2026"
 	// PulumiOldest is the first version with the features that the program uses.
 	PulumiOldest = "3.217.0"
 	// KindNode is Kubernetes 1.34, the last that starts on cgroup v1.

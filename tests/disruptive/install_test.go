@@ -187,6 +187,7 @@ func TestExistingClusterIsUsedByNameAndKeepsWhatWasThere(t *testing.T) {
 	})
 	require.NoError(t, clientcmd.WriteToFile(*kubeconfig, filepath.Join(l.dir, "kubeconfig")))
 	l.env = append(l.env, "KUBECONFIG="+filepath.Join(l.dir, "kubeconfig"))
+	l.installPlugin(t)
 	usual := config{"localstack": "{ingress: {className: nginx}}"}
 
 	l.set(t, usual)

@@ -55,6 +55,7 @@ func TestAnotherStackOfTheSameNameChangesNothing(t *testing.T) {
 		"crossplane": "{chart: " + l.clusterValue(t, "chart") + "}",
 	})
 	other.env = append(other.env, "KUBECONFIG="+l.Kubeconfig)
+	other.installPlugin(t)
 	assert.Contains(t, other.failingUp(t, nil), "belongs to another stack that is also called awslab/lab")
 	_, _, err := other.awslab("reset", "--yes")
 	assert.ErrorContains(t, err, "nothing was removed")

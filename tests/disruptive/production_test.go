@@ -29,6 +29,7 @@ func TestProductionShapeComesUpUntilItsCredentialsCheck(t *testing.T) {
 		"aws": "{accountId: '012345678901', roleArn: '" + role + "', oidcIssuer: oidc.example.com/id/A, permissionsBoundaryArn: 'arn:aws:iam::012345678901:policy/boundary', " +
 			"assumeRoleChain: [{roleArn: 'arn:aws:iam::012345678901:role/next', externalId: only-we-know}]}",
 	})
+	l.installPlugin(t)
 	t.Cleanup(func() {
 		// Without its stack file, this is only a cluster of ours.
 		require.NoError(t, os.Remove(l.file()))

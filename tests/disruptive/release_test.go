@@ -72,7 +72,8 @@ func TestALabOfTheFirstReleaseIsTakenOverWithNothingReplaced(t *testing.T) {
 		}
 		var outputs map[string]any
 		require.NoError(t, json.Unmarshal([]byte(kit.Must(l.shell("pulumi", "stack", "output", "--json"))(t)), &outputs))
-		// The emulator has gained services and a gateway since, and every lab has caches.
+		// The emulator has gained services and a gateway since, and every lab has caches. More stand-ins are named.
+		delete(outputs, "standIns")
 		delete(outputs, "capabilities")
 		delete(outputs, "iam")
 		outputs["engines"] = slices.DeleteFunc(outputs["engines"].([]any), func(name any) bool { return name == "redis" })

@@ -31,8 +31,9 @@ var (
 	}.tool()
 	PulumiKubernetes = goTool{
 		// It takes two minutes where awslab was compiled, and otherwise compiles the Kubernetes SDK first.
-		name: "pulumi-resource-kubernetes", takes: "2 to 12 min", title: "Pulumi's Kubernetes provider", pkg: ".",
-		set: "main.version=" + versions.PulumiKubernetes, shared: true,
+		name: "pulumi-resource-kubernetes", takes: "2 to 12 min", pkg: ".",
+		title: "Pulumi's Kubernetes provider at " + versions.BuiltPulumiKubernetes,
+		set:   "main.version=" + versions.PulumiKubernetes, shared: true,
 		// The provider's schema generator predates a change of one field's type in Pulumi. awslab does not use it.
 		patch: patch{
 			pkg: "github.com/pulumi/pulumi-kubernetes/provider/v4/pkg/gen", file: "pkg/gen/schema.go",

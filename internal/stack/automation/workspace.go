@@ -1,6 +1,7 @@
 package automation
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,6 +17,7 @@ import (
 
 	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/lab"
+	"k8s-lab.local/awslab/internal/lab/driver"
 	"k8s-lab.local/awslab/internal/ui"
 	"k8s-lab.local/awslab/platform/config"
 )
@@ -61,6 +63,11 @@ func Open(ctx context.Context, out *ui.Printer, l *lab.Lab, f File, backend Back
 	env, err := prepare(ctx, l, f)
 	if err != nil {
 		return nil, err
+	}
+	if backend != InLab || l.Cluster != driver.Embedded {
+		if err := lab.RefuseBuiltPlugin(l.Stack, cmp.Or(env["PULUMI_HOME"], os.Getenv("PULUMI_HOME"))); err != nil {
+			return nil, err
+		}
 	}
 	project, err := f.Project.inline(f.Dir)
 	if err != nil {
@@ -140,11 +147,7 @@ func useOwnBackend(_ context.Context, l *lab.Lab, f File) (map[string]string, er
 	if err := requireBackend(f); err != nil {
 		return nil, err
 	}
-	env := map[string]string{}
-	if HasPlugin(l) {
-		env["PATH"] = strings.Join(append(pluginDirs(l), os.Getenv("PATH")), string(os.PathListSeparator))
-	}
-	return env, lab.WriteFile(workingCopy(l), f.Data)
+	return map[string]string{}, lab.WriteFile(workingCopy(l), f.Data)
 }
 
 // stateFile is a lab's Pulumi state.
@@ -156,12 +159,7 @@ func stateFile(l *lab.Lab) string {
 func workingCopy(l *lab.Lab) string { return l.Path("work", "Pulumi."+l.Stack+".yaml") }
 
 // HasPlugin reports whether a lab's folder has Pulumi's Kubernetes provider.
-func HasPlugin(l *lab.Lab) bool { return len(pluginDirs(l)) > 0 }
-
-func pluginDirs(l *lab.Lab) []string {
-	dirs, _ := filepath.Glob(l.Path("pulumi", "plugins", "resource-*[0-9]"))
-	return dirs
-}
+func HasPlugin(l *lab.Lab) bool { return exists(lab.PluginPath(l.Path("pulumi"))) }
 
 // refuseLabState keeps a real account's state out of a lab, whose secrets are public.
 func refuseLabState(l *lab.Lab) error {
