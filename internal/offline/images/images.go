@@ -87,26 +87,21 @@ func Push(ctx context.Context, registry, installedTools string, argoCD bool) (*S
 	return &Store{registry, base}, nil
 }
 
-// PushPackage makes each version of a package such as provider-aws-s3, except the images that are taken.
-// It does nothing if we have no such package.
-func (s *Store) PushPackage(ctx context.Context, name string, taken []string) error {
-	tags := []string{versions.Provider, NextVersion, CrashingVersion}
+// Versions lists the tags of a package such as provider-aws-s3, the pinned one first.
+func Versions(name string) []string {
 	if _, version := tools.Package(name); version != "" {
-		tags = []string{version}
+		return []string{version}
 	}
-	for _, tag := range tags {
-		if slices.Contains(taken, versions.Mirrored(s.registry, versions.PackageSource+name+":"+tag)) {
-			continue
-		}
-		i, err := packageOf(name, tag)
-		if err != nil || i.name == "" {
-			return err
-		}
-		if err := i.push(ctx, s.registry, s.base); err != nil {
-			return err
-		}
+	return []string{versions.Provider, NextVersion, CrashingVersion}
+}
+
+// PushPackage makes one of a package's Versions. It does nothing if we have no such package.
+func (s *Store) PushPackage(ctx context.Context, name, tag string) error {
+	i, err := packageOf(name, tag)
+	if err != nil || i.name == "" {
+		return err
 	}
-	return nil
+	return i.push(ctx, s.registry, s.base)
 }
 
 // Names lists the images that Push can make.

@@ -131,8 +131,9 @@ func replaceImages(ctx context.Context, earlier, wanted []lab.Image) error {
 // Containers that run keep their files.
 func evict(ctx context.Context, image lab.Image) error {
 	const namespace = "--namespace=k8s.io"
-	filter := fmt.Sprintf("target.digest==%q", image.Digest)
-	listed, err := run.Output(ctx, "ctr", namespace, "images", "list", "--quiet", filter)
+	// A pull that was under way at an earlier load may have left the tag on a still older build.
+	byDigest, byTag := fmt.Sprintf("target.digest==%q", image.Digest), fmt.Sprintf("name==%q", image.Name)
+	listed, err := run.Output(ctx, "ctr", namespace, "images", "list", "--quiet", byDigest, byTag)
 	names := strings.Fields(listed)
 	if err != nil || len(names) == 0 {
 		return err

@@ -115,10 +115,16 @@ func boot(ctx context.Context, s *supervisor, spec Spec) error {
 	pushed.Go(func() error { return serveImages(ctx, spec) })
 	s.start(bin("etcd"), "--data-dir="+nodeDir+"/data/etcd", "--logger=zap", "--log-level=warn",
 		"--heartbeat-interval=20", "--election-timeout=100",
-		"--listen-client-urls=http://127.0.0.1:2379", "--advertise-client-urls=http://127.0.0.1:2379",
+		// It tells the API server's cache that it is current, so that kube.List can take a long list from there.
+		"--experimental-watch-progress-notify-interval=1s",
+		"--listen-client-urls="+etcdURL, "--advertise-client-urls="+etcdURL,
 		"--listen-peer-urls=http://127.0.0.1:2380")
 	s.start("containerd", "--config="+etc+"/containerd.toml")
 	if err := certificates(ctx, bin("kubeadm")); err != nil {
+		return err
+	}
+
+	if err := setBindingsAside(ctx); err != nil {
 		return err
 	}
 
@@ -129,6 +135,15 @@ func boot(ctx context.Context, s *supervisor, spec Spec) error {
 		return err
 	}
 	err = kube.Poll(ctx, 2*time.Minute, func(ctx context.Context) error { return prepare(ctx, client) })
+	if err != nil {
+		return err
+	}
+	if err := restoreBindings(ctx, client); err != nil {
+		return err
+	}
+	// The command that started the node waits for this too, and reports a failure.
+	go describeKinds(ctx, client) //nolint:errcheck // see above
+	err = kube.Poll(ctx, 2*time.Minute, func(ctx context.Context) error { return renewPods(ctx, client) })
 	if err := errors.Join(err, pushed.Wait()); err != nil {
 		return err
 	}
@@ -179,7 +194,7 @@ func certificates(ctx context.Context, kubeadm string) error {
 
 func apiServerFlags() []string {
 	return []string{
-		"--etcd-servers=http://127.0.0.1:2379", "--advertise-address=" + Address,
+		"--etcd-servers=" + etcdURL, "--advertise-address=" + Address,
 		"--service-cluster-ip-range=" + serviceRange,
 		"--authorization-mode=Node,RBAC", "--enable-admission-plugins=NodeRestriction", "--allow-privileged",
 		"--endpoint-reconciler-type=master-count",

@@ -12,7 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s-lab.local/awslab/internal/kube"
-	"k8s-lab.local/awslab/internal/lab/driver"
 )
 
 const volumeScripts = "local-path-config"
@@ -46,8 +45,7 @@ func prepare(ctx context.Context, client *kube.Client) error {
 	if err != nil && !apierrors.IsAlreadyExists(err) {
 		return err
 	}
-	// No container has survived the stop, so none needs time to end.
-	return driver.ReplacePods(ctx, client, new(int64(0)))
+	return nil
 }
 
 // describeKinds has the API server build its OpenAPI document, which it does at the first request for it. On a busy

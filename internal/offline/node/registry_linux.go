@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -31,17 +32,16 @@ type onDemand struct {
 	http.Handler
 	mu    sync.Mutex
 	store *images.Store
-	// taken has the tags of the loaded images, and made the packages that have been asked for.
+	// taken has the tags of the loaded images, and of the packages that have been made.
 	taken []string
-	made  map[string]bool
 }
 
-var packagePath = regexp.MustCompile(`^/v2/crossplane-contrib/([\w-]+)/`)
+var packagePath = regexp.MustCompile(`^/v2/crossplane-contrib/([\w-]+)/(?:manifests/([^/]+)|tags/list)$`)
 
 func (o *onDemand) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m := packagePath.FindStringSubmatch(r.URL.Path)
 	if m != nil && !strings.HasPrefix(r.UserAgent(), images.Writer) {
-		if err := o.provide(r.Context(), m[1]); err != nil {
+		if err := o.provide(r.Context(), m[1], m[2]); err != nil {
 			// The request may be for a loaded version, which is there all the same.
 			log.Printf("cannot make package %s: %s", m[1], err)
 		}
@@ -49,15 +49,29 @@ func (o *onDemand) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	o.Handler.ServeHTTP(w, r)
 }
 
-func (o *onDemand) provide(ctx context.Context, name string) error {
+// provide makes the version of a package that a request names, or all versions for a list of them.
+func (o *onDemand) provide(ctx context.Context, name, reference string) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.made[name] || o.store == nil {
-		return nil
+	tags := images.Versions(name)
+	switch {
+	case slices.Contains(tags, reference):
+		tags = []string{reference}
+	case reference != "":
+		// A digest follows a request for its tag, or is that of the pinned version.
+		tags = tags[:1]
 	}
-	err := o.store.PushPackage(ctx, name, o.taken)
-	o.made[name] = err == nil
-	return err
+	for _, tag := range tags {
+		image := versions.Mirrored(Registry, versions.PackageSource+name+":"+tag)
+		if o.store == nil || slices.Contains(o.taken, image) {
+			continue
+		}
+		if err := o.store.PushPackage(ctx, name, tag); err != nil {
+			return err
+		}
+		o.taken = append(o.taken, image)
+	}
+	return nil
 }
 
 // blobs is where the registry keeps layers.
@@ -72,7 +86,7 @@ func serveImages(ctx context.Context, spec Spec) error {
 	if err != nil {
 		return err
 	}
-	handler := &onDemand{made: map[string]bool{}, Handler: registry.New(
+	handler := &onDemand{Handler: registry.New(
 		registry.Logger(log.New(io.Discard, "", 0)), registry.WithBlobHandler(registry.NewDiskBlobHandler(blobs)))}
 	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
 	// Nothing may pull a package before the loaded ones are there.
