@@ -4,14 +4,23 @@ TAGS := live,disruptive,oracle
 # golangci-lint's cache has absolute paths, so a second checkout would be given the first one's findings.
 export GOLANGCI_LINT_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/golangci-lint$(CURDIR)
 
-.PHONY: quickstart verify format tidy lint vet test rules workflows test-live test-full test-oracle bench fields
+BIN := bin/awslab
+
+# The compiler takes a fifth less time if it collects garbage less often. Its output, and so Go's cache, is the same.
+COMPILER_MEMORY := GOGC=400 GOMEMLIMIT=3GiB
+
+.PHONY: quickstart build verify format tidy lint vet test rules workflows test-live test-full test-oracle bench fields
 
 ## quickstart: builds bin/awslab, starts the lab, and proves examples/quickstart on it.
-quickstart:
-	@echo 'Compiling awslab. The first time that takes about ten minutes on two cores, and later a few seconds.'
-	go build -ldflags='-s -w' -o bin/awslab ./cmd/awslab
-	bin/awslab up
-	bin/awslab test examples/quickstart
+quickstart: build
+	$(BIN) up
+	$(BIN) test examples/quickstart
+
+## build: builds bin/awslab. The go command fetches one module for each core, so they are fetched first.
+build:
+	@echo 'Compiling awslab. The first time that takes about nine minutes on two cores, and later a few seconds.'
+	GOMAXPROCS=16 go list -deps ./cmd/awslab > /dev/null
+	$(COMPILER_MEMORY) go build -ldflags='-s -w' -o '$(BIN)' ./cmd/awslab
 
 ## verify: all that needs no cluster. It reports every step that fails.
 verify:
@@ -27,7 +36,7 @@ lint:
 	golangci-lint run
 
 vet:
-	go vet -tags $(TAGS) ./...
+	$(COMPILER_MEMORY) go vet -tags $(TAGS) ./...
 
 test:
 	@echo 'Compiling and running the tests. Without `make quickstart` before it, the first time takes about 15 minutes.'

@@ -121,14 +121,14 @@ func BenchmarkManyResources(b *testing.B) {
 	}
 }
 
-// BenchmarkFirstRun is `go run ./cmd/awslab up` with no module, build or package in any cache.
+// BenchmarkFirstRun is `make build` and `awslab up` with no module, build or package in any cache.
 func BenchmarkFirstRun(b *testing.B) {
 	l := ownLab(b, config{})
 	for _, name := range []string{"GOCACHE", "GOMODCACHE", "XDG_CACHE_HOME", "MAMBA_ROOT_PREFIX", "CONDA_PKGS_DIRS"} {
 		l.env = append(l.env, name+"="+filepath.Join(l.dir, name))
 	}
-	// The program runs in the lab's folder, so that it reads no stack file of the checkout.
-	cmd := l.command("go", "-C", testutil.Root(), "run", "-exec", "env -C "+l.dir, "./cmd/awslab", "up", "--cluster", "embedded")
+	const script = `make -C "$0" build BIN="$PWD/awslab" && echo "✔ make build (${SECONDS}s)" >&2 && ./awslab up --cluster embedded`
+	cmd := l.command("bash", "-c", script, testutil.Root())
 	start := time.Now()
 	_, log, err := kit.Run(cmd)
 	require.NoError(b, err)

@@ -156,7 +156,9 @@ func (g goTool) build(ctx context.Context, dir string) error {
 		return err
 	}
 	args := slices.Concat([]string{"build"}, flags, []string{"-ldflags", linker, "-o", filepath.Join(dir, g.name), g.pkg})
-	if _, err := in.Output(ctx, "go", args...); err != nil {
+	// The compiler takes a fifth less time if it collects garbage less often. The limit is about its usual peak.
+	compile := run.Options{Dir: source, Env: append([]string{"GOGC=400", "GOMEMLIMIT=3GiB"}, in.Env...)}
+	if _, err := compile.Output(ctx, "go", args...); err != nil {
 		return err
 	}
 	for _, folder := range g.folders {
