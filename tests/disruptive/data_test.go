@@ -73,10 +73,20 @@ func TestLocalStackRestartLosesNothing(t *testing.T) {
 func TestRestartsOfCrossplaneProvidersAndTheClusterLoseNothing(t *testing.T) {
 	l := commonLab(t)
 	survives(t, l, func() { l.deletePods(t, "crossplane-system", "") }, func() {
+		bindings := func() string {
+			return kit.Must(l.shell("kubectl", "get", "validatingadmissionpolicybindings",
+				"--output", "custom-columns=:metadata.name,:metadata.uid"))(t)
+		}
+		before := bindings()
 		l.must(t, "stop")
 		_, _, err := l.awslab("status")
 		require.ErrorContains(t, err, "is stopped; run")
-		assert.Contains(t, l.up(t, nil), "no changes")
+		assert.Contains(t, l.must(t, "up"), "no changes")
+		// This policy has parameters, and lets everything through while the API server does not know their kind.
+		_, err = l.shell("kubectl", "delete", "--dry-run=server", "--namespace=crossplane-system", "configmap/awslab-guard")
+		assert.ErrorContains(t, err, "AWS resources are still in use")
+		assert.Equal(t, before, bindings())
+		l.connect(t)
 	})
 }
 
