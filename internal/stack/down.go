@@ -7,6 +7,7 @@ import (
 	"k8s-lab.local/awslab/internal/gateway/trace"
 	"k8s-lab.local/awslab/internal/lab"
 	"k8s-lab.local/awslab/internal/lab/driver"
+	"k8s-lab.local/awslab/internal/stack/automation"
 )
 
 // Down removes a stack with all its resources, and then its cluster if awslab made that. With keepCluster it only
@@ -67,7 +68,7 @@ func uninstall(ctx context.Context, s *Stack, r Removal) error {
 			return err
 		}
 	}
-	pulumi, err := findPulumi(ctx, s, s.Lab)
+	pulumi, err := openPulumi(ctx, s, s.Lab, backendOf(s, automation.Own))
 	if err != nil {
 		return err
 	}

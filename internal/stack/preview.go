@@ -44,7 +44,7 @@ func Preview(ctx context.Context, o Options, cluster string) (automation.Changes
 			return nil, err
 		}
 	}
-	pulumi, err := openPulumi(ctx, s, l, !s.Config.Lab())
+	pulumi, err := openPulumi(ctx, s, l, backendOf(s, automation.OwnOrNew))
 	if err != nil {
 		return nil, err
 	}

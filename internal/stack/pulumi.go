@@ -10,27 +10,16 @@ import (
 	"k8s-lab.local/awslab/internal/stack/automation"
 )
 
-// openPulumi opens the Pulumi stack, with its files in the folder of l. With ownBackend, the state is in the user's
-// backend instead of that folder, and a stack on real AWS is made there if need be.
-func openPulumi(ctx context.Context, s *Stack, l *lab.Lab, ownBackend bool) (*automation.Stack, error) {
-	switch {
-	case !ownBackend:
-		return openIn(ctx, s, l, automation.InLab)
-	case s.Config.Lab():
-		return openIn(ctx, s, l, automation.Own)
-	}
-	return openIn(ctx, s, l, automation.OwnOrNew)
-}
-
-// findPulumi is openPulumi for a command that must add no stack to the user's backend.
-func findPulumi(ctx context.Context, s *Stack, l *lab.Lab) (*automation.Stack, error) {
+// backendOf is the lab's folder for a lab, and onAWS for any other stack.
+func backendOf(s *Stack, onAWS automation.Backend) automation.Backend {
 	if s.Config.Lab() {
-		return openIn(ctx, s, l, automation.InLab)
+		return automation.InLab
 	}
-	return openIn(ctx, s, l, automation.Own)
+	return onAWS
 }
 
-func openIn(ctx context.Context, s *Stack, l *lab.Lab, backend automation.Backend) (*automation.Stack, error) {
+// openPulumi opens the Pulumi stack, with its files in the folder of l.
+func openPulumi(ctx context.Context, s *Stack, l *lab.Lab, backend automation.Backend) (*automation.Stack, error) {
 	if s.cluster != driver.Kind {
 		// If auto fell back on the embedded cluster, only `up` builds its tools, and has done so by now.
 		build := s.cluster == driver.Embedded && s.noRuntime == nil

@@ -91,7 +91,11 @@ func checkOwner(ctx context.Context, s *Stack, pulumi *automation.Stack, install
 		}
 		defer cleanup()
 		// A stack that has no folder was installed by a bare `pulumi up`, if at all.
-		pulumi, err = openPulumi(ctx, s, l, !s.Lab.Exists())
+		backend := automation.Own
+		if s.Lab.Exists() {
+			backend = automation.InLab
+		}
+		pulumi, err = openPulumi(ctx, s, l, backend)
 		if err != nil {
 			return notOurs(installed, err)
 		}

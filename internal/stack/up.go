@@ -89,7 +89,7 @@ func rehearse(ctx context.Context, s *Stack, images []archive.Image) error {
 	if _, err := prepare(ctx, s, images); err != nil {
 		return err
 	}
-	pulumi, err := openPulumi(ctx, s, s.Lab, !s.Config.Lab())
+	pulumi, err := openPulumi(ctx, s, s.Lab, backendOf(s, automation.OwnOrNew))
 	if err != nil {
 		return err
 	}
@@ -103,7 +103,7 @@ func install(ctx context.Context, s *Stack, images []archive.Image, refresh bool
 	if err != nil {
 		return result, err
 	}
-	pulumi, err := openPulumi(ctx, s, s.Lab, !s.Config.Lab())
+	pulumi, err := openPulumi(ctx, s, s.Lab, backendOf(s, automation.OwnOrNew))
 	if err != nil {
 		return result, err
 	}

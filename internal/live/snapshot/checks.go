@@ -108,7 +108,8 @@ func (r *restoration) refuseStrangers() error {
 	for _, k := range r.archive.objects.keys() {
 		kind, o := r.kinds[k.kind], r.archive.objects[k]
 		known := kind.Managed() || kind.Composite() || k.kind == secretKind || slices.Contains(usageKinds, k.kind)
-		if ofStack(o) || kind.Namespaced != (k.namespace != "") || !(known || parts[key{kind: k.kind, name: k.name}]) {
+		belongs := known || parts[key{kind: k.kind, name: k.name}]
+		if !belongs || ofStack(o) || kind.Namespaced != (k.namespace != "") {
 			return broken(r.archive.path, fmt.Errorf("%s is no resource, and no part of one", k))
 		}
 		config := health.View(o).Spec.ProviderConfigRef

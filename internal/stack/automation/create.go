@@ -62,7 +62,7 @@ func (s *Stack) create(ctx context.Context, in auto.Workspace, f File, original 
 	if err != nil {
 		return err
 	}
-	line := ""
+	var line string
 	switch {
 	case after.EncryptedKey != before.EncryptedKey:
 		line = "encryptedkey: " + after.EncryptedKey
