@@ -74,6 +74,8 @@ func TestALabOfTheFirstReleaseIsTakenOverWithNothingReplaced(t *testing.T) {
 		require.NoError(t, json.Unmarshal([]byte(kit.Must(l.shell("pulumi", "stack", "output", "--json"))(t)), &outputs))
 		// The emulator has gained services and a gateway since, and every lab has caches. More stand-ins are named.
 		delete(outputs, "standIns")
+		// The release named an image of the function that is not known to be published.
+		delete(outputs["versions"].(map[string]any), "function")
 		delete(outputs, "capabilities")
 		delete(outputs, "iam")
 		outputs["engines"] = slices.DeleteFunc(outputs["engines"].([]any), func(name any) bool { return name == "redis" })
