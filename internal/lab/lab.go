@@ -206,6 +206,15 @@ func WriteFile(path string, data []byte) error {
 	return os.Rename(path+".new", path)
 }
 
+// ReadJSON decodes a file of WriteJSON's.
+func ReadJSON(path string, into any) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, into)
+}
+
 // WriteJSON is WriteFile for a value.
 func WriteJSON(path string, value any) error {
 	data, err := json.MarshalIndent(value, "", "  ")

@@ -26,7 +26,7 @@ type Embedded struct{}
 func nodeTools(l *lab.Lab, needs driver.Needs) []tools.Tool {
 	all := []tools.Tool{
 		tools.Kubernetes, tools.Python, tools.Terraform, tools.Schemas,
-		tools.Crossplane, tools.Functions[versions.FunctionName], tools.LocalPath,
+		tools.Crossplane, tools.Functions[versions.FunctionName], tools.Etcd, tools.LocalPath,
 	}
 	for _, name := range builtPackages(l, needs) {
 		tool, _ := tools.Package(name)

@@ -87,13 +87,15 @@ const (
 const (
 	GoToolchain       = "go1.27.3"
 	Kubernetes        = "1.34.3"
-	Etcd              = "3.4.16"
 	CoreDNS           = "1.8.4"
 	TerraformProvider = "6.34.0" // the version that the real provider embeds
 	Moto              = "5.1.22"
 	Python            = "3.12"
 	AWSCLI            = "2.36.47"
 	Redis             = "8.8.0"
+	// Etcd is built from source, as conda-forge's is too old. Only from 3.5.13 on does the API server answer a list
+	// from its cache, which takes a sixth of the time. A later minor version would not open a lab's data of 3.4.
+	Etcd = "3.5.37"
 	// FunctionModule is the source of the catalog's function that is built where there is no Docker.
 	// The module of Function could not be had, and this version is not known to have an image.
 	FunctionModule = "v0.13.3"

@@ -2,11 +2,9 @@ package node
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,19 +30,11 @@ type apps struct {
 	Error string `json:"error,omitempty"`
 }
 
-func readJSON(file string, into any) error {
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(data, into)
-}
-
 // waitForApps runs on the machine, and returns once new pods get the wanted images.
 func waitForApps(ctx context.Context, dir string, wanted []lab.Image) error {
 	err := kube.Poll(ctx, 2*time.Minute, func(context.Context) error {
 		var answer apps
-		if err := readJSON(filepath.Join(dir, servedFile), &answer); err != nil {
+		if err := lab.ReadJSON(filepath.Join(dir, servedFile), &answer); err != nil {
 			return err
 		}
 		if answer.Error != "" {
@@ -64,7 +54,7 @@ func waitForApps(ctx context.Context, dir string, wanted []lab.Image) error {
 // serveApps returns once the wanted images are served, and then follows their changes.
 func serveApps(ctx context.Context) error {
 	var wanted []lab.Image
-	if err := readJSON(filepath.Join(nodeDir, wantedFile), &wanted); err != nil {
+	if err := lab.ReadJSON(filepath.Join(nodeDir, wantedFile), &wanted); err != nil {
 		return err
 	}
 	var a apps
@@ -80,7 +70,7 @@ func (a *apps) follow(ctx context.Context) {
 	for ctx.Err() == nil {
 		time.Sleep(250 * time.Millisecond)
 		var wanted []lab.Image
-		err := readJSON(filepath.Join(nodeDir, wantedFile), &wanted)
+		err := lab.ReadJSON(filepath.Join(nodeDir, wantedFile), &wanted)
 		if err == nil && (a.Error != "" || !slices.Equal(a.Served, wanted)) {
 			err = a.update(ctx, wanted)
 		}

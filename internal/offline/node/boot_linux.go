@@ -34,7 +34,7 @@ func Main(ctx context.Context, args []string) error {
 		return enter(args[1])
 	}
 	var state State
-	if err := readJSON(filepath.Join(args[1], "node.json"), &state); err != nil {
+	if err := lab.ReadJSON(filepath.Join(args[1], "node.json"), &state); err != nil {
 		return err
 	}
 	signal.Ignore(syscall.SIGHUP)
@@ -113,10 +113,8 @@ func boot(ctx context.Context, s *supervisor, spec Spec) error {
 	}
 	var pushed errgroup.Group
 	pushed.Go(func() error { return serveImages(ctx, spec) })
-	s.start(bin("etcd"), "--data-dir="+nodeDir+"/data/etcd", "--logger=zap", "--log-level=warn",
+	s.start(tools.Etcd.Path("etcd"), "--data-dir="+nodeDir+"/data/etcd", "--log-level=warn",
 		"--heartbeat-interval=20", "--election-timeout=100",
-		// It tells the API server's cache that it is current, so that kube.List can take a long list from there.
-		"--experimental-watch-progress-notify-interval=1s",
 		"--listen-client-urls="+etcdURL, "--advertise-client-urls="+etcdURL,
 		"--listen-peer-urls=http://127.0.0.1:2380")
 	s.start("containerd", "--config="+etc+"/containerd.toml")
@@ -209,7 +207,7 @@ func apiServerFlags() []string {
 		// Decoded definitions would be the largest part of the heap, and few clients read them.
 		"--watch-cache-sizes=customresourcedefinitions.apiextensions.k8s.io#0," +
 			"managedresourcedefinitions.apiextensions.crossplane.io#0",
-		// The first needs a newer etcd, and the second saves nothing on one machine.
+		// The first serves only priority and fairness, and the second saves nothing on one machine.
 		"--feature-gates=SizeBasedListCostEstimate=false,APIResponseCompression=false",
 	}
 }

@@ -51,7 +51,7 @@ func born(pid int) string {
 // Running returns a node's state, and whether its first process is alive.
 func Running(dir string) (State, bool) {
 	var s State
-	err := readJSON(filepath.Join(dir, "node.json"), &s)
+	err := lab.ReadJSON(filepath.Join(dir, "node.json"), &s)
 	return s, err == nil && s.Born != "" && born(s.PID) == s.Born
 }
 

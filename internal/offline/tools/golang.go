@@ -46,6 +46,7 @@ var (
 		set:     "github.com/crossplane/crossplane-runtime/v2/pkg/version.version=v" + versions.Crossplane,
 		folders: []string{"cluster/crds", "cluster/webhookconfigurations", "cluster/charts/crossplane"},
 	}.tool()
+	Etcd      = goTool{name: "etcd", takes: "1 min", title: "etcd " + versions.Etcd, pkg: "go.etcd.io/etcd/server/v3"}.tool()
 	LocalPath = goTool{
 		name: "local-path-provisioner", takes: "10 s", title: "local-path-provisioner",
 		pkg: "github.com/rancher/local-path-provisioner", shared: true,

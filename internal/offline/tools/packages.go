@@ -16,10 +16,10 @@ import (
 
 // The programs that come from conda-forge.
 var (
-	Kubernetes = conda("kubernetes", "Kubernetes "+versions.Kubernetes+", etcd, CoreDNS and Traefik",
+	Kubernetes = conda("kubernetes", "Kubernetes "+versions.Kubernetes+", CoreDNS and Traefik",
 		"kubernetes-server="+versions.Kubernetes, "kubernetes-node="+versions.Kubernetes,
 		"kubernetes-client="+versions.Kubernetes,
-		"etcd="+versions.Etcd, "coredns="+versions.CoreDNS, "traefik="+versions.Traefik)
+		"coredns="+versions.CoreDNS, "traefik="+versions.Traefik)
 	Python = conda("python", "moto "+versions.Moto+" and the AWS CLI",
 		"python="+versions.Python, "moto="+versions.Moto, "flask", "flask-cors", "cloudpickle", "cbor2",
 		"awscli="+versions.AWSCLI)

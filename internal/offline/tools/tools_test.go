@@ -24,7 +24,7 @@ func TestModulesBuildThePinnedVersions(t *testing.T) {
 	for tool, want := range map[*Tool]string{
 		&Pulumi: "pulumi/pkg/v3 v" + versions.Pulumi, &Crossplane: "crossplane/crossplane/v2 v" + versions.Crossplane,
 		&ArgoCD: "argo-cd/v3 " + versions.ArgoCD, &KubernetesProvider: "provider-kubernetes " + versions.KubernetesProvider,
-		&PulumiKubernetes: "-" + strings.Fields(versions.BuiltPulumiKubernetes)[1],
+		&Etcd: "etcd/server/v3 v" + versions.Etcd, &PulumiKubernetes: "-" + strings.Fields(versions.BuiltPulumiKubernetes)[1],
 	} {
 		assert.Contains(t, string(goTool{name: tool.Name}.files()["go.mod"]), want)
 	}

@@ -112,7 +112,7 @@ func lastUpdate(l *lab.Lab) (last historyEntry, _ error) {
 			continue
 		}
 		u := historyEntry{name: entry.Name()}
-		if err := readJSON(filepath.Join(dir, u.name), &u); err != nil {
+		if err := readInstalled(filepath.Join(dir, u.name), &u); err != nil {
 			return last, err
 		}
 		switch {
@@ -126,12 +126,8 @@ func lastUpdate(l *lab.Lab) (last historyEntry, _ error) {
 	return last, nil
 }
 
-func readJSON(file string, into any) error {
-	data, err := os.ReadFile(file)
-	if err == nil {
-		err = json.Unmarshal(data, into)
-	}
-	if err != nil {
+func readInstalled(file string, into any) error {
+	if err := lab.ReadJSON(file, into); err != nil {
 		return fmt.Errorf("cannot read what the lab was installed with from %s: %w; run this where its stack file is",
 			file, err)
 	}
@@ -162,7 +158,7 @@ func readWorkingCopy(l *lab.Lab) (f File, err error) {
 
 // readInstallation reads installed.json. In a lab that has none, the working copy says nearly as much.
 func readInstallation(l *lab.Lab, copied File) (was installation, _ error) {
-	err := readJSON(l.Path("installed.json"), &was)
+	err := readInstalled(l.Path("installed.json"), &was)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return was, err
 	}
