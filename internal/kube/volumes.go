@@ -3,6 +3,7 @@ package kube
 import (
 	"context"
 
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -17,6 +18,8 @@ type Volume struct {
 	// Kind and Name are those of the catalog object. A single-purpose kind has no Entry.
 	Kind, Name, Entry, Engine string
 	Deleting                  bool
+	Size                      resource.Quantity
+	Annotations               map[string]string
 }
 
 // Volumes lists them in all namespaces.
@@ -30,7 +33,8 @@ func (c *Client) Volumes(ctx context.Context) (all []Volume, _ error) {
 		all = append(all, Volume{
 			Namespace: claim.Namespace, Claim: claim.Name, Server: claim.Labels[ServerLabel],
 			Kind: owner("kind"), Name: owner("name"), Entry: owner("entry"), Engine: owner("engine"),
-			Deleting: claim.DeletionTimestamp != nil,
+			Deleting: claim.DeletionTimestamp != nil, Size: *claim.Spec.Resources.Requests.Storage(),
+			Annotations: claim.Annotations,
 		})
 	}
 	return all, nil

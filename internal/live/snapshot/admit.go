@@ -19,7 +19,7 @@ import (
 func (r *restoration) admit(ctx context.Context) error {
 	made, err := r.makeNamespaces(ctx)
 	if err == nil {
-		err = each(r.wanted.sorted(), func(o *unstructured.Unstructured) error { return r.try(ctx, o) })
+		err = kube.Each(r.wanted.sorted(), func(o *unstructured.Unstructured) error { return r.try(ctx, o) })
 	}
 	if err == nil {
 		return nil

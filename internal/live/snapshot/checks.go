@@ -138,9 +138,9 @@ func (r *restoration) refuseMissingCompositions(ctx context.Context) error {
 
 // refuseOthersClaims fails if a saved volume would overwrite one that is not the catalog's.
 func (r *restoration) refuseOthersClaims(ctx context.Context) error {
-	return each(r.archive.Volumes, func(v volume) error {
+	return kube.Each(r.archive.Volumes, func(v volume) error {
 		claim, err := r.Client.CoreV1().PersistentVolumeClaims(v.Namespace).Get(ctx, v.claim(), metav1.GetOptions{})
-		if err == nil && claim.Labels[serverLabel] != v.Server {
+		if err == nil && claim.Labels[kube.ServerLabel] != v.Server {
 			return fmt.Errorf("the snapshot has the volume %s/%s, which in this lab is not the catalog's; remove that first",
 				v.Namespace, v.claim())
 		}

@@ -14,7 +14,7 @@ var jobKind = schema.GroupKind{Group: "batch", Kind: "Job"}
 
 // isServer reports whether an object is the StatefulSet of a database or cache.
 func isServer(o *unstructured.Unstructured) bool {
-	return o.GetKind() == "StatefulSet" && text(o, "spec", "selector", "matchLabels", serverLabel) != ""
+	return o.GetKind() == "StatefulSet" && text(o, "spec", "selector", "matchLabels", kube.ServerLabel) != ""
 }
 
 // clean removes from an object what its cluster has chosen, and another would refuse or choose anew.

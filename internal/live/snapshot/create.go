@@ -129,7 +129,7 @@ func (c *cluster) create(ctx context.Context, objects set) error {
 	}
 	var uids sync.Map
 	for _, level := range levels {
-		err := each(level, func(saved *unstructured.Unstructured) error {
+		err := kube.Each(level, func(saved *unstructured.Unstructured) error {
 			k := keyOf(saved)
 			held, _ := c.hold(saved)
 			parent, owner := places[k].parent, ownerOf(saved)
@@ -179,7 +179,7 @@ func (c *cluster) release(ctx context.Context, objects set) error {
 		return err
 	}
 	for _, level := range slices.Backward(levels) {
-		err := each(level, func(saved *unstructured.Unstructured) error {
+		err := kube.Each(level, func(saved *unstructured.Unstructured) error {
 			err := kube.Poll(ctx, retryLimit, func(ctx context.Context) error { return c.releaseOne(ctx, saved) })
 			if err != nil {
 				return fmt.Errorf("cannot resume %s: %w", keyOf(saved), err)

@@ -9,11 +9,13 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+
+	"k8s-lab.local/awslab/internal/awsapi"
 )
 
 // key names an object in any lab, unlike its UID.
@@ -117,7 +119,7 @@ func (s set) digests(places map[key]place, withUIDs bool) (map[key]digest, error
 		content := maps.Clone(o.Object)
 		delete(content, "status")
 		content["metadata"] = []any{
-			k.String(), p.parent.String(), o.GetLabels(), o.GetAnnotations(), o.GetDeletionTimestamp() != nil,
+			k.String(), p.parent.String(), o.GetLabels(), comparedAnnotations(o), o.GetDeletionTimestamp() != nil,
 		}
 		if withUIDs {
 			content["uid"] = o.GetUID()
@@ -130,6 +132,19 @@ func (s set) digests(places map[key]place, withUIDs bool) (map[key]digest, error
 		all[p.root] = sha256.Sum256(append(earlier[:], data...))
 	}
 	return all, nil
+}
+
+// comparedAnnotations leaves out the times of a bucket's last create. The provider takes any failure to reach a bucket
+// for its absence, so it begins a create whenever it polls while the emulator is stopped. That makes no second bucket.
+func comparedAnnotations(o *unstructured.Unstructured) map[string]string {
+	annotations, kind := o.GetAnnotations(), keyOf(o).kind
+	service, _ := awsapi.ServiceOf(kind.Group)
+	if service == "s3" && kind.Kind == "Bucket" {
+		delete(annotations, meta.AnnotationKeyExternalCreatePending)
+		delete(annotations, meta.AnnotationKeyExternalCreateSucceeded)
+		delete(annotations, meta.AnnotationKeyExternalCreateFailed)
+	}
+	return annotations
 }
 
 // differences returns the objects of each set whose family the other set lacks, or has in another form.
@@ -170,14 +185,4 @@ func namespacesOf(objects set, volumes []volume) []string {
 	}
 	delete(names, "")
 	return slices.Sorted(maps.Keys(names))
-}
-
-// each works on several items at a time, and returns the first error.
-func each[T any](items []T, work func(T) error) error {
-	var group errgroup.Group
-	group.SetLimit(16)
-	for _, item := range items {
-		group.Go(func() error { return work(item) })
-	}
-	return group.Wait()
 }

@@ -94,6 +94,20 @@ func TestASnapshotHasWhatResourcesLeadToAndNoSecretOfTheStacks(t *testing.T) {
 	assert.ElementsMatch(t, []string{"a", "a-part", "a-password", "plain", "named", "written", "guard"}, names(found.objects))
 }
 
+func TestACreateThatBeginsWhileTheEmulatorIsStoppedChangesAnyKindButABucket(t *testing.T) {
+	created := func(at string) set {
+		metadata := fmt.Sprintf("annotations: {crossplane.io/external-name: a, %s: '%s', %s: '%[2]s'}",
+			meta.AnnotationKeyExternalCreatePending, at, meta.AnnotationKeyExternalCreateSucceeded)
+		return parse(t, object(s3, "bucket", metadata, ""),
+			object("apiVersion: s3.aws.upbound.io/v1beta2, kind: Bucket", "older-group", metadata, ""),
+			object("apiVersion: apigateway.aws.m.upbound.io/v1beta1, kind: RestAPI", "api", metadata, ""))
+	}
+	before, after, err := differences(created("2027-01-01T10:00:00Z"), created("2027-01-01T11:00:00Z"), true)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"api"}, names(before))
+	assert.Equal(t, []string{"api"}, names(after))
+}
+
 func TestOnlyFamiliesThatDifferAreReplacedAndEachAsAWhole(t *testing.T) {
 	saved := parse(t, append(append(store("same"), store("edited")...), bucket("deleted", ""))...)
 	var live []string

@@ -24,7 +24,7 @@ func (c *cluster) remove(ctx context.Context, objects set) error {
 		return err
 	}
 	// A paused resource is never deleted in AWS, where the restored one may have its name.
-	err := each(objects.sorted(), func(o *unstructured.Unstructured) error {
+	err := kube.Each(objects.sorted(), func(o *unstructured.Unstructured) error {
 		if !c.kinds[keyOf(o).kind].Managed() {
 			return nil
 		}
@@ -45,7 +45,7 @@ func (c *cluster) remove(ctx context.Context, objects set) error {
 		return err
 	}
 	for _, level := range levels {
-		err := each(level, func(o *unstructured.Unstructured) error {
+		err := kube.Each(level, func(o *unstructured.Unstructured) error {
 			return kube.Poll(ctx, c.Timeout, func(ctx context.Context) error { return c.delete(ctx, o) })
 		})
 		if err != nil {
@@ -98,7 +98,7 @@ func (c *cluster) restartBusyProviders(ctx context.Context, objects set) error {
 		}
 	}
 	api := c.Client.CoreV1().Pods(kube.CrossplaneNamespace)
-	return each(services, func(service string) error {
+	return kube.Each(services, func(service string) error {
 		pods, err := api.List(ctx, metav1.ListOptions{LabelSelector: kube.ProviderLabel + "=" + kube.ProviderName(service)})
 		if err != nil {
 			return err

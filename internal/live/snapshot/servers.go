@@ -73,7 +73,7 @@ func (l *Lab) scaleServers(ctx context.Context, pods int) error {
 	if err != nil {
 		return err
 	}
-	return each(volumes, func(v kube.Volume) error {
+	return kube.Each(volumes, func(v kube.Volume) error {
 		// A retained volume has no server.
 		return kube.IgnoreNotFound(l.scale(ctx, "statefulsets", v.Namespace, v.Server, pods))
 	})
@@ -96,8 +96,8 @@ func (l *Lab) stop(ctx context.Context, e *emulator) error {
 	if err != nil {
 		return err
 	}
-	return each(volumes, func(v kube.Volume) error {
-		return l.waitForPodsToEnd(ctx, v.Namespace, serverLabel+"="+v.Server)
+	return kube.Each(volumes, func(v kube.Volume) error {
+		return l.waitForPodsToEnd(ctx, v.Namespace, kube.ServerLabel+"="+v.Server)
 	})
 }
 
@@ -110,7 +110,7 @@ func (l *Lab) waitForPodsToEnd(ctx context.Context, namespace, selector string) 
 		for _, pod := range pods.Items {
 			// A Deployment leaves an evicted pod lying. A StatefulSet holds on to its volume until the pod has gone.
 			ended := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-			if !ended || pod.Labels[serverLabel] != "" {
+			if !ended || pod.Labels[kube.ServerLabel] != "" {
 				return fmt.Errorf("pod %s/%s has not ended", pod.Namespace, pod.Name)
 			}
 		}

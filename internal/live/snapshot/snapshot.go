@@ -136,7 +136,7 @@ func (l *Lab) waitUntilReady(ctx context.Context, step string, patience time.Dur
 // wake ends the backoff of the resources that the provider could not read while the emulator was stopped.
 func (l *Lab) wake(ctx context.Context, resources []health.Object) error {
 	now := time.Now().Format(time.RFC3339Nano)
-	return each(resources, func(o health.Object) error {
+	return kube.Each(resources, func(o health.Object) error {
 		if o.Condition("Synced").Reason != "ReconcileError" {
 			return nil
 		}

@@ -14,6 +14,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"k8s-lab.local/awslab/internal/kube"
 )
 
 // The most that one volume may have.
@@ -53,7 +55,7 @@ func (a *archive) verify(ctx context.Context) error {
 	for i := range a.Volumes {
 		entries = append(entries, volumeEntry(i))
 	}
-	return each(entries, func(name string) error {
+	return kube.Each(entries, func(name string) error {
 		entry, err := a.entries.Open(name)
 		if err != nil {
 			return err

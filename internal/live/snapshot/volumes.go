@@ -18,8 +18,6 @@ import (
 	"k8s-lab.local/awslab/internal/kube"
 )
 
-const serverLabel = kube.ServerLabel
-
 // volume is that of a database or cache, which may have outlived its server.
 type volume struct {
 	Namespace string            `json:"namespace"`
@@ -33,17 +31,17 @@ type volume struct {
 func (v volume) claim() string { return "data-" + v.Server + "-0" }
 
 func (l *Lab) readVolumes(ctx context.Context) ([]volume, error) {
-	claims, err := l.Client.CoreV1().PersistentVolumeClaims("").List(ctx, metav1.ListOptions{LabelSelector: serverLabel})
+	claims, err := l.Client.Volumes(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var all []volume
-	for _, claim := range claims.Items {
+	for _, claim := range claims {
 		maps.DeleteFunc(claim.Annotations, func(key, _ string) bool {
 			return !strings.HasPrefix(key, kube.PlatformGroup+"/")
 		})
-		v := volume{claim.Namespace, claim.Labels[serverLabel], *claim.Spec.Resources.Requests.Storage(), claim.Annotations}
-		if claim.DeletionTimestamp == nil && claim.Name == v.claim() {
+		v := volume{claim.Namespace, claim.Server, claim.Size, claim.Annotations}
+		if !claim.Deleting && claim.Claim == v.claim() {
 			all = append(all, v)
 		}
 	}
@@ -57,7 +55,7 @@ func (l *Lab) sortVolumes(ctx context.Context, saved []volume) error {
 	if err != nil {
 		return err
 	}
-	return each(volumes, func(v kube.Volume) error {
+	return kube.Each(volumes, func(v kube.Volume) error {
 		claims := l.Client.CoreV1().PersistentVolumeClaims(v.Namespace)
 		i := slices.IndexFunc(saved, func(s volume) bool { return s.Namespace == v.Namespace && s.claim() == v.Claim })
 		if i < 0 {
@@ -87,7 +85,7 @@ func (l *Lab) ensureClaim(ctx context.Context, e *emulator, v volume) error {
 		StorageClassName: model.Spec.StorageClassName,
 		Resources:        corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{"storage": v.Size}},
 	}}
-	claim.Name, claim.Labels, claim.Annotations = v.claim(), map[string]string{serverLabel: v.Server}, v.Annotations
+	claim.Name, claim.Labels, claim.Annotations = v.claim(), map[string]string{kube.ServerLabel: v.Server}, v.Annotations
 	claims := l.Client.CoreV1().PersistentVolumeClaims(v.Namespace)
 	return kube.Poll(ctx, l.Timeout, func(ctx context.Context) error {
 		found, err := claims.Get(ctx, claim.Name, metav1.GetOptions{})

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/dynamic"
 
@@ -125,12 +124,7 @@ func (t Teardown) resource(o *health.Object) dynamic.ResourceInterface {
 }
 
 func each(objects []health.Object, do func(*health.Object) error) error {
-	var group errgroup.Group
-	group.SetLimit(16)
-	for i := range objects {
-		group.Go(func() error { return kube.IgnoreNotFound(do(&objects[i])) })
-	}
-	return group.Wait()
+	return kube.Each(objects, func(o health.Object) error { return kube.IgnoreNotFound(do(&o)) })
 }
 
 // resume lets the provider delete an object whose create was interrupted. Until then it does not touch that object.
