@@ -6,6 +6,7 @@ builds:
     env: [CGO_ENABLED=0]
     goos: [linux, darwin]
     goarch: [amd64, arm64]
+    tags: [kustomize_disable_go_plugin_support]
     flags:
       - -trimpath
       - -gcflags=all=-dwarf=false

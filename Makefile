@@ -1,5 +1,12 @@
+# Kustomize would bring in Go's plugins, which awslab never loads. With them the linker can drop no unused code, and
+# takes twice as long.
+SMALL := kustomize_disable_go_plugin_support
+
 # The disruptive tests and the benchmarks make labs of their own, on the embedded cluster.
-TAGS := live,disruptive,oracle
+TAGS := $(SMALL),live,disruptive,oracle
+
+# The disruptive tests to run.
+RUN := .
 
 # golangci-lint's cache has absolute paths, so a second checkout would be given the first one's findings.
 export GOLANGCI_LINT_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/golangci-lint$(CURDIR)
@@ -19,8 +26,8 @@ quickstart: build
 ## build: builds bin/awslab. The go command fetches one module for each core, so they are fetched first.
 build:
 	@echo 'Compiling awslab. The first time that takes about nine minutes on two cores, and later a few seconds.'
-	GOMAXPROCS=16 go list -deps ./cmd/awslab > /dev/null
-	$(COMPILER_MEMORY) go build -ldflags='-s -w' -o '$(BIN)' ./cmd/awslab
+	GOMAXPROCS=16 go list -tags $(SMALL) -deps ./cmd/awslab > /dev/null
+	$(COMPILER_MEMORY) go build -tags $(SMALL) -ldflags='-s -w' -o '$(BIN)' ./cmd/awslab
 
 ## verify: all that needs no cluster. It reports every step that fails.
 verify:
@@ -33,14 +40,14 @@ tidy:
 	go mod tidy -diff
 
 lint:
-	golangci-lint run
+	GOGC=200 golangci-lint run
 
 vet:
 	$(COMPILER_MEMORY) go vet -tags $(TAGS) ./...
 
 test:
 	@echo 'Compiling and running the tests. Without `make quickstart` before it, the first time takes about 15 minutes.'
-	go test ./...
+	$(COMPILER_MEMORY) go test -tags $(SMALL) ./...
 
 rules:
 	promtool test rules examples/monitoring/alerts_test.yml
@@ -50,10 +57,10 @@ workflows:
 
 ## test-live: needs `eval "$(awslab env)"`.
 test-live:
-	go test -tags live -count=1 -timeout 45m ./tests ./examples/gotest
+	go test -tags $(SMALL),live -count=1 -timeout 45m -v ./tests ./examples/gotest
 
 test-full:
-	go test -tags disruptive -count=1 -timeout 240m -v ./tests/disruptive
+	go test -tags $(SMALL),disruptive -count=1 -timeout 240m -v -run '$(RUN)' ./tests/disruptive
 
 ## test-oracle: holds the policy evaluator against another, which is under the AGPL and so stays out of the checkout.
 ORACLE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/awslab/oracle
@@ -66,7 +73,7 @@ bench:
 	go test -run '^$$' -bench . ./internal/check ./internal/check/plan ./internal/check/input
 	go test -run '^$$' -bench 'AWrite|ALargeObject|AQueue' -benchtime 1x ./internal/offline/emulator
 	go test -run '^$$' -bench ASmallCall -benchtime 10x ./internal/offline/emulator
-	go test -tags disruptive -run '^$$' -bench . -benchtime 1x -timeout 120m ./tests/disruptive
+	go test -tags $(SMALL),disruptive -run '^$$' -bench . -benchtime 1x -timeout 120m ./tests/disruptive
 
 ## fields: asks the Terraform provider what an edit of each field does. `awslab up --cluster embedded` fetches it.
 fields:

@@ -3,11 +3,8 @@ package crossplane
 
 import (
 	"cmp"
-	"context"
-	"strings"
 
 	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/apiextensions"
-	helm "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/helm/v3"
 	policyv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/policy/v1"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	k8sv1 "k8s.io/api/core/v1"
@@ -60,16 +57,6 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 		return nil, err
 	}
 	self.Guard(refuseForeign(args.Cluster))
-	chart := &helm.ReleaseArgs{
-		Name:       pulumi.String(releaseName),
-		Namespace:  pulumi.String(Namespace),
-		Values:     values(name, args),
-		Timeout:    pulumi.Int(args.Cluster.Timeout.Seconds()),
-		MaxHistory: pulumi.Int(5),
-		// The wait below names the cause when a pod does not start; Helm's does not.
-		SkipAwait: pulumi.Bool(true),
-	}
-	locateChart(ctx, self, args, chart)
 	namespace := self.Namespace(Namespace, self.Protected())
 	cleared := self.Step("clear an interrupted Helm release", clearInterrupted(args.Cluster), namespace)
 
@@ -77,7 +64,7 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	if err != nil {
 		return nil, err
 	}
-	release, err := helm.NewRelease(ctx, self.Name("", releaseName), chart, self.Unowned(trusting), self.Protected())
+	release, err := newRelease(ctx, self, releaseInputs(ctx, self, name, args), trusting)
 	if err != nil {
 		return nil, err
 	}
@@ -112,28 +99,6 @@ func New(ctx *pulumi.Context, name string, args Args, opts ...pulumi.ResourceOpt
 	c.Namespace = cluster.When(c.Ready, Namespace)
 	c.Usable, err = self.Finish(c.Ready, pulumi.Map{"version": pulumi.String(c.Version), "namespace": c.Namespace})
 	return c, err
-}
-
-// locateChart tells a release where its chart is.
-func locateChart(ctx *pulumi.Context, self *cluster.Part, args Args, release *helm.ReleaseArgs) {
-	switch {
-	case strings.HasPrefix(args.Chart, "oci://"):
-		release.Chart, release.Version = pulumi.String(args.Chart), pulumi.String(args.Version)
-	case args.Chart != "":
-		release.Chart = pulumi.String(args.Chart)
-	case args.Version != versions.Crossplane:
-		release.Chart, release.Version = pulumi.String("crossplane"), pulumi.String(args.Version)
-		release.RepositoryOpts = helm.RepositoryOptsArgs{Repo: pulumi.String(versions.CrossplaneRepo)}
-	default:
-		release.Version = pulumi.String(args.Version)
-		release.Chart = cluster.Read(self, func(waits context.Context, client *cluster.Client) (string, error) {
-			if ctx.RunningWithMocks() || (client == nil && ctx.DryRun()) {
-				// Helm reads no chart while there is no cluster.
-				return chartFile, nil
-			}
-			return checkedChart(waits, versions.CrossplaneRepo, chartFile)
-		}).(pulumi.StringOutput)
-	}
 }
 
 // URN resolves when the component is usable, so that pulumi.DependsOn waits for that.

@@ -18,6 +18,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"k8s-lab.local/awslab/internal/offline/node"
+	"k8s-lab.local/awslab/internal/offline/tools"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/labtest"
 	"k8s-lab.local/awslab/tests/internal/kit"
@@ -95,7 +96,7 @@ func BenchmarkLoadAndResume(b *testing.B) {
 	timed(b, "s/up", func() { l.must(b, "up", "--cluster", "embedded") })
 	l.connect(b)
 	// A large program compresses as an image's files do.
-	base := withFile(b, sleeper(b, l), "libraries", labtest.ReadFile(b, l.binary)[:200_000_000])
+	base := withFile(b, sleeper(b, l), "libraries", labtest.ReadFile(b, tools.Kubernetes.Path("bin", "traefik"))[:200_000_000])
 
 	l.must(b, "stop")
 	timed(b, "s/up-after-stop", func() { l.must(b, "up") })

@@ -73,7 +73,7 @@ func Want[T comparable](what string, got, want T) error {
 // Build compiles the awslab command into a folder.
 func Build(dir string) (string, error) {
 	binary := filepath.Join(dir, "awslab")
-	_, err := run.Options{Dir: testutil.Root()}.Output(context.Background(), "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, "./cmd/awslab")
+	_, err := run.Options{Dir: testutil.Root()}.Output(context.Background(), "make", "build", "BIN="+binary)
 	return binary, err
 }
 
