@@ -1,7 +1,6 @@
 version: "2"
 run:
   build-tags: [live, disruptive, oracle, kustomize_disable_go_plugin_support]
-  timeout: 40m
 linters:
   enable: [bodyclose, errchkjson, errorlint, misspell, nilerr, nilnil, noctx, nolintlint, unconvert, usestdlibvars, wastedassign]
   settings:
