@@ -108,6 +108,33 @@ func TestARotationChangesOnePasswordFirstInItsSecretAndThenWhereItIsUsed(t *test
 	}
 }
 
+func TestAnEarlierSpecsReadyNeverStandsBesideTheNewGeneration(t *testing.T) {
+	cfg := stacks(t)["lab"]
+	renderer, err := cfg.Compose().Renderer()
+	require.NoError(t, err)
+	const same, more = "jobs: {engine: sqs}", "jobs: {engine: sqs}, news: {engine: sns}"
+	parts := render(t, cfg, object("Workload", "resources: {"+same+"}")).Objects
+	for _, o := range parts {
+		set(t, o, "status.conditions", "[{type: Ready, status: 'True'}, {type: Synced, status: 'True'}]")
+	}
+	for name, c := range map[string]struct {
+		entries, ready, want string
+	}{
+		"Ready has the wrong stamp":   {more, "status: 'True', observedGeneration: 8", "7"},
+		"Ready has its own stamp":     {more, "status: 'True', observedGeneration: 7", "8"},
+		"Ready has been put right":    {more, "status: 'False', observedGeneration: 8", "8"},
+		"Ready holds for the new one": {same, "status: 'True', observedGeneration: 8", "8"},
+	} {
+		edited := render(t, cfg, object("Workload", "resources: {"+c.entries+"}")).Unstructured
+		edited.SetGeneration(8)
+		set(t, edited, "status.observedGeneration", "7")
+		set(t, edited, "status.conditions", "[{type: Ready, "+c.ready+"}]")
+		result, err := renderer.Step(edited, parts)
+		require.NoError(t, err)
+		assert.Equal(t, c.want, fmt.Sprint(result.Status["observedGeneration"]), name)
+	}
+}
+
 func TestACacheTakesTheNewTokenBeforeItDropsTheOld(t *testing.T) {
 	for _, c := range []struct{ was, tag, seen, want string }{
 		{"SET", "1", "SET", "ROTATE"}, {"ROTATE", "2", "SET", "ROTATE"}, {"ROTATE", "2", "ROTATE", "SET"}, {"SET", "2", "ROTATE", "SET"},
