@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"strings"
+	"sync"
 	"text/template"
 
 	"github.com/Masterminds/sprig/v3"
@@ -26,8 +27,9 @@ const ResourceLabel = "platform.io/resource"
 
 // Renderer runs the Compositions' templates without a cluster.
 type Renderer struct {
-	catalog   Catalog
-	templates map[string]*template.Template
+	catalog Catalog
+	// templates parse that of each kind at their first call.
+	templates map[string]func() (*template.Template, error)
 	// owners are the Workloads that others can use, in the form in which Crossplane answers a request for them.
 	owners map[string]any
 }
@@ -52,18 +54,15 @@ type Result struct {
 	Error string
 }
 
-// Renderer parses the templates.
+// Renderer has the templates of all kinds.
 func (c Catalog) Renderer() (*Renderer, error) {
-	r := &Renderer{catalog: c, templates: map[string]*template.Template{}}
+	r := &Renderer{catalog: c, templates: map[string]func() (*template.Template, error){}}
 	for _, kind := range Kinds() {
 		source, err := c.Template(kind)
 		if err != nil {
 			return nil, err
 		}
-		r.templates[kind.Name], err = parse(kind.Name, source)
-		if err != nil {
-			return nil, err
-		}
+		r.templates[kind.Name] = sync.OnceValues(func() (*template.Template, error) { return parse(kind.Name, source) })
 	}
 	return r, nil
 }
@@ -106,8 +105,12 @@ func (r *Renderer) run(
 	request["observed"] = map[string]any{
 		"composite": map[string]any{"resource": composite.DeepCopy().Object}, "resources": resources,
 	}
+	parsed, err := r.templates[composite.GetKind()]()
+	if err != nil {
+		return Result{}, err
+	}
 	var out strings.Builder
-	if err := r.templates[composite.GetKind()].Execute(&out, request); err != nil {
+	if err := parsed.Execute(&out, request); err != nil {
 		return Result{}, fmt.Errorf("cannot render %s %s: %w", composite.GetKind(), composite.GetName(), err)
 	}
 	result := Result{Ready: true}

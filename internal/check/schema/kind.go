@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -32,7 +33,8 @@ type Kind struct {
 
 	root   *structural.Structural
 	values validation.SchemaValidator
-	rules  *cel.Validator
+	// rules compiles them at the first call, which takes longer than checking many objects.
+	rules func() *cel.Validator
 	// successor is the version that replaces a deprecated one.
 	successor string
 }
@@ -48,7 +50,8 @@ func Compile(source *extv1.JSONSchemaProps) (*Kind, error) {
 		return nil, err
 	}
 	values, _, err := validation.NewSchemaValidator(&internal)
-	return &Kind{root: root, values: values, rules: cel.NewValidator(root, true, celconfig.PerCallLimit)}, err
+	rules := sync.OnceValue(func() *cel.Validator { return cel.NewValidator(root, true, celconfig.PerCallLimit) })
+	return &Kind{root: root, values: values, rules: rules}, err
 }
 
 // Check also applies the schema's defaults. It finds faults of shape itself,
@@ -72,7 +75,7 @@ func (s *Kind) Check(o *input.Object) {
 	errs := validation.ValidateCustomResource(nil, o.Object, s.values)
 	errs = append(errs, listtype.ValidateListSetsAndMaps(nil, s.root, o.Object)...)
 	if len(errs) == 0 {
-		errs, _ = s.rules.Validate(context.Background(), nil, s.root, o.Object, nil, celconfig.RuntimeCELCostBudget)
+		errs, _ = s.rules().Validate(context.Background(), nil, s.root, o.Object, nil, celconfig.RuntimeCELCostBudget)
 	}
 	for _, err := range errs {
 		report(o, err)
@@ -116,7 +119,10 @@ func withoutPlaceholders(value any) any {
 
 // Refusals says why a cluster that has the old version of an object would refuse the new one.
 func (s *Kind) Refusals(old, now *unstructured.Unstructured) (all []finding.Finding) {
-	errs, _ := s.rules.Validate(context.Background(), nil, s.root, now.Object, old.Object, celconfig.RuntimeCELCostBudget)
+	if s.rules == nil {
+		return nil
+	}
+	errs, _ := s.rules().Validate(context.Background(), nil, s.root, now.Object, old.Object, celconfig.RuntimeCELCostBudget)
 	for _, err := range errs {
 		// The API server writes a key of a mapping in brackets.
 		path := strings.NewReplacer("[", ".", "]", "").Replace(err.Field)
