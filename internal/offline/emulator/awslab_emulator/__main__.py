@@ -7,12 +7,18 @@ import signal
 import sys
 import threading
 
+# What the imports below make stays for good, and looking for garbage in it would take a quarter of their time.
+gc.disable()
+
 from . import LOCK, calls, cbor, gateway, longpoll, objects, patches, persistence, refusals, steps, triggers
 
 import moto
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from werkzeug.serving import WSGIRequestHandler, make_server
 from werkzeug.wrappers import Request, Response
+
+gc.freeze()
+gc.enable()
 
 SERVICES = """apigateway cloudwatch dynamodb ec2 ecr eks events iam kinesis kms lambda logs rds route53 s3
 s3control secretsmanager sns sqs ssm stepfunctions sts""".split()
