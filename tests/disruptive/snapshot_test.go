@@ -61,6 +61,11 @@ func (s seed) use(t *testing.T, l *lab) {
 	t.Helper()
 	ctx := t.Context()
 	report := l.report(t)
+	if strings.Contains(report.Tree(false), "dial tcp") {
+		// A poll that began while the emulator was stopped can fail only now. The provider then reads again.
+		l.waitHealthy(t)
+		report = l.report(t)
+	}
 	require.True(t, report.Healthy, report.Tree(false))
 	assert.Len(t, report.Resources, 3)
 	env := l.Env(t, "default", "data")

@@ -141,6 +141,9 @@ func (k *kind) track(ctx context.Context, o object) error {
 	return k.GetClient().Update(ctx, usage)
 }
 
+// attempts is how often a call is tried. The real provider leaves that to the AWS SDK, and this is its default.
+const attempts = 3
+
 // settings turns a config into a Terraform provider block.
 func (k *kind) settings(ctx context.Context, spec configSpec) (map[string]any, error) {
 	if spec.Credentials.Source != "Secret" {
@@ -176,6 +179,6 @@ func (k *kind) settings(ctx context.Context, spec configSpec) (map[string]any, e
 		"region":     awsapi.HomeRegion(spec.Endpoint.PartitionID),
 		"access_key": keys["aws_access_key_id"], "secret_key": keys["aws_secret_access_key"],
 		"endpoints": []any{endpoints}, "s3_use_path_style": spec.PathStyle,
-		"skip_metadata_api_check": "true", "max_retries": 2,
+		"skip_metadata_api_check": "true", "max_retries": attempts,
 	}, nil
 }
