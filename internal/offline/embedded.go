@@ -190,8 +190,8 @@ func (Embedded) Running(_ context.Context, l *lab.Lab) bool {
 func (Embedded) Stop(ctx context.Context, l *lab.Lab) error { return node.Stop(ctx, l.Path("node")) }
 
 // Delete implements driver.Driver.
-func (e Embedded) Delete(ctx context.Context, l *lab.Lab) error {
-	if err := e.Stop(ctx, l); err != nil {
+func (Embedded) Delete(ctx context.Context, l *lab.Lab) error {
+	if err := node.Kill(ctx, l.Path("node")); err != nil {
 		return err
 	}
 	return os.RemoveAll(l.Path("node"))

@@ -134,6 +134,7 @@ func launch(ctx context.Context, spec Spec) error {
 	cmd.Env = []string{
 		"PATH=" + os.Getenv("PATH") + ":/usr/sbin:/sbin",
 		"XDG_CACHE_HOME=" + filepath.Dir(filepath.Dir(tools.Root())), "HOME=/run",
+		"GOGC=" + os.Getenv("GOGC"),
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{
 		Setsid: true,
@@ -200,10 +201,18 @@ func writeKubeconfig(spec Spec) error {
 
 // Stop ends the node and removes its cgroups. Its data stays.
 func Stop(ctx context.Context, dir string) error {
+	return halt(ctx, dir, syscall.SIGTERM, syscall.SIGKILL)
+}
+
+// Kill is Stop with no time to save. One pod that ignores the request to end would hold up Stop for a minute.
+func Kill(ctx context.Context, dir string) error { return halt(ctx, dir, syscall.SIGKILL) }
+
+// halt tries one signal after another.
+func halt(ctx context.Context, dir string, signals ...syscall.Signal) error {
 	state, _ := Running(dir)
 	// The end of the first process takes every other one with it, and every mount.
 	var err error
-	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
+	for _, signal := range signals {
 		if alive(dir) {
 			_ = syscall.Kill(state.PID, signal)
 		}

@@ -22,3 +22,6 @@ func Running(string) (State, bool) { return State{}, false }
 
 // Stop has nothing to do on this system.
 func Stop(context.Context, string) error { return nil }
+
+// Kill has nothing to do on this system.
+func Kill(context.Context, string) error { return nil }

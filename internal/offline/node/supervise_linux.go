@@ -45,7 +45,11 @@ func (s *supervisor) start(program string, args ...string) {
 
 // collector trades some CPU time for memory. The API server is the busiest program, so it collects less often.
 // It has no fixed limit: its live heap grows with the kinds served, and near a limit it would collect without end.
+// If `awslab up` had a GOGC, that holds for all.
 func collector(name string) string {
+	if chosen := os.Getenv("GOGC"); chosen != "" {
+		return "GOGC=" + chosen
+	}
 	if name == "kube-apiserver" {
 		return "GOGC=70"
 	}

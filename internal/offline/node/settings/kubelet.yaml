@@ -15,4 +15,6 @@ localStorageCapacityIsolation: false
 # Images come from the node itself.
 serializeImagePulls: false
 registryPullQPS: 0
+# A change, such as becoming Ready, is reported soon. With none, the default interval holds.
 nodeStatusUpdateFrequency: 2s
+nodeStatusReportFrequency: 5m
