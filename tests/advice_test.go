@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/kube/health"
 	"k8s-lab.local/awslab/platform/labtest"
 	"k8s-lab.local/awslab/tests/internal/kit"
@@ -25,8 +26,9 @@ import (
 // latest is the last output of `awslab status`, which the parallel tests share because it reads the whole lab.
 var latest struct {
 	sync.Mutex
-	started time.Time
-	report  health.Report
+	// started is when that run began, and next when the lab has had enough of a pause.
+	started, next time.Time
+	report        health.Report
 }
 
 // statusOf returns what a run of `awslab status` that starts after this call says of an object.
@@ -36,10 +38,11 @@ func statusOf(t *testing.T, o *labtest.Object) health.Item {
 	latest.Lock()
 	defer latest.Unlock()
 	if latest.started.Before(asked) {
-		time.Sleep(time.Until(latest.started.Add(4 * time.Second)))
+		time.Sleep(time.Until(latest.next))
 		latest.started, latest.report = time.Now(), health.Report{}
 		out, err := awslab(t, "", "status", "--json")
 		require.NoError(t, json.Unmarshal([]byte(out), &latest.report), err)
+		latest.next = time.Now().Add(kube.PauseAfter(time.Since(latest.started)))
 	}
 	name := fmt.Sprintf("%s.%s/%s -n %s", strings.ToLower(o.GetKind()), o.GroupVersionKind().Group, o.GetName(), o.GetNamespace())
 	for _, item := range latest.report.Resources {

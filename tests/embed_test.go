@@ -15,7 +15,7 @@ import (
 // The shared lab belongs to another stack, so here the guards must refuse.
 // A disruptive test installs the same program in an empty cluster.
 func TestAProgramThatMakesItsClusterIsPreviewedAndThenGuarded(t *testing.T) {
-	s := alone(t)
+	s := connect(t)
 	shell := func(args ...string) *exec.Cmd { return exec.CommandContext(t.Context(), args[0], args[1:]...) }
 	for _, ownProvider := range []string{"false", "true"} {
 		t.Run("ownProvider="+ownProvider, func(t *testing.T) {

@@ -40,7 +40,7 @@ func Rests(ctx context.Context, c kubernetes.Interface, limit time.Duration, nam
 	if err != nil {
 		return err
 	}
-	return kube.Poll(ctx, limit, func(ctx context.Context) error {
+	return kube.Poll(ctx, limit, kube.Paced(func(ctx context.Context) error {
 		if time.Since(start) < firstUpdate {
 			return fmt.Errorf("%d resources may not be at rest yet", len(names))
 		}
@@ -56,7 +56,7 @@ func Rests(ctx context.Context, c kubernetes.Interface, limit time.Duration, nam
 			}
 		}
 		return err
-	})
+	}))
 }
 
 // Loop is the fault of a resource that is known not to come to rest.

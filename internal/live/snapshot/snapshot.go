@@ -102,11 +102,7 @@ func cleanupContext(ctx context.Context) (context.Context, context.CancelFunc) {
 // It gives up when a fault, rather than progress, has lasted for as long as patience.
 func (l *Lab) waitUntilReady(ctx context.Context, step string, patience time.Duration) error {
 	woken, faultless := false, time.Now()
-	return kube.Poll(ctx, l.Timeout, func(ctx context.Context) error {
-		if woken {
-			// Reading every kind takes much of a small cluster's time.
-			time.Sleep(400 * time.Millisecond)
-		}
+	return kube.Poll(ctx, l.Timeout, kube.Paced(func(ctx context.Context) error {
 		seen, err := health.Collect(ctx, l.Client, l.Expected)
 		if err != nil {
 			return err
@@ -130,7 +126,7 @@ func (l *Lab) waitUntilReady(ctx context.Context, step string, patience time.Dur
 			return kube.Final(worst.Err())
 		}
 		return worst.Err()
-	})
+	}))
 }
 
 // wake ends the backoff of the resources that the provider could not read while the emulator was stopped.

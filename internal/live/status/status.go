@@ -62,7 +62,7 @@ func diagnose(ctx context.Context, s *live.Stack, namespace string) (health.Repo
 }
 
 func watch(ctx context.Context, s *live.Stack, report health.Report, o Options) (health.Report, error) {
-	err := kube.Poll(ctx, cmp.Or(o.Timeout, math.MaxInt64), func(ctx context.Context) error {
+	err := kube.Poll(ctx, cmp.Or(o.Timeout, math.MaxInt64), kube.Paced(func(ctx context.Context) error {
 		next, err := diagnose(ctx, s, o.Namespace)
 		if kube.TimeIsUp(ctx) {
 			return errors.New("the time is up")
@@ -80,7 +80,7 @@ func watch(ctx context.Context, s *live.Stack, report health.Report, o Options) 
 			return errors.New("not healthy yet")
 		}
 		return nil
-	})
+	}))
 	if errors.As(err, new(*kube.TimeoutError)) {
 		return report, nil
 	}

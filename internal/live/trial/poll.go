@@ -55,29 +55,9 @@ func (t *Trial) poll(ctx context.Context, check func(context.Context) error) err
 	return err
 }
 
-// The limits of the pause between two looks at the lab.
-const (
-	shortestPause = 300 * time.Millisecond
-	longestPause  = 15 * time.Second
-)
-
-// watch is poll for a check that lists every kind. It pauses longer when the cluster is slow, to leave it the CPU.
+// watch is poll for a check that lists every kind.
 func (t *Trial) watch(ctx context.Context, check func(context.Context) error) error {
-	var pause time.Duration
-	return t.poll(ctx, func(ctx context.Context) error {
-		select {
-		case <-ctx.Done():
-		case <-time.After(pause):
-		}
-		start := time.Now()
-		err := check(ctx)
-		took := time.Since(start)
-		// One slow look says little: the trial's own writes keep the cluster busy for a moment.
-		usual := min(took, t.lastLook)
-		t.lastLook = took
-		pause = min(max(shortestPause, 3*usual), longestPause)
-		return err
-	})
+	return t.poll(ctx, kube.Paced(check))
 }
 
 func (t *Trial) step(name string, work func() error) error {

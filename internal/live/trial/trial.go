@@ -52,8 +52,6 @@ type Trial struct {
 	id       string
 	stepName string
 	outage   outage
-	// lastLook is how long the last check of watch took.
-	lastLook time.Duration
 	subjects []*subject
 	// seen has the last view of each resource and composite that belongs to a subject.
 	seen map[types.UID]member

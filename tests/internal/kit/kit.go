@@ -25,6 +25,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
+	"k8s-lab.local/awslab/internal/kube"
 	"k8s-lab.local/awslab/internal/run"
 	"k8s-lab.local/awslab/internal/testutil"
 	"k8s-lab.local/awslab/platform/labtest"
@@ -51,6 +52,12 @@ func New(lab *labtest.Lab) *Stack {
 		sqs.NewFromConfig(c), sns.NewFromConfig(c), iam.NewFromConfig(c), dynamodb.NewFromConfig(c), lambda.NewFromConfig(c),
 		apigateway.NewFromConfig(c), kinesis.NewFromConfig(c),
 	}
+}
+
+// Eventually leaves the lab more time than labtest's does. Many tests share it, and some checks run a command.
+func (s *Stack) Eventually(t testing.TB, check func(context.Context) error) {
+	t.Helper()
+	s.Lab.Eventually(t, kube.Paced(check))
 }
 
 // Must is for a call that has to succeed: Must(client.Call(...))(t).
