@@ -47,7 +47,7 @@ vet:
 
 test:
 	@echo 'Compiling and running the tests. Without `make quickstart` before it, the first time takes about 15 minutes.'
-	$(COMPILER_MEMORY) go test -tags $(SMALL) ./...
+	$(COMPILER_MEMORY) go test -tags $(SMALL) -timeout 30m ./...
 
 rules:
 	promtool test rules examples/monitoring/alerts_test.yml

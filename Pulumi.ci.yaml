@@ -10,7 +10,7 @@ config:
   # The first is for examples/own-platform. Unit tests run all three, and skip unless a lab has built them.
   awslab:functions: [function-patch-and-transform, function-environment-configs, function-auto-ready]
   awslab:timeout: 5m
-  awslab:provider: {poll: 15s}
+  awslab:provider: {poll: 30s}
   awslab:localstack:
     ingress: {port: 14566}
 encryptionsalt: v1:N6awP+LWWtY=:v1:VAPTCVm6va2givEc:zBiLV2nX59SCz7RCHXPJswOANM3yLg==

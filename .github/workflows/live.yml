@@ -25,11 +25,12 @@ jobs:
       - run: sudo apt-get update && bash .ci/tools >> "$GITHUB_PATH"
       - run: |
           cp .github/Pulumi.kind.yaml .
-          go run ./cmd/awslab up --cluster kind
+          make build
+          bin/awslab up --cluster kind
       - run: |
-          exports=$(go run ./cmd/awslab env)
+          exports=$(bin/awslab env)
           eval "$exports"
           pulumi preview --expect-no-changes --non-interactive
-          go test -tags live -count=1 -timeout 45m -v ./tests
+          make test-live
       - if: failure()
-        run: go run ./cmd/awslab status
+        run: bin/awslab status
