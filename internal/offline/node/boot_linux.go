@@ -149,7 +149,7 @@ func boot(ctx context.Context, s *supervisor, spec Spec) error {
 	report("starting the kubelet")
 	started := time.Now()
 	s.start(bin("kubelet"), as("kubelet"), "--config="+etc+"/kubelet.yaml", "--hostname-override="+hostname,
-		"--node-ip="+Address)
+		"--node-ip="+Address, "--housekeeping-interval=1m")
 	s.start(bin("kube-controller-manager"), as("controller-manager"), "--leader-elect=false",
 		"--secure-port=0", "--use-service-account-credentials",
 		"--service-account-private-key-file="+pki+"/sa.key", "--root-ca-file="+pki+"/ca.crt",

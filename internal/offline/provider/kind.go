@@ -24,9 +24,11 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/cluster"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -106,7 +108,7 @@ func (k *kind) start() error {
 	)
 	c, err := controller.New(name, k.Manager, controller.Options{
 		Reconciler: k.pollsLast(k.withConfig(one, reconciler)), MaxConcurrentReconciles: k.workers,
-		RateLimiter: ratelimiter.NewController(),
+		RateLimiter: ratelimiter.NewController(), NewQueue: quietQueue,
 	})
 	if err != nil {
 		return err
@@ -119,6 +121,13 @@ func (k *kind) start() error {
 		c.Watch(source.Channel(k.finished, &handler.EnqueueRequestForObject{})),
 		k.Add(counter),
 	)
+}
+
+// quietQueue has no name, and so no metrics. Those would wake each of a lab's idle controllers twice a second.
+func quietQueue(
+	_ string, limiter workqueue.TypedRateLimiter[reconcile.Request],
+) workqueue.TypedRateLimitingInterface[reconcile.Request] {
+	return priorityqueue.New("", func(o *priorityqueue.Opts[reconcile.Request]) { o.RateLimiter = limiter })
 }
 
 // withConfig fails before the managed reconciler runs if a resource's config is missing,
