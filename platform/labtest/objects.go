@@ -190,33 +190,31 @@ func (l *Lab) Delete(t testing.TB, objects ...*Object) {
 	if l.MustRest && !t.Failed() {
 		l.AtRest(t, objects...)
 	}
-	// In the foreground, a catalog object stays until its parts have gone. But Kubernetes' garbage collector takes up
-	// to half a minute to learn of a new kind, and overlooks such parts until then. So they are waited for by name too.
-	var parts []*Object
-	ask := func(ctx context.Context, o *Object) error {
-		options := metav1.DeleteOptions{}
-		if slices.Contains(kube.CatalogGroups, o.GroupVersionKind().Group) {
-			options.PropagationPolicy = new(metav1.DeletePropagationForeground)
-			if err := o.Refresh(ctx); err != nil {
-				return kube.IgnoreNotFound(err)
-			}
-			// A part of a kind that is not served must not keep the object from being deleted.
-			named, err := l.parts(o)
-			if err != nil && !meta.IsNoMatchError(err) {
-				return err
-			}
-			parts = append(parts, named...)
-		}
-		return kube.IgnoreNotFound(o.API.Delete(ctx, o.GetName(), options))
-	}
+	// Not in the foreground: Crossplane may still be composing an object, and would make a deleted part again.
+	var catalog []*Object
 	l.EndGrace(t, objects...)
-	l.each(t, objects, ask)
-	l.each(t, slices.Concat(objects, parts), func(ctx context.Context, o *Object) error {
+	l.each(t, objects, func(ctx context.Context, o *Object) error {
+		err := o.API.Delete(ctx, o.GetName(), metav1.DeleteOptions{})
+		if err == nil && slices.Contains(kube.CatalogGroups, o.GroupVersionKind().Group) {
+			catalog = append(catalog, o)
+		}
+		return kube.IgnoreNotFound(err)
+	})
+	gone := func(ctx context.Context, o *Object) error {
 		if err := o.Refresh(ctx); err != nil {
 			return kube.IgnoreNotFound(err)
 		}
 		return errors.Join(errors.New("it has not gone"), l.endGrace(ctx, o))
-	})
+	}
+	l.each(t, objects, gone)
+	for _, o := range catalog {
+		// A part of a kind that is not served has made nothing.
+		parts, err := l.parts(o)
+		if err != nil && !meta.IsNoMatchError(err) {
+			t.Fatal(ui.Text(err.Error()))
+		}
+		l.each(t, parts, gone)
+	}
 }
 
 // each waits until check has held for every object. At the limit it shows the one that is stuck.
