@@ -221,7 +221,7 @@ func TestGeneratedResourcesKeepTheLifecycleProperties(t *testing.T) {
 
 func TestBucketTagChangesAndTheBucketStaysSynced(t *testing.T) {
 	s := connect(t)
-	namespace, r := s.Namespace(t), &sample{kind: "s3/Bucket", name: labtest.Name("reports"), key: "team"}
+	namespace, r := "default", &sample{kind: "s3/Bucket", name: labtest.Name("reports"), key: "team"}
 	r.Object = s.Apply(t, namespace, r.manifest("a"))[0]
 	s.Within(t, 2*time.Minute, r.Ready)
 	s.ApplyAndWait(t, namespace, r.manifest("b"))
@@ -248,7 +248,7 @@ func TestInvalidManifestIsRefused(t *testing.T) {
 func TestFailingDeleteIsReportedAndEndsWithItsCause(t *testing.T) {
 	s := connect(t)
 	name := labtest.Name("full")
-	bucket := s.ApplyAndWait(t, s.Namespace(t), kit.Resource("s3", "Bucket", name, ""))[0]
+	bucket := s.ApplyAndWait(t, "default", kit.Resource("s3", "Bucket", name, ""))[0]
 	s.Put(t, name, "key", "data")
 	require.NoError(t, bucket.API.Delete(t.Context(), name, metav1.DeleteOptions{}))
 	s.Eventually(t, kit.Fails(bucket, "Synced", "BucketNotEmpty"))
@@ -261,7 +261,7 @@ func TestFailingDeleteIsReportedAndEndsWithItsCause(t *testing.T) {
 
 func TestFailedCreateAndUpdateHaveTheirCauseInTheStatus(t *testing.T) {
 	s := connect(t)
-	namespace, name := s.Namespace(t), labtest.Name("failing")
+	namespace, name := "default", labtest.Name("failing")
 	role := s.Apply(t, namespace, kit.Resource("iam", "RolePolicyAttachment", name, "role: absent, policyArn: 'arn:aws:iam::aws:policy/ReadOnlyAccess'"))[0]
 	s.Eventually(t, kit.Fails(role, "Synced", "NoSuchEntity"))
 
@@ -276,7 +276,7 @@ func TestFailedCreateAndUpdateHaveTheirCauseInTheStatus(t *testing.T) {
 
 func TestObserveOnlyAndOrphaningPoliciesLeaveTheResource(t *testing.T) {
 	s := connect(t)
-	namespace, name := s.Namespace(t), labtest.Name("orphan")
+	namespace, name := "default", labtest.Name("orphan")
 	manifest := kit.Resource("s3", "Bucket", name, "")
 	s.Delete(t, s.ApplyAndWait(t, namespace, manifest+"  managementPolicies: [Observe, Create, Update, LateInitialize]\n")...)
 	// With its name given, no edit brings a second reconcile, and it must not wait for a poll.

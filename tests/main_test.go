@@ -43,6 +43,7 @@ func alone(t *testing.T) *kit.Stack {
 	return kit.New(&lab)
 }
 
+// connect is for a parallel test. It should use the namespace default if it can, since deleting one lists every kind.
 func connect(t *testing.T) *kit.Stack {
 	t.Helper()
 	t.Parallel()

@@ -76,27 +76,20 @@ func TestEachActionOfAPlanIsWhatTheLabThenDoes(t *testing.T) {
 	assert.Empty(t, planOf(t, namespace, table+applicable, "--prune"))
 }
 
-func TestAPlanOfAWorkloadAgainstTheLabShowsOnlyItsEdit(t *testing.T) {
+func TestAPlanOfAWorkloadAgainstTheLabShowsOnlyItsEditAndWhatThatDestroys(t *testing.T) {
 	s := connect(t)
 	namespace, name := "default", labtest.Name("plan")
-	before := kit.Workload(name, "Delete", "files: {engine: s3, access: read}, rows: {engine: dynamodb}, news: {engine: sns}")
-	s.ApplyAndWait(t, namespace, before)
-	assert.Empty(t, planOf(t, namespace, before))
-	changes := planOf(t, namespace, kit.Workload(name, "Delete", "files: {engine: s3, access: readwrite}, news: {engine: sns}"))
-	assert.Contains(t, changes, "update RolePolicy")
-	assert.Contains(t, changes, "delete Table")
-	assert.NotContains(t, changes, "update Bucket")
-}
-
-func TestAPlanAgainstTheLabCountsAShorterRetentionAndADroppedDatabase(t *testing.T) {
-	s := connect(t)
-	namespace, name := "default", labtest.Name("plan")
-	const stores = "files: {engine: s3, retentionDays: 30}, rows: {engine: dynamodb}"
+	const stores = "files: {engine: s3, access: read, retentionDays: 30}, rows: {engine: dynamodb}, news: {engine: sns}"
 	before := kit.Workload(name, "Delete", stores+", db: {engine: postgres, access: readwrite}")
 	s.ApplyAndWait(t, namespace, before)
 	assert.Empty(t, planOf(t, namespace, before))
 
-	changes := planOf(t, namespace, kit.Workload(name, "Delete", "files: {engine: s3, retentionDays: 1}, rows: {engine: dynamodb, ttl: at}"))
+	changes := planOf(t, namespace, strings.NewReplacer("access: read,", "access: readwrite,", " rows: {engine: dynamodb},", "").Replace(before))
+	assert.Contains(t, changes, "update RolePolicy")
+	assert.Contains(t, changes, "delete Table")
+	assert.NotContains(t, changes, "update Bucket")
+
+	changes = planOf(t, namespace, kit.Workload(name, "Delete", "files: {engine: s3, retentionDays: 1}, rows: {engine: dynamodb, ttl: at}"))
 	require.Contains(t, changes, "delete StatefulSet")
 	for _, change := range []string{"update BucketLifecycleConfiguration", "update Table"} {
 		require.Contains(t, changes, change)

@@ -86,7 +86,7 @@ func TestEveryServiceIsHealthyInsideTheClusterUnderLimits(t *testing.T) {
 	s := connect(t)
 	script := fmt.Sprintf("import urllib.request; print(urllib.request.urlopen(%q).read().decode())", s.Endpoints.InCluster+"/_localstack/health")
 	var health struct{ Services map[string]string }
-	require.NoError(t, json.Unmarshal([]byte(s.InPod(t, s.Namespace(t), script, corev1.PodSpec{}, corev1.Container{})), &health))
+	require.NoError(t, json.Unmarshal([]byte(s.InPod(t, "default", script, corev1.PodSpec{}, corev1.Container{})), &health))
 	for _, service := range s.Services {
 		assert.Contains(t, []string{"available", "running"}, health.Services[awsapi.EmulatorName(service)], service)
 	}

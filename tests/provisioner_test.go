@@ -22,7 +22,7 @@ func TestTheProvisionerMayTouchOnlyNamesWithThePrefix(t *testing.T) {
 	}
 	ours, foreign := labtest.Name(s.NamePrefix), labtest.Name("payroll")
 	report := filepath.Join(t.TempDir(), "report.xml")
-	out, err := awslab(t, "", "test", "--provisioner", "--junit", report, "--namespace", s.Namespace(t),
+	out, err := awslab(t, "", "test", "--provisioner", "--junit", report, "--namespace", "default",
 		file(t, kit.Resource("s3", "Bucket", ours, "")+kit.Resource("s3", "Bucket", foreign, "")))
 	require.ErrorContains(t, err, "1 passed, 2 failed")
 	assert.Contains(t, out, "✔ bucket.s3.aws.m.upbound.io/"+ours)

@@ -28,7 +28,7 @@ const pickyHandler = `def handler(event, context):
 func TestATriggerDrainsABacklogRetriesAndLogs(t *testing.T) {
 	s := connect(t)
 	needFunctions(t, s)
-	namespace, name := s.Namespace(t), labtest.Name("picky")
+	namespace, name := "default", labtest.Name("picky")
 	arn := fmt.Sprintf("arn:aws:sqs:%s:%s:%s", s.Region, s.AccountID, name)
 	queue := kit.Must(s.SQS.CreateQueue(t.Context(), &sqs.CreateQueueInput{QueueName: new(name + "-dead")}))(t).QueueUrl
 	dead := *queue

@@ -55,7 +55,7 @@ func TestQuickstartIsReadyWithARNsAndTheCLIListsItsBucket(t *testing.T) {
 	s := connect(t)
 	needFunctions(t, s)
 	name := labtest.Name("quickstart")
-	for _, o := range s.ApplyAndWait(t, s.Namespace(t), kit.Example(t, "quickstart/resources.yaml", "quickstart", name)) {
+	for _, o := range s.ApplyAndWait(t, "default", kit.Example(t, "quickstart/resources.yaml", "quickstart", name)) {
 		assert.Regexp(t, "^arn:aws:", o.Text("status.atProvider.arn"), o.GetKind())
 		assert.NotEmpty(t, o.Text("status.atProvider.id"), o.GetKind())
 	}
@@ -65,7 +65,7 @@ func TestQuickstartIsReadyWithARNsAndTheCLIListsItsBucket(t *testing.T) {
 func TestRESTAPIIsCreatedCalledUpdatedAndDeleted(t *testing.T) {
 	s := connect(t)
 	needFunctions(t, s)
-	namespace, name := s.Namespace(t), labtest.Name("api")
+	namespace, name := "default", labtest.Name("api")
 	objects := s.ApplyAndWait(t, namespace, kit.Example(t, "workflows/rest-api/1-api.yaml", "example-api", name))
 	stage := s.ApplyAndWait(t, namespace, kit.Example(t, "workflows/rest-api/2-stage.yaml", "example-api", name))
 	id := kit.Find(t, objects, "RestAPI").Text("status.atProvider.id")
@@ -108,7 +108,7 @@ func TestDeprecatedVersionIsServedThroughConversion(t *testing.T) {
 func TestFunctionRunsAndThenRunsNewCode(t *testing.T) {
 	s := connect(t)
 	needFunctions(t, s)
-	namespace, name := s.Namespace(t), labtest.Name("function")
+	namespace, name := "default", labtest.Name("function")
 	s.ApplyAndWait(t, namespace, kit.Example(t, "workflows/function.yaml", "example-function", name))
 	invoke := func() string {
 		return string(kit.Must(s.Lambda.Invoke(t.Context(), &lambda.InvokeInput{FunctionName: &name, Payload: []byte(`{"n": 20}`)}))(t).Payload)
@@ -124,7 +124,7 @@ func TestFunctionRunsAndThenRunsNewCode(t *testing.T) {
 func TestTableWithASortKeyAndAnIndexStaysSyncedKeepsItemsAndIsDeleted(t *testing.T) {
 	s := connect(t)
 	name := labtest.Name("orders")
-	objects := s.ApplyAndWait(t, s.Namespace(t), kit.Example(t, "workflows/table.yaml", "example-orders", name))
+	objects := s.ApplyAndWait(t, "default", kit.Example(t, "workflows/table.yaml", "example-orders", name))
 	table := kit.Must(s.DynamoDB.DescribeTable(t.Context(), &dynamodb.DescribeTableInput{TableName: &name}))(t).Table
 	assert.Equal(t, []dynamotypes.KeySchemaElement{{AttributeName: new("customer"), KeyType: "HASH"}, {AttributeName: new("order"), KeyType: "RANGE"}}, table.KeySchema)
 	require.Len(t, table.GlobalSecondaryIndexes, 1)
@@ -156,7 +156,7 @@ func TestTopicFeedsAQueueThatTriggersAFunction(t *testing.T) {
 	s := connect(t)
 	needFunctions(t, s)
 	name := labtest.Name("events")
-	topic := s.ApplyAndWait(t, s.Namespace(t), kit.Example(t, "workflows/topic.yaml", "example-events", name))[0]
+	topic := s.ApplyAndWait(t, "default", kit.Example(t, "workflows/topic.yaml", "example-events", name))[0]
 	kit.Must(s.SNS.Publish(t.Context(), &sns.PublishInput{TopicArn: new(topic.Text("status.atProvider.arn")), Message: new("order 17")}))(t)
 	s.Eventually(t, func(ctx context.Context) error {
 		stored := kit.Must(s.DynamoDB.GetItem(ctx, &dynamodb.GetItemInput{TableName: &name, Key: item{"id": text("order 17")}}))(t).Item
@@ -167,7 +167,7 @@ func TestTopicFeedsAQueueThatTriggersAFunction(t *testing.T) {
 func TestOddKeysComeBackUnchangedByEveryHostName(t *testing.T) {
 	s := connect(t)
 	name := labtest.Name("keys")
-	s.ApplyAndWait(t, s.Namespace(t), kit.Resource("s3", "Bucket", name, "forceDestroy: true"))
+	s.ApplyAndWait(t, "default", kit.Resource("s3", "Bucket", name, "forceDestroy: true"))
 	address := kit.Must(url.Parse(s.Endpoints.External))(t).Host
 	dial := func(ctx context.Context, network, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, network, address)
@@ -199,7 +199,7 @@ func TestOddKeysComeBackUnchangedByEveryHostName(t *testing.T) {
 func TestFiftyMegabytesPassTheIngressWholeAndInParts(t *testing.T) {
 	s := connect(t)
 	name, data := labtest.Name("large"), make([]byte, 50_000_000)
-	s.ApplyAndWait(t, s.Namespace(t), kit.Resource("s3", "Bucket", name, "forceDestroy: true"))
+	s.ApplyAndWait(t, "default", kit.Resource("s3", "Bucket", name, "forceDestroy: true"))
 	kit.Must(rand.NewChaCha8([32]byte{}).Read(data))(t)
 	s.Put(t, name, "whole", string(data))
 
@@ -218,7 +218,7 @@ func TestFiftyMegabytesPassTheIngressWholeAndInParts(t *testing.T) {
 
 func TestOneQueueURLWorksInsideAndOutsideTheCluster(t *testing.T) {
 	s := connect(t)
-	namespace, name := s.Namespace(t), labtest.Name("both-ways")
+	namespace, name := "default", labtest.Name("both-ways")
 	queue := s.ApplyAndWait(t, namespace, kit.Resource("sqs", "Queue", name, "name: "+name))[0]
 	address := queue.Text("status.atProvider.url")
 	kit.Must(s.SQS.SendMessage(t.Context(), &sqs.SendMessageInput{QueueUrl: &address, MessageBody: new("from outside")}))(t)
@@ -239,7 +239,7 @@ func TestGlobalTableIsMade(t *testing.T) {
 	if !s.Capabilities.Serves("dynamodb", "GlobalTable") {
 		t.Skip("capabilities.missingKinds has dynamodb/GlobalTable")
 	}
-	namespace, name := s.Namespace(t), labtest.Name("global")
+	namespace, name := "default", labtest.Name("global")
 	s.ApplyAndWait(t, namespace, kit.Resource("dynamodb", "Table", name, kit.TableFields+"streamEnabled: true, streamViewType: NEW_AND_OLD_IMAGES"))
 	global := s.ApplyAndWait(t, namespace, kit.Resource("dynamodb", "GlobalTable", name, "replica: [{regionName: us-east-1}]"))[0]
 	assert.Contains(t, global.Text("status.atProvider.arn"), "global-table/"+name)

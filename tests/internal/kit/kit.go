@@ -80,6 +80,8 @@ func Want[T comparable](what string, got, want T) error {
 // Build compiles the awslab command into a folder.
 func Build(dir string) (string, error) {
 	binary := filepath.Join(dir, "awslab")
+	// Go does not link a program again that is up to date. If there is none to copy, it makes one.
+	_ = run.Do(context.Background(), "cp", filepath.Join(testutil.Root(), "bin", "awslab"), binary)
 	_, err := run.Options{Dir: testutil.Root()}.Output(context.Background(), "make", "build", "BIN="+binary)
 	return binary, err
 }
