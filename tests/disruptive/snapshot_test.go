@@ -121,7 +121,7 @@ func TestASnapshotComesBackInItsLabAndInANewOne(t *testing.T) {
 	require.Equal(t, "used", l.Get(t, s.env["FILES_BUCKET_NAME"], "note"))
 
 	// One object is edited, one deleted, and the provider is still making a new one.
-	l.Wait(t, l.apply(t, "default", seedManifest(", more: {engine: redis}"))...)
+	l.Wait(t, l.apply(t, "default", seedManifest(", more: {engine: redis, access: readwrite}"))...)
 	l.Delete(t, l.Ref(t, "apigateway.aws.m.upbound.io/v1beta1", "RestAPI", "default", "api"))
 	l.apply(t, "default", kit.Resource("sqs", "Queue", "later", "name: later"))
 	l.Eventually(t, func(ctx context.Context) error {
