@@ -25,7 +25,7 @@ quickstart: build
 
 ## build: builds bin/awslab. The go command fetches one module for each core, so they are fetched first.
 build:
-	@echo 'Compiling awslab. The first time that takes about nine minutes on two cores, and later a few seconds.'
+	@echo 'Compiling awslab. The first time that takes about five minutes on two cores, and later a few seconds.'
 	GOMAXPROCS=16 go list -tags $(SMALL) -deps ./cmd/awslab > /dev/null
 	$(COMPILER_MEMORY) go build -tags $(SMALL) -ldflags='-s -w' -o '$(BIN)' ./cmd/awslab
 
@@ -46,7 +46,7 @@ vet:
 	$(COMPILER_MEMORY) go vet -tags $(TAGS) ./...
 
 test:
-	@echo 'Compiling and running the tests. Without `make quickstart` before it, the first time takes about 15 minutes.'
+	@echo 'Compiling and running the tests. Without `make quickstart` before it, the first time takes about ten minutes.'
 	$(COMPILER_MEMORY) go test -tags $(SMALL) -timeout 30m ./...
 
 rules:

@@ -30,10 +30,10 @@ var (
 		set: "github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=" + versions.Pulumi, shared: true,
 	}.tool()
 	PulumiKubernetes = goTool{
-		// It takes two minutes where awslab was compiled, and otherwise compiles the Kubernetes SDK first.
-		name: "pulumi-resource-kubernetes", takes: "2 to 12 min", pkg: ".",
+		name: "pulumi-resource-kubernetes", takes: "5 min", pkg: ".",
 		title: "Pulumi's Kubernetes provider at " + versions.BuiltPulumiKubernetes,
 		set:   "main.version=" + versions.PulumiKubernetes, shared: true,
+		generated: "github.com/pulumi/pulumi-kubernetes/sdk/v4/...",
 		// The provider's schema generator predates a change of one field's type in Pulumi. awslab does not use it.
 		patch: patch{
 			pkg: "github.com/pulumi/pulumi-kubernetes/provider/v4/pkg/gen", file: "pkg/gen/schema.go",
@@ -93,6 +93,8 @@ type goTool struct {
 	// folders are copied from the package's module.
 	folders []string
 	patch   patch
+	// generated matches packages with much code that hardly runs. Without inlining they compile in half the time.
+	generated string
 	// shared tools use the module versions, toolchain and flags of a plain `go run`
 	// of awslab, so that Go's build cache already has Pulumi's SDKs and client-go.
 	// They run outside containers, and need not be static. The others need a newer Go.
@@ -155,6 +157,9 @@ func (g goTool) build(ctx context.Context, dir string) error {
 	}
 	if err := g.patch.apply(ctx, in); err != nil {
 		return err
+	}
+	if g.generated != "" {
+		flags = append(flags, "-gcflags="+g.generated+"=-dwarf=false -l")
 	}
 	args := slices.Concat([]string{"build"}, flags, []string{"-ldflags", linker, "-o", filepath.Join(dir, g.name), g.pkg})
 	// The compiler takes a fifth less time if it collects garbage less often. The limit is about its usual peak.
