@@ -25,7 +25,7 @@ import (
 func sleeper(t testing.TB, l *lab) v1.Image {
 	const source = `package main
 import ("os"; "time")
-func main() { build, _ := os.ReadFile("/build"); os.Stdout.Write(build); time.Sleep(time.Hour) }`
+func main() { build, _ := os.ReadFile("/build"); println(string(build)); time.Sleep(time.Hour) }`
 	require.NoError(t, os.WriteFile(filepath.Join(l.dir, "sleep.go"), []byte(source), 0o600))
 	_, _, err := kit.Run(l.command("env", "CGO_ENABLED=0", "go", "build", "-o", "sleep", "sleep.go"))
 	require.NoError(t, err)

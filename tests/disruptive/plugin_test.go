@@ -28,6 +28,9 @@ func TestALabsShellDoesNotLendItsProviderToAnotherCluster(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "elsewhere.yaml")
 	require.NoError(t, os.Rename(l.file(), file))
 	l.set(t, nil)
-	_, err := l.shell("pulumi", "preview", "--non-interactive", "--config-file", file)
+	preview := []string{"pulumi", "preview", "--non-interactive", "--config-file", file}
+	_, err := l.shell(preview...)
+	assert.ErrorContains(t, err, "unset AWSLAB_CLUSTER_FILE")
+	_, err = l.shell(append([]string{"env", "-u", "AWSLAB_CLUSTER_FILE"}, preview...)...)
 	assert.ErrorContains(t, err, "which is only for a lab on the embedded cluster")
 }

@@ -51,7 +51,7 @@ func (l *lab) buildOf(t testing.TB, pod *labtest.Object) (build string) {
 		if err != nil {
 			return err
 		}
-		build = string(log)
+		build = strings.TrimSpace(string(log))
 		return kit.Want("whether it has printed", build != "", true)
 	})
 	return build
