@@ -78,9 +78,13 @@ func TestANewBuildOfAnImageReachesTheNextPodWithNoRestart(t *testing.T) {
 	l.must(t, "up", "--load", "")
 	dropped := l.applicationPod(t, "dropped")
 	l.Eventually(t, func(ctx context.Context) error {
-		require.NoError(t, dropped.Refresh(ctx))
+		if err := dropped.Refresh(ctx); err != nil {
+			return err
+		}
 		status := fmt.Sprint(dropped.Object["status"])
-		return kit.Want("whether its image is missing", strings.Contains(status, "not found"), true)
+		missing := strings.Contains(status, "ErrImagePull") || strings.Contains(status, "ImagePullBackOff")
+		t.Log(status)
+		return kit.Want("whether the image is missing in "+status, missing, true)
 	})
 	for _, pod := range pods {
 		require.NoError(t, pod.Refresh(t.Context()))
