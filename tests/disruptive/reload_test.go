@@ -82,9 +82,7 @@ func TestANewBuildOfAnImageReachesTheNextPodWithNoRestart(t *testing.T) {
 			return err
 		}
 		status := fmt.Sprint(dropped.Object["status"])
-		missing := strings.Contains(status, "ErrImagePull") || strings.Contains(status, "ImagePullBackOff")
-		t.Log(status)
-		return kit.Want("whether the image is missing in "+status, missing, true)
+		return kit.Want("whether the image is missing in "+status, strings.Contains(status, "not found"), true)
 	})
 	for _, pod := range pods {
 		require.NoError(t, pod.Refresh(t.Context()))

@@ -135,13 +135,17 @@ func publish(ctx context.Context, loaded []lab.Image) error {
 	return nil
 }
 
-// redirect sends containerd to the node's registry for that of an image.
+// redirect sends containerd to the node's registry, and nowhere else, for that of an image.
 func redirect(image lab.Image) error {
 	tag, err := name.NewTag(image.Name)
 	if err != nil {
 		return err
 	}
-	return lab.WriteFile(etc+"/registries/"+archive.Host(tag)+"/hosts.toml", []byte(`[host."http://`+Registry+`"]`+"\n"))
+	hosts, err := os.ReadFile(etc + "/registries/" + Registry + "/hosts.toml")
+	if err != nil {
+		return err
+	}
+	return lab.WriteFile(etc+"/registries/"+archive.Host(tag)+"/hosts.toml", hosts)
 }
 
 // withdraw takes a loaded image's tag out of the node's registry.
