@@ -117,9 +117,29 @@ func failure(diagnostics []*tfplugin5.Diagnostic, err error) error {
 	return err
 }
 
+// uncancelled makes a call that Terraform runs to its end, even if the caller stops waiting.
+// A read that is cancelled halfway can panic, which ends the process and every other call to it.
+func uncancelled[Request, Response any](
+	ctx context.Context, call func(context.Context, Request, ...grpc.CallOption) (*Response, error), request Request,
+) (*Response, error) {
+	var response *Response
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		response, err = call(context.WithoutCancel(ctx), request)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return response, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
 // Read refreshes a state. The result is null if the resource is gone.
 func (p *Process) Read(ctx context.Context, resourceType string, state cty.Value) (cty.Value, error) {
-	response, err := p.rpc.ReadResource(ctx,
+	response, err := uncancelled(ctx, p.rpc.ReadResource,
 		&tfplugin5.ReadResource_Request{TypeName: resourceType, CurrentState: encode(state), ProviderMeta: p.meta})
 	if err := failure(response.GetDiagnostics(), err); err != nil {
 		// Some resource types, such as a security group's rules, say in this way that the resource is gone.
@@ -164,7 +184,7 @@ func (p *Process) Diff(
 	ctx context.Context, resourceType string, schema *configschema.Block, prior, config cty.Value,
 ) (Change, error) {
 	change := Change{Type: resourceType, Prior: prior, Config: config}
-	response, err := p.rpc.PlanResourceChange(ctx, &tfplugin5.PlanResourceChange_Request{
+	response, err := uncancelled(ctx, p.rpc.PlanResourceChange, &tfplugin5.PlanResourceChange_Request{
 		TypeName: resourceType, PriorState: encode(prior), Config: encode(config), ProviderMeta: p.meta,
 		ProposedNewState: encode(objchange.ProposedNew(schema, prior, config)),
 	})
