@@ -26,10 +26,13 @@ func Prepare(text, suffix string) string {
 var (
 	referenced   = regexp.MustCompile(`(?m)(Ref:\n(?:\s+key: .*\n)?\s+name: )([\w-]+)`)
 	externalName = regexp.MustCompile(`external-name: \$\{Rand.RFC1123Subdomain\}`)
+	// A queue or a topic that its own policy names.
+	destination = regexp.MustCompile(`"arn:aws:(sns|sqs):[^"]+`)
 )
 
 // PrepareWithReferences is Prepare for an example whose objects refer to each other by name.
 func PrepareWithReferences(text, suffix string) string {
 	text = externalName.ReplaceAllString(text, "external-name: random-"+suffix)
+	text = destination.ReplaceAllString(text, "$0-"+suffix)
 	return Prepare(referenced.ReplaceAllString(text, "$1$2-"+suffix), suffix)
 }
