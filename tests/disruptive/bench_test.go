@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -81,6 +82,26 @@ func mixedResources(prefix string, count int) string {
 	return manifest.String()
 }
 
+// reportStatus times several runs, since each meets another part of the poll.
+func (l *lab) reportStatus(b *testing.B, healthy int) {
+	const runs = 5
+	var seconds []float64
+	var cpu time.Duration
+	for range runs {
+		cmd := l.command(l.binary, "status")
+		start := time.Now()
+		printed, _, err := kit.Run(cmd)
+		seconds = append(seconds, time.Since(start).Seconds())
+		require.NoError(b, err)
+		require.Contains(b, printed, fmt.Sprint(healthy, " are healthy"))
+		cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	}
+	slices.Sort(seconds)
+	b.ReportMetric(seconds[runs/2], "s/status")
+	b.ReportMetric(seconds[runs-1], "s/status-slowest")
+	b.ReportMetric(cpu.Seconds()/runs, "CPU-s/status")
+}
+
 // BenchmarkManyResources gives each size a new lab.
 func BenchmarkManyResources(b *testing.B) {
 	var few float64
@@ -98,7 +119,7 @@ func BenchmarkManyResources(b *testing.B) {
 			}
 			memory, _ := l.memory(b)
 			b.ReportMetric(memory, "GiB")
-			timed(b, "s/status", func() { require.Contains(b, l.must(b, "status"), fmt.Sprint(count, " are healthy")) })
+			l.reportStatus(b, count)
 			timed(b, "s/kubectl-get", func() {
 				kit.Must(l.shell("kubectl", "get", "managed", "--all-namespaces", "--output", "json"))(b)
 			})
