@@ -5,6 +5,7 @@ package disruptive
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -181,6 +182,8 @@ func (l *lab) dump(b *testing.B, file, kinds, parts string) {
 
 // BenchmarkFirstBucket sets awslab beside baseline.sh, each on a new, empty cluster.
 func BenchmarkFirstBucket(b *testing.B) {
+	_, err := exec.LookPath("helm")
+	require.NoError(b, err, "the baseline needs helm, which .ci/tools gets")
 	l := ownLab(b, config{})
 	bucket := filepath.Join(l.dir, "bucket.yaml")
 	require.NoError(b, os.WriteFile(bucket, []byte(kit.Resource("s3", "Bucket", "first", "")), 0o600))
