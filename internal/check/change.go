@@ -19,6 +19,7 @@ import (
 	"k8s-lab.local/awslab/internal/check/plan"
 	"k8s-lab.local/awslab/internal/check/render"
 	"k8s-lab.local/awslab/internal/check/schema"
+	"k8s-lab.local/awslab/internal/run"
 )
 
 // Change says what a plan compares the job's files with.
@@ -63,7 +64,7 @@ func (j Job) Plan(ctx context.Context, change Change) (found *plan.Plan, stack s
 		return nil, "", err
 	}
 	defer p.checker.Runner.Close()
-	found, err := interruptible(ctx, func() (*plan.Plan, error) {
+	found, err := run.Interruptible(ctx, func() (*plan.Plan, error) {
 		if err := p.open(old); err != nil {
 			return nil, err
 		}

@@ -14,6 +14,7 @@ import (
 	"k8s-lab.local/awslab/internal/check/render/pipeline"
 	"k8s-lab.local/awslab/internal/finding"
 	"k8s-lab.local/awslab/internal/kube"
+	"k8s-lab.local/awslab/internal/run"
 	"k8s-lab.local/awslab/internal/ui"
 	"k8s-lab.local/awslab/platform/config"
 )
@@ -55,7 +56,7 @@ type Job struct {
 
 // Read reads the job's paths. It fails if they hold nothing to check.
 func (j Job) Read(ctx context.Context) (*input.Input, error) {
-	in, err := interruptible(ctx, func() (*input.Input, error) { return j.read(j.Paths) })
+	in, err := run.Interruptible(ctx, func() (*input.Input, error) { return j.read(j.Paths) })
 	if err != nil {
 		return nil, err
 	}
@@ -115,24 +116,6 @@ func (j Job) Equip(checker *Checker, mirror string) error {
 	return nil
 }
 
-// interruptible returns when work does, or when ctx ends. Parsers and Kustomize take no context,
-// so work must be something that is safe to abandon.
-func interruptible[T any](ctx context.Context, work func() (T, error)) (T, error) {
-	var result, none T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		result, err = work()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return result, err
-	case <-ctx.Done():
-		return none, ctx.Err()
-	}
-}
-
 // Render returns what the job's objects become, and the stack that they were rendered for.
 func (j Job) Render(ctx context.Context) ([]render.Tree, *config.Config, error) {
 	in, err := j.Read(ctx)
@@ -166,7 +149,7 @@ func (j Job) Render(ctx context.Context) ([]render.Tree, *config.Config, error) 
 // Survey returns what the job's objects become whatever faults they have.
 func (j Job) Survey(ctx context.Context) ([]render.Tree, error) {
 	j.Input.Unlisted = true
-	in, err := interruptible(ctx, func() (*input.Input, error) { return j.read(j.Paths) })
+	in, err := run.Interruptible(ctx, func() (*input.Input, error) { return j.read(j.Paths) })
 	if err != nil {
 		return nil, err
 	}

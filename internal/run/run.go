@@ -1,4 +1,5 @@
 // Package run starts other programs, and keeps their last words for the error.
+// It also waits for work that takes no context.
 package run
 
 import (

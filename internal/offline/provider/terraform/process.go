@@ -18,6 +18,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
 	"google.golang.org/grpc"
+
+	"k8s-lab.local/awslab/internal/run"
 )
 
 // Process is a running terraform-provider-aws.
@@ -122,19 +124,7 @@ func failure(diagnostics []*tfplugin5.Diagnostic, err error) error {
 func uncancelled[Request, Response any](
 	ctx context.Context, call func(context.Context, Request, ...grpc.CallOption) (*Response, error), request Request,
 ) (*Response, error) {
-	var response *Response
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		response, err = call(context.WithoutCancel(ctx), request)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return response, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	return run.Interruptible(ctx, func() (*Response, error) { return call(context.WithoutCancel(ctx), request) })
 }
 
 // Read refreshes a state. The result is null if the resource is gone.
